@@ -1,0 +1,3 @@
+"""A game daemon on Twisted."""
+
+__version__ = "0.1.0"

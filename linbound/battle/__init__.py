@@ -1,0 +1,1 @@
+"""The rules of the artillery game. Time and randomness are passed in."""

@@ -1,0 +1,1 @@
+"""The LinBound client library."""

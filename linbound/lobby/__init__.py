@@ -1,0 +1,1 @@
+"""The LinBound service: connections, accounts, chat, rooms and matches."""

@@ -1,0 +1,1 @@
+"""Carriers, which move whole datagrams and know no game, and what guards them."""
