@@ -1,0 +1,62 @@
+"""`linbound config`, and the configuration for other subcommands."""
+
+from pathlib import Path
+
+import click
+
+from linbound.config import ConfigError, Configuration, load
+from linbound.config.errors import printable
+from linbound.config.loading import LOCAL_FOLDER
+from linbound.config.template import effective_settings, starter_files
+
+
+def current_configuration() -> Configuration:
+    """Load what the running command's --config and --set ask for, or exit with the mistake."""
+    options = click.get_current_context().find_root().params
+    try:
+        return load(options["path"], options["overrides"])
+    except ConfigError as error:
+        raise click.ClickException(str(error)) from None
+
+
+@click.group()
+def config() -> None:
+    """Check, show or create the settings."""
+
+
+@config.command()
+def check() -> None:
+    """Look for mistakes in the settings."""
+    files = ", ".join(map(printable, current_configuration().files))
+    click.echo(f"The settings are valid. Files read: {files or 'none'}")
+
+
+@config.command()
+def show() -> None:
+    """Print the settings in effect, and where they come from."""
+    click.echo(effective_settings(current_configuration()))
+
+
+@config.command()
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path), default=LOCAL_FOLDER)
+def init(folder: Path) -> None:
+    """Write commented ini files into FOLDER (default: etc).
+
+    A file that is already there is kept as it is.
+    """
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, text in starter_files().items():
+            outcome = "Wrote" if _create(folder / name, text) else "Kept the existing"
+            click.echo(f"{outcome} {printable(folder / name)}")
+    except OSError as error:
+        raise click.ClickException(f"{printable(folder)}: {error.strerror}") from None
+
+
+def _create(path: Path, text: str) -> bool:
+    try:
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except FileExistsError:
+        return False
+    return True

@@ -1,0 +1,152 @@
+"""Find the files, apply the overrides, and remember where each value came from."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from linbound.config.errors import ConfigError
+from linbound.config.ini import read_ini
+from linbound.config.settings import MAIN_FILE, SECTIONS, Conflict, Section, Settings
+
+LOCAL_FOLDER = Path("etc")
+SYSTEM_FOLDER = Path("/etc/linbound")
+_OVERRIDE = re.compile(r"([^.=:]+)\.([^=:]+)=(.*)", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Configuration:
+    """The settings, the files that were read, and the file or option behind each given value."""
+
+    settings: Settings = field(default_factory=Settings)
+    files: tuple[Path, ...] = ()
+    origins: Mapping[tuple[str, str], str] = field(default_factory=dict)
+
+    def is_default(self, section: str, key: str) -> bool:
+        """Whether no file and no override gave this setting."""
+        return (section, key) not in self.origins
+
+    def error(self, section: str, key: str, cause: str) -> ConfigError:
+        """The error for a value that turned out not to work, such as a port in use."""
+        return _error(self.origins.get((section, key), "default settings"), section, key, cause)
+
+
+@dataclass(frozen=True)
+class _Entry:
+    """A value as it was given, and the folder that a path in it is relative to."""
+
+    section: str
+    key: str
+    text: str = field(repr=False)
+    origin: str
+    folder: Path
+
+
+def load(path: Path | None, overrides: Sequence[str]) -> Configuration:
+    """Read a file, a folder or the usual places, then `section.key=value` overrides.
+
+    Raises ConfigError at the first mistake.
+    """
+    files = _find_files(path)
+    entries: dict[tuple[str, str], _Entry] = {}
+    for file in files:
+        for entry in _read_entries(file):
+            earlier = entries.setdefault((entry.section, entry.key), entry)
+            if earlier is not entry:
+                raise _error(file, entry.section, entry.key, f"already set in {earlier.origin}")
+    for entry in map(_parse_override, overrides):
+        entries[entry.section, entry.key] = entry
+    sections = {
+        name: _validate(
+            name, {entry.key: entry for entry in entries.values() if entry.section == name}
+        )
+        for name in SECTIONS
+    }
+    origins = {name: entry.origin for name, entry in entries.items()}
+    return Configuration(Settings.model_validate(sections), files, origins)
+
+
+def _find_files(path: Path | None) -> tuple[Path, ...]:
+    # os.path, since pathlib raises for a folder that may not be searched or an unknown ~user.
+    if path is not None:
+        path = Path(os.path.expanduser(path)).absolute()  # noqa: PTH111
+        files = _files_in(path) if os.path.isdir(path) else (path,)  # noqa: PTH112
+        if not files:
+            raise ConfigError(path, "this folder holds no .ini file")
+        return files
+    if os.path.lexists(LOCAL_FOLDER / MAIN_FILE):
+        return _files_in(LOCAL_FOLDER.absolute())
+    return _files_in(SYSTEM_FOLDER) if os.path.lexists(SYSTEM_FOLDER) else ()
+
+
+def _files_in(folder: Path) -> tuple[Path, ...]:
+    try:
+        files = sorted(folder.iterdir())
+    except OSError as error:
+        raise ConfigError(folder, error.strerror) from None
+    # Editors and macOS leave hidden companions that also end in .ini.
+    return tuple(
+        file for file in files if file.suffix.lower() == ".ini" and not file.name.startswith(".")
+    )
+
+
+def _read_entries(file: Path) -> Iterator[_Entry]:
+    for header, texts in read_ini(file).items():
+        section = _known_section(file, header)
+        for key, text in texts.items():
+            yield _Entry(section, _known_key(file, section, key), text, str(file), file.parent)
+
+
+def _parse_override(override: str) -> _Entry:
+    origin = "--set"
+    parts = _OVERRIDE.fullmatch(override)
+    if parts is None:
+        name = re.split(r"[=:\s]", override)[0]
+        raise ConfigError(f"{origin} {name}", "write section.key=value, as in linbound.port=6545")
+    section = _known_section(origin, parts[1])
+    return _Entry(section, _known_key(origin, section, parts[2]), parts[3].strip(), origin, Path())
+
+
+def _known_section(origin: object, spelling: str) -> str:
+    section = spelling.strip().lower()
+    if section not in SECTIONS:
+        raise ConfigError(origin, f"[{spelling}]", f"unknown section; {_hint(section, SECTIONS)}")
+    return section
+
+
+def _known_key(origin: object, section: str, spelling: str) -> str:
+    key = spelling.strip().lower()
+    keys = SECTIONS[section].model_fields
+    if key in keys:
+        return key
+    homes = [f"[{name}]" for name, model in SECTIONS.items() if key in model.model_fields]
+    hint = f"it belongs in {' or '.join(homes)}" if homes else _hint(key, keys)
+    raise _error(origin, section, key, f"unknown key; {hint}")
+
+
+def _hint(name: str, known: Iterable[str]) -> str:
+    nearest = get_close_matches(name, known, n=1)
+    return f"did you mean {nearest[0]}?" if nearest else f"expected one of {', '.join(known)}"
+
+
+def _validate(section: str, entries: Mapping[str, _Entry]) -> Section:
+    try:
+        return SECTIONS[section].model_validate(
+            {key: entry.text for key, entry in entries.items()},
+            context={key: entry.folder for key, entry in entries.items()},
+        )
+    except ValidationError as error:
+        mistake = error.errors()[0]
+    raised = mistake.get("ctx", {}).get("error")
+    suspects = raised.keys if isinstance(raised, Conflict) else mistake["loc"]
+    entry = next(entries[key] for key in suspects if key in entries)
+    cause = raised or mistake["msg"].replace("Input", repr(entry.text), 1)
+    raise _error(entry.origin, section, entry.key, cause)
+
+
+def _error(origin: object, section: str, key: str, cause: object) -> ConfigError:
+    return ConfigError(origin, f"[{section}] {key}", cause)

@@ -1,0 +1,165 @@
+"""Every setting, with its default and its description.
+
+To add a section, subclass `Section` and give it a field in `Settings`. The files in etc/ and the
+table in docs/configuration.md are checked against what stands here.
+"""
+
+from typing import ClassVar, Self, cast
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from linbound.config import values
+from linbound.net.addresses import LAN, AddressSet
+
+MAIN_FILE = "linbound.ini"
+
+
+class Conflict(ValueError):
+    """Settings of one section that are each valid, but not together."""
+
+    def __init__(self, cause: str, *keys: str) -> None:
+        super().__init__(cause)
+        self.keys = keys
+
+
+class _Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
+
+
+class Section(_Frozen):
+    """One section of an ini file. A subclass's docstring introduces it there."""
+
+    file: ClassVar[str]
+
+
+class DaemonSettings(Section):
+    """What all services share."""
+
+    file = MAIN_FILE
+
+    name: values.ServerName = Field(
+        default="LinBound",
+        description=f"The name shown in server lists, at most {values.MAX_NAME_BYTES} bytes.",
+    )
+    state_dir: values.StateFolder = Field(
+        default_factory=values.default_state_dir,
+        description="The folder for what the daemon keeps. Empty means the user's data folder.",
+    )
+    database: values.DatabaseURL = Field(
+        default=None,
+        repr=False,
+        description="The database's URL. Empty means an SQLite file in `state_dir`.",
+    )
+    interface: values.Interfaces = Field(
+        default=(),
+        description="The numeric addresses to listen on, or `all` for every IPv4 and IPv6 address.",
+    )
+    plaintext_from: values.Addresses = Field(
+        default=LAN,
+        description="Who may connect unencrypted: `none`, `loopback`, `lan`, `anywhere`, or a list "
+        "of addresses and CIDR blocks.",
+    )
+    trace: values.Addresses = Field(
+        default=AddressSet.parse("none"),
+        description="The peers whose messages and dropped datagrams are logged, with secrets "
+        "hidden. Written like `plaintext_from`.",
+    )
+
+
+class LinBoundSettings(Section):
+    """The LinBound service."""
+
+    file = MAIN_FILE
+
+    port: values.Port = Field(
+        default=6545, description="The UDP port, or `off`. With 0 the system picks one."
+    )
+    max_players: values.Count = Field(
+        default=50000, description="How many players may be logged in at once."
+    )
+    min_level: values.Level = Field(default=0, description="The lowest level that may log in.")
+    max_level: values.Level = Field(default=255, description="The highest level that may log in.")
+    idle_timeout: values.Seconds = Field(
+        default=300.0, description="Seconds of silence after which a connection is closed."
+    )
+    send_port: values.Port = Field(
+        default=None,
+        description="Send plain UDP from this port instead of `port`. Split-port clients expect "
+        "6543.",
+    )
+    client_port: values.RemotePort = Field(
+        default=None,
+        description="Send plain UDP to this port instead of the one a client sent from. Split-port "
+        "clients expect 6545. This does not cross a NAT.",
+    )
+    plaintext_from: values.InheritedAddresses = Field(
+        default=None,
+        description="Who may use this service unencrypted. Empty means the same as in `[daemon]`.",
+    )
+
+    @model_validator(mode="after")
+    def _some_level_is_admitted(self) -> Self:
+        if self.min_level > self.max_level:
+            raise Conflict(
+                f"min_level ({self.min_level}) is above max_level ({self.max_level})",
+                "min_level",
+                "max_level",
+            )
+        return self
+
+
+class BattleSettings(Section):
+    """LinBound matches."""
+
+    file = MAIN_FILE
+
+    turn_seconds: values.Seconds = Field(
+        default=20.0, description="Seconds that a player has for a turn."
+    )
+    maps_dir: values.OptionalFolder = Field(
+        default=None, description="A folder of maps to offer beside the built-in ones."
+    )
+    pace: values.Factor = Field(
+        default=1.0, description="Multiplies the pauses left for animation; 0 removes them."
+    )
+
+
+class LimitsSettings(Section):
+    """Limits against abuse. An IPv6 /64 counts as one address."""
+
+    file = MAIN_FILE
+
+    connections_per_address: values.Count = Field(
+        default=256,
+        description="Connections that one address may hold. Players behind one NAT share them.",
+    )
+    failed_logins_per_minute: values.Count = Field(
+        default=10,
+        description="Failed logins for each pair of address and account. A looser bound holds for "
+        "each address.",
+    )
+    accounts_per_hour: values.Count = Field(
+        default=100, description="Accounts that one address may create."
+    )
+    messages_per_second: values.Count = Field(
+        default=50,
+        description="Messages from one connection. A burst of five seconds' worth passes.",
+    )
+    chats_per_second: values.Count = Field(
+        default=2,
+        description="Chat lines from one connection. A burst of five seconds' worth passes.",
+    )
+
+
+class Settings(_Frozen):
+    """All sections. `Settings()` holds the defaults."""
+
+    daemon: DaemonSettings = Field(default_factory=DaemonSettings)
+    linbound: LinBoundSettings = Field(default_factory=LinBoundSettings)
+    battle: BattleSettings = Field(default_factory=BattleSettings)
+    limits: LimitsSettings = Field(default_factory=LimitsSettings)
+
+
+SECTIONS = {
+    name: cast(type[Section], field.annotation) for name, field in Settings.model_fields.items()
+}

@@ -1,0 +1,139 @@
+"""The kinds of value that settings have: how each is read from text and written back."""
+
+import re
+from collections.abc import Callable
+from ipaddress import ip_address
+from pathlib import Path
+from typing import Annotated
+
+from platformdirs import user_data_path
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    InstanceOf,
+    PlainSerializer,
+    ValidationInfo,
+)
+
+from linbound.config.errors import hide_password
+from linbound.net.addresses import AddressSet
+
+MAX_NAME_BYTES = 64
+_SQLITE_PREFIX = "sqlite:///"
+
+
+def default_state_dir() -> Path:
+    """Where this user's programs keep their data."""
+    return user_data_path("linbound", appauthor=False)
+
+
+def _from_text(parse: Callable[[str], object]) -> BeforeValidator:
+    """Parse what comes from a file, and let through what a program passes ready-made."""
+    return BeforeValidator(lambda value: parse(value) if isinstance(value, str) else value)
+
+
+def _none_if(*words: str) -> BeforeValidator:
+    return _from_text(lambda text: None if text.lower() in words else text)
+
+
+def _none_as(word: str) -> PlainSerializer:
+    return PlainSerializer(lambda value: word if value is None else str(value))
+
+
+def _whole_number(text: str) -> int:
+    # Left to itself, pydantic would read 50.000 as fifty.
+    if not re.fullmatch(r"[+-]?\d{1,18}", text):
+        raise ValueError(f"{text!r} is not a whole number in plain digits")
+    return int(text)
+
+
+def _server_name(name: str) -> str:
+    if not name.strip():
+        raise ValueError("must not be empty")
+    if len(name.encode(errors="replace")) > MAX_NAME_BYTES:
+        raise ValueError(f"must be at most {MAX_NAME_BYTES} bytes of UTF-8")
+    if not name.isprintable():
+        raise ValueError(f"{name!r} holds a character that is not printable")
+    return name
+
+
+def _interfaces(text: str) -> tuple[str, ...]:
+    terms = [term.strip() for term in text.split(",") if term.strip()]
+    if [term.lower() for term in terms] == ["all"]:
+        return ()
+    return tuple(dict.fromkeys(_numeric_address(term) for term in terms))
+
+
+def _numeric_address(text: str) -> str:
+    try:
+        return str(ip_address(text.removeprefix("[").removesuffix("]")))
+    except ValueError:
+        raise ValueError(
+            f"{text!r} is not a numeric address; write all, or a list such as 127.0.0.1, ::1"
+        ) from None
+
+
+def _anchored(path: Path, info: ValidationInfo) -> Path:
+    """Make a path absolute. The context maps each key to the folder that it is relative to."""
+    if not str(path).isprintable():
+        raise ValueError(f"{str(path)!r} holds a character that is not printable")
+    folder: Path = (info.context or {}).get(info.field_name, Path())
+    try:
+        return (folder / path.expanduser()).resolve()
+    except (OSError, RuntimeError) as error:
+        raise ValueError(f"{path}: {error}") from None
+
+
+def _existing_folder(path: Path) -> Path:
+    try:
+        next(path.iterdir(), None)
+    except OSError as error:
+        raise ValueError(f"{path}: {error.strerror}") from None
+    return path
+
+
+def _database_url(url: str, info: ValidationInfo) -> str:
+    # The message leaves the value out: there is no telling where a malformed URL's password is.
+    if not re.match(r"[a-z][\w+]*://", url):
+        raise ValueError("must be a URL, such as sqlite:///linbound.db")
+    if url.startswith(_SQLITE_PREFIX):
+        return f"{_SQLITE_PREFIX}{_anchored(Path(url.removeprefix(_SQLITE_PREFIX)), info)}"
+    return url
+
+
+_WHOLE = _from_text(_whole_number)
+_Number = Annotated[
+    float, Field(allow_inf_nan=False), PlainSerializer(lambda value: str(value).removesuffix(".0"))
+]
+_Path = Annotated[Path, AfterValidator(_anchored)]
+
+Count = Annotated[int, Field(ge=1), _WHOLE]
+Level = Annotated[int, Field(ge=0, le=255), _WHOLE]
+Seconds = Annotated[_Number, Field(gt=0, le=86400)]
+Factor = Annotated[_Number, Field(ge=0, le=100)]
+Port = Annotated[
+    Annotated[int, Field(ge=0, le=65535), _WHOLE] | None, _none_if("off"), _none_as("off")
+]
+RemotePort = Annotated[
+    Annotated[int, Field(ge=1, le=65535), _WHOLE] | None, _none_if("off"), _none_as("off")
+]
+ServerName = Annotated[str, AfterValidator(_server_name)]
+Interfaces = Annotated[
+    tuple[str, ...],
+    _from_text(_interfaces),
+    PlainSerializer(lambda addresses: ", ".join(addresses) or "all"),
+]
+Addresses = Annotated[InstanceOf[AddressSet], _from_text(AddressSet.parse), PlainSerializer(str)]
+InheritedAddresses = Annotated[Addresses | None, _none_if(""), _none_as("")]
+StateFolder = Annotated[_Path, _from_text(lambda text: text or default_state_dir())]
+OptionalFolder = Annotated[
+    Annotated[_Path, AfterValidator(_existing_folder)] | None,
+    _none_if("", "none"),
+    _none_as("none"),
+]
+DatabaseURL = Annotated[
+    Annotated[str, AfterValidator(_database_url)] | None,
+    _none_if(""),
+    PlainSerializer(lambda url: hide_password(url or "")),
+]
