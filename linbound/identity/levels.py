@@ -1,0 +1,12 @@
+"""Levels, which follow from points."""
+
+from math import isqrt
+
+STARTING_POINTS = 1000
+MAX_LEVEL = 255
+
+
+def level_for(points: int) -> int:
+    """Level n takes n * (n + 9) points beyond the starting ones: 10, 22, 36, 52 and so on."""
+    earned = max(0, points - STARTING_POINTS)
+    return min(MAX_LEVEL, (isqrt(81 + 4 * earned) - 9) // 2)

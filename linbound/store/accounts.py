@@ -1,0 +1,151 @@
+"""Accounts and their bans."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from sqlalchemy import Connection, bindparam, insert, select, update
+from sqlalchemy.exc import IntegrityError
+
+from linbound.identity.levels import STARTING_POINTS
+from linbound.identity.names import Name
+from linbound.store import tickets
+from linbound.store.errors import NameTaken, NotAGuest
+from linbound.store.schema import accounts, bans
+
+__all__ = [
+    "Account",
+    "Ban",
+    "NameTaken",
+    "NotAGuest",
+    "ban",
+    "change_password",
+    "create",
+    "find",
+    "lock",
+    "promote_guest",
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Ban:
+    """A ban in force; one that never ends has no expires_at."""
+
+    reason: str
+    expires_at: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Account:
+    """An account as it was when read. A guest has no password_hash."""
+
+    id: int
+    login: str
+    key: str
+    password_hash: str | None = field(repr=False)
+    gold: int
+    points: int
+    wins: int
+    games: int
+    ban: Ban | None
+
+
+_IN_FORCE = bans.c.expires_at.is_(None) | (bans.c.expires_at > bindparam("now"))
+# One row for each ban in force, with an account's longest ban last.
+_SELECT = (
+    select(
+        *accounts.c["id", "login", "key", "password_hash", "gold", "points", "wins", "games"],
+        *bans.c["reason", "expires_at"],
+    )
+    .outerjoin_from(accounts, bans, (bans.c.account_id == accounts.c.id) & _IN_FORCE)
+    .order_by(accounts.c.id, bans.c.expires_at.nulls_last(), bans.c.id)
+)
+_FIND = _SELECT.where(accounts.c.key == bindparam("key"))
+_LOCK = _SELECT.where(accounts.c.id.in_(bindparam("ids"))).with_for_update(of=accounts)
+_INSERT = (
+    insert(accounts)
+    .values(gold=0, points=STARTING_POINTS, wins=0, games=0)
+    .returning(accounts.c.id)
+)
+_UPDATE = update(accounts).where(accounts.c.id == bindparam("account"))
+_UPDATE_GUEST = _UPDATE.where(accounts.c.password_hash.is_(None))
+_INSERT_BAN = insert(bans)
+
+
+def create(connection: Connection, name: Name, password_hash: str | None, now: float) -> Account:
+    """Add an account, or raise NameTaken."""
+    with _claiming_a_name(connection):
+        account_id = connection.execute(
+            _INSERT,
+            {**_columns(name), "password_hash": password_hash, "created_at": now},
+        ).scalar_one()
+    return lock(connection, [account_id], now)[account_id]
+
+
+def find(connection: Connection, key: str, now: float) -> Account | None:
+    """Return the account whose name has this key."""
+    found = _by_id(connection.execute(_FIND, {"key": key, "now": now}))
+    return next(iter(found.values()), None)
+
+
+def lock(connection: Connection, ids: Collection[int], now: float) -> dict[int, Account]:
+    """Return accounts by id. Nobody else can change them until the transaction ends."""
+    return _by_id(connection.execute(_LOCK, {"ids": list(ids), "now": now}))
+
+
+def promote_guest(
+    connection: Connection, account_id: int, name: Name, password_hash: str, now: float
+) -> Account:
+    """Give a guest a password and perhaps a new name, or raise NameTaken or NotAGuest."""
+    with _claiming_a_name(connection):
+        changed = connection.execute(
+            _UPDATE_GUEST, {"account": account_id, **_columns(name), "password_hash": password_hash}
+        ).rowcount
+    if not changed:
+        raise NotAGuest
+    tickets.end_guest_lifetime(connection, account_id, now)
+    return lock(connection, [account_id], now)[account_id]
+
+
+def change_password(connection: Connection, account_id: int, password_hash: str) -> None:
+    """Set the password and revoke every ticket."""
+    connection.execute(_UPDATE, {"account": account_id, "password_hash": password_hash})
+    tickets.revoke_all(connection, account_id)
+
+
+def ban(
+    connection: Connection, account_id: int, reason: str, expires_at: float | None, now: float
+) -> None:
+    """Ban an account until expires_at, or for good. Of several bans, the longest counts."""
+    connection.execute(
+        _INSERT_BAN,
+        {"account_id": account_id, "reason": reason, "expires_at": expires_at, "created_at": now},
+    )
+
+
+@contextmanager
+def _claiming_a_name(connection: Connection) -> Iterator[None]:
+    try:
+        # The savepoint keeps a PostgreSQL transaction usable after the conflict.
+        with connection.begin_nested():
+            yield
+    except IntegrityError:
+        raise NameTaken from None
+
+
+def _columns(name: Name) -> dict[str, str]:
+    return {
+        "login": name.display,
+        "key": name.key,
+        "skeleton": name.skeleton,
+        "key_skeleton": name.key_skeleton,
+    }
+
+
+def _by_id(rows: Iterable[Sequence[Any]]) -> dict[int, Account]:
+    found = {}
+    for id_, login, key, password_hash, gold, points, wins, games, reason, expires_at in rows:
+        in_force = None if reason is None else Ban(reason, expires_at)
+        found[id_] = Account(id_, login, key, password_hash, gold, points, wins, games, in_force)
+    return found

@@ -1,0 +1,81 @@
+"""Login tickets: random secrets that stand in for a password. Only their hashes are stored."""
+
+import hashlib
+import secrets
+
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
+
+from linbound.store.schema import accounts, tickets
+
+DAY = 24 * 60 * 60
+LIFETIME = 30 * DAY
+# A guest has no other way in.
+GUEST_LIFETIME = 365 * DAY
+KEPT_PER_ACCOUNT = 16
+
+_OWNED = tickets.c.account_id == bindparam("owner")
+_GUEST = accounts.c.password_hash.is_(None).label("guest")
+_IS_GUEST = select(_GUEST).where(accounts.c.id == bindparam("owner"))
+_INSERT = insert(tickets)
+_NEWEST = select(tickets.c.id).where(_OWNED).order_by(tickets.c.id.desc()).limit(KEPT_PER_ACCOUNT)
+_DELETE_ALL = delete(tickets).where(_OWNED)
+_DELETE_OLDEST = _DELETE_ALL.where(tickets.c.id.not_in(_NEWEST))
+_DELETE_EXPIRED = delete(tickets).where(tickets.c.expires_at <= bindparam("now"))
+_FIND = (
+    select(tickets.c.id, tickets.c.expires_at, _GUEST)
+    .join_from(tickets, accounts)
+    .where(_OWNED, tickets.c.digest == bindparam("digest"), tickets.c.expires_at > bindparam("now"))
+)
+_SET_EXPIRY = update(tickets).values(expires_at=bindparam("expiry"))
+_EXTEND = _SET_EXPIRY.where(tickets.c.id == bindparam("ticket"))
+_SHORTEN = _SET_EXPIRY.where(_OWNED, tickets.c.expires_at > bindparam("expiry"))
+
+
+def issue(connection: Connection, account_id: int, now: float) -> str:
+    """Return a new ticket, and forget the account's oldest beyond KEPT_PER_ACCOUNT."""
+    ticket = secrets.token_urlsafe(24)
+    guest = connection.execute(_IS_GUEST, {"owner": account_id}).scalar_one()
+    connection.execute(
+        _INSERT,
+        {"account_id": account_id, "digest": _digest(ticket), "expires_at": _expiry(guest, now)},
+    )
+    connection.execute(_DELETE_OLDEST, {"owner": account_id})
+    return ticket
+
+
+def redeem(connection: Connection, account_id: int, ticket: str, now: float) -> bool:
+    """Tell whether ticket opens the account, and if so extend its life."""
+    found = connection.execute(
+        _FIND, {"owner": account_id, "digest": _digest(ticket), "now": now}
+    ).first()
+    if found is None:
+        return False
+    expiry = _expiry(found.guest, now)
+    # At most daily, so that most logins wait for no disk.
+    if expiry - found.expires_at >= DAY:
+        connection.execute(_EXTEND, {"ticket": found.id, "expiry": expiry})
+    return True
+
+
+def revoke_all(connection: Connection, account_id: int) -> None:
+    """Make every ticket of the account stop working."""
+    connection.execute(_DELETE_ALL, {"owner": account_id})
+
+
+def end_guest_lifetime(connection: Connection, account_id: int, now: float) -> None:
+    """Let a former guest's tickets last no longer than a full account's."""
+    connection.execute(_SHORTEN, {"owner": account_id, "expiry": now + LIFETIME})
+
+
+def purge_expired(connection: Connection, now: float) -> None:
+    """Delete the tickets that no longer work."""
+    connection.execute(_DELETE_EXPIRED, {"now": now})
+
+
+def _expiry(guest: bool, now: float) -> float:
+    return now + (GUEST_LIFETIME if guest else LIFETIME)
+
+
+def _digest(ticket: str) -> bytes:
+    # 192 random bits need no salt and no slow hash.
+    return hashlib.sha256(ticket.encode()).digest()
