@@ -43,7 +43,9 @@ def read_ini(path: Path) -> dict[str, dict[str, str]]:
 
 def quote(value: str) -> str:
     """Write a value so that it reads back unchanged."""
-    return value if _unquote(value) == value else '"' + value.replace('"', '""') + '"'
+    if _unquote(value) == value and not value.startswith(("'", '"')):
+        return value
+    return '"' + value.replace('"', '""') + '"'
 
 
 def _unquote(text: str) -> str:

@@ -142,7 +142,7 @@ def _validate(section: str, entries: Mapping[str, _Entry]) -> Section:
     except ValidationError as error:
         mistake = error.errors()[0]
     raised = mistake.get("ctx", {}).get("error")
-    suspects = raised.keys if isinstance(raised, Conflict) else mistake["loc"]
+    suspects = raised.keys if isinstance(raised, Conflict) else (str(mistake["loc"][0]),)
     entry = next(entries[key] for key in suspects if key in entries)
     cause = raised or mistake["msg"].replace("Input", repr(entry.text), 1)
     raise _error(entry.origin, section, entry.key, cause)

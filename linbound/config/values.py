@@ -5,6 +5,7 @@ from collections.abc import Callable
 from ipaddress import ip_address
 from pathlib import Path
 from typing import Annotated
+from unicodedata import category
 
 from platformdirs import user_data_path
 from pydantic import (
@@ -20,6 +21,8 @@ from linbound.config.errors import hide_password
 from linbound.net.addresses import AddressSet
 
 MAX_NAME_BYTES = 64
+# Invisible, but part of how Persian, Indic scripts and emoji are spelt.
+_JOINERS = "\u200c\u200d"
 _SQLITE_PREFIX = "sqlite:///"
 
 
@@ -48,13 +51,17 @@ def _whole_number(text: str) -> int:
     return int(text)
 
 
+def _require_printable(text: str) -> None:
+    if not all(char.isprintable() or char in _JOINERS or category(char) == "Zs" for char in text):
+        raise ValueError(f"{text!r} holds a character that is not printable")
+
+
 def _server_name(name: str) -> str:
     if not name.strip():
         raise ValueError("must not be empty")
     if len(name.encode(errors="replace")) > MAX_NAME_BYTES:
         raise ValueError(f"must be at most {MAX_NAME_BYTES} bytes of UTF-8")
-    if not name.isprintable():
-        raise ValueError(f"{name!r} holds a character that is not printable")
+    _require_printable(name)
     return name
 
 
@@ -76,8 +83,7 @@ def _numeric_address(text: str) -> str:
 
 def _anchored(path: Path, info: ValidationInfo) -> Path:
     """Make a path absolute. The context maps each key to the folder that it is relative to."""
-    if not str(path).isprintable():
-        raise ValueError(f"{str(path)!r} holds a character that is not printable")
+    _require_printable(str(path))
     folder: Path = (info.context or {}).get(info.field_name, Path())
     try:
         return (folder / path.expanduser()).resolve()
