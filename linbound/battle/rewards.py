@@ -1,0 +1,71 @@
+"""Who earns and who forfeits gold and points. Whatever is announced is also booked."""
+
+from linbound.battle.balance import Balance, Prize
+from linbound.battle.player import Player
+from linbound.battle.volley import Volley
+from linbound.wire.match_events import Penalty, Reward
+
+_VERTICAL = 90
+_HIGH_ANGLE = 60
+
+
+def reward(player: Player, name: str, prize: Prize, times: int = 1) -> Reward:
+    """Add a prize to a player's earnings."""
+    gold, points = prize.gold * times, prize.points * times
+    player.gold += gold
+    player.points += points
+    return Reward(player.login, name, gold, points)
+
+
+def penalize(player: Player, name: str, balance: Balance) -> Penalty:
+    """Take the named penalty from a player's earnings."""
+    prize = balance.penalties[name]
+    player.gold -= prize.gold
+    player.points -= prize.points
+    return Penalty(player.login, name, prize.gold, prize.points)
+
+
+def reward_shot(volley: Volley, balance: Balance) -> list[Reward]:
+    """Credit the shooter with what a shot did to opponents."""
+    shooter = volley.shooter
+    damage = sum(lost for player, lost in volley.damage.items() if player.team != shooter.team)
+    before = shooter.damage_dealt
+    shooter.damage_dealt += damage
+
+    tiers = [tier for tier in balance.shot_rewards.items() if damage >= tier[1].damage]
+    earned = sorted(tiers, key=lambda tier: tier[1].damage)[-1:]
+    earned += [
+        (name, prize)
+        for name, prize in balance.match_rewards.items()
+        if before < prize.damage <= shooter.damage_dealt
+    ]
+    earned += [
+        (name, balance.rewards[name])
+        for name in _feats(volley)
+        if damage >= balance.rewards[name].damage
+    ]
+    return [reward(shooter, name, prize) for name, prize in earned]
+
+
+def penalize_shot(volley: Volley, balance: Balance) -> list[Penalty]:
+    """Charge the shooter for what a shot did to their own team."""
+    shooter = volley.shooter
+    damage = sum(lost for player, lost in volley.damage.items() if player.team == shooter.team)
+    names = ["team damage"] if damage >= balance.penalties["team damage"].damage else []
+    names += [
+        "suicide" if player is shooter else "team kill"
+        for player in volley.killed
+        if player.team == shooter.team
+    ]
+    return [penalize(shooter, name, balance) for name in names]
+
+
+def _feats(volley: Volley) -> list[str]:
+    feats = []
+    lean = _VERTICAL - volley.angle  # positive to the right
+    if abs(lean) < _VERTICAL - _HIGH_ANGLE:
+        feats.append("high angle")
+    if any((crater.x - volley.origin[0]) * lean < 0 for crater in volley.craters):
+        feats.append("boomerang")
+    pairs, single = divmod(sum(player.team != volley.shooter.team for player in volley.killed), 2)
+    return feats + ["double kill"] * pairs + ["kill"] * single

@@ -1,0 +1,8 @@
+<?xml version="1.0" encoding="utf-8"?>
+<resources>
+  <name>Highlands</name>
+  <sides>2</sides>
+  <background_color>#8ecbf0</background_color>
+  <surface name="mapA" file="a.png"/>
+  <surface name="mapB" file="b.png"/>
+</resources>

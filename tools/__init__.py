@@ -1,0 +1,1 @@
+"""Programs that make the project's assets. They are not installed."""
