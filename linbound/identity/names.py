@@ -21,6 +21,8 @@ _WRONG_LENGTH = (
 )
 _CASE_PRESERVED = get_profile("UsernameCasePreserved")
 _CASE_MAPPED = get_profile("UsernameCaseMapped")
+# Thai, Lao and Armenian keyboards have these everyday letters, which RFC 8265 takes only in parts.
+_IN_PARTS = {ord(letter): normalize("NFKC", letter) for letter in "\u0e33\u0eb3\u0edc\u0edd\u0587"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +48,7 @@ def prepare_name(text: str) -> Name:
     if not MIN_CHARACTERS <= len(text) <= _MAX_TYPED:
         raise Refusal(Status.INVALID, _WRONG_LENGTH)
     try:
-        name = _with_skeletons(_CASE_PRESERVED.enforce(text), _CASE_MAPPED.enforce(text))
+        name = _name(text)
     except UnicodeEncodeError as error:
         raise Refusal(Status.INVALID, _explain(error)) from None
     if not _fits(name.display):
@@ -69,14 +71,22 @@ def name_key(text: str) -> str | None:
         fit = len(text) <= MAX_CHARACTERS and text.isprintable() and " " not in text
         return text.lower() if fit else None
     try:
-        key: str = _CASE_MAPPED.enforce(text)
+        return _key(text)
     except UnicodeEncodeError:
         return None
-    return key
 
 
-def _with_skeletons(display: str, key: str) -> Name:
-    return Name(display, key, skeleton(skeleton(display).lower()), skeleton(key))
+def _key(text: str) -> str:
+    return _CASE_MAPPED.enforce(text.translate(_IN_PARTS))
+
+
+def _name(text: str) -> Name:
+    key = _key(text)
+    display = prepared = _CASE_PRESERVED.enforce(text.translate(_IN_PARTS))
+    for letter, parts in _IN_PARTS.items():
+        if chr(letter) in text:
+            display = display.replace(parts, chr(letter))
+    return Name(display, key, skeleton(skeleton(prepared).lower()), skeleton(key))
 
 
 def _fits(display: str) -> bool:
@@ -94,9 +104,9 @@ def _hides_a_mark(display: str) -> bool:
 def _explain(error: UnicodeEncodeError) -> str:
     if error.reason.endswith("/bidi_rule"):
         return "A right-to-left name must start with a letter and keep to one direction."
-    if error.reason.endswith("/spaces"):
+    if category(error.object[error.start]) == "Zs":
         return "A name cannot hold spaces."
     return "A name can hold only visible letters, digits and ASCII punctuation."
 
 
-_SCOPES = tuple(_with_skeletons(scope.value, scope.lower()) for scope in Scope)
+_SCOPES = tuple(_name(scope.value) for scope in Scope)

@@ -2,7 +2,7 @@
 
 from unicodedata import normalize
 
-from confusable_homoglyphs.confusables import confusables_data
+from confusable_homoglyphs.confusables import confusables_data  # type: ignore[import-untyped]
 
 # The library wraps right-to-left characters in this mark.
 _LEFT_TO_RIGHT_MARK = "\u200e"

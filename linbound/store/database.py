@@ -15,6 +15,8 @@ __all__ = ["FILE_NAME", "Database", "StoreError"]
 
 FILE_NAME = "linbound.sqlite3"
 
+_BAD_URL = "The database URL must look like sqlite:////path/to/file."
+
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
 
@@ -69,7 +71,11 @@ def _parse(url: str) -> URL:
     try:
         location = make_url(url)
     except (ArgumentError, ValueError):
-        raise StoreError("The database URL must look like sqlite:////path/to/file.") from None
+        raise StoreError(_BAD_URL) from None
+    in_a_file = location.database not in (None, "", ":memory:")
+    on_a_server = location.host or location.port or location.username or location.password
+    if location.get_backend_name() == "sqlite" and (on_a_server or not in_a_file):
+        raise StoreError(_BAD_URL)
     if "@" in f"{location.host}{location.database}" and location.password is not None:
         raise StoreError("Write an @ in the database URL's password as %40.")
     return location
@@ -78,9 +84,7 @@ def _parse(url: str) -> URL:
 def _engine_for(location: URL) -> Engine:
     engine = create_engine(location, hide_parameters=True)
     if engine.name == "sqlite":
-        if not location.database or location.database == ":memory:":
-            raise StoreError("the URL names no file")
-        path = Path(location.database)
+        path = Path(str(location.database))
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         # SQLite gives its log files the mode of this one.
         path.touch(mode=0o600)

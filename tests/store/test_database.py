@@ -1,0 +1,179 @@
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import inspect, text
+
+from linbound.store import accounts, migrations, results, schema
+from linbound.store.database import FILE_NAME, StoreError
+from linbound.store.results import FinishedMatch, Outcome
+from tests.store.support import NOW, StoreTestCase
+
+PRELUDE = """
+import os, pathlib, resource, sys
+from linbound.identity.names import prepare_name
+from linbound.store import accounts
+from linbound.store.database import Database, StoreError
+db = Database.open(None, pathlib.Path(sys.argv[1]))
+def create(connection, login):
+    accounts.create(connection, prepare_name(login), None, 0)
+"""
+
+
+class DatabaseTestCase(StoreTestCase):
+    def in_another_process(self, script):
+        self.db.close()
+        command = [sys.executable, "-c", PRELUDE + script, self.folder]
+        return subprocess.run(command, capture_output=True, text=True, timeout=60)
+
+    def pragma(self, name):
+        return self.db.transact(lambda connection: connection.scalar(text(f"PRAGMA {name}")))
+
+
+class OpeningTests(DatabaseTestCase):
+    def refusal(self, url=None):
+        message = str(self.assertRaises(StoreError, self.open, url))
+        self.assertNotIn("\n", message)
+        return message
+
+    def test_private(self):
+        """Only the owner can read the database and its log."""
+        self.assertEqual({path.stat().st_mode & 0o777 for path in self.folder.iterdir()}, {0o600})
+
+    def test_durable(self):
+        """SQLite keeps a write-ahead log and syncs every commit."""
+        self.assertEqual((self.pragma("journal_mode"), self.pragma("synchronous")), ("wal", 2))
+
+    def test_odd_folder(self):
+        """A state folder's name is not read as part of a URL."""
+        self.folder /= "100% é?#@"
+        self.open()
+        self.assertGreater((self.folder / FILE_NAME).stat().st_size, 0)
+
+    def test_url(self):
+        """A URL names another database."""
+        self.create("ann")
+        self.db = self.open(f"sqlite:///{self.folder}/other.db")
+        self.assertIsNone(self.find("ann"))
+
+    def test_revision(self):
+        """REVISION is the newest migration."""
+        self.assertEqual(schema.REVISION, migrations.revisions()[0])
+
+    def test_schema(self):
+        """The migrations build the tables that the schema declares."""
+        differences = self.db.transact(
+            lambda connection: compare_metadata(
+                MigrationContext.configure(connection), schema.metadata
+            )
+        )
+        self.assertEqual(differences, [])
+
+    def test_quick_start(self):
+        """A current database opens without importing Alembic."""
+        self.assertEqual(
+            self.in_another_process("print('alembic' in sys.modules)").stdout, "False\n"
+        )
+
+    def test_newer(self):
+        """A database from a newer program is refused."""
+        self.execute(text("UPDATE alembic_version SET version_num = '9999'"))
+        self.assertIn("newer than this program", self.refusal())
+
+    def test_corrupt(self):
+        """A file that is no database is named, and left as it is."""
+        self.db.close()
+        path = self.folder / FILE_NAME
+        path.write_bytes(b"junk" * 2000)
+        self.assertIn(f"{path}: file is not a database", self.refusal())
+        self.assertEqual(path.read_bytes(), b"junk" * 2000)
+
+    def test_bad_url(self):
+        """A bad URL is refused without its password."""
+        for url in (
+            "s3cret",
+            "nosuch://ann:s3cret@127.0.0.1/db",
+            "nosuch://ann:s3cret/db",
+            "nosuch://ann:p@s3cret@127.0.0.1/db",
+            "nosuch://ann:p@s/s3cret@127.0.0.1/db",
+            "sqlite://ann:s3cret@127.0.0.1/db",
+            "sqlite://ann@127.0.0.1/db?password=s3cret",
+            "sqlite://",
+        ):
+            self.assertNotIn("s3cret", self.refusal(url))
+
+
+class TransactionTests(DatabaseTestCase):
+    def test_other_thread(self):
+        """A thread that did not open the database can use it."""
+        with ThreadPoolExecutor(1) as pool:
+            account = pool.submit(self.create, "ann").result()
+        self.assertEqual(self.find("ann"), account)
+
+    def test_rollback(self):
+        """An exception passes through and undoes everything, new tables included."""
+
+        def fail(connection):
+            connection.execute(text("CREATE TABLE extra (id INTEGER)"))
+            connection.execute(schema.accounts.delete())
+            raise KeyError
+
+        account = self.create("ann")
+        self.assertRaises(KeyError, self.db.transact, fail)
+        self.assertEqual(self.find("ann"), account)
+        self.assertFalse(
+            self.db.transact(lambda connection: inspect(connection).has_table("extra"))
+        )
+
+    def test_parameters_hidden(self):
+        """A failure, here of a foreign key, quotes no parameter."""
+        error = self.assertRaises(
+            StoreError, self.db.transact, accounts.ban, 99, "s3cret", None, NOW
+        )
+        self.assertEqual(str(error), "FOREIGN KEY constraint failed")
+        self.assertNotIn("s3cret", str(error.__cause__))
+
+    def test_full_database(self):
+        """A result that does not fit pays nothing, and pays once when there is room again."""
+        ann = self.create("ann")
+        match = FinishedMatch("m", "x" * 9000, "solo", NOW, (Outcome(ann.id, "A", True, 0, 5, 2),))
+        self.pragma("max_page_count = 1")
+        error = self.assertRaises(StoreError, self.db.transact, results.record, match)
+        self.assertEqual((str(error), self.find("ann")), ("database or disk is full", ann))
+        self.pragma("max_page_count = 100000")
+        self.db.transact(results.record, match)
+        self.assertEqual(self.find("ann").gold, 5)
+
+    def test_full_at_a_savepoint(self):
+        """A full database is not mistaken for a taken name, and is reported as what it is."""
+        self.pragma("max_page_count = 1")
+        error = self.assertRaises(StoreError, self.create, "ann", "x" * 9000)
+        self.assertEqual(str(error), "database or disk is full")
+
+    def test_failed_commit(self):
+        """A commit that the system refuses to write is undone, and the next one works."""
+        process = self.in_another_process("""
+limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+resource.setrlimit(resource.RLIMIT_FSIZE, (1, limits[1]))
+try:
+    db.transact(create, "ann")
+except StoreError as error:
+    print(error)
+resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+db.transact(create, "bob")
+""")
+        self.assertEqual((process.stdout, process.stderr), ("disk I/O error\n", ""))
+        self.assertEqual((self.find("ann"), self.find("bob").login), (None, "bob"))
+
+    def test_killed(self):
+        """After kill -9, what was committed is there and what was under way is not."""
+        process = self.in_another_process("""
+db.transact(create, "ann")
+db.transact(lambda connection: (create(connection, "bob"), os.kill(os.getpid(), 9)))
+""")
+        self.assertEqual(process.returncode, -signal.SIGKILL)
+        self.db = self.open()
+        self.assertEqual((self.find("ann").login, self.find("bob")), ("ann", None))
