@@ -54,8 +54,8 @@ class Match:
     """The state of one match.
 
     Each action returns the events for the whole room, or raises Refusal having changed nothing.
-
-    `pause_seconds` is how long clients need to show what ended the last turn.
+    `players`, `terrain` and `wind` are there to be read; `pause_seconds` is how long clients need
+    to show what ended the last turn.
     """
 
     def __init__(
@@ -76,12 +76,12 @@ class Match:
         self._sudden_death_kind = SuddenDeathKind(rules.sudden_death)
         logins = _alternate_teams(teams, random)
         spawns = dict(zip(logins, choose_spawns(mask, len(logins), random), strict=True))
-        self._players = {
+        self.players = {
             login: Player(login, team, spawns[login], balance.mobile.life)
             for login, team in teams.items()
         }
-        self._tie_order = [self._players[login] for login in _alternate_teams(teams, random)]
-        self._wind = self._draw_wind()
+        self._tie_order = [self.players[login] for login in _alternate_teams(teams, random)]
+        self.wind = self._draw_wind()
         self._craters: list[Crater] = []
         self._turn_number = 0
         self._turn: _OpenTurn | None = None
@@ -98,7 +98,7 @@ class Match:
 
     def start(self) -> list[Event]:
         """Everyone's position, and the wind."""
-        return [*(player.describe() for player in self._players.values()), self._wind]
+        return [*(player.describe() for player in self.players.values()), self.wind]
 
     def begin_turn(self, now: float) -> list[Event]:
         """Open the turn of whoever has the least delay, unless the drain ends the match."""
@@ -108,8 +108,8 @@ class Match:
         played = self._turn_number
         self._turn_number += 1
         if played and played % self._balance.physics.turns_per_wind == 0:
-            self._wind = self._draw_wind()
-            events.append(self._wind)
+            self.wind = self._draw_wind()
+            events.append(self.wind)
         if played == self._rules.sudden_death_turn:
             events.append(SuddenDeath(self._rules.sudden_death))
         if played >= self._rules.sudden_death_turn + self._balance.sudden_death.turns_before_drain:
@@ -142,14 +142,14 @@ class Match:
         self._check_shot(turn.player, shot)
         balance = self._balance
         fired = escalate(balance.weapons[weapon], self._sudden_death(), balance)
-        volley = fire(shot, fired, turn.player, self._living(), self.terrain, self._wind, balance)
+        volley = fire(shot, fired, turn.player, self._living(), self.terrain, self.wind, balance)
         self._craters += volley.craters
         self._charge(turn, fired.delay, now)
         turn.player.timeouts = 0
         if weapon == SUPER_SHOT:
             turn.player.cooldown = balance.turns.super_shot_cooldown
         self._close_turn(volley.duration_ms / 1000 + _AFTERMATH_SECONDS)
-        hurts = (Hurt(name, volley.damage.get(player, 0)) for name, player in self._players.items())
+        hurts = (Hurt(name, volley.damage.get(player, 0)) for name, player in self.players.items())
         return [
             shot,
             *volley.paths,
@@ -181,7 +181,7 @@ class Match:
 
     def desert(self, login: str) -> list[Event]:
         """Take a player out of the match. The dead may leave freely."""
-        player = self._players.get(login)
+        player = self.players.get(login)
         if player is None:
             raise Refusal(Status.INVALID, "You are not in this match.")
         if self.over or not player.alive:
@@ -195,12 +195,12 @@ class Match:
 
     def snapshot(self, now: float) -> list[Event]:
         """All that a returning player needs to draw the match and play on."""
-        players = self._players.values()
+        players = self.players.values()
         events: list[Event] = [SuddenDeath(kind.value)] if (kind := self._sudden_death()) else []
         events += self._craters
         events += [player.describe() for player in players]
         events += [Died(player.login) for player in players if not player.alive]
-        events.append(self._wind)
+        events.append(self.wind)
         if turn := self._turn:
             seconds_left = ceil(self._rules.turn_seconds - self._seconds_spent(turn, now))
             events.append(Turn(turn.player.login, self._turn_number, seconds_left))
@@ -219,7 +219,7 @@ class Match:
                 player.gold,
                 player.points,
             )
-            for login, player in self._players.items()
+            for login, player in self.players.items()
         )
 
     def _living(self) -> list[Player]:
@@ -289,10 +289,10 @@ class Match:
             return []
         outcomes = {
             player: "victory" if self._won(player) else "defeat"
-            for player in self._players.values()
+            for player in self.players.values()
             if not player.deserted
         }
-        pairs = len(self._players) // 2
+        pairs = len(self.players) // 2
         return [
             reward(player, name, self._balance.rewards[name], pairs)
             for player, name in outcomes.items()

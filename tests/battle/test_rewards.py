@@ -1,0 +1,86 @@
+"""Each row of the table of rewards and penalties."""
+
+from twisted.trial.unittest import SynchronousTestCase
+
+from linbound.battle.player import Player
+from linbound.battle.rewards import penalize_shot, reward_shot
+from linbound.battle.volley import Volley
+from linbound.wire.match_events import Crater, Reward
+from tests.battle.support import BALANCE, arrange, only, shoot_at
+
+
+def earnings(damage, killed=(), angle=45, lands_at=900, dealt=0):
+    """What ann, at x 500, gets for a shot. A login's first letter is its team."""
+    players = {
+        login: Player(login, login[0], (500, 0), 0 if login in killed else 1)
+        for login in ("ann", *damage)
+    }
+    players["ann"].damage_dealt = dealt
+    volley = Volley(
+        players["ann"],
+        (500, 0),
+        angle,
+        {players[login]: lost for login, lost in damage.items()},
+        craters=[Crater(lands_at, 0, 36, 0)],
+        changed=list(players.values()),
+    )
+    gains = [(each.name, each.gold, each.points) for each in reward_shot(volley, BALANCE)]
+    losses = [(each.name, -each.gold, -each.points) for each in penalize_shot(volley, BALANCE)]
+    return gains + losses
+
+
+class RewardTests(SynchronousTestCase):
+    def test_shot_tiers(self):
+        """A shot earns the best tier that its damage is over."""
+        for damage, gold in (150, []), (151, [15]), (300, [15]), (301, [30]), (501, [50]):
+            self.assertEqual([prize[1] for prize in earnings({"bob": damage})], gold)
+
+    def test_match_totals(self):
+        """Each total of damage pays once, when it is reached."""
+        for total, gold in (1000, 100), (2000, 150), (3000, 200):
+            self.assertEqual(earnings({"bob": 1}, dealt=total - 1), [(f"{total} damage", gold, 1)])
+            self.assertEqual(earnings({"bob": 1}, dealt=total), [])
+
+    def test_kills(self):
+        """Two kills with one shot pay more than twice one."""
+        damage = {"bob": 1, "cat": 1}
+        self.assertEqual(earnings(damage, killed=["bob"]), [("kill", 100, 1)])
+        self.assertEqual(earnings(damage, killed=damage), [("double kill", 300, 3)])
+
+    def test_high_angle(self):
+        """Over 50 damage from above 60 degrees pays, to either side."""
+        for angle, x, paid in (60, 900, 0), (61, 900, 1), (119, 0, 1), (120, 0, 0):
+            prizes = earnings({"bob": 51}, angle=angle, lands_at=x)
+            self.assertEqual(prizes, [("high angle", 15, 0)] * paid)
+        self.assertEqual(earnings({"bob": 50}, angle=70), [])
+
+    def test_boomerang(self):
+        """Over 50 damage that lands behind the shooter pays."""
+        for angle, x in (85, 400), (95, 600):
+            self.assertIn(("boomerang", 30, 0), earnings({"bob": 51}, angle=angle, lands_at=x))
+
+    def test_team_damage(self):
+        """Damage to one's own team earns nothing, and over 50 is fined."""
+        self.assertEqual(earnings({"abe": 50}), [])
+        self.assertEqual(earnings({"abe": 400}), [("team damage", -25, 0)])
+        self.assertEqual(earnings({"abe": 30, "ann": 21}), [("team damage", -25, 0)])
+
+    def test_own_kills(self):
+        """Killing oneself or a team-mate is fined."""
+        self.assertEqual(
+            earnings({"ann": 1, "abe": 1}, killed=["ann", "abe"]),
+            [("suicide", -50, -2), ("team kill", -50, -2)],
+        )
+
+    def test_outcome(self):
+        """The shot that ends a match pays winners and losers for each two players."""
+        match = arrange({"ann": 100, "abe": 200, "amy": 300, "bob": 800, "ben": 800})
+        match.players["bob"].life = match.players["ben"].life = 10
+        self.assertEqual(
+            only(Reward, shoot_at(match, "bob")),
+            [
+                Reward("ann", "double kill", 300, 3),
+                *(Reward(login, "victory", 200, 4) for login in ("ann", "abe", "amy")),
+                *(Reward(login, "defeat", 20, 2) for login in ("bob", "ben")),
+            ],
+        )
