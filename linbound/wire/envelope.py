@@ -36,6 +36,11 @@ class Message(NamedTuple):
     recipient: bytes
     content: bytes
 
+    @property
+    def fields(self) -> list[str]:
+        """The content as text, split at its separators."""
+        return self.content.decode(errors="replace").split(SEPARATOR)
+
 
 # A Message's parts in a plain tuple, which is several times cheaper to make.
 RawMessage = tuple[int, int, int, bytes, bytes, bytes]

@@ -5,7 +5,6 @@ from dataclasses import dataclass, fields
 from typing import Any, ClassVar, dataclass_transform, get_args, get_origin
 
 from linbound.wire.envelope import (
-    SEPARATOR,
     SERVER,
     MalformedDatagram,
     Message,
@@ -67,7 +66,7 @@ class Event:
 def decode_event(message: Message) -> Event | None:
     """Return the event that a message holds, or None if its code is unknown."""
     try:
-        texts = message.content.decode().split(SEPARATOR)
+        texts = message.fields
         kind = EVENT_TYPES.get((message.code, texts[0])) or EVENT_TYPES.get((message.code, None))
         if kind is None:
             return None

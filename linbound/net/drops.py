@@ -1,0 +1,69 @@
+"""Counts what is thrown away, by reason."""
+
+from collections import Counter
+from enum import StrEnum, auto
+
+from twisted.internet.interfaces import IReactorTime
+from twisted.logger import Logger
+
+from linbound.net.addresses import AddressSet
+from linbound.net.limits import Allowance
+from linbound.net.peer import Peer
+
+
+class Drop(StrEnum):
+    """Why a datagram, or a message in one, was dropped."""
+
+    PLAINTEXT_REFUSED = auto()
+    OWN_PORT = auto()
+    SEND_FAILED = auto()
+    RECEIVER_FAILED = auto()
+    MALFORMED = auto()
+    BAD_HELLO = auto()
+    UNKNOWN_TOKEN = auto()
+    CLOSED_TOKEN = auto()
+    UNPROVEN_PATH = auto()
+    DOWNGRADE = auto()
+    TOO_MANY_CONNECTIONS = auto()
+    TOO_FAST = auto()
+    MISSING_ID = auto()
+    DUPLICATE = auto()
+    WINDOW_FULL = auto()
+
+
+class Drops:
+    """Named counters. Only traced peers get a log line for each drop."""
+
+    _log = Logger()
+
+    def __init__(self, clock: IReactorTime, traced: AddressSet) -> None:
+        self.totals: Counter[Drop] = Counter()
+        self._reported: Counter[Drop] = Counter()
+        self._clock = clock
+        self._traced = traced
+        self._lines = Allowance(rate=20, burst=200)
+        self._tracebacks = Allowance(rate=0.1, burst=10)
+
+    def count(self, reason: Drop, peer: Peer, detail: str = "") -> None:
+        """Note one drop. The detail must hold nothing that the peer sent."""
+        self.totals[reason] += 1
+        if peer.address in self._traced and self._lines.take(self._clock.seconds()):
+            self._log.info(
+                "{peer}: dropped, {reason}{detail}",
+                peer=str(peer),
+                reason=reason.value,
+                detail=detail and f": {detail}",
+            )
+
+    def count_failure(self, peer: Peer) -> None:
+        """Note that a receiver raised the exception now being handled."""
+        self.count(Drop.RECEIVER_FAILED, peer)
+        if self._tracebacks.take(self._clock.seconds()):
+            self._log.failure("Could not handle a datagram from {peer}", peer=str(peer))
+
+    def report(self) -> None:
+        """Log one line about the drops since the last report, if there were any."""
+        if recent := self.totals - self._reported:
+            self._reported = self.totals.copy()
+            counts = ", ".join(f"{reason} {count}" for reason, count in recent.most_common())
+            self._log.info("Dropped: {counts}", counts=counts)

@@ -1,0 +1,40 @@
+"""The two interfaces between a carrier and a game service."""
+
+from abc import ABC, abstractmethod
+
+from linbound.net.addresses import IPAddress, format_endpoint
+
+
+class Peer(ABC):
+    """The far end of one path. While a service holds a peer, that path keeps the same object."""
+
+    __slots__ = ("__weakref__", "address", "closed", "port")
+
+    carrier: str
+    encrypted: bool
+
+    def __init__(self, address: IPAddress, port: int) -> None:
+        self.address = address
+        self.port = port
+        self.closed = False
+
+    @abstractmethod
+    def send(self, datagram: bytes) -> None:
+        """Send one datagram, which may be lost. Never raises or blocks."""
+
+    def __str__(self) -> str:
+        return f"{self.carrier} {format_endpoint(self.address, self.port)}"
+
+
+class Receiver(ABC):
+    """What a carrier delivers to."""
+
+    @abstractmethod
+    def datagram_received(self, peer: Peer, datagram: bytes, now: float) -> None:
+        """Handle one datagram. The carrier calls `flush` before the reactor next sleeps."""
+
+    def plaintext_refused(self, peer: Peer, datagram: bytes) -> None:  # noqa: B027
+        """A peer that must encrypt did not. Any answer must be no longer than the datagram."""
+
+    def flush(self) -> None:  # noqa: B027
+        """A batch of datagrams has ended: send whatever it caused."""

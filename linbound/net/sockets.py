@@ -1,0 +1,103 @@
+"""Binds UDP sockets that can tell which of the host's addresses a datagram came to."""
+
+import errno
+import socket
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
+from functools import lru_cache
+from typing import Any
+
+from twisted.logger import Logger
+
+from linbound.net.addresses import IPAddress, format_endpoint, parse_address
+
+KNOWS_DESTINATION = sys.platform == "linux"
+_IP_PKTINFO = 8  # The socket module names it only from Python 3.12.
+_BUFFER_BYTES = 4 << 20
+_NO_IPV6 = (errno.EAFNOSUPPORT, errno.EADDRNOTAVAIL)
+
+Ancillary = Sequence[tuple[int, int, bytes]]
+
+_log = Logger()
+
+
+class CannotListen(Exception):
+    """A socket could not be bound."""
+
+    def __init__(self, host: str, port: int, error: OSError) -> None:
+        super().__init__(f"cannot listen on {format_endpoint(host, port)}: {error.strerror}")
+        self.bad_address = isinstance(error, socket.gaierror) or error.errno in _NO_IPV6
+
+
+class PortableSocket(socket.socket):
+    """For systems other than Linux: the same two calls, without ancillary data."""
+
+    def recvmsg(self, size: int, *unused: int) -> tuple[bytes, list[Any], int, Any]:
+        datagram, source = self.recvfrom(size)
+        return datagram, [], 0, source
+
+    def sendmsg(self, buffers: Any, ancillary: Any = (), flags: int = 0, address: Any = ()) -> int:
+        return self.sendto(b"".join(buffers), address)
+
+
+def udp_socket(family: socket.AddressFamily) -> socket.socket:
+    """An unbound UDP socket with room for a burst."""
+    udp = (socket.socket if KNOWS_DESTINATION else PortableSocket)(family, socket.SOCK_DGRAM)
+    for buffer in socket.SO_RCVBUF, socket.SO_SNDBUF:
+        with suppress(OSError):  # Linux caps the size; others refuse it.
+            udp.setsockopt(socket.SOL_SOCKET, buffer, _BUFFER_BYTES)
+    if KNOWS_DESTINATION and family == socket.AF_INET:
+        udp.setsockopt(socket.IPPROTO_IP, _IP_PKTINFO, 1)
+    elif KNOWS_DESTINATION:
+        udp.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_RECVPKTINFO, 1)
+    return udp
+
+
+def bind_all(
+    make_socket: Callable[[socket.AddressFamily], socket.socket], hosts: Sequence[str], port: int
+) -> list[socket.socket]:
+    """Bind one port on each host, or on every address if there are none, or raise CannotListen."""
+    bound: list[socket.socket] = []
+    with ExitStack() as on_failure:
+        for host in hosts or ("0.0.0.0", "::"):
+            try:
+                bound.append(on_failure.enter_context(_bind(make_socket, host, port)))
+            except OSError as error:
+                if hosts or not bound or error.errno not in _NO_IPV6:
+                    raise CannotListen(host, port, error) from error
+                _log.info("This machine has no IPv6")
+            port = bound[0].getsockname()[1]
+        on_failure.pop_all()
+    return bound
+
+
+def _bind(
+    make_socket: Callable[[socket.AddressFamily], socket.socket], host: str, port: int
+) -> socket.socket:
+    # Unlike a (host, port) pair, this keeps a link-local address's scope.
+    family, *_, address = socket.getaddrinfo(host, port, flags=socket.AI_NUMERICHOST)[0]
+    with ExitStack() as on_failure:
+        bound = on_failure.enter_context(make_socket(family))
+        if family == socket.AF_INET6:
+            bound.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY, 1)
+        bound.setblocking(False)
+        bound.bind(address)
+        on_failure.pop_all()
+    return bound
+
+
+@lru_cache(maxsize=256)
+def answer_from(packet_info: bytes) -> tuple[IPAddress | None, Ancillary]:
+    """From a datagram's packet info: our address, and the ancillary data to answer from it."""
+    if len(packet_info) == 12:
+        # For a broadcast this field is the interface's own address. Routing picks the interface.
+        local = packet_info[4:8]
+        answer = (socket.IPPROTO_IP, _IP_PKTINFO, bytes(4) + local + bytes(4))
+        return parse_address(socket.inet_ntoa(local)), (answer,)
+    if packet_info:
+        address = parse_address(socket.inet_ntop(socket.AF_INET6, packet_info[:16]))
+        if not address.is_multicast:
+            info = packet_info if address.is_link_local else packet_info[:16] + bytes(4)
+            return address, ((socket.IPPROTO_IPV6, socket.IPV6_PKTINFO, info),)
+    return None, ()

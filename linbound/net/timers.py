@@ -1,0 +1,89 @@
+"""Time that does not jump, and many deadlines on one reactor timer."""
+
+import time
+from collections.abc import Callable, Hashable
+from heapq import heappop, heappush
+from typing import Any, Generic, TypeVar
+
+from twisted.internet.interfaces import IDelayedCall, IReactorTime
+
+T = TypeVar("T", bound=Hashable)
+
+
+def use_steady_clock(reactor: Any) -> None:
+    """Make a reactor's time advance steadily from now on, whatever the wall clock does.
+
+    Twisted schedules by wall time, so setting the clock back stalls every timer and setting it
+    forward fires them all.
+    """
+    monotonic = time.monotonic
+    offset = reactor.seconds() - monotonic()
+    reactor.seconds = lambda: monotonic() + offset
+
+
+class Deadlines(Generic[T]):
+    """Calls `on_due(items, now)` with the items whose time has come, up to `resolution` late."""
+
+    def __init__(
+        self, clock: IReactorTime, resolution: float, on_due: Callable[[list[T], float], None]
+    ) -> None:
+        self._clock = clock
+        self._resolution = resolution
+        self._on_due = on_due
+        self._slot_of: dict[T, int] = {}
+        self._slots: dict[int, dict[T, None]] = {}
+        self._order: list[int] = []
+        self._call: IDelayedCall | None = None
+
+    def __len__(self) -> int:
+        return len(self._slot_of)
+
+    def wake_by(self, item: T, when: float) -> None:
+        """Set an item's deadline, unless it already has an earlier one."""
+        slot = int(when / self._resolution) + 1
+        current = self._slot_of.get(item)
+        if current is not None:
+            if current <= slot:
+                return
+            del self._slots[current][item]
+        self._slot_of[item] = slot
+        if slot in self._slots:
+            self._slots[slot][item] = None
+        else:
+            self._slots[slot] = {item: None}
+            heappush(self._order, slot)
+            if self._order[0] == slot:
+                self._arm()
+
+    def cancel(self, item: T) -> None:
+        """Forget an item's deadline, if it has one."""
+        slot = self._slot_of.pop(item, None)
+        if slot is not None:
+            del self._slots[slot][item]
+            if not self._slot_of:
+                self._slots.clear()
+                self._order.clear()
+                self._arm()
+
+    def _arm(self) -> None:
+        if self._call is not None:
+            self._call.cancel()
+            self._call = None
+        while self._order and not self._slots[self._order[0]]:
+            del self._slots[heappop(self._order)]
+        if self._order:
+            delay = self._order[0] * self._resolution - self._clock.seconds()
+            self._call = self._clock.callLater(max(delay, 0), self._expire, self._order[0])
+
+    def _expire(self, slot: int) -> None:
+        self._call = None
+        # Rounding must not make an item that is due look early.
+        now = max(self._clock.seconds(), slot * self._resolution)
+        last = max(slot, int(now / self._resolution))
+        due: list[T] = []
+        while self._order and self._order[0] <= last:
+            due += self._slots.pop(heappop(self._order))
+        for item in due:
+            del self._slot_of[item]
+        self._arm()
+        self._on_due(due, now)

@@ -1,0 +1,151 @@
+"""The UDP carrier.
+
+Twisted's own port forgets which address a datagram came to, raises when the send buffer is full
+and cannot say when a batch has ended, so this one reads the socket itself.
+"""
+
+from dataclasses import dataclass
+from socket import socket
+from typing import Any
+from weakref import WeakValueDictionary
+
+from twisted.internet.interfaces import IReadDescriptor
+from twisted.logger import Logger
+from twisted.python.failure import Failure
+from zope.interface import implementer
+
+from linbound.net.addresses import AddressSet, IPAddress, parse_address
+from linbound.net.drops import Drop, Drops
+from linbound.net.peer import Peer, Receiver
+from linbound.net.sockets import Ancillary, answer_from
+
+# Longer than any protocol allows, so that a datagram cut short here is still too long.
+_READ_SIZE = 4096
+_ANCILLARY_SIZE = 64
+_BATCH = 256
+_FLUSH_FAILURES = Logger().failureHandler("Could not send a batch of answers")
+
+
+class UDPPeer(Peer):
+    """A source address, answered from the address that it sent to."""
+
+    __slots__ = ("_ancillary", "_destination", "_drops", "_socket", "may_use_plaintext")
+
+    carrier = "udp"
+    encrypted = False
+
+    def __init__(
+        self,
+        source: tuple[Any, ...],
+        sending_socket: socket,
+        destination: tuple[Any, ...],
+        ancillary: Ancillary,
+        drops: Drops,
+    ) -> None:
+        super().__init__(parse_address(source[0]), source[1])
+        self._socket = sending_socket
+        self._destination = destination
+        self._ancillary = ancillary
+        self._drops = drops
+        self.may_use_plaintext = False
+
+    def send(self, datagram: bytes) -> None:
+        try:
+            self._socket.sendmsg((datagram,), self._ancillary, 0, self._destination)
+        except OSError as error:
+            self._drops.count(Drop.SEND_FAILED, self, error.strerror or "")
+
+
+@dataclass(frozen=True)
+class SplitPorts:
+    """Sends answers from another socket, or to a fixed port, instead of back the way they came."""
+
+    sending_socket: socket | None = None
+    client_port: int | None = None
+
+
+@implementer(IReadDescriptor)
+class UDPPort:
+    """Reads a bound socket in batches and delivers to one receiver."""
+
+    def __init__(
+        self,
+        reactor: Any,
+        udp: socket,
+        receiver: Receiver,
+        plaintext_from: AddressSet,
+        drops: Drops,
+        split: SplitPorts | None = None,
+    ) -> None:
+        self._reactor = reactor
+        self._socket = udp
+        self._receiver = receiver
+        self._plaintext_from = plaintext_from
+        self._drops = drops
+        self._sending_socket = (split and split.sending_socket) or udp
+        self._client_port = split and split.client_port
+        host, port = udp.getsockname()[:2]
+        self._bound_address = parse_address(host)
+        self._own_ports = {port, self._sending_socket.getsockname()[1]}
+        self._peers: WeakValueDictionary[object, UDPPeer] = WeakValueDictionary()
+
+    def start(self) -> None:
+        """Begin reading."""
+        self._reactor.addReader(self)
+
+    def stop(self) -> None:
+        """Stop reading. The sockets are their owner's to close."""
+        self._reactor.removeReader(self)
+
+    def fileno(self) -> int:
+        return self._socket.fileno()
+
+    def logPrefix(self) -> str:
+        return "udp"
+
+    def connectionLost(self, reason: Failure) -> None:
+        """The reactor is shutting down; whoever started the port stops it."""
+
+    def doRead(self) -> None:
+        """Handle what is waiting, then let the receiver answer it all at once."""
+        now = self._reactor.seconds()
+        read, known_peer, receiver = self._socket.recvmsg, self._peers.get, self._receiver
+        for _ in range(_BATCH):
+            try:
+                datagram, ancillary, _, source = read(_READ_SIZE, _ANCILLARY_SIZE)
+            except BlockingIOError:
+                break
+            except OSError:  # Some systems report here that an earlier datagram bounced.
+                continue
+            path = source, ancillary[0][2] if ancillary else b""
+            peer = known_peer(path) or self._new_peer(path)
+            if peer is None:
+                continue
+            try:
+                if peer.may_use_plaintext:
+                    receiver.datagram_received(peer, datagram, now)
+                else:
+                    self._drops.count(Drop.PLAINTEXT_REFUSED, peer)
+                    receiver.plaintext_refused(peer, datagram)
+            except Exception:
+                self._drops.count_failure(peer)
+        # The reactor would stop reading this socket for good if an exception reached it.
+        with _FLUSH_FAILURES:
+            receiver.flush()
+
+    def _new_peer(self, path: tuple[tuple[Any, ...], bytes]) -> UDPPeer | None:
+        source, packet_info = path
+        local_address, ancillary = answer_from(packet_info)
+        destination = (source[0], self._client_port, *source[2:]) if self._client_port else source
+        peer = UDPPeer(source, self._sending_socket, destination, ancillary, self._drops)
+        if destination[1] in self._own_ports and self._listens_at(peer.address, local_address):
+            self._drops.count(Drop.OWN_PORT, peer)
+            return None
+        peer.may_use_plaintext = peer.address in self._plaintext_from
+        self._peers[path] = peer
+        return peer
+
+    def _listens_at(self, address: IPAddress, local_address: IPAddress | None) -> bool:
+        if self._bound_address.is_unspecified:
+            return address.is_loopback or address == local_address
+        return address == self._bound_address

@@ -1,0 +1,259 @@
+"""Exactly-once, in-order delivery over datagrams, for both ends of a connection."""
+
+from collections.abc import Iterable
+from enum import Enum, auto
+from math import inf
+
+from linbound.wire.codes import CloseReason
+from linbound.wire.envelope import (
+    HEADER,
+    HEADER_SIZE,
+    ID,
+    MAGIC,
+    MAX_DATAGRAM,
+    MAX_PAYLOAD,
+    RawMessage,
+    encode_unnumbered,
+)
+from linbound.wire.round_trip import MAX_TIMEOUT, RoundTrip
+
+WINDOW = 256
+WINDOW_BYTES = 32 * 1024
+MAX_BACKLOG = 4096
+MAX_BACKLOG_BYTES = 1024 * 1024
+LAST_ID = 2**32 - 1 - 2 * MAX_BACKLOG
+ACK_DELAY = 0.02
+
+_ID_SIZE = ID.size
+_ROOM = MAX_DATAGRAM - HEADER_SIZE
+_SURELY_SMALL_BACKLOG = MAX_BACKLOG_BYTES // MAX_PAYLOAD
+_pack_id = ID.pack
+
+
+class Rejection(Enum):
+    """Why a message was not kept."""
+
+    DUPLICATE = auto()
+    WINDOW_FULL = auto()
+
+
+class Channel:
+    """One end of a connection. It does no I/O and is told the time.
+
+    Append payloads to `outbox` and pop messages from the front of `inbox`. Feed each datagram to
+    `take_ack` and `accept`. Send what `transmit` returns after either, and again at `deadline`.
+    """
+
+    __slots__ = (
+        "_ack_at",
+        "_acked",
+        "_early",
+        "_held",
+        "_received",
+        "_repaired",
+        "_repaired_at",
+        "_repeat_at",
+        "_round_trip",
+        "_sent",
+        "_sent_bytes",
+        "_timed_at",
+        "_timed_id",
+        "_timeout",
+        "capacity",
+        "deadline",
+        "inbox",
+        "outbox",
+        "repeats",
+        "token",
+    )
+
+    def __init__(self, token: bytes, capacity: int = WINDOW, last_id: int = 0) -> None:
+        self.token = token
+        self.deadline = inf
+
+        self.capacity = capacity
+        self.inbox: list[RawMessage] = []
+        self._early: dict[int, RawMessage] = {}
+        self._received = last_id
+        self._ack_at = inf
+
+        # outbox[i] has ID _acked + 1 + i, and is bit i of the two masks.
+        self.outbox: list[bytes] = []
+        self.repeats = 0
+        self._acked = last_id
+        self._sent = 0
+        self._sent_bytes = 0
+        self._held = 0  # The peer has these, past a gap.
+        self._repaired = 0  # These were repeated within the last round trip.
+        self._repaired_at = 0.0
+        self._round_trip = RoundTrip()
+        self._timeout = self._round_trip.timeout
+        self._repeat_at = inf
+        self._timed_id = 0
+        self._timed_at = 0.0
+
+    @property
+    def last_queued_id(self) -> int:
+        """The ID of the payload most recently appended to the outbox."""
+        return self._acked + len(self.outbox)
+
+    @property
+    def window_is_open(self) -> bool:
+        """Whether a producer of a long answer should queue more of it."""
+        outbox = self.outbox
+        return len(outbox) < WINDOW and sum(map(len, outbox)) < WINDOW_BYTES
+
+    def reason_to_close(self) -> CloseReason | None:
+        """Say whether the peer has fallen too far behind, or IDs are about to run out."""
+        if len(self.outbox) > _SURELY_SMALL_BACKLOG and (
+            len(self.outbox) > MAX_BACKLOG or sum(map(len, self.outbox)) > MAX_BACKLOG_BYTES
+        ):
+            return CloseReason.SLOW
+        if self._acked > LAST_ID or self._received > LAST_ID:
+            return CloseReason.IDLE  # The reason after which a client simply logs in again.
+        return None
+
+    def accept(self, message: RawMessage, now: float) -> Rejection | None:
+        """Take a message that has an ID. It reaches the inbox once all before it have."""
+        message_id = message[0]
+        inbox, early = self.inbox, self._early
+        ahead = message_id - self._received
+        if ahead == 1 and (not inbox or len(inbox) + len(early) < self.capacity):
+            inbox.append(message)
+            if early:
+                while message_id + 1 in early:
+                    message_id += 1
+                    inbox.append(early.pop(message_id))
+                self._ack_at = now
+            elif self._ack_at == inf:
+                self._ack_at = now + ACK_DELAY
+            self._received = message_id
+            return None
+        # The sender should hear of a gap or a needless repeat at once.
+        self._ack_at = now
+        if ahead <= 0 or message_id in early:
+            return Rejection.DUPLICATE
+        if ahead > WINDOW or len(inbox) + len(early) >= self.capacity:
+            return Rejection.WINDOW_FULL
+        early[message_id] = message
+        return None
+
+    def take_ack(self, ack: int, ack_bits: int, now: float) -> bool:
+        """Take the acks of a datagram's header, and return whether they were news."""
+        count = ack - self._acked
+        if not (count or ack_bits) or not 0 <= count <= self._sent:
+            return False
+        if count == self._sent:
+            self._sent_bytes = 0
+        else:
+            self._sent_bytes -= sum(map(len, self.outbox[:count])) + count * _ID_SIZE
+        del self.outbox[:count]
+        self._sent -= count
+        self._acked = ack
+        if ack_bits or self._held:
+            self._timed_id = 0
+            self._repaired >>= count
+            known = self._held >> count
+            self._held = known | (ack_bits << 1) & ((1 << self._sent) - 1)
+            if not count and self._held == known:
+                return False
+        elif 0 < self._timed_id <= ack:
+            self._round_trip.sample(now - self._timed_at)
+            self._timed_id = 0
+        self._timeout = self._round_trip.timeout
+        self._repeat_at = now + self._timeout if self._sent else inf
+        return True
+
+    def repeat_now(self, now: float) -> None:
+        """The path has changed: do not sit out a timeout that the old one earned."""
+        self._ack_at = now
+        if self._sent:
+            self._timeout = self._round_trip.timeout / 2
+            self._repeat_at = now
+
+    def unnumbered(self, payload: bytes) -> bytes:
+        """A datagram that holds one message of ID 0, and our acks."""
+        return encode_unnumbered(self.token, payload, self._received, self._ack_bits())
+
+    def transmit(self, now: float) -> list[bytes]:
+        """Return the datagrams that are due, and set `deadline` to when more may be."""
+        messages: Iterable[tuple[int, bytes]] = ()
+        repeats = self._choose_repeats(now) if self._held or now >= self._repeat_at else None
+        if len(self.outbox) > self._sent:
+            first_id = self._acked + self._sent + 1
+            if fresh := self._choose_fresh(first_id, now):
+                messages = enumerate(fresh, first_id)
+        if repeats:
+            messages = [*repeats, *messages]
+        if not messages and now < self._ack_at:
+            self.deadline = min(self._ack_at, self._repeat_at)
+            return []
+        self._ack_at = inf
+        self.deadline = self._repeat_at
+
+        header = HEADER.pack(
+            MAGIC, self.token, self._received, self._ack_bits() if self._early else 0
+        )
+        datagrams, parts, room = [], [header], _ROOM
+        for message_id, payload in messages:
+            size = len(payload) + _ID_SIZE
+            if size > room:
+                datagrams.append(b"".join(parts))
+                parts, room = [header], _ROOM
+            room -= size
+            parts.append(_pack_id(message_id))
+            parts.append(payload)
+        datagrams.append(b"".join(parts))
+        return datagrams
+
+    def _ack_bits(self) -> int:
+        first = self._received + 2
+        return sum(1 << (early - first) for early in self._early if first <= early < first + 32)
+
+    def _choose_fresh(self, first_id: int, now: float) -> list[bytes]:
+        fresh = self.outbox[self._sent : WINDOW]
+        sent_bytes = self._sent_bytes + sum(map(len, fresh)) + len(fresh) * _ID_SIZE
+        while sent_bytes > WINDOW_BYTES:
+            sent_bytes -= len(fresh.pop()) + _ID_SIZE
+        if fresh:
+            if not self._sent:
+                self._repeat_at = now + self._timeout
+            if not self._timed_id:
+                self._timed_id, self._timed_at = first_id, now
+            self._sent += len(fresh)
+            self._sent_bytes = sent_bytes
+        return fresh
+
+    def _choose_repeats(self, now: float) -> list[tuple[int, bytes]]:
+        if now >= self._repaired_at + self._round_trip.timeout / 2 + self._round_trip.smoothed:
+            self._repaired = 0
+        gaps = ~self._held & ((1 << self._held.bit_length()) - 1)
+        chosen = gaps & ~self._repaired
+        if now >= self._repeat_at:
+            chosen = self._oldest_datagram()
+            if self._timed_id:
+                self._round_trip.sample_timed_out()
+            self._timeout = min(self._timeout * 2, MAX_TIMEOUT)
+            self._repeat_at = now + self._timeout
+        if not chosen:
+            return []
+        self._repaired = (self._repaired | chosen) & gaps
+        self._repaired_at = now
+        self._timed_id = 0
+        self.repeats += chosen.bit_count()
+        return [
+            (self._acked + 1 + index, self.outbox[index])
+            for index in range(chosen.bit_length())
+            if chosen >> index & 1
+        ]
+
+    def _oldest_datagram(self) -> int:
+        chosen, room = 0, _ROOM
+        for index in range(self._sent):
+            # The first goes even if acked by a bit: only it can draw the ack that frees it.
+            if not (index and self._held >> index & 1):
+                room -= len(self.outbox[index]) + _ID_SIZE
+                if room < 0:
+                    break
+                chosen |= 1 << index
+        return chosen

@@ -1,0 +1,68 @@
+"""Runs blocking work off the reactor, with a bounded queue."""
+
+from collections.abc import Callable
+from typing import Any, ParamSpec, Protocol, TypeVar
+
+from twisted.internet.defer import Deferred, DeferredList, fail
+from twisted.internet.threads import deferToThreadPool
+from twisted.python.threadpool import ThreadPool
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class Overloaded(Exception):
+    """The work was not done, because too much was waiting or the worker has stopped."""
+
+
+class Runner(Protocol):
+    """Somewhere to call a function that blocks."""
+
+    def run(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Deferred[T]:
+        """Call the function soon, or fail with Overloaded."""
+
+
+class Worker:
+    """A few threads. With one, work is done and answered in the order given."""
+
+    def __init__(self, reactor: Any, name: str, threads: int, capacity: int) -> None:
+        self._reactor = reactor
+        self._pool = ThreadPool(0, threads, name)
+        self._capacity = capacity
+        self._pending: set[Deferred[None]] = set()
+        self._abandoned = False
+
+    def start(self) -> None:
+        """Begin accepting work."""
+        self._pool.start()
+
+    def run(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Deferred[T]:
+        """Call the function on a thread, or fail with Overloaded."""
+        if len(self._pending) >= self._capacity or not self._pool.started:
+            return fail(Overloaded())
+        finished: Deferred[None] = Deferred()
+        answer: Deferred[T] = Deferred()
+        self._pending.add(finished)
+
+        def work() -> T:
+            if self._abandoned:
+                raise Overloaded
+            return function(*args, **kwargs)
+
+        def finish(_: object) -> None:
+            self._pending.remove(finished)
+            finished.callback(None)
+
+        deferToThreadPool(self._reactor, self._pool, work).chainDeferred(answer).addBoth(finish)
+        return answer
+
+    async def drain(self) -> None:
+        """Wait for pending work, and for whatever work that causes."""
+        while self._pending:
+            await DeferredList(list(self._pending))
+
+    async def stop(self, abandon_queue: bool = False) -> None:
+        """Finish pending work, or only what has begun, and end the threads."""
+        self._abandoned = abandon_queue
+        await self.drain()
+        self._pool.stop()
