@@ -1,0 +1,208 @@
+"""A method for each thing that a player can do."""
+
+from base64 import b64decode
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, Self, TypeVar
+
+from twisted.internet.defer import Deferred, TimeoutError
+
+from linbound.battle.terrain import Mask, Terrain
+from linbound.client.connection import Disconnected
+from linbound.client.session import Session
+from linbound.client.views import MatchView, RoomView
+from linbound.net.dialing import Dial, Link, UDPLink, Unreachable, resolve
+from linbound.net.peer import Receiver
+from linbound.wire.codes import DEFAULT_PORT, Code, Refusal, Scope, Status
+from linbound.wire.envelope import MalformedDatagram, Message
+from linbound.wire.event import Event, decode_event
+from linbound.wire.lobby_events import MapRow, PlayerInfo, RoomInfo
+from linbound.wire.match_events import Position
+
+E = TypeVar("E", bound=Event)
+
+_LOGOUT_SECONDS = 3
+
+
+async def connect(
+    reactor: Any, host: str = "localhost", port: int = DEFAULT_PORT, *, timeout: float = 10
+) -> "Client":
+    """Open a connection, or raise Unreachable or Refusal. Log in within 30 seconds."""
+    *others, last = await resolve(reactor, host)
+    for address in others:
+        with suppress(Unreachable):
+            return await _open(reactor, address, port, timeout, patience=min(timeout, 2))
+    return await _open(reactor, last, port, timeout, patience=timeout)
+
+
+async def _open(reactor: Any, address: str, port: int, timeout: float, patience: float) -> "Client":
+    async def dial(receiver: Receiver) -> Link:
+        return UDPLink(reactor, address, port, receiver)
+
+    client = Client(reactor, dial, timeout)
+    await client.connection.open(patience)
+    return client
+
+
+class Client(Session):
+    """Every request raises Refusal if the server refuses it, and Disconnected if it cannot end."""
+
+    def __init__(self, reactor: Any, dial: Dial, timeout: float = 10) -> None:
+        super().__init__(reactor, dial, timeout)
+        self._mask: Mask | None = None
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self.log_out()
+
+    async def ping(self) -> float:
+        """Return the round trip in seconds."""
+        sent_at = self.reactor.seconds()
+        await self.request(Code.PING)
+        return float(self.reactor.seconds() - sent_at)
+
+    async def register(self, login: str, password: str) -> None:
+        """Make an account without logging in. A guest's own account becomes a full one."""
+        await self.request(Code.REGISTER, login, password)
+        if self.login is not None:
+            self.login = (await self.player_info()).login
+
+    async def log_in(self, login: str, password: str) -> None:
+        """Log in, which sets `login` and `ticket`, and `room` and `match` if a seat was kept."""
+        await self._log_in(Code.LOGIN, login, password)
+
+    async def log_in_by_ticket(self, login: str, ticket: str) -> None:
+        """Like `log_in`, with the ticket of an earlier login."""
+        await self._log_in(Code.TICKET_LOGIN, login, ticket)
+
+    async def log_in_as_guest(self, name: str) -> None:
+        """Make a guest account and log in to it. Only `ticket` opens it again."""
+        await self._log_in(Code.GUEST_LOGIN, name)
+
+    async def change_password(self, old: str, new: str) -> None:
+        """Change the password. Every ticket stops working, this client's too."""
+        await self.request(Code.CHANGE_PASSWORD, old, new)
+        self.ticket = None
+
+    async def log_out(self) -> None:
+        """Leave any room and close the connection."""
+        self.ticket, ticket = None, self.ticket  # No coming back unasked.
+        try:
+            with suppress(Disconnected, TimeoutError):
+                goodbye = Deferred.fromCoroutine(self.request(Code.LOGOUT, self.login or ""))
+                await goodbye.addTimeout(_LOGOUT_SECONDS, self.reactor)
+        finally:
+            self.drop()
+            self.ticket = ticket
+
+    async def player_info(self, login: str = "") -> PlayerInfo:
+        """Describe an account; by default, one's own."""
+        return _as(PlayerInfo, await self.request(Code.PLAYER_INFO, login))
+
+    async def say(self, text: str, to: Scope | str = Scope.CHANNEL) -> None:
+        """Chat in a scope, or whisper to a login."""
+        await self.request(Code.CHAT, "", text, recipient=to)
+
+    async def list_rooms(self, page: int = 0) -> list[RoomInfo]:
+        """Return a page of the room list."""
+        return await self.request_rows(RoomInfo, Code.ROOMS, page)
+
+    async def create_room(self, name: str, password: str = "") -> RoomView:
+        """Make a room, and own it."""
+        answer = await self.request(Code.CREATE_ROOM, name, password)
+        return await self._enter(int(answer.fields[0]))
+
+    async def join_room(self, number: int, password: str = "") -> RoomView:
+        """Join a room's smallest team."""
+        await self.request(Code.JOIN_ROOM, number, password)
+        return await self._enter(number)
+
+    async def leave_room(self) -> None:
+        """Leave the room. In a match, that is desertion."""
+        await self.request(Code.LEAVE_ROOM)
+        self.room = self.match = None
+
+    async def configure_room(self, **changes: Any) -> None:
+        """Change some fields of the room's RoomSettings."""
+        settings = self._require_room().settings
+        assert settings is not None
+        await self.request(Code.ROOM_SETTINGS, *replace(settings, **changes).values())
+
+    async def take_seat(self, team: str | None = None, ready: bool = True) -> None:
+        """Say whether one is ready, in another team if one is given."""
+        own_team = self._require_room().seats[self.login or ""].team
+        await self.request(Code.SEAT, team or own_team, ready)
+
+    async def hand_over(self, login: str) -> None:
+        """Make another member the room's owner."""
+        await self.request(Code.OWNER, login)
+
+    async def start_match(self) -> MatchView:
+        """Start a match in the room that one owns."""
+        await self.request(Code.MATCH, "start")
+        return await self.wait_for_match()
+
+    async def wait_for_match(self) -> MatchView:
+        """Wait until a match is being played."""
+        await self.until(lambda: self.match and self.match.results is None)
+        assert self.match is not None
+        return self.match
+
+    async def wait_for_turn(self) -> bool:
+        """Wait for one's turn and return True, or for the match to end and return False."""
+
+        def over() -> bool:
+            return self.match is None or self.match.results is not None
+
+        await self.until(lambda: not self._is_reconnecting and (self._prompt_id or over()))
+        return not over()
+
+    async def terrain(self) -> Terrain:
+        """The match's ground as it is now."""
+        match = self.match
+        if match is None:
+            raise Refusal(Status.INVALID, "No match is being played.")
+        if self._mask is None or self._mask.hash != match.mask_hash:
+            self._mask = await self.fetch_mask(match.settings.map, match.settings.side)
+        terrain = Terrain(self._mask)
+        for crater in match.craters:
+            terrain.carve(crater.x, crater.y, crater.radius)
+        return terrain
+
+    async def fetch_mask(self, map: str, side: str = "A") -> Mask:
+        """Download a map's undamaged ground."""
+        rows = await self.request_rows(MapRow, Code.MAP, map, side)
+        packed = b64decode("".join(row.data for row in rows))
+        return Mask.from_packed(rows[0].width, rows[0].height, packed)
+
+    async def walk(self, x: int) -> Position:
+        """Walk towards x, and return where the walk ended."""
+        return _as(Position, await self.request(Code.POSITION, x))
+
+    async def shoot(self, power: int, angle: int, weapon: int = 1) -> None:
+        """Fire, with power from 0 to 1000 at an angle in degrees: 0 is right, 90 up."""
+        await self.request(Code.SHOT, power, angle, weapon, response_id=self._prompt_id)
+
+    async def skip(self) -> None:
+        """End one's turn without firing."""
+        await self.request(Code.SKIP, response_id=self._prompt_id)
+
+    async def _enter(self, number: int) -> RoomView:
+        room = self.room = RoomView(number)
+        self.match = None
+        await self.until(lambda: room.owner or self.room is not room)
+        return room
+
+    def _require_room(self) -> RoomView:
+        if self.room is None:
+            raise Refusal(Status.INVALID, "You are not in a room.")
+        return self.room
+
+
+def _as(kind: type[E], message: Message) -> E:
+    event = decode_event(message)
+    if not isinstance(event, kind):
+        raise MalformedDatagram(f"expected a {kind.code}, not a {message.code}")
+    return event

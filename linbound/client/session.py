@@ -1,0 +1,196 @@
+"""A login that outlasts connections, and the stream of events that it receives."""
+
+from collections import deque
+from collections.abc import Callable
+from typing import Any, Self, TypeVar
+
+from twisted.internet.defer import CancelledError, Deferred
+from twisted.internet.task import deferLater
+from twisted.logger import Logger
+
+from linbound.client.connection import KEEPALIVE_SECONDS, ClientConnection, Disconnected
+from linbound.client.views import MatchView, RoomView
+from linbound.net.dialing import Dial, Unreachable
+from linbound.wire.codes import PROTOCOL_VERSION, CloseReason, Code, Refusal, Status
+from linbound.wire.envelope import MalformedDatagram, Message, encode_payload, join_fields
+from linbound.wire.event import Event, decode_event
+from linbound.wire.lobby_events import RoomInfo, ServerInfo
+from linbound.wire.match_events import MatchStarted, YourTurn
+
+E = TypeVar("E", bound=Event)
+
+MAX_UNREAD_EVENTS = 10_000
+RECONNECT_ATTEMPTS = 3
+_MATCH_KEEPALIVE_SECONDS = 3  # A dead path must be noticed well within one turn.
+_WORTH_RECONNECTING = (CloseReason.IDLE, CloseReason.SLOW, "reset", "silent")
+
+
+class Session:
+    """When a connection is lost, logs in again by ticket; requests made meanwhile wait."""
+
+    _log = Logger()
+
+    def __init__(self, reactor: Any, dial: Dial, timeout: float) -> None:
+        self.reactor = reactor
+        self.login: str | None = None
+        self.ticket: str | None = None
+        self.room: RoomView | None = None
+        self.match: MatchView | None = None
+        self.listeners: list[Callable[[Event], object]] = []
+        self.ended: Disconnected | None = None
+        self._dial = dial
+        self._timeout = timeout
+        self._prompt_id = 0
+        self._unread: deque[Event] = deque(maxlen=MAX_UNREAD_EVENTS)
+        self._waiters: list[Deferred[None]] = []
+        self._reconnecting: Deferred[None] | None = None
+        self._is_reconnecting = False
+        self.connection = self._new_connection()
+
+    @property
+    def server(self) -> ServerInfo:
+        """How the server described itself."""
+        return self.connection.server
+
+    async def open(self) -> None:
+        """Say hello and open the connection."""
+        await self.connection.open(self._timeout)
+
+    async def request(
+        self, code: int, *fields: object, recipient: str = "", response_id: int = 0
+    ) -> Message:
+        """Send any request and return the message that ends it, or raise Refusal."""
+        payload = encode_payload(code, join_fields(fields), b"", recipient.encode(), response_id)
+        await self.until(lambda: not self._is_reconnecting)
+        return (await self.connection.request(payload))[0]
+
+    async def request_rows(self, kind: type[E], code: int, *fields: object) -> list[E]:
+        """Send a request that is answered with a list, and return its rows."""
+        payload = encode_payload(code, join_fields(fields))
+        await self.until(lambda: not self._is_reconnecting)
+        rows = map(decode_event, await self.connection.request(payload, lists=True))
+        return [row for row in rows if isinstance(row, kind)]
+
+    async def until(self, condition: Callable[[], object]) -> None:
+        """Wait until a condition on the client's state holds, or raise Disconnected."""
+        while not condition():
+            if self.ended is not None:
+                raise self.ended
+            self._waiters.append(Deferred())
+            await self._waiters[-1]
+
+    async def next_event(self, kind: type[E] = Event) -> E:  # type: ignore[assignment]
+        """Return the oldest unread event of a kind, discarding those before it."""
+        while True:
+            await self.until(lambda: self._unread)
+            if isinstance(event := self._unread.popleft(), kind):
+                return event
+
+    def __aiter__(self) -> Self:
+        return self
+
+    async def __anext__(self) -> Event:
+        try:
+            return await self.next_event()
+        except Disconnected as ended:
+            if ended.reason in (CloseReason.LOGOUT, "closed"):
+                raise StopAsyncIteration from None
+            raise
+
+    def drop(self) -> None:
+        """Stop without telling the server, which keeps the seat as it would after a crash."""
+        self._end(Disconnected("closed"))
+        if self._reconnecting is not None:
+            self._reconnecting.cancel()
+        self.connection.end("closed")
+
+    async def _log_in(self, code: Code, *fields: str) -> None:
+        connection = self.connection
+        content = join_fields([*fields, PROTOCOL_VERSION])
+        (answer,) = await connection.request(encode_payload(code, content))
+        self.login, self.ticket = answer.fields[:2]
+        self.room = self.match = None
+        self._prompt_id = 0
+        # Order is kept, so after this ping any seat and match have been described in full.
+        await connection.request(encode_payload(Code.PING, b""))
+
+    def _new_connection(self) -> ClientConnection:
+        return ClientConnection(self.reactor, self._dial, self._received, self._connection_ended)
+
+    def _received(self, message: Message) -> None:
+        try:
+            event = decode_event(message)
+        except MalformedDatagram as error:
+            self._log.warn("The server sent {error}", error=str(error))
+            return
+        if event is None:
+            return
+        self._follow(event, message.id)
+        self._unread.append(event)
+        for listener in list(self.listeners):
+            with self._log.failuresHandled("A listener raised"):
+                listener(event)
+        self._wake_waiters()
+
+    def _follow(self, event: Event, message_id: int) -> None:
+        if isinstance(event, RoomInfo) and self.room is None:
+            self.room = RoomView(event.number)
+        if self.room is None:
+            return
+        self.room.apply(event)
+        if isinstance(event, MatchStarted) and self.room.settings is not None:
+            teams = {login: seat.team for login, seat in self.room.seats.items()}
+            self.match = MatchView(event.match_id, event.mask_hash, self.room.settings, teams)
+        if self.match is None:
+            return
+        self.match.apply(event)
+        if isinstance(event, YourTurn):
+            self._prompt_id = message_id
+        elif self.match.turn is None:
+            self._prompt_id = 0
+        playing = self.match.results is None
+        self.connection.keepalive = _MATCH_KEEPALIVE_SECONDS if playing else KEEPALIVE_SECONDS
+
+    def _wake_waiters(self) -> None:
+        waiters, self._waiters = self._waiters, []
+        for waiter in waiters:
+            waiter.callback(None)
+
+    def _connection_ended(self, ended: Disconnected) -> None:
+        if self._is_reconnecting or self.ended is not None:
+            return
+        if self.ticket is not None and ended.reason in _WORTH_RECONNECTING:
+            self._is_reconnecting = True
+            self._reconnecting = Deferred.fromCoroutine(self._reconnect(ended))
+        else:
+            self._end(ended)
+
+    async def _reconnect(self, ended: Disconnected) -> None:
+        for attempt in range(RECONNECT_ATTEMPTS):
+            try:
+                await deferLater(self.reactor, attempt)
+                self.connection = self._new_connection()
+                await self.open()
+                await self._log_in(Code.TICKET_LOGIN, self.login or "", self.ticket or "")
+            except Exception as error:
+                self.connection.end("closed")
+                if isinstance(error, CancelledError) or not _may_pass(error):
+                    break
+            else:
+                self._is_reconnecting = False
+                self._wake_waiters()
+                return
+        self._is_reconnecting = False
+        self._end(ended)
+
+    def _end(self, ended: Disconnected) -> None:
+        self.ended = self.ended or ended
+        self._wake_waiters()
+
+
+def _may_pass(error: Exception) -> bool:
+    if isinstance(error, Disconnected):
+        return error.reason in _WORTH_RECONNECTING
+    if isinstance(error, Refusal):
+        return error.status in (Status.BUSY, Status.SERVER_FAULT, Status.FULL)
+    return isinstance(error, Unreachable)

@@ -1,0 +1,59 @@
+"""Puts the daemon together from its settings."""
+
+import sys
+from contextlib import ExitStack
+from typing import Any
+
+from twisted.application.internet import TimerService
+from twisted.application.service import MultiService
+from twisted.internet.defer import Deferred
+from twisted.logger import Logger
+
+from linbound import __version__
+from linbound.config import ConfigError, Configuration
+from linbound.listeners import Listeners
+from linbound.lobby.service import LinBoundService
+from linbound.net.drops import Drops
+from linbound.state import State
+
+DROP_REPORT_SECONDS = 60
+
+
+class Daemon(MultiService):
+    """Making one binds its ports, or raises ConfigError. Starting it opens the state folder.
+
+    The two are apart because twistd forks and sheds its privileges in between.
+    """
+
+    _log = Logger(namespace="linbound")
+
+    def __init__(self, reactor: Any, configuration: Configuration) -> None:
+        super().__init__()
+        self._configuration = configuration
+        self.drops = Drops(reactor, configuration.settings.daemon.trace)
+        self.state = State(reactor, configuration)
+        with ExitStack() as on_failure:
+            listeners = Listeners(reactor, configuration, "linbound", self.drops)
+            on_failure.callback(listeners.stop)
+            self.linbound = LinBoundService(
+                reactor, configuration.settings, self.state, listeners, self.drops
+            )
+            self.linbound.setServiceParent(self)
+            self._unbind = on_failure.pop_all()
+        reports = TimerService(DROP_REPORT_SECONDS, self.drops.report)
+        reports.clock = reactor
+        reports.setServiceParent(self)
+
+    def startService(self) -> None:
+        files = ", ".join(map(str, self._configuration.files)) or "no file; using the defaults"
+        self._log.info("linbound {version}, settings: {files}", version=__version__, files=files)
+        try:
+            self.state.open()
+        except ConfigError as error:
+            self._unbind.close()
+            sys.exit(f"linbound: {error}")
+        super().startService()
+
+    def stopService(self) -> Deferred[None]:
+        stopped: Deferred[Any] = super().stopService()
+        return stopped.addCallback(lambda _: Deferred.fromCoroutine(self.state.close()))

@@ -1,0 +1,70 @@
+"""Lobby chat channels, and messages to the whole server."""
+
+from twisted.internet.interfaces import IDelayedCall, IReactorTime
+
+from linbound.lobby.connection import Audience, Connection
+from linbound.lobby.outgoing import Outgoing
+from linbound.wire.codes import Refusal, Status
+
+CHANNEL_SIZE = 100
+MAX_ANNOUNCEMENTS = 32
+
+
+class Channels:
+    """Everyone logged in is in one channel, so that no message costs players times players."""
+
+    def __init__(self, clock: IReactorTime, outgoing: Outgoing) -> None:
+        self._clock = clock
+        self._outgoing = outgoing
+        self._all: dict[Audience, None] = {}
+        self._with_space: dict[Audience, None] = {}
+        self._next_round: list[tuple[bytes, Connection]] = []
+        self._this_round: list[tuple[bytes, Connection]] = []
+        self._unreached: list[Audience] = []
+        self._call: IDelayedCall | None = None
+
+    def join(self, connection: Connection) -> Audience:
+        """Put a connection in a channel that has space."""
+        if not self._with_space:
+            self._with_space[Audience(self._outgoing)] = None
+        channel = next(iter(self._with_space))
+        self._all[channel] = None
+        channel.add(connection)
+        if len(channel) >= CHANNEL_SIZE:
+            del self._with_space[channel]
+        return channel
+
+    def leave(self, connection: Connection, channel: Audience) -> None:
+        """Take a connection out of its channel."""
+        channel.discard(connection)
+        self._with_space[channel] = None
+        if not channel:
+            del self._all[channel], self._with_space[channel]
+
+    def relay_to_all(self, payload: bytes, cause: Connection) -> None:
+        """Send to everyone, one channel in each turn of the reactor."""
+        if len(self._next_round) >= MAX_ANNOUNCEMENTS:
+            raise Refusal(Status.BUSY, "Server-wide chat is busy; try again in a moment.")
+        cause.reply(payload)
+        self._next_round.append((payload, cause))
+        if self._call is None:
+            self._reach_next_channel()
+
+    def stop(self) -> None:
+        """Give up on announcements that are under way."""
+        if self._call is not None:
+            self._call.cancel()
+
+    def _reach_next_channel(self) -> None:
+        self._call = None
+        if not self._unreached:
+            self._this_round, self._next_round = self._next_round, []
+            self._unreached = list(self._all)
+        if self._unreached:
+            channel = self._unreached.pop()
+            for payload, cause in self._this_round:
+                channel.send(payload, but=cause)
+        if self._unreached or self._next_round:
+            self._call = self._clock.callLater(0, self._reach_next_channel)
+        else:
+            self._this_round = []

@@ -1,0 +1,155 @@
+"""The state that handlers share, and players' arrivals and departures."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from random import Random
+from typing import Concatenate, ParamSpec, TypeVar
+
+from sqlalchemy import Connection as Transaction
+from twisted.internet.defer import Deferred
+from twisted.internet.interfaces import IReactorTime
+
+# Importing these registers their requests.
+import linbound.lobby.handlers  # noqa: F401
+from linbound.battle.balance import Balance
+from linbound.config import Settings
+from linbound.identity.levels import level_for
+from linbound.lobby.channels import Channels
+from linbound.lobby.connection import Connection
+from linbound.lobby.credentials import Credentials
+from linbound.lobby.players import BarePlayer, Player
+from linbound.lobby.recorder import Recorder
+from linbound.lobby.rooms import Rooms
+from linbound.lobby.switchboard import Switchboard
+from linbound.maps import GameMap
+from linbound.net.drops import Drops
+from linbound.net.limits import Occupancy
+from linbound.store.accounts import Account
+from linbound.store.database import Database
+from linbound.wire.channel import WINDOW
+from linbound.wire.codes import PROTOCOL_VERSION, CloseReason, Refusal, Status
+from linbound.wire.lobby_events import ServerInfo
+from linbound.workers import Runner
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Backend:
+    """Everything slow or stored. `database_worker` must keep work in order."""
+
+    database: Database
+    database_worker: Runner
+    hash_worker: Runner
+    wall_time: Callable[[], float]
+
+    def transact(
+        self, function: Callable[Concatenate[Transaction, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> Deferred[T]:
+        """Run a function of the store in one transaction, off the reactor."""
+        return self.database_worker.run(lambda: self.database.transact(function, *args, **kwargs))
+
+
+class Lobby:
+    """One LinBound world."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        clock: IReactorTime,
+        backend: Backend,
+        maps: Mapping[str, GameMap],
+        balance: Balance,
+        drops: Drops,
+        random: Random,
+    ) -> None:
+        self.settings = settings
+        self.clock = clock
+        self.backend = backend
+        self.maps = maps
+        self.balance = balance
+        self.drops = drops
+        self.random = random
+        self.stopping = False
+        self.online: dict[str, Player | BarePlayer] = {}
+        self._reserved_places = 0
+        self.occupancy = Occupancy(settings.limits.connections_per_address)
+        self.credentials = Credentials(clock, backend, settings.limits)
+        self.switchboard = Switchboard(self)
+        self.channels = Channels(clock, self.switchboard.outgoing)
+        self.rooms = Rooms(self.switchboard.outgoing)
+        self.recorder = Recorder(clock, backend, self.online)
+
+    def server_info(self) -> ServerInfo:
+        """How the server describes itself in a list."""
+        settings = self.settings.linbound
+        load = min(100, 100 * len(self.online) // max(settings.max_players, 1))
+        name = self.settings.daemon.name
+        return ServerInfo(name, settings.min_level, settings.max_level, load, PROTOCOL_VERSION)
+
+    def check_entry(self, points: int, account: Account | None = None) -> None:
+        """Refuse a login, of this account or of a new one, that is banned or does not fit."""
+        settings = self.settings.linbound
+        if account and account.ban:
+            raise Refusal(Status.BANNED, f"You are banned: {account.ban.reason}")
+        if account and (account.key in self.online or self.rooms.seat_of(account.id)):
+            return
+        if len(self.online) + self._reserved_places >= settings.max_players:
+            raise Refusal(Status.FULL, "The server is full.")
+        if not settings.min_level <= level_for(points) <= settings.max_level:
+            levels = f"{settings.min_level} to {settings.max_level}"
+            raise Refusal(Status.INVALID, f"This server is for levels {levels}.")
+
+    @contextmanager
+    def place_reserved(self) -> Iterator[None]:
+        """Keep a place for a login that has passed `check_entry` but must wait for the store."""
+        self._reserved_places += 1
+        try:
+            yield
+        finally:
+            self._reserved_places -= 1
+
+    def admit(self, connection: Connection, account: Account) -> Player:
+        """Log a connection in, in place of any earlier login to the account."""
+        earlier = self.online.get(account.key)
+        if isinstance(earlier, Player):
+            self.switchboard.close(earlier.connection, CloseReason.REPLACED)
+        elif earlier is not None:
+            self.switchboard.bare.log_out(earlier)
+        channel = self.channels.join(connection)
+        player = Player(account, connection, channel, self.settings.limits.chats_per_second)
+        self.online[account.key] = connection.player = player
+        connection.channel.capacity = WINDOW
+        self.switchboard.logged_in(connection)
+        return player
+
+    def depart(self, player: Player, reason: CloseReason) -> None:
+        """Take out a player whose connection has closed."""
+        del self.online[player.account.key]
+        self.channels.leave(player.connection, player.channel)
+        member = player.member
+        if member is None or self.stopping:
+            return
+        if reason is CloseReason.REPLACED:
+            member.room.vacate(member)
+        elif member.room.match is not None and reason in (CloseReason.IDLE, CloseReason.SLOW):
+            # A bad network is not desertion: the turn timer decides that.
+            member.room.vacate(member)
+            member.room.find_owner()
+        else:
+            self.rooms.leave(member)
+
+    def wind_down(self) -> None:
+        """Refuse new work, and call off unfinished matches at no cost to anyone."""
+        self.stopping = True
+        for room in self.rooms:
+            if room.match is not None:
+                room.match.call_off()
+        self.recorder.last_call()
+
+    def stop(self) -> None:
+        """Close every connection, once the store has finished."""
+        self.channels.stop()
+        self.switchboard.stop()

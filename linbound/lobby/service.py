@@ -1,0 +1,83 @@
+"""Starts and stops the LinBound service."""
+
+import os
+import time
+from random import SystemRandom
+from typing import Any
+
+from twisted.application.service import Service
+from twisted.internet.defer import Deferred
+from twisted.internet.task import LoopingCall
+from twisted.logger import Logger
+
+from linbound.battle.balance_file import default_balance
+from linbound.config import Settings
+from linbound.listeners import Listeners
+from linbound.lobby.lobby import Backend, Lobby
+from linbound.lobby.trace import Tracer
+from linbound.maps import load_maps
+from linbound.net.drops import Drops
+from linbound.net.peer import Receiver
+from linbound.state import State
+from linbound.store import tickets
+from linbound.workers import Worker
+
+MAX_WAITING_HASHES = 512
+PURGE_SECONDS = 3600
+
+
+class LinBoundService(Service):
+    """A lobby, its password hashers and its ports."""
+
+    _log = Logger(namespace="linbound")
+    lobby: Lobby
+
+    def __init__(
+        self, reactor: Any, settings: Settings, state: State, listeners: Listeners, drops: Drops
+    ) -> None:
+        self._reactor = reactor
+        self._settings = settings
+        self._state = state
+        self._drops = drops
+        self.listeners = listeners
+        # One core is left for play.
+        threads = max(1, min(4, (os.cpu_count() or 1) - 1))
+        self._hashers = Worker(reactor, "passwords", threads, MAX_WAITING_HASHES)
+        self._purges = LoopingCall(self._purge_tickets)
+        self._purges.clock = reactor
+
+    def startService(self) -> None:
+        super().startService()
+        settings, state = self._settings, self._state
+        maps, problems = load_maps(settings.battle.maps_dir)
+        for problem in problems:
+            self._log.warn("{problem}", problem=problem)
+        self._hashers.start()
+        backend = Backend(state.database, state.worker, self._hashers, time.time)
+        self.lobby = Lobby(
+            settings, self._reactor, backend, maps, default_balance(), self._drops, SystemRandom()
+        )
+        receiver: Receiver = self.lobby.switchboard
+        if settings.daemon.trace.networks:
+            receiver = Tracer(receiver, settings.daemon.trace, self._reactor)
+        self.listeners.start(receiver, self.listeners.plaintext_from)
+        self._purges.start(PURGE_SECONDS, now=False)
+
+    def stopService(self) -> Deferred[None]:
+        super().stopService()
+        return Deferred.fromCoroutine(self._stop())
+
+    async def _stop(self) -> None:
+        self._purges.stop()
+        self.lobby.wind_down()
+        await self._hashers.stop(abandon_queue=True)
+        await self._state.worker.drain()
+        self.lobby.stop()
+        self.listeners.stop()
+
+    def _purge_tickets(self) -> None:
+        self.lobby.backend.transact(tickets.purge_expired, time.time()).addErrback(
+            lambda failure: self._log.error(
+                "Could not delete expired tickets: {cause}", cause=failure.getErrorMessage()
+            )
+        )

@@ -1,0 +1,265 @@
+"""Takes datagrams to their connections, and opens, moves and closes those."""
+
+from hmac import compare_digest
+from secrets import token_bytes
+from typing import TYPE_CHECKING, NamedTuple
+
+from linbound.lobby.bare import BareDialect
+from linbound.lobby.connection import Connection, status_payload
+from linbound.lobby.dispatch import Dispatcher
+from linbound.lobby.outgoing import Outgoing
+from linbound.net.addresses import origin_of
+from linbound.net.drops import Drop
+from linbound.net.limits import Allowances
+from linbound.net.peer import Peer, Receiver
+from linbound.net.timers import Deadlines
+from linbound.wire.channel import Rejection
+from linbound.wire.codes import CloseReason, Code, Status
+from linbound.wire.envelope import (
+    MAGIC,
+    MIN_HELLO,
+    RESET,
+    SERVER,
+    ZERO_TOKEN,
+    MalformedDatagram,
+    RawMessage,
+    decode_datagram,
+    encode_payload,
+    encode_unnumbered,
+    in_response_to,
+)
+from linbound.wire.lobby_events import Closed
+from linbound.wire.tokens import Tokens
+
+if TYPE_CHECKING:
+    from linbound.lobby.lobby import Lobby
+
+LOGIN_TIMEOUT = 30
+FAREWELL_SECONDS = 60
+MAX_ANONYMOUS = 16384
+MAX_FAREWELLS = 200_000
+
+_PING, _PONG = int(Code.PING), int(Code.PONG)
+_REJECTIONS = {Rejection.DUPLICATE: Drop.DUPLICATE, Rejection.WINDOW_FULL: Drop.WINDOW_FULL}
+_ENCRYPT = status_payload(Status.FORBIDDEN, "Connect with encryption from your address.")
+_CROWDED = status_payload(Status.FULL, "There are too many connections from your address.")
+
+
+class _Farewell(NamedTuple):
+    peer: Peer
+    datagram: bytes
+
+
+class Switchboard(Receiver):
+    """The LinBound service as carriers see it."""
+
+    def __init__(self, lobby: "Lobby") -> None:
+        self._lobby = lobby
+        self._clock = lobby.clock
+        self._drops = lobby.drops
+        self._limits = lobby.settings.limits
+        self._idle_timeout = lobby.settings.linbound.idle_timeout
+        self._tokens = Tokens(token_bytes(32), self._clock.seconds())
+        self._dispatcher = Dispatcher(lobby)
+        self.bare = BareDialect(lobby, self._dispatcher)
+        self.outgoing = Outgoing(self._clock, self.close)
+        self.connections: dict[bytes, Connection] = {}
+        self._anonymous: dict[Connection, None] = {}
+        self._expiries = Deadlines(self._clock, 0.25, self._expire)
+        self._farewells: dict[bytes, _Farewell] = {}
+        self._farewell_expiries = Deadlines(self._clock, 1, self._forget_farewells)
+        # Each connection leaves a farewell behind, so opening them is limited too.
+        per_address = self._limits.connections_per_address
+        self._openings = Allowances(max(per_address / 4, 16), max(per_address * 4, 256))
+        self._stopped = False
+
+    def datagram_received(self, peer: Peer, datagram: bytes, now: float) -> None:
+        try:
+            token, ack, ack_bits, messages = decode_datagram(datagram)
+        except MalformedDatagram as error:
+            if datagram.startswith(MAGIC):
+                self._drops.count(Drop.MALFORMED, peer, str(error))
+            elif not self._stopped:
+                self.bare.datagram_received(peer, datagram, now)
+            return
+        outgoing = self.outgoing
+        outgoing.flush_promised = True
+        connection = self.connections.get(token)
+        if connection is None:
+            connection = self._stranger(peer, token, messages, len(datagram), now)
+            if connection is None:
+                return
+        elif connection.peer is not peer and not self._move(connection, peer, messages, now):
+            return
+        connection.heard_at = now
+        channel = connection.channel
+        if channel.take_ack(ack, ack_bits, now):
+            outgoing.add(connection)
+            if connection.window_opened is not None:
+                connection.wake_producer()
+        if messages:
+            self._take_messages(connection, messages, now)
+
+    def plaintext_refused(self, peer: Peer, datagram: bytes) -> None:
+        try:
+            token, _, _, messages = decode_datagram(datagram)
+        except MalformedDatagram:
+            return
+        if token == ZERO_TOKEN and _is_hello(messages, len(datagram)):
+            peer.send(encode_unnumbered(ZERO_TOKEN, _ENCRYPT))
+
+    def flush(self) -> None:
+        self.outgoing.flush()
+
+    def logged_in(self, connection: Connection) -> None:
+        """Trade a connection's login deadline for the idle timeout."""
+        del self._anonymous[connection]
+
+    def close(self, connection: Connection, reason: CloseReason) -> None:
+        """End a connection. A logout is also the answer to the current request."""
+        if connection.closed:
+            return
+        now = self._clock.seconds()
+        channel, player = connection.channel, connection.player
+        payload = Closed(player.login if player else "", reason).encode()
+        if reason is CloseReason.LOGOUT and connection.request is not None:
+            payload = in_response_to(connection.request[0], payload)
+        farewell = _Farewell(connection.peer, channel.unnumbered(payload))
+        for datagram in *channel.transmit(now), farewell.datagram:
+            connection.peer.send(datagram)
+        self._farewells[channel.token] = farewell
+        self._farewell_expiries.wake_by(channel.token, now + FAREWELL_SECONDS)
+
+        connection.closed = True
+        channel.inbox.clear()
+        del self.connections[channel.token]
+        self._anonymous.pop(connection, None)
+        self._expiries.cancel(connection)
+        self.outgoing.forget(connection)
+        self._lobby.occupancy.leave(connection.origin)
+        connection.wake_producer()
+        if player is not None:
+            self._lobby.depart(player, reason)
+
+    def stop(self) -> None:
+        """Tell every client that the server is going, and leave no timer behind."""
+        self._stopped = True
+        self.bare.stop()
+        self.flush()
+        for connection in list(self.connections.values()):
+            self.close(connection, CloseReason.SHUTDOWN)
+        self.flush()
+        for token in self._farewells:
+            self._farewell_expiries.cancel(token)
+
+    def _take_messages(
+        self, connection: Connection, messages: list[RawMessage], now: float
+    ) -> None:
+        channel = connection.channel
+        for message in messages:
+            if connection.closed:
+                return
+            if message[0]:
+                self.outgoing.add(connection)
+                if rejection := channel.accept(message, now):
+                    self._drops.count(_REJECTIONS[rejection], connection.peer)
+                else:
+                    self._dispatcher.drain(connection, now)
+            elif message[2] != _PING:
+                if message[2] != _PONG:
+                    self._drops.count(Drop.MISSING_ID, connection.peer)
+            elif connection.messages.take(now):
+                connection.peer.send(channel.unnumbered(encode_payload(_PONG, message[5], SERVER)))
+            else:
+                self._drops.count(Drop.TOO_FAST, connection.peer)
+
+    def _stranger(
+        self, peer: Peer, token: bytes, messages: list[RawMessage], size: int, now: float
+    ) -> Connection | None:
+        """Handle a datagram whose token names no connection, perhaps by opening one."""
+        if token == ZERO_TOKEN:
+            self._hello(peer, messages, size, now)
+        elif farewell := self._farewells.get(token):
+            self._drops.count(Drop.CLOSED_TOKEN, peer)
+            if not _is_an_answer(messages):
+                peer.send(farewell.datagram if peer is farewell.peer else RESET)
+        elif self._tokens.opens(token, _address_of(peer), now) and not self._stopped:
+            return self._open(token, peer, now)
+        else:
+            self._drops.count(Drop.UNKNOWN_TOKEN, peer)
+            if not _is_an_answer(messages):
+                peer.send(RESET)
+        return None
+
+    def _hello(self, peer: Peer, messages: list[RawMessage], size: int, now: float) -> None:
+        if _is_hello(messages, size):
+            token = self._tokens.issue(_address_of(peer), now)
+            peer.send(encode_unnumbered(token, self._lobby.server_info().encode()))
+        else:
+            rule = f"a zero token is for a 123 of ID 0 in a datagram of {MIN_HELLO} bytes or more"
+            self._drops.count(Drop.BAD_HELLO, peer, rule)
+
+    def _open(self, token: bytes, peer: Peer, now: float) -> Connection | None:
+        origin = origin_of(peer.address)
+        if not (
+            len(self._farewells) < MAX_FAREWELLS
+            and self._openings[origin].take(now)
+            and self._lobby.occupancy.enter(origin)
+        ):
+            self._drops.count(Drop.TOO_MANY_CONNECTIONS, peer)
+            peer.send(encode_unnumbered(ZERO_TOKEN, _CROWDED))
+            return None
+        if len(self._anonymous) >= MAX_ANONYMOUS:
+            self.close(next(iter(self._anonymous)), CloseReason.IDLE)
+        connection = Connection(token, peer, self.outgoing, self._limits, now)
+        self.connections[token] = connection
+        self._anonymous[connection] = None
+        self._expiries.wake_by(connection, now + min(LOGIN_TIMEOUT, self._idle_timeout))
+        return connection
+
+    def _move(
+        self, connection: Connection, peer: Peer, messages: list[RawMessage], now: float
+    ) -> bool:
+        """Challenge a new path, or move the connection to it if this is the right answer."""
+        if connection.peer.encrypted and not peer.encrypted:
+            self._drops.count(Drop.DOWNGRADE, peer)
+            return False
+        token = connection.channel.token
+        challenge = self._tokens.challenge(token, connection.moves, str(peer).encode())
+        if any(m[2] == _PONG and compare_digest(m[5], challenge) for m in messages):
+            connection.peer = peer
+            connection.moves += 1
+            connection.channel.repeat_now(now)
+            self.outgoing.add(connection)
+            return True
+        self._drops.count(Drop.UNPROVEN_PATH, peer)
+        if not _is_an_answer(messages):
+            peer.send(encode_unnumbered(token, encode_payload(_PING, challenge, SERVER)))
+        return False
+
+    def _expire(self, connections: list[Connection], now: float) -> None:
+        for connection in connections:
+            idle_at = connection.heard_at + self._idle_timeout
+            login_due = connection.opened_at + LOGIN_TIMEOUT
+            deadline = idle_at if connection.player else min(idle_at, login_due)
+            if deadline <= now:
+                self.close(connection, CloseReason.IDLE)
+            else:
+                self._expiries.wake_by(connection, deadline)
+
+    def _forget_farewells(self, tokens: list[bytes], now: float) -> None:
+        for token in tokens:
+            del self._farewells[token]
+
+
+def _address_of(peer: Peer) -> bytes:
+    return bytes([peer.encrypted]) + peer.port.to_bytes(2) + peer.address.packed
+
+
+def _is_hello(messages: list[RawMessage], size: int) -> bool:
+    return size >= MIN_HELLO and [(m[0], m[2]) for m in messages[:1]] == [(0, Code.HELLO)]
+
+
+def _is_an_answer(messages: list[RawMessage]) -> bool:
+    """Whether a server wrote this. Answering it could set two servers talking for ever."""
+    return bool(messages) and messages[0][0] == 0 and messages[0][3] == SERVER
