@@ -10,6 +10,7 @@ from linbound import __version__
 # Each is imported only when asked for, so that none pays for the libraries of another.
 SUBCOMMANDS = {
     "config": "linbound.cli.config:config",
+    "demo": "linbound.cli.demo:demo",
 }
 
 

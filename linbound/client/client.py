@@ -5,7 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Self, TypeVar
 
-from twisted.internet.defer import Deferred, TimeoutError
+from twisted.internet.defer import Deferred, FailureGroup, TimeoutError, race
+from twisted.internet.task import deferLater
 
 from linbound.battle.terrain import Mask, Terrain
 from linbound.client.connection import Disconnected
@@ -22,25 +23,45 @@ from linbound.wire.match_events import Position
 E = TypeVar("E", bound=Event)
 
 _LOGOUT_SECONDS = 3
+_HEAD_START_SECONDS = 0.25  # Of each of a host's addresses over the next, as in RFC 8305.
 
 
 async def connect(
     reactor: Any, host: str = "localhost", port: int = DEFAULT_PORT, *, timeout: float = 10
 ) -> "Client":
     """Open a connection, or raise Unreachable or Refusal. Log in within 30 seconds."""
-    *others, last = await resolve(reactor, host)
-    for address in others:
-        with suppress(Unreachable):
-            return await _open(reactor, address, port, timeout, patience=min(timeout, 2))
-    return await _open(reactor, last, port, timeout, patience=timeout)
+    if not 0 < port < 65536:
+        raise ValueError(f"a port is 1 to 65535, not {port}")
+    attempts = [
+        Deferred.fromCoroutine(_open(reactor, address, port, timeout, rank * _HEAD_START_SECONDS))
+        for rank, address in enumerate(await resolve(reactor, host))
+    ]
+    try:
+        _, outcome = await race(attempts)
+    except FailureGroup as group:
+        errors: list[Any] = [failure.value for failure in group.failures]
+        if unexpected := [each for each in errors if not isinstance(each, Unreachable)]:
+            raise unexpected[0] from None
+        raise Unreachable(" ".join(map(str, errors))) from None
+    if isinstance(outcome, Refusal):
+        raise outcome
+    return outcome
 
 
-async def _open(reactor: Any, address: str, port: int, timeout: float, patience: float) -> "Client":
+async def _open(
+    reactor: Any, address: str, port: int, timeout: float, delay: float
+) -> "Client | Refusal":
+    """A refusal is returned, not raised: it is the server's answer, so it ends the race."""
+
     async def dial(receiver: Receiver) -> Link:
         return UDPLink(reactor, address, port, receiver)
 
+    await deferLater(reactor, delay)
     client = Client(reactor, dial, timeout)
-    await client.connection.open(patience)
+    try:
+        await client.open()
+    except Refusal as refusal:
+        return refusal
     return client
 
 
@@ -88,14 +109,13 @@ class Client(Session):
 
     async def log_out(self) -> None:
         """Leave any room and close the connection."""
-        self.ticket, ticket = None, self.ticket  # No coming back unasked.
+        self._may_reconnect = False
         try:
             with suppress(Disconnected, TimeoutError):
                 goodbye = Deferred.fromCoroutine(self.request(Code.LOGOUT, self.login or ""))
                 await goodbye.addTimeout(_LOGOUT_SECONDS, self.reactor)
         finally:
             self.drop()
-            self.ticket = ticket
 
     async def player_info(self, login: str = "") -> PlayerInfo:
         """Describe an account; by default, one's own."""
@@ -111,18 +131,23 @@ class Client(Session):
 
     async def create_room(self, name: str, password: str = "") -> RoomView:
         """Make a room, and own it."""
-        answer = await self.request(Code.CREATE_ROOM, name, password)
-        return await self._enter(int(answer.fields[0]))
+
+        def enter(answer: Message) -> None:
+            self._move_to(RoomView(int(answer.fields[0])))
+
+        await self.request(Code.CREATE_ROOM, name, password, on_done=enter)
+        return await self._described_room()
 
     async def join_room(self, number: int, password: str = "") -> RoomView:
         """Join a room's smallest team."""
-        await self.request(Code.JOIN_ROOM, number, password)
-        return await self._enter(number)
+        await self.request(
+            Code.JOIN_ROOM, number, password, on_done=lambda _: self._move_to(RoomView(number))
+        )
+        return await self._described_room()
 
     async def leave_room(self) -> None:
         """Leave the room. In a match, that is desertion."""
-        await self.request(Code.LEAVE_ROOM)
-        self.room = self.match = None
+        await self.request(Code.LEAVE_ROOM, on_done=lambda _: self._move_to(None))
 
     async def configure_room(self, **changes: Any) -> None:
         """Change some fields of the room's RoomSettings."""
@@ -145,8 +170,8 @@ class Client(Session):
         return await self.wait_for_match()
 
     async def wait_for_match(self) -> MatchView:
-        """Wait until a match is being played."""
-        await self.until(lambda: self.match and self.match.results is None)
+        """Wait until a match is being played, and every player's position is known."""
+        await self.until(lambda: self.match and self.match.is_under_way)
         assert self.match is not None
         return self.match
 
@@ -156,7 +181,7 @@ class Client(Session):
         def over() -> bool:
             return self.match is None or self.match.results is not None
 
-        await self.until(lambda: not self._is_reconnecting and (self._prompt_id or over()))
+        await self.until(lambda: self._prompt_id or over())
         return not over()
 
     async def terrain(self) -> Terrain:
@@ -189,11 +214,9 @@ class Client(Session):
         """End one's turn without firing."""
         await self.request(Code.SKIP, response_id=self._prompt_id)
 
-    async def _enter(self, number: int) -> RoomView:
-        room = self.room = RoomView(number)
-        self.match = None
-        await self.until(lambda: room.owner or self.room is not room)
-        return room
+    async def _described_room(self) -> RoomView:
+        await self.until(lambda: self.room is None or self.room.owner)  # The owner is named last.
+        return self._require_room()
 
     def _require_room(self) -> RoomView:
         if self.room is None:

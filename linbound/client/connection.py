@@ -46,6 +46,7 @@ class Disconnected(Exception):
 @dataclass
 class _Request:
     lists: bool
+    on_done: Callable[[Message], None] | None
     answered: Deferred[list[Message]] = field(default_factory=Deferred)
     messages: list[Message] = field(default_factory=list)
 
@@ -82,25 +83,26 @@ class ClientConnection(Receiver):
     async def open(self, timeout: float) -> None:
         """Get a token and open the connection, or raise Unreachable or Refusal."""
         try:
-            self.link = await self._dial(self)
-            opening: Deferred[None] = Deferred()
-            self._opening = opening
-            self._watchdog.start(HELLO_INTERVAL)
-            await opening.addTimeout(timeout, self._clock)
+            await Deferred.fromCoroutine(self._open()).addTimeout(timeout, self._clock)
         except BaseException as error:
             self._opening = None
             self._on_end = lambda _: None
             self.end("closed")
             if isinstance(error, TimeoutError):
-                raise Unreachable(f"No answer from {self.link}.") from None
+                raise Unreachable(f"No answer from {self.link or 'the server'}.") from None
             raise
 
-    def request(self, payload: bytes, lists: bool = False) -> Deferred[list[Message]]:
-        """Send a request. The result is its answer, or with `lists` the rows before its status."""
+    def request(
+        self, payload: bytes, lists: bool = False, on_done: Callable[[Message], None] | None = None
+    ) -> Deferred[list[Message]]:
+        """Send a request. The result is its answer, or with `lists` the rows before its status.
+
+        Cancelling cannot take a request back, so `on_done` gets a successful answer even then.
+        """
         if self.ended is not None:
             return fail(self.ended)
         self._send(payload)
-        request = self._requests[self._channel.last_queued_id] = _Request(lists)
+        request = self._requests[self._channel.last_queued_id] = _Request(lists, on_done)
         return request.answered
 
     async def redial(self, dial: Dial | None = None) -> None:
@@ -145,9 +147,10 @@ class ClientConnection(Receiver):
             return
         if token != self._channel.token:
             return
-        self._heard_at = self._waiting_since = now
+        self._heard_at = now
         self._probes = None
-        self._channel.take_ack(ack, ack_bits, now)
+        if self._channel.take_ack(ack, ack_bits, now):
+            self._waiting_since = now
         for message in messages:
             if message[0]:
                 self._channel.accept(message, now)
@@ -163,6 +166,15 @@ class ClientConnection(Receiver):
             for datagram in self._channel.transmit(self._clock.seconds()):
                 self.link.send(datagram)
             self._set_timer(self._channel.deadline)
+
+    async def _open(self) -> None:
+        self.link = await self._dial(self)
+        if self.ended is not None:
+            self.link.close()
+            raise self.ended
+        opening = self._opening = Deferred[None]()
+        self._watchdog.start(HELLO_INTERVAL)
+        await opening
 
     def _before_connection(self, token: bytes, messages: list[RawMessage]) -> None:
         if token != ZERO_TOKEN:
@@ -209,6 +221,8 @@ class ClientConnection(Receiver):
             request.messages.append(message)
         else:
             del self._requests[message.response_id]
+            if request.on_done is not None:
+                request.on_done(message)
             self._on_message(message)
             request.answered.callback(request.messages if request.lists else [message])
 

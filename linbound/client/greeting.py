@@ -1,13 +1,15 @@
 """Saying hello: to one server for a token, or to a network to find servers."""
 
+import socket
 from collections.abc import Sequence
+from contextlib import closing, suppress
+from ipaddress import IPv4Address
+from math import ceil
 from typing import Any, NamedTuple
 
-from twisted.internet.defer import Deferred
-from twisted.internet.protocol import DatagramProtocol
-from twisted.internet.task import LoopingCall, deferLater
+from twisted.internet.task import deferLater
 
-from linbound.net.dialing import Unreachable
+from linbound.net.dialing import DatagramReader, Unreachable
 from linbound.wire.codes import DEFAULT_PORT, PROTOCOL_VERSION, Code, Refusal, Status
 from linbound.wire.envelope import (
     MIN_HELLO,
@@ -56,34 +58,22 @@ async def discover(
     reactor: Any, broadcast: str = "255.255.255.255", port: int = DEFAULT_PORT, seconds: float = 1
 ) -> list[FoundServer]:
     """Broadcast a hello, and return the servers that answer within some seconds."""
-    finder = _Finder()
-    listening = reactor.listenUDP(0, finder)
-    listening.setBroadcastAllowed(True)
-    hellos = LoopingCall(listening.write, HELLO, (broadcast, port))
-    hellos.clock = reactor
-    problems: list[str] = []
-    try:
-        sending: Deferred[Any] = hellos.start(HELLO_INTERVAL)
-        sending.addErrback(lambda failure: problems.append(failure.getErrorMessage()))
-        await deferLater(reactor, seconds)
-    finally:
-        if hellos.running:
-            hellos.stop()
-        await listening.stopListening()
-    if problems:
-        raise Unreachable(f"Cannot broadcast to {broadcast}: {problems[0]}")
-    return list(finder.found.values())
+    destination = str(IPv4Address(broadcast)), port  # Looking a name up here would block.
+    found: dict[tuple[str, int], FoundServer] = {}
 
-
-class _Finder(DatagramProtocol):
-    noisy = False
-
-    def __init__(self) -> None:
-        self.found: dict[tuple[str, int], FoundServer] = {}
-
-    def datagramReceived(self, datagram: bytes, addr: tuple[str, int]) -> None:
-        try:
+    def received(datagram: bytes, source: tuple[str, int]) -> None:
+        with suppress(MalformedDatagram):
             if info := server_info_in(decode_datagram(datagram)[3]):
-                self.found[addr] = FoundServer(*addr, info)
-        except MalformedDatagram:
-            pass
+                found[source] = FoundServer(*source, info)
+
+    udp = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
+    with closing(DatagramReader(reactor, udp, received)):
+        udp.setsockopt(socket.SOL_SOCKET, socket.SO_BROADCAST, True)
+        hellos = ceil(seconds / HELLO_INTERVAL)
+        for _ in range(hellos):
+            try:
+                udp.sendto(HELLO, destination)
+            except OSError as error:
+                raise Unreachable(f"Cannot broadcast to {broadcast}: {error.strerror}.") from None
+            await deferLater(reactor, seconds / hellos)
+    return list(found.values())

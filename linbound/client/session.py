@@ -22,6 +22,7 @@ E = TypeVar("E", bound=Event)
 MAX_UNREAD_EVENTS = 10_000
 RECONNECT_ATTEMPTS = 3
 _MATCH_KEEPALIVE_SECONDS = 3  # A dead path must be noticed well within one turn.
+_MAX_RECIPIENT = 255
 _WORTH_RECONNECTING = (CloseReason.IDLE, CloseReason.SLOW, "reset", "silent")
 
 
@@ -45,6 +46,7 @@ class Session:
         self._waiters: list[Deferred[None]] = []
         self._reconnecting: Deferred[None] | None = None
         self._is_reconnecting = False
+        self._may_reconnect = True
         self.connection = self._new_connection()
 
     @property
@@ -57,23 +59,34 @@ class Session:
         await self.connection.open(self._timeout)
 
     async def request(
-        self, code: int, *fields: object, recipient: str = "", response_id: int = 0
+        self,
+        code: int,
+        *fields: object,
+        recipient: str = "",
+        response_id: int = 0,
+        on_done: Callable[[Message], None] | None = None,
     ) -> Message:
-        """Send any request and return the message that ends it, or raise Refusal."""
+        """Send any request and return the message that ends it, or raise Refusal.
+
+        `on_done` gets that message too, even if the caller has stopped waiting.
+        """
+        if len(recipient.encode()) > _MAX_RECIPIENT:
+            raise ValueError(f"a recipient has at most {_MAX_RECIPIENT} bytes")
         payload = encode_payload(code, join_fields(fields), b"", recipient.encode(), response_id)
-        await self.until(lambda: not self._is_reconnecting)
-        return (await self.connection.request(payload))[0]
+        connection = await self._usable_connection()
+        return (await connection.request(payload, on_done=on_done))[0]
 
     async def request_rows(self, kind: type[E], code: int, *fields: object) -> list[E]:
         """Send a request that is answered with a list, and return its rows."""
         payload = encode_payload(code, join_fields(fields))
-        await self.until(lambda: not self._is_reconnecting)
-        rows = map(decode_event, await self.connection.request(payload, lists=True))
+        connection = await self._usable_connection()
+        rows = map(decode_event, await connection.request(payload, lists=True))
         return [row for row in rows if isinstance(row, kind)]
 
     async def until(self, condition: Callable[[], object]) -> None:
         """Wait until a condition on the client's state holds, or raise Disconnected."""
-        while not condition():
+        # While logging in again the state is half rebuilt, and no condition should see that.
+        while (self._is_reconnecting and self.ended is None) or not condition():
             if self.ended is not None:
                 raise self.ended
             self._waiters.append(Deferred())
@@ -104,13 +117,23 @@ class Session:
             self._reconnecting.cancel()
         self.connection.end("closed")
 
+    async def _usable_connection(self) -> ClientConnection:
+        await self.until(lambda: self.ended is None)
+        return self.connection
+
+    def _logged_in(self, answer: Message) -> None:
+        self.login, self.ticket = answer.fields[:2]
+        self._move_to(None)
+
+    def _move_to(self, room: RoomView | None) -> None:
+        self.room, self.match = room, None
+        self._prompt_id = 0
+        self.connection.keepalive = KEEPALIVE_SECONDS
+
     async def _log_in(self, code: Code, *fields: str) -> None:
         connection = self.connection
         content = join_fields([*fields, PROTOCOL_VERSION])
-        (answer,) = await connection.request(encode_payload(code, content))
-        self.login, self.ticket = answer.fields[:2]
-        self.room = self.match = None
-        self._prompt_id = 0
+        await connection.request(encode_payload(code, content), on_done=self._logged_in)
         # Order is kept, so after this ping any seat and match have been described in full.
         await connection.request(encode_payload(Code.PING, b""))
 
@@ -159,7 +182,7 @@ class Session:
     def _connection_ended(self, ended: Disconnected) -> None:
         if self._is_reconnecting or self.ended is not None:
             return
-        if self.ticket is not None and ended.reason in _WORTH_RECONNECTING:
+        if self._may_reconnect and self.ticket is not None and ended.reason in _WORTH_RECONNECTING:
             self._is_reconnecting = True
             self._reconnecting = Deferred.fromCoroutine(self._reconnect(ended))
         else:

@@ -66,7 +66,13 @@ class MatchView:
     results: Results | None = None
 
     @property
+    def is_under_way(self) -> bool:
+        """Whether every player has been placed, and the match is not over."""
+        return self.results is None and self.teams.keys() <= self.positions.keys()
+
+    @property
     def living(self) -> list[Position]:
+        """The positions of those still in play."""
         return [position for login, position in self.positions.items() if login not in self.dead]
 
     def apply(self, event: Event) -> None:

@@ -1,17 +1,27 @@
 """The client's side of a carrier."""
 
+import socket
 from abc import abstractmethod
 from collections.abc import Awaitable, Callable
+from contextlib import ExitStack, suppress
 from typing import Any
 
 from twisted.internet.address import IPv4Address, IPv6Address
 from twisted.internet.defer import Deferred
-from twisted.internet.interfaces import IAddress, IHostResolution, IResolutionReceiver
-from twisted.internet.protocol import DatagramProtocol
+from twisted.internet.interfaces import (
+    IAddress,
+    IHostResolution,
+    IReadDescriptor,
+    IResolutionReceiver,
+)
+from twisted.python.failure import Failure
 from zope.interface import implementer
 
 from linbound.net.addresses import parse_address
 from linbound.net.peer import Peer, Receiver
+
+_MAX_DATAGRAM = 2048
+_READS_AT_ONCE = 64
 
 
 class Unreachable(Exception):
@@ -29,8 +39,47 @@ class Link(Peer):
 Dial = Callable[[Receiver], Awaitable[Link]]
 
 
+@implementer(IReadDescriptor)
+class DatagramReader:
+    """Reads a UDP socket, and owns it.
+
+    Unlike a port from `listenUDP` it logs nothing, closes at once, keeps an IPv6 scope, and
+    outlives an ICMP error.
+    """
+
+    def __init__(
+        self, reactor: Any, udp: socket.socket, received: Callable[[bytes, Any], None]
+    ) -> None:
+        self._reactor = reactor
+        self._udp = udp
+        self._received = received
+        udp.setblocking(False)
+        reactor.addReader(self)
+
+    def close(self) -> None:
+        self._reactor.removeReader(self)
+        self._udp.close()
+
+    def fileno(self) -> int:
+        return self._udp.fileno()
+
+    def logPrefix(self) -> str:
+        return "linbound client"
+
+    def doRead(self) -> None:
+        for _ in range(_READS_AT_ONCE):
+            try:
+                datagram, source = self._udp.recvfrom(_MAX_DATAGRAM)
+            except OSError:  # Drained, closed meanwhile, or news of a datagram that was lost.
+                return
+            self._received(datagram, source)
+
+    def connectionLost(self, reason: Failure) -> None:
+        self.close()
+
+
 class UDPLink(Link):
-    """Plain UDP from a socket of its own."""
+    """Plain UDP from a socket of its own, to a numeric host."""
 
     carrier = "udp"
     encrypted = False
@@ -39,53 +88,47 @@ class UDPLink(Link):
         super().__init__(parse_address(host), port)
         self._reactor = reactor
         self._receiver = receiver
-        interface = "::" if ":" in host else "0.0.0.0"
-        self._port = reactor.listenUDP(0, _Datagrams(self._received), interface)
         try:
-            self._port.connect(host, port)
+            self._udp = _connected_socket(host, port)
         except OSError as error:
-            self.close()
             raise Unreachable(f"Cannot reach {host}: {error.strerror}.") from None
+        self._reader = DatagramReader(reactor, self._udp, self._received)
 
     def send(self, datagram: bytes) -> None:
-        try:
-            if not self.closed:
-                self._port.write(datagram)
-        except OSError:
-            pass  # A full buffer or a missing route is one more way to lose a datagram.
+        with suppress(OSError):  # A full buffer or a missing route is one more way to lose it.
+            self._udp.send(datagram)
 
     def close(self) -> None:
         if not self.closed:
             self.closed = True
-            self._port.stopListening()
+            self._reader.close()
 
-    def _received(self, datagram: bytes) -> None:
-        if not self.closed:
-            self._receiver.datagram_received(self, datagram, self._reactor.seconds())
-            self._receiver.flush()
+    def _received(self, datagram: bytes, source: Any) -> None:
+        self._receiver.datagram_received(self, datagram, self._reactor.seconds())
+        self._receiver.flush()
 
 
-class _Datagrams(DatagramProtocol):
-    noisy = False
-
-    def __init__(self, received: Callable[[bytes], None]) -> None:
-        self._received = received
-
-    def datagramReceived(self, datagram: bytes, addr: Any) -> None:
-        self._received(datagram)
+def _connected_socket(host: str, port: int) -> socket.socket:
+    family, *_, address = socket.getaddrinfo(host, port, flags=socket.AI_NUMERICHOST)[0]
+    with ExitStack() as on_failure:
+        udp = on_failure.enter_context(socket.socket(family, socket.SOCK_DGRAM))
+        udp.connect(address)
+        on_failure.pop_all()
+    return udp
 
 
 async def resolve(reactor: Any, host: str) -> list[str]:
     """A host's numeric addresses, best first, or raise Unreachable."""
-    try:
+    with suppress(ValueError):
         parse_address(host)
-    except ValueError:
+        return [host]
+    with suppress(UnicodeError):
+        host.encode("idna")  # The resolver never answers for a name that fails this.
         resolution = _Resolution()
         reactor.nameResolver.resolveHostName(resolution, host, transportSemantics="UDP")
         if hosts := await resolution.finished:
             return hosts
-        raise Unreachable(f"Cannot find the host {host!r}.") from None
-    return [host]
+    raise Unreachable(f"Cannot find the host {host!r}.")
 
 
 @implementer(IResolutionReceiver)

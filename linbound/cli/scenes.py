@@ -1,0 +1,187 @@
+"""Turns a match's events into timed scenes with a commentary. It does no I/O."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from linbound.battle.terrain import Mask, Point
+from linbound.wire.event import Event
+from linbound.wire.match_events import (
+    Crater,
+    Damage,
+    Died,
+    Path,
+    Penalty,
+    Position,
+    Results,
+    Reward,
+    Shot,
+    Skipped,
+    SuddenDeath,
+    Turn,
+    Wind,
+)
+
+_FRAME_MS = 50
+_BLAST_MS = 500
+
+
+@dataclass(frozen=True)
+class Recording:
+    """A match as one player saw it: the undamaged ground, each login's team, and the events."""
+
+    mask: Mask
+    teams: Mapping[str, str]
+    events: Sequence[Event]
+
+
+@dataclass(frozen=True)
+class Mobile:
+    """A player on the field. `hurt` is the life just lost, and `angle` the last aim."""
+
+    login: str
+    team: str
+    x: int
+    y: int
+    life: int
+    full_life: int
+    angle: int
+    hurt: int = 0
+
+
+@dataclass(frozen=True)
+class Scene:
+    """All that is on screen for some seconds. A blast's number runs from 0 to 1 as it fades."""
+
+    mask: Mask
+    seconds: float = 0
+    mobiles: Mapping[str, Mobile] = field(default_factory=dict)
+    craters: tuple[Crater, ...] = ()
+    wind: Wind = field(default_factory=lambda: Wind(0, 0))
+    turn: Turn | None = None
+    trail: tuple[Point, ...] = ()
+    shells: tuple[Point, ...] = ()
+    blasts: tuple[tuple[Crater, float], ...] = ()
+    commentary: tuple[str, ...] = ()
+    results: Results | None = None
+
+
+def stage(recording: Recording) -> list[Scene]:
+    """The scenes of a whole match, with shells flying at their true speed."""
+    return list(_Director(recording).scenes(recording.events))
+
+
+class _Director:
+    def __init__(self, recording: Recording) -> None:
+        self._teams = recording.teams
+        self._scene = Scene(recording.mask)
+        self._flights: dict[int, dict[int, Point]] = {}  # By projectile, then by time.
+        self._craters: list[Crater] = []
+
+    def scenes(self, events: Iterable[Event]) -> Iterator[Scene]:
+        for event in events:
+            match event:
+                case Turn():
+                    yield self._hold(1.2)  # On what the turn before did, or on the opening.
+                    mobiles = {k: replace(m, hurt=0) for k, m in self._scene.mobiles.items()}
+                    self._scene = replace(self._scene, turn=event, mobiles=mobiles, trail=())
+                    yield self._hold(0.4)
+                case Damage():
+                    yield from self._volley()
+                    self._tell_damage(event)
+                case Results():
+                    yield self._hold(1.2)
+                    winners = " and ".join(each.login for each in event.players if each.won)
+                    self._say(f"Victory for {winners}!" if winners else "Nobody wins.")
+                    self._scene = replace(self._scene, turn=None, trail=(), results=event)
+                    yield self._hold(1.5)
+                case _:
+                    self._follow(event)
+                    self._comment(event)
+
+    def _follow(self, event: Event) -> None:
+        match event:
+            case Position(login, x, y, life) if login in self._scene.mobiles:
+                self._change(login, x=x, y=y, life=life)
+            case Position(login, x, y, life):
+                angle = 45 if x < self._scene.mask.width / 2 else 135
+                self._place(Mobile(login, self._teams[login], x, y, life, life, angle))
+            case Wind():
+                self._scene = replace(self._scene, wind=event)
+            case Shot():
+                self._change(event.sender, angle=event.angle)
+            case Died():
+                self._change(event.login, life=0)
+            case Path(projectile, start_ms, step_ms, coordinates):
+                points = enumerate(zip(coordinates[::2], coordinates[1::2], strict=False))
+                flight = self._flights.setdefault(projectile, {})
+                flight.update({start_ms + index * step_ms: point for index, point in points})
+            case Crater():
+                self._craters.append(event)
+
+    def _comment(self, event: Event) -> None:
+        match event:
+            case Wind():
+                self._say(f"The wind blows {_heading(event.angle)} at {event.power}.")
+            case Shot():
+                self._say(f"{event.sender} fires with power {event.power} at {event.angle} deg.")
+            case Skipped():
+                self._say(f"{event.sender} lets the turn pass.")
+            case Died():
+                self._say(f"{event.login} is out!")
+            case SuddenDeath():
+                self._say(f"Sudden death: {event.kind}!")
+            case Reward() if event.name not in ("victory", "defeat"):
+                self._say(f"{event.login} earns {event.gold} gold: {event.name}.")
+            case Penalty():
+                self._say(f"{event.login} pays {event.gold} gold: {event.name}.")
+
+    def _volley(self) -> Iterator[Scene]:
+        flights, craters = list(self._flights.values()), self._craters
+        self._flights, self._craters = {}, []
+        before = self._scene.craters
+        ends = [max(flight) for flight in flights if flight]
+        ends += [crater.time_ms + _BLAST_MS for crater in craters]
+        for now in range(0, max(ends, default=0) + _FRAME_MS, _FRAME_MS):
+            flown = [[point for at, point in flight.items() if at <= now] for flight in flights]
+            ages = [(each, (now - each.time_ms) / _BLAST_MS) for each in craters]
+            self._scene = replace(
+                self._scene,
+                trail=tuple(point for points in flown for point in points),
+                shells=tuple(
+                    points[-1]
+                    for points, flight in zip(flown, flights, strict=True)
+                    if 0 < len(points) < len(flight)
+                ),
+                craters=before + tuple(crater for crater, age in ages if age >= 0),
+                blasts=tuple((crater, age) for crater, age in ages if 0 <= age < 1),
+            )
+            yield self._hold(_FRAME_MS / 1000)
+
+    def _tell_damage(self, damage: Damage) -> None:
+        hurts = [hurt for hurt in damage.players if hurt.damage]
+        for login, amount in hurts:
+            self._change(login, hurt=amount)
+        losses = ", ".join(f"{login} loses {amount} life" for login, amount in hurts)
+        self._say(f"A hit: {losses}." if hurts else "A miss.")
+
+    def _hold(self, seconds: float) -> Scene:
+        return replace(self._scene, seconds=seconds)
+
+    def _say(self, line: str) -> None:
+        self._scene = replace(self._scene, commentary=(*self._scene.commentary, line))
+
+    def _change(self, login: str, **changes: int) -> None:
+        self._place(replace(self._scene.mobiles[login], **changes))  # type: ignore[arg-type]
+
+    def _place(self, mobile: Mobile) -> None:
+        self._scene = replace(self._scene, mobiles={**self._scene.mobiles, mobile.login: mobile})
+
+
+def eighth_of(angle: int) -> int:
+    """The nearest of eight directions, counted anticlockwise from 0 for right."""
+    return round(angle / 45) % 8
+
+
+def _heading(angle: int) -> str:
+    headings = "right, up and right, up, up and left, left, down and left, down, down and right"
+    return headings.split(", ")[eighth_of(angle)]

@@ -1,0 +1,27 @@
+"""docs/client.md, held against the library."""
+
+import re
+import sys
+from pathlib import Path
+
+from twisted.trial.unittest import TestCase
+
+from linbound.client import Client
+from tests.support.daemons import Process, start_daemon
+
+MANUAL = (Path(__file__).resolve().parents[2] / "docs" / "client.md").read_text(encoding="utf-8")
+
+
+class ManualTests(TestCase):
+    async def test_example(self):
+        """The example program plays a whole match, and prints nothing but its own lines."""
+        (program,) = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
+        port = start_daemon(self).linbound.listeners.port
+        process = Process(self, [sys.executable, "-c", program, port])
+        self.assertEqual(await process.wait(), 0, process.output)
+        self.assertRegex(process.output, r"\A(\w+ fires .*\n)+(\w+ (won|lost) [+-]\d+ gold\n){2}\Z")
+
+    def test_methods(self):
+        """Every public method is described."""
+        public = [name for name in dir(Client) if not name.startswith("_")]
+        self.assertEqual([name for name in public if not re.search(f"`{name}[(`]", MANUAL)], [])
