@@ -77,6 +77,7 @@ class MatchTests(TestCase):
         """A client that crashes and logs in again sees what the other sees, and plays on."""
         port = start_daemon(self).linbound.listeners.port
         ann, bob = await self.duel(port)
+        await bob.wait_for_match()
         await ann.until(lambda: ann.match.turn)
         shooter, other = (ann, bob) if ann.match.turn.login == "ann" else (bob, ann)
         await shooter.wait_for_turn()

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 BURST_SECONDS = 5
 _HELD_BEFORE_LOGIN = 8
+_ACK_DELAY = 0.015  # A resting carrier and the shared timer use up the rest of 50 ms.
 
 
 def status_payload(status: Status, *fields: object) -> bytes:
@@ -48,7 +49,7 @@ class Connection:
     def __init__(
         self, token: bytes, peer: Peer, outgoing: "Outgoing", limits: LimitsSettings, now: float
     ) -> None:
-        self.channel = Channel(token, _HELD_BEFORE_LOGIN)
+        self.channel = Channel(token, _HELD_BEFORE_LOGIN, ack_delay=_ACK_DELAY)
         self.outbox = self.channel.outbox
         self.outgoing = outgoing
         self.peer = peer

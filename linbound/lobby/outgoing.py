@@ -38,6 +38,12 @@ class Outgoing:
         if not self.flush_promised:
             self._flush_soon()
 
+    def settle(self, connection: Connection) -> None:
+        """All that a connection sent has been acked: spare it a wake-up, unless it owes an ack."""
+        if not connection.channel.owes_ack:
+            connection.channel.deadline = inf
+            self._deadlines.cancel(connection)
+
     def forget(self, connection: Connection) -> None:
         """Drop the timer of a connection that has closed."""
         self._deadlines.cancel(connection)

@@ -53,6 +53,8 @@ class _Farewell(NamedTuple):
 class Switchboard(Receiver):
     """The LinBound service as carriers see it."""
 
+    patience = 0.018
+
     def __init__(self, lobby: "Lobby") -> None:
         self._lobby = lobby
         self._clock = lobby.clock
@@ -94,7 +96,10 @@ class Switchboard(Receiver):
         connection.heard_at = now
         channel = connection.channel
         if channel.take_ack(ack, ack_bits, now):
-            outgoing.add(connection)
+            if channel.outbox:
+                outgoing.add(connection)
+            elif not messages:
+                outgoing.settle(connection)
             if connection.window_opened is not None:
                 connection.wake_producer()
         if messages:
@@ -182,7 +187,9 @@ class Switchboard(Receiver):
         elif farewell := self._farewells.get(token):
             self._drops.count(Drop.CLOSED_TOKEN, peer)
             if not _is_an_answer(messages):
-                peer.send(farewell.datagram if peer is farewell.peer else RESET)
+                # A handshake has proven an encrypted path, so the longer answer is safe there too.
+                proven = peer is farewell.peer or peer.encrypted
+                peer.send(farewell.datagram if proven else RESET)
         elif self._tokens.opens(token, _address_of(peer), now) and not self._stopped:
             return self._open(token, peer, now)
         else:

@@ -29,6 +29,9 @@ class Peer(ABC):
 class Receiver(ABC):
     """What a carrier delivers to."""
 
+    patience = 0.0
+    """Seconds for which a busy carrier may leave datagrams unread, to gather a batch."""
+
     @abstractmethod
     def datagram_received(self, peer: Peer, datagram: bytes, now: float) -> None:
         """Handle one datagram. The carrier calls `flush` before the reactor next sleeps."""

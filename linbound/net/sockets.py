@@ -88,16 +88,16 @@ def _bind(
 
 
 @lru_cache(maxsize=256)
-def answer_from(packet_info: bytes) -> tuple[IPAddress | None, Ancillary]:
-    """From a datagram's packet info: our address, and the ancillary data to answer from it."""
+def answer_from(packet_info: bytes) -> tuple[bytes, IPAddress | None, Ancillary]:
+    """A shared copy of packet info, our address in it, and ancillary data to answer from there."""
     if len(packet_info) == 12:
         # For a broadcast this field is the interface's own address. Routing picks the interface.
         local = packet_info[4:8]
         answer = (socket.IPPROTO_IP, _IP_PKTINFO, bytes(4) + local + bytes(4))
-        return parse_address(socket.inet_ntoa(local)), (answer,)
+        return packet_info, parse_address(socket.inet_ntoa(local)), (answer,)
     if packet_info:
         address = parse_address(socket.inet_ntop(socket.AF_INET6, packet_info[:16]))
         if not address.is_multicast:
             info = packet_info if address.is_link_local else packet_info[:16] + bytes(4)
-            return address, ((socket.IPPROTO_IPV6, socket.IPV6_PKTINFO, info),)
-    return None, ()
+            return packet_info, address, ((socket.IPPROTO_IPV6, socket.IPV6_PKTINFO, info),)
+    return packet_info, None, ()

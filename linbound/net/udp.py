@@ -5,11 +5,12 @@ and cannot say when a batch has ended, so this one reads the socket itself.
 """
 
 from dataclasses import dataclass
+from functools import partial
 from socket import socket
 from typing import Any
-from weakref import WeakValueDictionary
+from weakref import ref
 
-from twisted.internet.interfaces import IReadDescriptor
+from twisted.internet.interfaces import IDelayedCall, IReadDescriptor
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 from zope.interface import implementer
@@ -17,6 +18,7 @@ from zope.interface import implementer
 from linbound.net.addresses import AddressSet, IPAddress, parse_address
 from linbound.net.drops import Drop, Drops
 from linbound.net.peer import Peer, Receiver
+from linbound.net.resting import Resting
 from linbound.net.sockets import Ancillary, answer_from
 
 # Longer than any protocol allows, so that a datagram cut short here is still too long.
@@ -29,7 +31,14 @@ _FLUSH_FAILURES = Logger().failureHandler("Could not send a batch of answers")
 class UDPPeer(Peer):
     """A source address, answered from the address that it sent to."""
 
-    __slots__ = ("_ancillary", "_destination", "_drops", "_socket", "may_use_plaintext")
+    __slots__ = (
+        "_destination",
+        "_drops",
+        "_socket",
+        "ancillary",
+        "may_use_plaintext",
+        "packet_info",
+    )
 
     carrier = "udp"
     encrypted = False
@@ -39,19 +48,19 @@ class UDPPeer(Peer):
         source: tuple[Any, ...],
         sending_socket: socket,
         destination: tuple[Any, ...],
-        ancillary: Ancillary,
         drops: Drops,
     ) -> None:
         super().__init__(parse_address(source[0]), source[1])
         self._socket = sending_socket
         self._destination = destination
-        self._ancillary = ancillary
+        self.packet_info = b""
+        self.ancillary: Ancillary = ()
         self._drops = drops
         self.may_use_plaintext = False
 
     def send(self, datagram: bytes) -> None:
         try:
-            self._socket.sendmsg((datagram,), self._ancillary, 0, self._destination)
+            self._socket.sendmsg((datagram,), self.ancillary, 0, self._destination)
         except OSError as error:
             self._drops.count(Drop.SEND_FAILED, self, error.strerror or "")
 
@@ -87,7 +96,10 @@ class UDPPort:
         host, port = udp.getsockname()[:2]
         self._bound_address = parse_address(host)
         self._own_ports = {port, self._sending_socket.getsockname()[1]}
-        self._peers: WeakValueDictionary[object, UDPPeer] = WeakValueDictionary()
+        # A peer lasts while the receiver holds it. WeakValueDictionary is slower to read.
+        self._peers: dict[object, ref[UDPPeer]] = {}
+        self._resting = Resting(receiver.patience)
+        self._next_poll: IDelayedCall | None = None
 
     def start(self) -> None:
         """Begin reading."""
@@ -96,6 +108,8 @@ class UDPPort:
     def stop(self) -> None:
         """Stop reading. The sockets are their owner's to close."""
         self._reactor.removeReader(self)
+        if self._next_poll is not None:
+            self._next_poll.cancel()
 
     def fileno(self) -> int:
         return self._socket.fileno()
@@ -107,20 +121,41 @@ class UDPPort:
         """The reactor is shutting down; whoever started the port stops it."""
 
     def doRead(self) -> None:
-        """Handle what is waiting, then let the receiver answer it all at once."""
+        """Handle what is waiting, and let the receiver answer it all at once."""
         now = self._reactor.seconds()
+        datagrams = self._read_batch(now)
+        # The reactor would stop reading this socket for good if an exception reached it.
+        with _FLUSH_FAILURES:
+            self._receiver.flush()
+        self._resting.note_batch(datagrams, now)
+        was_resting, self._next_poll = self._next_poll is not None, None
+        if self._resting.seconds:
+            if not was_resting:
+                self._reactor.removeReader(self)
+            rest = now + self._resting.seconds - self._reactor.seconds()
+            delay = max(rest, 0) if datagrams < _BATCH else 0
+            self._next_poll = self._reactor.callLater(delay, self.doRead)
+        elif was_resting:
+            self._reactor.addReader(self)
+
+    def _read_batch(self, now: float) -> int:
         read, known_peer, receiver = self._socket.recvmsg, self._peers.get, self._receiver
-        for _ in range(_BATCH):
+        heard = self._resting.peers.add
+        for count in range(_BATCH):
             try:
                 datagram, ancillary, _, source = read(_READ_SIZE, _ANCILLARY_SIZE)
             except BlockingIOError:
-                break
+                return count
             except OSError:  # Some systems report here that an earlier datagram bounced.
                 continue
-            path = source, ancillary[0][2] if ancillary else b""
-            peer = known_peer(path) or self._new_peer(path)
-            if peer is None:
+            packet_info = ancillary[0][2] if ancillary else b""
+            known = known_peer(source)
+            peer = known and known()
+            if peer is None and (peer := self._new_peer(source, packet_info)) is None:
                 continue
+            if peer.packet_info != packet_info:  # It now sends to another of our addresses.
+                peer.packet_info, _, peer.ancillary = answer_from(packet_info)
+            heard(peer)
             try:
                 if peer.may_use_plaintext:
                     receiver.datagram_received(peer, datagram, now)
@@ -129,20 +164,18 @@ class UDPPort:
                     receiver.plaintext_refused(peer, datagram)
             except Exception:
                 self._drops.count_failure(peer)
-        # The reactor would stop reading this socket for good if an exception reached it.
-        with _FLUSH_FAILURES:
-            receiver.flush()
+        return _BATCH
 
-    def _new_peer(self, path: tuple[tuple[Any, ...], bytes]) -> UDPPeer | None:
-        source, packet_info = path
-        local_address, ancillary = answer_from(packet_info)
+    def _new_peer(self, source: tuple[Any, ...], packet_info: bytes) -> UDPPeer | None:
+        packet_info, local_address, ancillary = answer_from(packet_info)
         destination = (source[0], self._client_port, *source[2:]) if self._client_port else source
-        peer = UDPPeer(source, self._sending_socket, destination, ancillary, self._drops)
+        peer = UDPPeer(source, self._sending_socket, destination, self._drops)
         if destination[1] in self._own_ports and self._listens_at(peer.address, local_address):
             self._drops.count(Drop.OWN_PORT, peer)
             return None
         peer.may_use_plaintext = peer.address in self._plaintext_from
-        self._peers[path] = peer
+        peer.packet_info, peer.ancillary = packet_info, ancillary
+        self._peers[source] = ref(peer, partial(self._peers.pop, source))
         return peer
 
     def _listens_at(self, address: IPAddress, local_address: IPAddress | None) -> bool:

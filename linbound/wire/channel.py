@@ -1,6 +1,5 @@
 """Exactly-once, in-order delivery over datagrams, for both ends of a connection."""
 
-from collections.abc import Iterable
 from enum import Enum, auto
 from math import inf
 
@@ -22,12 +21,14 @@ WINDOW_BYTES = 32 * 1024
 MAX_BACKLOG = 4096
 MAX_BACKLOG_BYTES = 1024 * 1024
 LAST_ID = 2**32 - 1 - 2 * MAX_BACKLOG
-ACK_DELAY = 0.02
+ACK_DELAY = 0.04
 
 _ID_SIZE = ID.size
 _ROOM = MAX_DATAGRAM - HEADER_SIZE
 _SURELY_SMALL_BACKLOG = MAX_BACKLOG_BYTES // MAX_PAYLOAD
+_SAMPLE_INTERVAL = 0.05
 _pack_id = ID.pack
+_pack_header = HEADER.pack
 
 
 class Rejection(Enum):
@@ -46,6 +47,7 @@ class Channel:
 
     __slots__ = (
         "_ack_at",
+        "_ack_delay",
         "_acked",
         "_early",
         "_held",
@@ -67,7 +69,9 @@ class Channel:
         "token",
     )
 
-    def __init__(self, token: bytes, capacity: int = WINDOW, last_id: int = 0) -> None:
+    def __init__(
+        self, token: bytes, capacity: int = WINDOW, last_id: int = 0, ack_delay: float = ACK_DELAY
+    ) -> None:
         self.token = token
         self.deadline = inf
 
@@ -76,6 +80,7 @@ class Channel:
         self._early: dict[int, RawMessage] = {}
         self._received = last_id
         self._ack_at = inf
+        self._ack_delay = ack_delay
 
         # outbox[i] has ID _acked + 1 + i, and is bit i of the two masks.
         self.outbox: list[bytes] = []
@@ -90,12 +95,17 @@ class Channel:
         self._timeout = self._round_trip.timeout
         self._repeat_at = inf
         self._timed_id = 0
-        self._timed_at = 0.0
+        self._timed_at = -inf
 
     @property
     def last_queued_id(self) -> int:
         """The ID of the payload most recently appended to the outbox."""
         return self._acked + len(self.outbox)
+
+    @property
+    def owes_ack(self) -> bool:
+        """Whether something has arrived since we last transmitted."""
+        return self._ack_at < inf
 
     @property
     def window_is_open(self) -> bool:
@@ -126,7 +136,7 @@ class Channel:
                     inbox.append(early.pop(message_id))
                 self._ack_at = now
             elif self._ack_at == inf:
-                self._ack_at = now + ACK_DELAY
+                self._ack_at = now + self._ack_delay
             self._received = message_id
             return None
         # The sender should hear of a gap or a needless repeat at once.
@@ -177,32 +187,40 @@ class Channel:
 
     def transmit(self, now: float) -> list[bytes]:
         """Return the datagrams that are due, and set `deadline` to when more may be."""
-        messages: Iterable[tuple[int, bytes]] = ()
-        repeats = self._choose_repeats(now) if self._held or now >= self._repeat_at else None
-        if len(self.outbox) > self._sent:
-            first_id = self._acked + self._sent + 1
-            if fresh := self._choose_fresh(first_id, now):
-                messages = enumerate(fresh, first_id)
-        if repeats:
-            messages = [*repeats, *messages]
-        if not messages and now < self._ack_at:
-            self.deadline = min(self._ack_at, self._repeat_at)
-            return []
-        self._ack_at = inf
-        self.deadline = self._repeat_at
-
-        header = HEADER.pack(
+        repeats = self._choose_repeats(now) if self._held or now >= self._repeat_at else ()
+        outbox, sent = self.outbox, self._sent
+        header = _pack_header(
             MAGIC, self.token, self._received, self._ack_bits() if self._early else 0
         )
         datagrams, parts, room = [], [header], _ROOM
-        for message_id, payload in messages:
+        first_id, sent_bytes = self._acked + 1, self._sent_bytes
+        fresh = range(sent, len(outbox) if len(outbox) < WINDOW else WINDOW)
+        for index in (*repeats, *fresh) if repeats else fresh:
+            payload = outbox[index]
             size = len(payload) + _ID_SIZE
+            if index == sent:
+                if sent_bytes + size > WINDOW_BYTES:
+                    break
+                sent_bytes += size
+                sent += 1
             if size > room:
                 datagrams.append(b"".join(parts))
                 parts, room = [header], _ROOM
             room -= size
-            parts.append(_pack_id(message_id))
+            parts.append(_pack_id(first_id + index))
             parts.append(payload)
+
+        if sent > self._sent:
+            if not self._sent:
+                self._repeat_at = now + self._timeout
+            if not self._timed_id and now >= self._timed_at + _SAMPLE_INTERVAL:
+                self._timed_id, self._timed_at = first_id + self._sent, now
+            self._sent, self._sent_bytes = sent, sent_bytes
+        elif not repeats and now < self._ack_at:
+            self.deadline = min(self._ack_at, self._repeat_at)
+            return []
+        self._ack_at = inf
+        self.deadline = self._repeat_at
         datagrams.append(b"".join(parts))
         return datagrams
 
@@ -210,21 +228,7 @@ class Channel:
         first = self._received + 2
         return sum(1 << (early - first) for early in self._early if first <= early < first + 32)
 
-    def _choose_fresh(self, first_id: int, now: float) -> list[bytes]:
-        fresh = self.outbox[self._sent : WINDOW]
-        sent_bytes = self._sent_bytes + sum(map(len, fresh)) + len(fresh) * _ID_SIZE
-        while sent_bytes > WINDOW_BYTES:
-            sent_bytes -= len(fresh.pop()) + _ID_SIZE
-        if fresh:
-            if not self._sent:
-                self._repeat_at = now + self._timeout
-            if not self._timed_id:
-                self._timed_id, self._timed_at = first_id, now
-            self._sent += len(fresh)
-            self._sent_bytes = sent_bytes
-        return fresh
-
-    def _choose_repeats(self, now: float) -> list[tuple[int, bytes]]:
+    def _choose_repeats(self, now: float) -> list[int]:
         if now >= self._repaired_at + self._round_trip.timeout / 2 + self._round_trip.smoothed:
             self._repaired = 0
         gaps = ~self._held & ((1 << self._held.bit_length()) - 1)
@@ -241,11 +245,7 @@ class Channel:
         self._repaired_at = now
         self._timed_id = 0
         self.repeats += chosen.bit_count()
-        return [
-            (self._acked + 1 + index, self.outbox[index])
-            for index in range(chosen.bit_length())
-            if chosen >> index & 1
-        ]
+        return [index for index in range(chosen.bit_length()) if chosen >> index & 1]
 
     def _oldest_datagram(self) -> int:
         chosen, room = 0, _ROOM

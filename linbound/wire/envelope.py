@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from struct import Struct
+from struct import error as StructError
 from typing import NamedTuple
 
 MAGIC = b"LB"
@@ -89,7 +90,10 @@ def encode_payload(
     """Encode all of a message but its ID, so that every receiver of a broadcast can share it."""
     if len(content) > MAX_CONTENT:
         raise ValueError(f"content has at most {MAX_CONTENT} bytes, not {len(content)}")
-    header = _PAYLOAD_HEADER.pack(response_id, code, len(sender), len(recipient), len(content))
+    try:
+        header = _PAYLOAD_HEADER.pack(response_id, code, len(sender), len(recipient), len(content))
+    except StructError:
+        raise ValueError("a code, and a sender's or recipient's length, is at most 255") from None
     payload = b"".join((header, sender, recipient, content))
     if len(payload) > MAX_PAYLOAD:
         raise ValueError("the message does not fit in a datagram")

@@ -1,0 +1,1 @@
+"""Measures the real daemon through its sockets, on loopback. Linux only."""

@@ -1,0 +1,31 @@
+"""`python -m benchmarks [NAME]...` prints a Markdown table."""
+
+import resource
+
+import click
+
+from benchmarks import linbound_suite
+from benchmarks.report import Row
+
+SUITES = {
+    "ping": linbound_suite.ping,
+    "relay": linbound_suite.relay,
+    "memory": linbound_suite.memory,
+}
+
+
+@click.command()
+@click.argument("names", nargs=-1, type=click.Choice(SUITES))
+@click.option("--seconds", type=click.FloatRange(0.1, 20), default=4, help="The length of a run.")
+def main(names: tuple[str, ...], seconds: float) -> None:
+    """Run the named benchmarks, or all of them. Run nothing else meanwhile."""
+    _, most_descriptors = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_descriptors, most_descriptors))
+    click.echo(Row("work", "cost", "notes"))
+    click.echo("|---|---|---|")
+    for name in names or SUITES:
+        for row in SUITES[name](seconds):
+            click.echo(row)
+
+
+main()

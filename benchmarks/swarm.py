@@ -1,0 +1,163 @@
+"""Many light clients in one loop, on the same codec and channel as the server."""
+
+import select
+import socket
+from collections.abc import Callable, Iterable
+from itertools import count
+from math import inf
+from time import monotonic
+from typing import Protocol, Self
+
+from linbound.client.greeting import HELLO
+from linbound.wire.channel import Channel
+from linbound.wire.codes import PROTOCOL_VERSION, Code, Status
+from linbound.wire.envelope import Message, RawMessage, decode_datagram, encode_payload, join_fields
+
+_PATIENCE = 30
+_TICK = 0.005
+_LOGINS_AT_ONCE = 200
+_FAILURES = frozenset({*Status, Code.CLOSED}) - {Status.DONE}
+
+
+class Wire(Protocol):
+    """A client's end of a carrier. It blocks until `setblocking(False)`."""
+
+    def send(self, datagram: bytes, /) -> int: ...
+    def recv(self, size: int, /) -> bytes: ...
+    def fileno(self) -> int: ...
+    def setblocking(self, blocking: bool, /) -> None: ...
+    def close(self) -> None: ...
+
+
+def plain_udp(port: int) -> socket.socket:
+    udp = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
+    udp.settimeout(_PATIENCE)
+    udp.connect(("127.0.0.1", port))
+    return udp
+
+
+class Bot:
+    """One connection."""
+
+    def __init__(self, wire: Wire) -> None:
+        self.wire = wire
+        wire.send(HELLO)
+        self.channel = Channel(decode_datagram(wire.recv(4096))[0])
+        wire.setblocking(False)
+
+
+OnMessage = Callable[[Bot, RawMessage, float], None]
+
+
+class Swarm:
+    """Reads whatever has come for any bot, then sends for all of them."""
+
+    def __init__(self, port: int, dial: Callable[[int], Wire] = plain_udp) -> None:
+        self.bots: list[Bot] = []
+        self._port = port
+        self._dial = dial
+        self._names = (f"bot{number}" for number in count())
+        self._poller = select.epoll()
+        self._by_descriptor: dict[int, Bot] = {}
+        self._waiting: dict[Bot, None] = {}
+        self._timed: dict[Bot, None] = {}
+        self._next_tick = 0.0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._poller.close()
+        for bot in self.bots:
+            bot.wire.close()
+
+    def log_in(self, players: int) -> None:
+        """Add guests."""
+        for done in range(0, players, _LOGINS_AT_ONCE):
+            bots = [
+                Bot(self._dial(self._port)) for _ in range(min(_LOGINS_AT_ONCE, players - done))
+            ]
+            for bot in bots:
+                self._by_descriptor[bot.wire.fileno()] = bot
+                self._poller.register(bot.wire.fileno(), select.EPOLLIN)
+            self.bots += bots
+            self.ask((bot, Code.GUEST_LOGIN, next(self._names), PROTOCOL_VERSION) for bot in bots)
+
+    def fill_rooms(self, size: int) -> None:
+        """Seat every bot, with room-mates far apart in the order in which bots send."""
+        rooms = len(self.bots) // size
+        owners, others = self.bots[:rooms], self.bots[rooms:]
+        answers = self.ask((owner, Code.CREATE_ROOM, "bench") for owner in owners)
+        numbers = [answers[owner].fields[0] for owner in owners]
+        self.ask((bot, Code.JOIN_ROOM, numbers[at % rooms]) for at, bot in enumerate(others))
+
+    def ask(self, requests: Iterable[tuple[Bot, int, *tuple[object, ...]]]) -> dict[Bot, Message]:
+        """Send at most one request for each bot, and wait for the answers."""
+        answers: dict[Bot, Message] = {}
+        expected = 0
+        for bot, code, *fields in requests:
+            self.send(bot, encode_payload(code, join_fields(fields)))
+            expected += 1
+
+        def collect(bot: Bot, message: RawMessage, now: float) -> None:
+            if message[1]:
+                answers[bot] = Message(*message)
+
+        self.run_until(lambda: len(answers) == expected and not self._timed, collect)
+        return answers
+
+    def send(self, bot: Bot, payload: bytes) -> None:
+        bot.channel.outbox.append(payload)
+        self._waiting[bot] = None
+
+    def run_until(self, done: Callable[[], bool], on_message: OnMessage) -> None:
+        """Fail if the condition takes too long, as it does when a message goes missing."""
+        give_up_at = monotonic() + _PATIENCE
+        while not done():
+            if monotonic() > give_up_at:
+                raise TimeoutError("messages went missing")
+            self.step(on_message)
+
+    def step(self, on_message: OnMessage, wait: float = _TICK) -> None:
+        """Send what is queued, wait for answers, and handle them."""
+        self._transmit(monotonic())
+        ready = self._poller.poll(wait, len(self.bots))
+        now = monotonic()
+        for descriptor, _ in ready:
+            bot = self._by_descriptor[descriptor]
+            self._waiting[bot] = None
+            self._read(bot, now)
+            inbox = bot.channel.inbox
+            for message in inbox:
+                if message[2] in _FAILURES:
+                    raise RuntimeError(f"the server refused: {Message(*message)}")
+                on_message(bot, message, now)
+            inbox.clear()
+
+    def _read(self, bot: Bot, now: float) -> None:
+        channel = bot.channel
+        try:
+            while True:
+                _, ack, ack_bits, messages = decode_datagram(bot.wire.recv(4096))
+                channel.take_ack(ack, ack_bits, now)
+                for message in messages:
+                    if message[0]:
+                        channel.accept(message, now)
+                    else:
+                        channel.inbox.append(message)
+        except BlockingIOError:
+            pass
+
+    def _transmit(self, now: float) -> None:
+        if now >= self._next_tick:
+            self._next_tick = now + _TICK
+            self._waiting.update({bot: None for bot in self._timed if bot.channel.deadline <= now})
+        datagrams = [(bot, bot.channel.transmit(now)) for bot in self._waiting]
+        self._waiting.clear()
+        for bot, due in datagrams:
+            for datagram in due:
+                bot.wire.send(datagram)
+            if bot.channel.deadline < inf:
+                self._timed[bot] = None
+            else:
+                self._timed.pop(bot, None)

@@ -1,0 +1,57 @@
+"""Deadlines on one timer, and resting between batches."""
+
+from twisted.internet.task import Clock
+from twisted.trial.unittest import SynchronousTestCase
+
+from linbound.net.resting import Resting
+from linbound.net.timers import Deadlines
+
+
+class DeadlineTests(SynchronousTestCase):
+    def setUp(self):
+        self.clock, self.due = Clock(), []
+        self.deadlines = Deadlines(self.clock, 0.01, lambda items, now: self.due.extend(items))
+
+    def test_one_timer(self):
+        """Any number of deadlines share a timer, and none comes early."""
+        for item in range(100, 0, -1):
+            self.deadlines.wake_by(item, item)
+        self.assertEqual(len(self.clock.getDelayedCalls()), 1)
+        self.clock.advance(2.999)
+        self.assertEqual(self.due, [1, 2])
+        self.clock.advance(1000)
+        self.assertEqual((self.due, self.clock.getDelayedCalls()), (list(range(1, 101)), []))
+
+    def test_earliest_wins(self):
+        """An item is due once, at the earliest time that it was given."""
+        for when in 5, 2, 9:
+            self.deadlines.wake_by("a", when)
+        self.clock.advance(2.02)
+        self.assertEqual(self.due, ["a"])
+        self.clock.advance(10)
+        self.assertEqual(self.due, ["a"])
+
+    def test_cancel(self):
+        """Cancelling the last deadline leaves no timer."""
+        self.deadlines.wake_by("a", 1)
+        self.deadlines.cancel("a")
+        self.assertEqual(self.clock.getDelayedCalls(), [])
+
+
+class RestingTests(SynchronousTestCase):
+    def rest_after(self, peers, each, seconds=0.2):
+        resting = Resting(longest=0.018)
+        resting.peers.update(range(peers))
+        resting.note_batch(peers * each, seconds)
+        return resting.seconds
+
+    def test_steady_crowd(self):
+        """A crowd is read in batches, sooner when more is arriving."""
+        self.assertEqual(self.rest_after(200, 2), 0.018)
+        self.assertLess(self.rest_after(10_000, 1), 0.005)
+
+    def test_no_rest(self):
+        """A few peers, peers that wait on our answers, and a trickle are read at once."""
+        self.assertEqual(self.rest_after(8, 2), 0)
+        self.assertEqual(self.rest_after(200, 11), 0)
+        self.assertEqual(self.rest_after(200, 1, seconds=30), 0)

@@ -1,0 +1,150 @@
+"""The UDP carrier, on real sockets."""
+
+import errno
+import socket
+
+from twisted.internet import reactor
+from twisted.internet.defer import gatherResults
+from twisted.trial.unittest import SkipTest, TestCase
+
+from linbound.net import sockets
+from linbound.net.addresses import LAN, AddressSet
+from linbound.net.drops import Drop, Drops
+from linbound.net.peer import Receiver
+from linbound.net.sockets import bind_all, udp_socket
+from linbound.net.udp import SplitPorts, UDPPort
+from tests.support.sockets import Socket
+
+
+class Echo(Receiver):
+    patience = 0.01
+
+    def __init__(self):
+        self.peers, self.batches = [], 0
+
+    def datagram_received(self, peer, datagram, now):
+        self.peers.append(peer)
+        if datagram == b"raise":
+            raise ZeroDivisionError
+        peer.send(datagram)
+
+    def plaintext_refused(self, peer, datagram):
+        peer.send(b"no")
+
+    def flush(self):
+        self.batches += 1
+
+
+class UDPTests(TestCase):
+    def listen(self, hosts=("127.0.0.1",), policy=LAN, split=None, make_socket=udp_socket):
+        self.echo, self.drops = Echo(), Drops(reactor, AddressSet.parse("none"))
+        self.sockets = bind_all(make_socket, hosts, 0)
+        for udp in self.sockets:
+            self.port = UDPPort(reactor, udp, self.echo, policy, self.drops, split)
+            self.port.start()
+            self.addCleanup(udp.close)
+            self.addCleanup(self.port.stop)
+        return self.sockets[0].getsockname()[1]
+
+    async def test_answers_from_the_address_asked(self):
+        """A client of 127.0.0.2 is answered from 127.0.0.2, and of 127.0.0.3 from there."""
+        port, client = self.listen(hosts=()), Socket(self)
+        for host in "127.0.0.2", "127.0.0.3":
+            self.assertEqual(await client.ask(b"hi", (host, port)), (b"hi", (host, port)))
+
+    async def test_broadcast(self):
+        """A broadcast is answered from the interface's own address."""
+        port, client = self.listen(hosts=()), Socket(self)
+        client.transport.setBroadcastAllowed(True)
+        answer = await client.ask(b"hi", ("127.255.255.255", port))
+        self.assertEqual(answer, (b"hi", ("127.0.0.1", port)))
+
+    async def test_ipv6(self):
+        """By default the same port is open on IPv6."""
+        port = self.listen(hosts=())
+        if len(self.sockets) < 2:
+            raise SkipTest("this machine has no IPv6")
+        self.assertEqual(
+            await Socket(self, "::1").ask(b"hi", ("::1", port)), (b"hi", ("::1", port))
+        )
+
+    async def test_other_systems(self):
+        """Without Linux's packet info, the port still serves."""
+        self.patch(sockets, "KNOWS_DESTINATION", False)
+        server = ("127.0.0.1", self.listen())
+        self.assertEqual(await Socket(self).ask(b"hi", server), (b"hi", server))
+
+    async def test_batches_and_identity(self):
+        """Datagrams that wait together are one batch, and one path is one peer."""
+        server, client = ("127.0.0.1", self.listen()), Socket(self)
+        for _ in range(5):
+            client.send(b"hi", server)
+        await gatherResults([client.receive() for _ in range(5)])
+        self.assertEqual((self.echo.batches, len(set(self.echo.peers))), (1, 1))
+
+    async def test_crowd(self):
+        """Every datagram is answered while the port rests, and after it stops resting."""
+        server, client = ("127.0.0.1", self.listen()), Socket(self)
+        for seconds in 0.01, 0.01, 0, 0:
+            self.port._resting.note_batch = lambda datagrams, now: None
+            self.port._resting.seconds = seconds
+            self.assertEqual(await client.ask(b"hi", server), (b"hi", server))
+            self.assertEqual(self.port in reactor.getReaders(), not seconds)
+
+    async def test_policy(self):
+        """Plaintext from outside the policy is counted, and never reaches the service."""
+        server = ("127.0.0.1", self.listen(policy=AddressSet.parse("127.0.0.9")))
+        self.assertEqual((await Socket(self).ask(b"hi", server))[0], b"no")
+        self.assertEqual((await Socket(self, "127.0.0.9").ask(b"hi", server))[0], b"hi")
+        self.assertEqual(self.drops.totals, {Drop.PLAINTEXT_REFUSED: 1})
+
+    async def test_dead_client(self):
+        """ICMP errors from a client that has gone disturb nobody."""
+        server, gone = ("127.0.0.1", self.listen()), Socket(self)
+        await gone.ask(b"hi", server)
+        await gone.close()
+        for _ in range(3):
+            self.echo.peers[0].send(b"anyone?")
+        self.assertEqual((await Socket(self).ask(b"hi", server))[0], b"hi")
+        self.assertEqual(self.drops.totals, {})
+
+    async def test_full_send_buffer(self):
+        """A send that fails is a counted loss, and later ones go out."""
+        errors = [errno.EAGAIN, errno.ENOBUFS]  # Loopback never fills, so these are staged.
+
+        class Choking(socket.socket):
+            def sendmsg(self, *arguments):
+                if errors:
+                    raise OSError(errors.pop(), "full")
+                return super().sendmsg(*arguments)
+
+        port = self.listen(make_socket=lambda family: Choking(family, socket.SOCK_DGRAM))
+        client = Socket(self)
+        for datagram in b"1", b"2", b"3":
+            client.send(datagram, ("127.0.0.1", port))
+        self.assertEqual((await client.receive())[0], b"3")
+        self.assertEqual(self.drops.totals, {Drop.SEND_FAILED: 2})
+
+    async def test_receiver_raises(self):
+        """An exception costs one datagram, and the port goes on."""
+        server, client = ("127.0.0.1", self.listen()), Socket(self)
+        client.send(b"raise", server)
+        self.assertEqual((await client.ask(b"hi", server))[0], b"hi")
+        self.assertEqual(len(self.flushLoggedErrors(ZeroDivisionError)), 1)
+
+    async def test_never_sends_to_itself(self):
+        """With a client port equal to our own, a client on our own address gets nothing."""
+        port = self.listen()
+        self.port._client_port = port
+        Socket(self).send(b"loop", ("127.0.0.1", port))
+        neighbour = Socket(self, "127.0.0.2", port)
+        self.assertEqual((await neighbour.ask(b"hi", ("127.0.0.1", port)))[0], b"hi")
+        self.assertEqual((len(self.echo.peers), self.drops.totals), (1, {Drop.OWN_PORT: 1}))
+
+    async def test_split_ports(self):
+        """With split ports, answers leave another socket for a fixed port."""
+        listener, (sender,) = Socket(self), bind_all(udp_socket, ["127.0.0.1"], 0)
+        self.addCleanup(sender.close)
+        port = self.listen(split=SplitPorts(sender, listener.port))
+        Socket(self).send(b"hi", ("127.0.0.1", port))
+        self.assertEqual(await listener.receive(), (b"hi", sender.getsockname()))

@@ -1,0 +1,77 @@
+"""The package as it is installed, away from the checkout."""
+
+import shutil
+import site
+import sys
+import tempfile
+import venv
+from pathlib import Path
+from random import Random
+
+from twisted.internet.defer import Deferred
+from twisted.trial.unittest import TestCase
+
+from linbound.client import play_match
+from tests.support.daemons import Process, connect_client, require_tool, spawn_daemon, start_match
+
+PROJECT = Path(__file__).resolve().parent.parent
+SOURCES = ["linbound", "twisted", "setup.py", "pyproject.toml", "README.md", "LICENSE"]
+OFFLINE = ["--no-deps", "--no-index", "--no-build-isolation", "--no-cache-dir"]
+
+
+class InstallTests(TestCase):
+    timeout = 300
+
+    def setUp(self):
+        self.folder = Path(tempfile.mkdtemp())
+        self.addCleanup(shutil.rmtree, self.folder)
+        self.source = self.folder / "source"
+        self.source.mkdir()
+        for name in SOURCES:
+            copy = shutil.copytree if (PROJECT / name).is_dir() else shutil.copy
+            copy(PROJECT / name, self.source / name)
+        shutil.copy(PROJECT / ".gitignore", self.source)
+        for cache in self.source.rglob("dropin.cache"):
+            cache.unlink()
+
+    async def run_command(self, *arguments, cwd=None):
+        process = Process(self, arguments, cwd or self.folder)
+        self.assertEqual(await process.wait(), 0, process.output)
+        return process.output
+
+    async def assert_serves_a_match(self, requirement):
+        environment = self.folder / "environment"
+        venv.create(environment)
+        python = environment / "bin" / "python"
+        (packages,) = environment.glob("lib/*/site-packages")
+        await self.run_command(
+            sys.executable, "-m", "pip", "install", *OFFLINE, "--target", packages, requirement
+        )
+        shutil.rmtree(self.source)
+        # The libraries come from this environment, without the editable install that is in it.
+        (packages / "libraries.pth").write_text("\n".join(site.getsitepackages()))
+        where = await self.run_command(python, "-c", "import linbound; print(linbound.__file__)")
+        self.assertIn(str(environment), where)
+
+        await self.run_command(python, packages / "bin" / "linbound", "config", "init")
+        self.assertTrue((self.folder / "etc" / "linbound.ini").is_file())
+        twistd = [python, Path(sys.executable).with_name("twistd"), "-n"]
+        daemon = await spawn_daemon(self, self.folder / "state", command=twistd, cwd=self.folder)
+        ann, bob = [await connect_client(self, daemon.port, name) for name in ("ann", "bob")]
+        await start_match(ann, bob)
+        playing = Deferred.fromCoroutine(play_match(bob, Random(1)))
+        self.assertEqual(len((await play_match(ann, Random(2))).players), 2)
+        await playing
+
+    async def test_wheel(self):
+        """Installed from a wheel, `twistd -n linbound` serves a whole match."""
+        await self.run_command(sys.executable, "-m", "pip", "wheel", *OFFLINE, self.source)
+        (wheel,) = self.folder.glob("*.whl")
+        await self.assert_serves_a_match(wheel)
+
+    async def test_git_url(self):
+        """Installed from a git URL, `twistd -n linbound` serves a whole match."""
+        git = [require_tool("git"), "-c", "user.name=test", "-c", "user.email=test@example.com"]
+        for arguments in ["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Snapshot"]:
+            await self.run_command(*git, *arguments, cwd=self.source)
+        await self.assert_serves_a_match(f"git+file://{self.source}")

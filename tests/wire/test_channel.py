@@ -1,0 +1,220 @@
+"""The reliable channel, with the network played by the test."""
+
+from math import inf
+
+from hypothesis import given
+from hypothesis import strategies as st
+from twisted.trial.unittest import SynchronousTestCase
+
+from linbound.wire.channel import LAST_ID, Channel, Rejection
+from linbound.wire.codes import CloseReason
+from linbound.wire.envelope import MAX_DATAGRAM, decode_datagram, encode_payload
+from tests.support.properties import seeded
+
+TOKEN = b"t" * 16
+
+
+def queue(channel, count, size=1):
+    channel.outbox += [encode_payload(8, bytes(size))] * count
+    return channel
+
+
+def ids(datagrams):
+    return [message[0] for datagram in datagrams for message in decode_datagram(datagram)[3]]
+
+
+def numbered(message_id):
+    return message_id, 0, 8, b"", b"", b""
+
+
+def feed(channel, datagram, now):
+    _, ack, ack_bits, messages = decode_datagram(datagram)
+    channel.take_ack(ack, ack_bits, now)
+    for message in messages:
+        channel.accept(message, now)
+
+
+class SendingTests(SynchronousTestCase):
+    def test_coalescing(self):
+        """Small messages share a datagram, and none is too long."""
+        datagrams = queue(Channel(TOKEN), 20, 100).transmit(0)
+        self.assertEqual((len(datagrams), ids(datagrams)), (2, list(range(1, 21))))
+        self.assertLessEqual(max(map(len, datagrams)), MAX_DATAGRAM)
+
+    def test_window_of_ids(self):
+        """At most 256 IDs are past the peer's ack."""
+        channel = queue(Channel(TOKEN), 300)
+        self.assertEqual(ids(channel.transmit(0))[-1], 256)
+        self.assertEqual(channel.transmit(0), [])
+        channel.take_ack(10, 0, 0)
+        self.assertEqual(ids(channel.transmit(0)), list(range(257, 267)))
+
+    def test_window_of_bytes(self):
+        """At most 32 KiB are past the peer's ack."""
+        channel = queue(Channel(TOKEN), 100, 499)  # 512 bytes each
+        self.assertEqual(len(ids(channel.transmit(0))), 64)
+        channel.take_ack(2, 0, 0)
+        self.assertEqual(ids(channel.transmit(0)), [65, 66])
+
+    def test_timeouts(self):
+        """One datagram is repeated after 250 ms, then at doubling intervals up to 5 s."""
+        channel = queue(Channel(TOKEN), 4, 500)
+        channel.transmit(0)
+        self.assertEqual(channel.transmit(0.249), [])
+        times = []
+        for _ in range(7):
+            times.append(channel.deadline)
+            self.assertEqual(ids(channel.transmit(times[-1])), [1, 2])
+        self.assertEqual(times, [0.25, 0.75, 1.75, 3.75, 7.75, 12.75, 17.75])
+
+    def test_new_ack_ends_back_off(self):
+        """Any new ack restores the timeout, and a repeated message gives no sample."""
+        channel = queue(Channel(TOKEN), 2)
+        for now in 0, 0.25, 0.75:
+            channel.transmit(now)
+        channel.take_ack(1, 0, 1)
+        channel.transmit(1)
+        self.assertEqual(channel.deadline, 1.25)
+
+    def test_timeout_follows_the_round_trip(self):
+        """A quick ack lowers the timeout, but not under 100 ms."""
+        channel = queue(Channel(TOKEN), 1)
+        channel.transmit(0)
+        channel.take_ack(1, 0, 0.001)
+        queue(channel, 1).transmit(1)
+        self.assertAlmostEqual(channel.deadline, 1.1)
+
+    def test_slow_path(self):
+        """On a path slower than the first timeout, needless repeats die out."""
+        channel, repeats = Channel(TOKEN), []
+        for second in range(0, 40, 2):
+            queue(channel, 1).transmit(second)
+            while channel.deadline < second + 0.7:
+                channel.transmit(channel.deadline)
+            channel.take_ack(channel.last_queued_id, 0, second + 0.7)
+            repeats.append(channel.repeats)
+        self.assertEqual(repeats[-1], repeats[-10])
+
+    def test_ack_bits(self):
+        """What the bits show missing is repeated at once, and once only."""
+        channel = queue(Channel(TOKEN), 6)
+        channel.transmit(0)
+        channel.take_ack(1, 0b101, 0.01)  # 3 and 5 have arrived
+        self.assertEqual(ids(channel.transmit(0.01)), [2, 4])
+        channel.take_ack(1, 0b1101, 0.011)
+        self.assertEqual(channel.transmit(0.011), [])
+
+    def test_ack_of_nothing(self):
+        """Acks of IDs that were never sent are ignored."""
+        channel = queue(Channel(TOKEN), 1)
+        channel.transmit(0)
+        self.assertFalse(channel.take_ack(2, 0, 0) or channel.take_ack(0, 0xFFFFFFFF, 0))
+        self.assertEqual(ids(channel.transmit(0.25)), [1])
+
+    def test_reasons_to_close(self):
+        """A backlog of over 4,096 messages or 1 MiB is slow, and IDs never reach 2**32."""
+        self.assertIsNone(queue(Channel(TOKEN), 4096).reason_to_close())
+        self.assertEqual(queue(Channel(TOKEN), 4097).reason_to_close(), CloseReason.SLOW)
+        self.assertEqual(queue(Channel(TOKEN), 1100, 960).reason_to_close(), CloseReason.SLOW)
+        old = Channel(TOKEN, last_id=LAST_ID)
+        self.assertIsNone(old.reason_to_close())
+        old.accept(numbered(LAST_ID + 1), 0)
+        self.assertEqual(old.reason_to_close(), CloseReason.IDLE)
+
+
+class ReceivingTests(SynchronousTestCase):
+    def test_delayed_ack(self):
+        """An ack with nothing to ride on goes alone within 50 ms."""
+        channel = Channel(TOKEN)
+        channel.accept(numbered(1), 0)
+        self.assertEqual(channel.transmit(0), [])
+        self.assertLess(channel.deadline, 0.05)
+        (datagram,) = channel.transmit(channel.deadline)
+        self.assertEqual((decode_datagram(datagram), channel.deadline), ((TOKEN, 1, 0, []), inf))
+
+    def test_gaps_and_duplicates(self):
+        """Early messages are held and shown in the bits, and a duplicate is acked again."""
+        channel = Channel(TOKEN)
+        for message_id in 2, 4, 33, 34:
+            channel.accept(numbered(message_id), 0)
+        self.assertEqual(decode_datagram(channel.transmit(0)[0])[1:3], (0, 0x80000005))
+        self.assertEqual(channel.accept(numbered(2), 1), Rejection.DUPLICATE)
+        self.assertEqual((len(channel.transmit(1)), channel.inbox), (1, []))
+        channel.accept(numbered(1), 1)
+        self.assertEqual(channel.inbox, [numbered(1), numbered(2)])
+
+    def test_capacity(self):
+        """A full receiver drops messages, but never the next one while it is idle."""
+        channel = Channel(TOKEN, capacity=8)
+        outcomes = [channel.accept(numbered(message_id), 0) for message_id in range(2, 11)]
+        self.assertEqual(outcomes, [None] * 8 + [Rejection.WINDOW_FULL])
+        self.assertIsNone(channel.accept(numbered(1), 0))
+        self.assertEqual(channel.accept(numbered(10), 0), Rejection.WINDOW_FULL)
+        channel.inbox.clear()
+        self.assertEqual(channel.accept(numbered(9 + 257), 0), Rejection.WINDOW_FULL)
+
+
+SIDE = st.integers(0, 1)
+STEPS = st.lists(
+    st.tuples(st.just("send"), SIDE, st.integers(1, 120), st.sampled_from([0, 100, 900]))
+    | st.tuples(st.sampled_from(["deliver", "lose", "copy"]), SIDE, st.integers(0, 99), st.just(0))
+    | st.tuples(st.sampled_from(["handle", "wait"]), SIDE, st.integers(0, 600), st.just(0)),
+    min_size=20,
+    max_size=120,
+)
+
+
+class Pair:
+    """Two channels, and the datagrams on their way to each."""
+
+    def __init__(self, capacity):
+        self.ends = Channel(TOKEN, capacity), Channel(TOKEN, capacity)
+        self.on_the_way, self.sent, self.handled = ([], []), ([], []), ([], [])
+        self.now = 0.0
+
+    def step(self, action, side, amount, size):
+        end, arriving = self.ends[side], self.on_the_way[side]
+        if action == "send":
+            for _ in range(amount):
+                self.sent[side].append(b"%d" % len(self.sent[side]) + bytes(size))
+                end.outbox.append(encode_payload(8, self.sent[side][-1]))
+        elif action == "handle":
+            self.handled[side].extend(message[5] for message in end.inbox[:amount])
+            del end.inbox[:amount]
+        elif action == "wait":
+            self.now += amount / 1000
+        elif arriving:
+            index = amount % len(arriving)
+            datagram = arriving[index] if action == "copy" else arriving.pop(index)
+            if action != "lose":
+                feed(end, datagram, self.now)
+        for each, other_side in zip(self.ends, reversed(self.on_the_way), strict=True):
+            other_side.extend(each.transmit(self.now))
+
+    def heal(self):
+        """Deliver everything, moving time only to the deadlines that the channels ask for."""
+        for _ in range(5000):
+            for side in 0, 1:
+                self.step("handle", side, 10**6, 0)
+                while self.on_the_way[side]:
+                    self.step("deliver", side, 0, 0)
+                    self.step("handle", side, 10**6, 0)
+            if not any(self.on_the_way):
+                deadline = min(end.deadline for end in self.ends)
+                if deadline == inf:
+                    return
+                self.now = max(self.now, deadline)
+        raise AssertionError("the channels never fell silent")
+
+
+class DeliveryProperty(SynchronousTestCase):
+    @seeded()
+    @given(STEPS, st.sampled_from([8, 256]))
+    def test_exactly_once_in_order(self, steps, capacity):
+        """Under any loss, duplication and reordering, each side handles just what was sent."""
+        pair = Pair(capacity)
+        for step in steps:
+            pair.step(*step)
+        pair.heal()
+        self.assertEqual(pair.handled, pair.sent[::-1])
+        self.assertEqual([end.outbox for end in pair.ends], [[], []])
