@@ -94,16 +94,21 @@ class BareDialect:
 
     async def _log_in(self, peer: Peer, login: str, password: str) -> int:
         lobby, origin = self._lobby, origin_of(peer.address)
+        if lobby.stopping:  # Or a stream of logins could keep the store from finishing.
+            return _REFUSED
         account = await lobby.credentials.check_password(origin, login, password)
         lobby.check_entry(account.points, account)
         earlier = lobby.online.get(account.key)
         if isinstance(earlier, Player):
             return _ALREADY_CONNECTED
-        for replaced in {earlier, self._players.get(peer)}:
-            if replaced is not None:
-                self.log_out(replaced)
-        if not lobby.occupancy.enter(origin):
+        replaced = {each for each in (earlier, self._players.get(peer)) if each is not None}
+        frees_a_place = any(origin_of(each.peer.address) == origin for each in replaced)
+        if not (frees_a_place or lobby.occupancy.enter(origin)):
             return _DIGITS[Status.FULL]
+        for each in replaced:
+            self.log_out(each)
+        if frees_a_place:
+            lobby.occupancy.enter(origin)
         player = BarePlayer(account, peer, lobby.clock.seconds())
         self._players[peer] = lobby.online[account.key] = player
         self._expire([player], player.heard_at)

@@ -1,6 +1,7 @@
 """The state that handlers share, and players' arrivals and departures."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from random import Random
@@ -74,7 +75,8 @@ class Lobby:
         self.random = random
         self.stopping = False
         self.online: dict[str, Player | BarePlayer] = {}
-        self._reserved_places = 0
+        self._reservations: Counter[Hashable] = Counter()
+        self._renaming: set[int] = set()
         self.occupancy = Occupancy(settings.limits.connections_per_address)
         self.credentials = Credentials(clock, backend, settings.limits)
         self.switchboard = Switchboard(self)
@@ -94,22 +96,36 @@ class Lobby:
         settings = self.settings.linbound
         if account and account.ban:
             raise Refusal(Status.BANNED, f"You are banned: {account.ban.reason}")
-        if account and (account.key in self.online or self.rooms.seat_of(account.id)):
+        if account and account.id in self._renaming:
+            raise Refusal(Status.BUSY, "This account is being renamed; try again in a moment.")
+        if account and self._has_place(account):
             return
-        if len(self.online) + self._reserved_places >= settings.max_players:
+        if self._is_full():
             raise Refusal(Status.FULL, "The server is full.")
         if not settings.min_level <= level_for(points) <= settings.max_level:
             levels = f"{settings.min_level} to {settings.max_level}"
             raise Refusal(Status.INVALID, f"This server is for levels {levels}.")
 
     @contextmanager
-    def place_reserved(self) -> Iterator[None]:
+    def place_reserved(self, account: Account | None = None) -> Iterator[None]:
         """Keep a place for a login that has passed `check_entry` but must wait for the store."""
-        self._reserved_places += 1
+        key = account.key if account else object()
+        self._reservations[key] += 1
         try:
             yield
         finally:
-            self._reserved_places -= 1
+            self._reservations[key] -= 1
+            if not self._reservations[key]:
+                del self._reservations[key]
+
+    @contextmanager
+    def renaming(self, account: Account) -> Iterator[None]:
+        """Keep out new logins to an account, which could take a seat under its old name."""
+        self._renaming.add(account.id)
+        try:
+            yield
+        finally:
+            self._renaming.remove(account.id)
 
     def admit(self, connection: Connection, account: Account) -> Player:
         """Log a connection in, in place of any earlier login to the account."""
@@ -153,3 +169,16 @@ class Lobby:
         """Close every connection, once the store has finished."""
         self.channels.stop()
         self.switchboard.stop()
+
+    def _is_full(self) -> bool:
+        free = self.settings.linbound.max_players - len(self.online)
+        if free > len(self._reservations):  # Spares a rush of logins the count below.
+            return False
+        return free <= sum(key not in self.online for key in self._reservations)
+
+    def _has_place(self, account: Account) -> bool:
+        return (
+            account.key in self.online
+            or account.key in self._reservations
+            or self.rooms.seat_of(account.id) is not None
+        )

@@ -1,5 +1,6 @@
 """Registering, logging in, and looking players up."""
 
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, Annotated
 
 from linbound.identity.levels import STARTING_POINTS, level_for
@@ -26,9 +27,11 @@ async def register(lobby: "Lobby", connection: Connection, login: str, password:
         await lobby.credentials.register(connection.origin, name, password)
         return
     old = guest.account
-    if name.display != old.login and guest.member is not None:
+    renames = name.display != old.login
+    if renames and guest.member is not None:
         raise Refusal(Status.INVALID, "Leave your room before you change your name.")
-    account = await lobby.credentials.promote(old, name, password)
+    with lobby.renaming(old) if renames else nullcontext():
+        account = await lobby.credentials.promote(old, name, password)
     # By now another login may have replaced this one.
     if player := lobby.online.pop(old.key, None):
         player.account = account
@@ -43,7 +46,7 @@ async def log_in(
     _check_version(version)
     account = await lobby.credentials.check_password(connection.origin, login, password)
     lobby.check_entry(account.points, account)
-    with lobby.place_reserved():
+    with lobby.place_reserved(account):
         account, ticket = await lobby.credentials.issue_ticket(account)
     _welcome(lobby, connection, account, ticket)
 
