@@ -54,6 +54,7 @@ LONGEST_DATAGRAM = 1160
 
 _ROWS = {Code.ROOMS, Code.MAP}
 _NEVER_ANSWERED = {*Status, Code.PONG}
+_REFUSALS = {*Status} - {Status.DONE}
 _CHEAP_HASHER = PasswordHasher(time_cost=1, memory_cost=8, parallelism=1)
 
 
@@ -224,7 +225,7 @@ class Client:
     def do(self, code, *fields, **options):
         """Like `request`, for one that must not be refused."""
         answer = self.request(code, *fields, **options)
-        assert answer.code == Status.DONE or answer.code not in _NEVER_ANSWERED - {9}, answer.lines
+        assert answer.code not in _REFUSALS, answer.lines
         return answer
 
     def take(self):
