@@ -150,7 +150,7 @@ class UDPPort:
                 continue
             packet_info = ancillary[0][2] if ancillary else b""
             known = known_peer(source)
-            peer = known and known()
+            peer = None if known is None else known()
             if peer is None and (peer := self._new_peer(source, packet_info)) is None:
                 continue
             if peer.packet_info != packet_info:  # It now sends to another of our addresses.
