@@ -20,6 +20,10 @@ _RAISED_LIMITS = (
 )
 
 
+class Unavailable(Exception):
+    """Why a server cannot run here."""
+
+
 @dataclass(frozen=True)
 class Server:
     """A running process that listens on loopback."""
@@ -38,7 +42,8 @@ class Server:
 
 
 @contextmanager
-def _run(command: list[str], port_pattern: str) -> Iterator[Server]:
+def run(command: list[str], port_pattern: str) -> Iterator[Server]:
+    """Start a server and wait for it to print its port."""
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         assert process.stdout is not None
         try:
@@ -68,12 +73,12 @@ def daemon(*overrides: str) -> Iterator[Server]:
         ]
         command = [*_TWISTD, "-n", "--pidfile=", "linbound", f"--config={ini}"]
         command += [f"--set={setting}" for setting in settings]
-        with _run(command, r"linbound listens on UDP \S+:(\d+)") as server:
+        with run(command, r"linbound listens on UDP \S+:(\d+)") as server:
             yield server
 
 
 @contextmanager
 def twisted_echo() -> Iterator[Server]:
     """A bare echo on Twisted's own UDP port."""
-    with _run([sys.executable, str(Path(__file__).with_name("echo.py"))], r"(\d+)") as server:
+    with run([sys.executable, str(Path(__file__).with_name("echo.py"))], r"(\d+)") as server:
         yield server

@@ -2,20 +2,20 @@
 
 import select
 import socket
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import count
 from math import inf
 from time import monotonic
 from typing import Protocol, Self
 
+from benchmarks.crowd import PATIENCE, ROOM_SIZE, TICK, OnLine, run_until
 from linbound.client.greeting import HELLO
 from linbound.wire.channel import Channel
 from linbound.wire.codes import PROTOCOL_VERSION, Code, Status
 from linbound.wire.envelope import Message, RawMessage, decode_datagram, encode_payload, join_fields
 
-_PATIENCE = 30
-_TICK = 0.005
 _LOGINS_AT_ONCE = 200
+_PING = encode_payload(Code.PING, bytes(16))
 _FAILURES = frozenset({*Status, Code.CLOSED}) - {Status.DONE}
 
 
@@ -31,7 +31,7 @@ class Wire(Protocol):
 
 def plain_udp(port: int) -> socket.socket:
     udp = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
-    udp.settimeout(_PATIENCE)
+    udp.settimeout(PATIENCE)
     udp.connect(("127.0.0.1", port))
     return udp
 
@@ -46,11 +46,10 @@ class Bot:
         wire.setblocking(False)
 
 
-OnMessage = Callable[[Bot, RawMessage, float], None]
-
-
 class Swarm:
-    """Reads whatever has come for any bot, then sends for all of them."""
+    """A `Crowd` that reads whatever has come for any bot, then sends for all of them."""
+
+    audience = ROOM_SIZE
 
     def __init__(self, port: int, dial: Callable[[int], Wire] = plain_udp) -> None:
         self.bots: list[Bot] = []
@@ -83,10 +82,10 @@ class Swarm:
             self.bots += bots
             self.ask((bot, Code.GUEST_LOGIN, next(self._names), PROTOCOL_VERSION) for bot in bots)
 
-    def fill_rooms(self, size: int) -> None:
-        """Seat every bot, with room-mates far apart in the order in which bots send."""
-        rooms = len(self.bots) // size
-        owners, others = self.bots[:rooms], self.bots[rooms:]
+    def seat(self, players: int) -> None:
+        self.log_in(players)
+        bots, rooms = self.bots[-players:], players // ROOM_SIZE
+        owners, others = bots[:rooms], bots[rooms:]
         answers = self.ask((owner, Code.CREATE_ROOM, "bench") for owner in owners)
         numbers = [answers[owner].fields[0] for owner in owners]
         self.ask((bot, Code.JOIN_ROOM, numbers[at % rooms]) for at, bot in enumerate(others))
@@ -99,27 +98,27 @@ class Swarm:
             self.send(bot, encode_payload(code, join_fields(fields)))
             expected += 1
 
-        def collect(bot: Bot, message: RawMessage, now: float) -> None:
-            if message[1]:
-                answers[bot] = Message(*message)
+        def collect() -> None:
+            for bot, message, _ in self._exchange(TICK):
+                if message[1]:
+                    answers[bot] = Message(*message)
 
-        self.run_until(lambda: len(answers) == expected and not self._timed, collect)
+        run_until(lambda: len(answers) == expected and not self._timed, collect)
         return answers
 
     def send(self, bot: Bot, payload: bytes) -> None:
         bot.channel.outbox.append(payload)
         self._waiting[bot] = None
 
-    def run_until(self, done: Callable[[], bool], on_message: OnMessage) -> None:
-        """Fail if the condition takes too long, as it does when a message goes missing."""
-        give_up_at = monotonic() + _PATIENCE
-        while not done():
-            if monotonic() > give_up_at:
-                raise TimeoutError("messages went missing")
-            self.step(on_message)
+    def say(self, bot: Bot, text: bytes) -> None:
+        self.send(bot, encode_payload(Code.ROOM_CHAT, text))
 
-    def step(self, on_message: OnMessage, wait: float = _TICK) -> None:
-        """Send what is queued, wait for answers, and handle them."""
+    def step(self, on_line: OnLine[Bot], wait: float = TICK) -> None:
+        for bot, message, now in self._exchange(wait):
+            on_line(bot, message[5], message[1] != 0, now)
+
+    def _exchange(self, wait: float) -> Iterator[tuple[Bot, RawMessage, float]]:
+        """Send what is queued, wait for messages, and yield each with the time."""
         self._transmit(monotonic())
         ready = self._poller.poll(wait, len(self.bots))
         now = monotonic()
@@ -131,7 +130,7 @@ class Swarm:
             for message in inbox:
                 if message[2] in _FAILURES:
                     raise RuntimeError(f"the server refused: {Message(*message)}")
-                on_message(bot, message, now)
+                yield bot, message, now
             inbox.clear()
 
     def _read(self, bot: Bot, now: float) -> None:
@@ -150,7 +149,7 @@ class Swarm:
 
     def _transmit(self, now: float) -> None:
         if now >= self._next_tick:
-            self._next_tick = now + _TICK
+            self._next_tick = now + TICK
             self._waiting.update({bot: None for bot in self._timed if bot.channel.deadline <= now})
         datagrams = [(bot, bot.channel.transmit(now)) for bot in self._waiting]
         self._waiting.clear()
@@ -161,3 +160,21 @@ class Swarm:
                 self._timed[bot] = None
             else:
                 self._timed.pop(bot, None)
+
+
+class PingSwarm(Swarm):
+    """Sends a ping in place of each line, and hears the line when the answer comes."""
+
+    audience = 1
+
+    def __init__(self, port: int, dial: Callable[[int], Wire] = plain_udp) -> None:
+        super().__init__(port, dial)
+        self._lines: dict[tuple[Bot, int], bytes] = {}
+
+    def say(self, bot: Bot, text: bytes) -> None:
+        self.send(bot, _PING)
+        self._lines[bot, bot.channel.last_queued_id] = text
+
+    def step(self, on_line: OnLine[Bot], wait: float = TICK) -> None:
+        for bot, message, now in self._exchange(wait):
+            on_line(bot, self._lines.pop((bot, message[1])), True, now)

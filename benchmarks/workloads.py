@@ -7,14 +7,11 @@ from dataclasses import dataclass
 from random import Random
 from time import monotonic
 
+from benchmarks.crowd import BotT, Crowd, run_until
 from benchmarks.servers import Server
-from benchmarks.swarm import Bot, Swarm, plain_udp
-from linbound.wire.codes import Code
-from linbound.wire.envelope import RawMessage, encode_payload
+from benchmarks.swarm import plain_udp
 
-ROOM_SIZE = 8
 CHAT_BYTES = 100
-_PING = encode_payload(Code.PING, bytes(16))
 _PING_DATAGRAM_BYTES = 53
 
 
@@ -43,57 +40,54 @@ class _Meter:
         return Cost(cpu / count * 1e6, count / seconds, cpu / seconds, p50, p99)
 
 
-def _chat(now: float) -> bytes:
-    return encode_payload(Code.ROOM_CHAT, b"%*.6f" % (CHAT_BYTES, now))
+def _line(now: float) -> bytes:
+    return b"%*.6f" % (CHAT_BYTES, now)
 
 
-def closed_loop(server: Server, swarm: Swarm, seconds: float, in_flight: int, chat: bool) -> Cost:
-    """Every bot keeps some pings, or lines of room chat, in flight."""
+def closed_loop(server: Server, crowd: Crowd[BotT], seconds: float, in_flight: int) -> Cost:
+    """Every bot keeps some lines in flight."""
     meter = _Meter(server)
-    sent_at: dict[tuple[Bot, int], float] = {}
-    sent = 0
+    expected = 0
 
-    def send(bot: Bot, now: float) -> None:
-        nonlocal sent
-        sent += 1
-        swarm.send(bot, _chat(now) if chat else _PING)
-        if not chat:
-            sent_at[bot, bot.channel.last_queued_id] = now
+    def say(bot: BotT, now: float) -> None:
+        nonlocal expected
+        expected += crowd.audience
+        crowd.say(bot, _line(now))
 
-    def received(bot: Bot, message: RawMessage, now: float) -> None:
-        meter.delays.append(now - (float(message[5]) if chat else sent_at.pop((bot, message[1]))))
-        if message[1] and now < meter.started + seconds:
-            send(bot, now)
+    def heard(bot: BotT, text: bytes, own: bool, now: float) -> None:
+        meter.delays.append(now - float(text))
+        if own and now < meter.started + seconds:
+            say(bot, now)
 
-    for bot in swarm.bots * in_flight:
-        send(bot, meter.started)
-    swarm.run_until(lambda: len(meter.delays) == sent * (ROOM_SIZE if chat else 1), received)
+    for bot in crowd.bots * in_flight:
+        say(bot, meter.started)
+    run_until(lambda: len(meter.delays) == expected, lambda: crowd.step(heard))
     return meter.cost()
 
 
-def steady_chat(server: Server, swarm: Swarm, seconds: float, interval: float) -> Cost:
+def steady_chat(server: Server, crowd: Crowd[BotT], seconds: float, interval: float) -> Cost:
     """Every bot says one line in each interval, at a moment of its own."""
     random = Random(0)
     schedule = sorted(
         (
             (start + phase, index)
-            for index, phase in enumerate(random.uniform(0, interval) for _ in swarm.bots)
+            for index, phase in enumerate(random.uniform(0, interval) for _ in crowd.bots)
             for start in (turn * interval for turn in range(max(1, round(seconds / interval))))
         ),
         reverse=True,
     )
-    expected = len(schedule) * ROOM_SIZE
+    expected = len(schedule) * crowd.audience
     meter = _Meter(server)
 
-    def received(bot: Bot, message: RawMessage, now: float) -> None:
-        meter.delays.append(now - float(message[5]))
+    def heard(bot: BotT, text: bytes, own: bool, now: float) -> None:
+        meter.delays.append(now - float(text))
 
     while schedule:
         now = monotonic()
         while schedule and meter.started + schedule[-1][0] <= now:
-            swarm.send(swarm.bots[schedule.pop()[1]], _chat(now))
-        swarm.step(received, wait=0.001)
-    swarm.run_until(lambda: len(meter.delays) == expected, received)
+            crowd.say(crowd.bots[schedule.pop()[1]], _line(now))
+        crowd.step(heard, wait=0.001)
+    run_until(lambda: len(meter.delays) == expected, lambda: crowd.step(heard))
     return meter.cost()
 
 

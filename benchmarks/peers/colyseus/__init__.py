@@ -1,0 +1,1 @@
+"""Colyseus, the Node game server, as a chat relay."""
