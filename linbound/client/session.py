@@ -22,7 +22,6 @@ E = TypeVar("E", bound=Event)
 MAX_UNREAD_EVENTS = 10_000
 RECONNECT_ATTEMPTS = 3
 _MATCH_KEEPALIVE_SECONDS = 3  # A dead path must be noticed well within one turn.
-_MAX_RECIPIENT = 255
 _WORTH_RECONNECTING = (CloseReason.IDLE, CloseReason.SLOW, "reset", "silent")
 
 
@@ -70,8 +69,6 @@ class Session:
 
         `on_done` gets that message too, even if the caller has stopped waiting.
         """
-        if len(recipient.encode()) > _MAX_RECIPIENT:
-            raise ValueError(f"a recipient has at most {_MAX_RECIPIENT} bytes")
         payload = encode_payload(code, join_fields(fields), b"", recipient.encode(), response_id)
         connection = await self._usable_connection()
         return (await connection.request(payload, on_done=on_done))[0]

@@ -11,6 +11,7 @@ from linbound.lobby.requests import REQUESTS, Request, State
 from linbound.net.limits import Allowance
 from linbound.store.database import StoreError
 from linbound.wire.codes import Code, Refusal, Status
+from linbound.wire.envelope import MAX_CONTENT, SEPARATOR
 from linbound.workers import Overloaded
 
 if TYPE_CHECKING:
@@ -78,7 +79,9 @@ class Dispatcher:
     def _fail(self, connection: Connection, code: int, error: Exception) -> None:
         refusal = self.explain(code, error)
         if connection.request is not None:
-            connection.reply(status_payload(refusal.status, refusal.sentence))
+            # A sentence may quote stored text, and must fit in a field whatever that holds.
+            sentence = refusal.sentence.replace(SEPARATOR, " ")[: MAX_CONTENT // 4]
+            connection.reply(status_payload(refusal.status, sentence))
 
     def explain(self, code: int, error: Exception) -> Refusal:
         """What to tell a client about the exception being handled. Our own faults are logged."""

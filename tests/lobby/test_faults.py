@@ -8,6 +8,7 @@ from linbound.battle.match import Match
 from linbound.lobby import switchboard
 from linbound.lobby.connection import Connection
 from linbound.lobby.requests import REQUESTS
+from linbound.store import accounts
 from linbound.store.errors import StoreError
 from tests.lobby.support import LobbyTestCase
 from tests.support.world import PASSWORD, World, datagram, hello, message, messages_in
@@ -220,3 +221,11 @@ class TwoServerTests(LobbyTestCase):
             peer.exchange(*unechoed)
             self.world.advance(1)
         self.assertLessEqual(len(peer.received), 2)
+
+
+class UnfitRefusalTests(LobbyTestCase):
+    def test_unfit_sentence(self):
+        """A refusal whose sentence is too long or holds 0x03 still ends its request."""
+        self.world.register("ann")
+        self.world.database.transact(accounts.ban, 1, "a\x03b" + "😀" * 500, None, 0)
+        self.assert_refused(self.world.connect().request(10, "ann", PASSWORD, 1), 2)
