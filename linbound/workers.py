@@ -1,9 +1,9 @@
 """Runs blocking work off the reactor, with a bounded queue."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Any, ParamSpec, Protocol, TypeVar
 
-from twisted.internet.defer import Deferred, DeferredList, fail
+from twisted.internet.defer import Deferred, DeferredList, DeferredSemaphore, fail
 from twisted.internet.threads import deferToThreadPool
 from twisted.python.threadpool import ThreadPool
 
@@ -66,3 +66,35 @@ class Worker:
         self._abandoned = abandon_queue
         await self.drain()
         self._pool.stop()
+
+
+class FairShares:
+    """Lets each key put a few jobs in a runner's queue, so that none can hold up the others."""
+
+    _AT_ONCE = 4
+
+    def __init__(self, runner: Runner, most_per_key: int) -> None:
+        self._runner = runner
+        self._most_waiting = max(most_per_key - self._AT_ONCE, 1)
+        self._turns: dict[Hashable, DeferredSemaphore] = {}
+
+    async def run(
+        self, key: Hashable, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Call the function in the key's turn, or raise Overloaded."""
+        turns = self._turns.setdefault(key, DeferredSemaphore(self._AT_ONCE))
+        if len(turns.waiting) >= self._most_waiting:
+            raise Overloaded
+        await turns.acquire()
+        try:
+            return await self._runner.run(function, *args, **kwargs)
+        except Overloaded:
+            # The rest would fail too, and releasing them one inside another would recurse.
+            waiting, turns.waiting = turns.waiting, []
+            for waiter in waiting:
+                waiter.errback(Overloaded())
+            raise
+        finally:
+            turns.release()
+            if turns.tokens == turns.limit:
+                self._turns.pop(key, None)

@@ -41,9 +41,9 @@ class BareDialect:
 
     def datagram_received(self, peer: Peer, datagram: bytes, now: float) -> None:
         """Handle a datagram that has no envelope."""
-        if peer.encrypted or not 2 <= len(datagram) <= MAX_DATAGRAM or datagram[-1]:
+        if not 2 <= len(datagram) <= MAX_DATAGRAM or datagram[-1]:
             self._drops.count(Drop.MALFORMED, peer, "a datagram starts with LB")
-        elif peer.address not in LAN:  # Nothing here proves an address.
+        elif not (peer.encrypted or peer.address in LAN):  # Nothing here proves an address.
             self._drops.count(Drop.PLAINTEXT_REFUSED, peer, "the bare dialect is for the LAN")
         elif not self._messages[peer.address, peer.port].take(now):
             self._drops.count(Drop.TOO_FAST, peer)

@@ -14,6 +14,7 @@ from linbound.net.limits import Allowances
 from linbound.store import accounts, tickets
 from linbound.store.accounts import Account, NameTaken, NotAGuest
 from linbound.wire.codes import Refusal, Status
+from linbound.workers import FairShares
 
 if TYPE_CHECKING:
     from linbound.lobby.lobby import Backend
@@ -27,6 +28,7 @@ class Credentials:
     def __init__(self, clock: IReactorTime, backend: "Backend", limits: LimitsSettings) -> None:
         self._clock = clock
         self._backend = backend
+        self._hashing = FairShares(backend.hash_worker, limits.connections_per_address)
         failures = limits.failed_logins_per_minute
         self._failures_by_pair = Allowances(failures / 60, failures)
         failures *= _ACCOUNTS_GUESSED_PER_ADDRESS
@@ -42,8 +44,10 @@ class Credentials:
         """Return the account that this password opens, or refuse."""
         with self._guess(origin, login):
             account = await self.find(login)
-            hashed, run = account.password_hash, self._backend.hash_worker.run
-            if hashed is None or not await run(verify_password, hashed, password):
+            hashed = account.password_hash
+            if hashed is None or not await self._hashing.run(
+                origin, verify_password, hashed, password
+            ):
                 raise _wrong_password()
         return account
 
@@ -61,7 +65,8 @@ class Credentials:
         """Make a full account."""
         prepared = prepare_password(password)
         with self._new_account(origin), _name_free():
-            hashed = await self._backend.hash_worker.run(hash_password, prepared)
+            await self._backend.transact(accounts.require_free, name)  # Far cheaper than a hash.
+            hashed = await self._hashing.run(origin, hash_password, prepared)
             await self._backend.transact(accounts.create, name, hashed, self._backend.wall_time())
 
     async def create_guest(self, origin: bytes, name: Name) -> tuple[Account, str]:
@@ -69,10 +74,12 @@ class Credentials:
         with self._new_account(origin), _name_free():
             return await self._backend.transact(_create_guest, name, self._backend.wall_time())
 
-    async def promote(self, guest: Account, name: Name, password: str) -> Account:
+    async def promote(self, origin: bytes, guest: Account, name: Name, password: str) -> Account:
         """Give a guest a password, and perhaps another name."""
-        hashed = await self._backend.hash_worker.run(hash_password, prepare_password(password))
+        prepared = prepare_password(password)
         with _name_free():
+            await self._backend.transact(accounts.require_free, name, guest.id)
+            hashed = await self._hashing.run(origin, hash_password, prepared)
             now = self._backend.wall_time()
             return await self._backend.transact(accounts.promote_guest, guest.id, name, hashed, now)
 
@@ -80,7 +87,7 @@ class Credentials:
         """Set a new password, and end every ticket."""
         prepared = prepare_password(new)
         account = await self.check_password(origin, login, old)
-        hashed = await self._backend.hash_worker.run(hash_password, prepared)
+        hashed = await self._hashing.run(origin, hash_password, prepared)
         await self._backend.transact(accounts.change_password, account.id, hashed)
 
     @contextmanager

@@ -60,7 +60,9 @@ class LinBoundService(Service):
         receiver: Receiver = self.lobby.switchboard
         if settings.daemon.trace.networks:
             receiver = Tracer(receiver, settings.daemon.trace, self._reactor)
-        self.listeners.start(receiver, self.listeners.plaintext_from)
+        # A connection's 254 must go out before its carrier gives up.
+        carrier_timeout = settings.linbound.idle_timeout + 2
+        self.listeners.start(receiver, self.listeners.plaintext_from, carrier_timeout)
         self._purges.start(PURGE_SECONDS, now=False)
 
     def stopService(self) -> Deferred[None]:
@@ -73,7 +75,7 @@ class LinBoundService(Service):
         await self._hashers.stop(abandon_queue=True)
         await self._state.worker.drain()
         self.lobby.stop()
-        self.listeners.stop()
+        await self.listeners.stop()
 
     def _purge_tickets(self) -> None:
         self.lobby.backend.transact(tickets.purge_expired, time.time()).addErrback(

@@ -10,7 +10,7 @@ from linbound.lobby.dispatch import Dispatcher
 from linbound.lobby.outgoing import Outgoing
 from linbound.net.addresses import origin_of
 from linbound.net.drops import Drop
-from linbound.net.limits import Allowances
+from linbound.net.limits import Allowance, Allowances
 from linbound.net.peer import Peer, Receiver
 from linbound.net.timers import Deadlines
 from linbound.wire.channel import Rejection
@@ -36,7 +36,8 @@ if TYPE_CHECKING:
 
 LOGIN_TIMEOUT = 30
 FAREWELL_SECONDS = 60
-MAX_ANONYMOUS = 16384
+MAX_ANONYMOUS = 8192
+MAX_ANONYMOUS_BACKLOG_BYTES = 64 * 1024
 MAX_FAREWELLS = 200_000
 
 _PING, _PONG = int(Code.PING), int(Code.PONG)
@@ -48,6 +49,7 @@ _CROWDED = status_payload(Status.FULL, "There are too many connections from your
 class _Farewell(NamedTuple):
     peer: Peer
     datagram: bytes
+    repeats: Allowance  # Or a client that acks it would keep us both busy.
 
 
 class Switchboard(Receiver):
@@ -129,7 +131,7 @@ class Switchboard(Receiver):
         payload = Closed(player.login if player else "", reason).encode()
         if reason is CloseReason.LOGOUT and connection.request is not None:
             payload = in_response_to(connection.request[0], payload)
-        farewell = _Farewell(connection.peer, channel.unnumbered(payload))
+        farewell = _Farewell(connection.peer, channel.unnumbered(payload), Allowance(10, 20))
         for datagram in *channel.transmit(now), farewell.datagram:
             connection.peer.send(datagram)
         self._farewells[channel.token] = farewell
@@ -177,6 +179,8 @@ class Switchboard(Receiver):
                 connection.peer.send(channel.unnumbered(encode_payload(_PONG, message[5], SERVER)))
             else:
                 self._drops.count(Drop.TOO_FAST, connection.peer)
+        if not connection.player and channel.backlog_bytes > MAX_ANONYMOUS_BACKLOG_BYTES:
+            self.close(connection, CloseReason.SLOW)
 
     def _stranger(
         self, peer: Peer, token: bytes, messages: list[RawMessage], size: int, now: float
@@ -186,7 +190,7 @@ class Switchboard(Receiver):
             self._hello(peer, messages, size, now)
         elif farewell := self._farewells.get(token):
             self._drops.count(Drop.CLOSED_TOKEN, peer)
-            if not _is_an_answer(messages):
+            if not _is_an_answer(messages) and farewell.repeats.take(now):
                 # A handshake has proven an encrypted path, so the longer answer is safe there too.
                 proven = peer is farewell.peer or peer.encrypted
                 peer.send(farewell.datagram if proven else RESET)

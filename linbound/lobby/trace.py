@@ -21,6 +21,7 @@ class Tracer(Receiver):
     _log = Logger()
 
     def __init__(self, service: Receiver, traced: AddressSet, clock: IReactorTime) -> None:
+        self.patience = service.patience
         self._service = service
         self._traced = traced
         self._clock = clock

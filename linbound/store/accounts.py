@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, insert, select, update
+from sqlalchemy import Connection, bindparam, insert, or_, select, update
 from sqlalchemy.exc import IntegrityError
 
 from linbound.identity.levels import STARTING_POINTS
@@ -25,6 +25,7 @@ __all__ = [
     "find",
     "lock",
     "promote_guest",
+    "require_free",
 ]
 
 
@@ -70,6 +71,9 @@ _INSERT = (
 )
 _UPDATE = update(accounts).where(accounts.c.id == bindparam("account"))
 _UPDATE_GUEST = _UPDATE.where(accounts.c.password_hash.is_(None))
+_NAMESAKES = select(accounts.c.id).where(
+    or_(*(accounts.c[name] == bindparam(name) for name in ("key", "skeleton", "key_skeleton")))
+)
 _INSERT_BAN = insert(bans)
 
 
@@ -81,6 +85,12 @@ def create(connection: Connection, name: Name, password_hash: str | None, now: f
             {**_columns(name), "password_hash": password_hash, "created_at": now},
         ).scalar_one()
     return lock(connection, [account_id], now)[account_id]
+
+
+def require_free(connection: Connection, name: Name, owner_id: int | None = None) -> None:
+    """Raise NameTaken if another account has this name, or one that looks like it."""
+    if set(connection.scalars(_NAMESAKES, _columns(name))) - {owner_id}:
+        raise NameTaken
 
 
 def find(connection: Connection, key: str, now: float) -> Account | None:

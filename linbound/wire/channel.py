@@ -108,15 +108,19 @@ class Channel:
         return self._ack_at < inf
 
     @property
+    def backlog_bytes(self) -> int:
+        """The size of all that the peer has not acked, sent or not."""
+        return sum(map(len, self.outbox))
+
+    @property
     def window_is_open(self) -> bool:
         """Whether a producer of a long answer should queue more of it."""
-        outbox = self.outbox
-        return len(outbox) < WINDOW and sum(map(len, outbox)) < WINDOW_BYTES
+        return len(self.outbox) < WINDOW and self.backlog_bytes < WINDOW_BYTES
 
     def reason_to_close(self) -> CloseReason | None:
         """Say whether the peer has fallen too far behind, or IDs are about to run out."""
         if len(self.outbox) > _SURELY_SMALL_BACKLOG and (
-            len(self.outbox) > MAX_BACKLOG or sum(map(len, self.outbox)) > MAX_BACKLOG_BYTES
+            len(self.outbox) > MAX_BACKLOG or self.backlog_bytes > MAX_BACKLOG_BYTES
         ):
             return CloseReason.SLOW
         if self._acked > LAST_ID or self._received > LAST_ID:

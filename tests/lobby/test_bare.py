@@ -76,10 +76,10 @@ class BareTests(LobbyTestCase):
         self.assert_drops(malformed=4)
 
     def test_lan_plaintext_only(self):
-        """The dialect is not served encrypted, nor to the internet under any setting."""
+        """The dialect reaches the internet only encrypted, whatever the setting."""
         world = self.rebuild("daemon.plaintext_from=anywhere")
-        for peer in world.peer("203.0.113.9"), world.peer(encrypted=True):
-            self.assertEqual(peer.exchange(HELLO), [])
+        self.assertEqual(world.peer("203.0.113.9").exchange(HELLO), [])
+        self.assertEqual(len(world.peer("203.0.113.9", encrypted=True).exchange(HELLO)), 1)
 
     def test_repeated_login(self):
         """A login repeated while it is being checked is answered once."""

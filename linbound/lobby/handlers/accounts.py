@@ -31,7 +31,7 @@ async def register(lobby: "Lobby", connection: Connection, login: str, password:
     if renames and guest.member is not None:
         raise Refusal(Status.INVALID, "Leave your room before you change your name.")
     with lobby.renaming(old) if renames else nullcontext():
-        account = await lobby.credentials.promote(old, name, password)
+        account = await lobby.credentials.promote(connection.origin, old, name, password)
     # By now another login may have replaced this one.
     if player := lobby.online.pop(old.key, None):
         player.account = account

@@ -44,11 +44,11 @@ def shoot(
     lobby: "Lobby",
     player: Player,
     power: Annotated[int, number(0, 1000)],
-    angle: Annotated[int, number(-360, 360)],
-    weapon: Annotated[int, number(1, 55)] = 1,
+    angle: Annotated[int, number(0, 180)],
+    weapon: Annotated[str, one_of("1", "2", "55")] = "1",
 ) -> None:
     """Fire, which ends the turn."""
-    _match_of(player).shoot(player, power, angle, weapon)
+    _match_of(player).shoot(player, power, angle, int(weapon))
 
 
 @request(Code.SKIP, PLAYING)
