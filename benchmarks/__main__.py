@@ -4,13 +4,14 @@ import resource
 
 import click
 
-from benchmarks import linbound_suite
+from benchmarks import encryption_suite, linbound_suite
 from benchmarks.report import Row
 
 SUITES = {
     "ping": linbound_suite.ping,
     "relay": linbound_suite.relay,
     "memory": linbound_suite.memory,
+    "encryption": encryption_suite.encryption,
 }
 
 

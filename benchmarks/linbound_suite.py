@@ -8,6 +8,7 @@ from typing import Any
 from benchmarks import servers
 from benchmarks.comparison import Contender, compare
 from benchmarks.crowd import Crowd
+from benchmarks.encryption_suite import DTLSWire
 from benchmarks.peers.colyseus import server as colyseus
 from benchmarks.report import Result, Row, cost_row, median_cost
 from benchmarks.servers import Server
@@ -21,10 +22,10 @@ IN_FLIGHT = 4
 WARM_UP_SECONDS = 3
 
 
-def _linbound(name: str, dial: Callable[[int], Wire]) -> Contender:
+def _linbound(name: str, dial: Callable[[Server], Wire]) -> Contender:
     @contextmanager
     def start() -> Iterator[tuple[Server, Swarm]]:
-        with servers.daemon() as server, Swarm(server.port, dial) as swarm:
+        with servers.daemon() as server, Swarm(server, dial) as swarm:
             yield server, swarm
 
     return Contender(name, start)
@@ -41,13 +42,14 @@ def _colyseus(tls: bool) -> list[Contender]:
 # Ours on each carrier, and the peers it is held against.
 PAIRINGS = [
     (_linbound("LinBound", plain_udp), _colyseus(tls=False)),
+    (_linbound("LinBound over DTLS", DTLSWire), _colyseus(tls=True)),
 ]
 
 
 def ping(seconds: float) -> Iterator[Row]:
     with servers.twisted_echo() as server:
         yield cost_row("bare echo on stock Twisted", partial(echoes, server, CLIENTS, seconds))
-    with servers.daemon() as server, PingSwarm(server.port) as swarm:
+    with servers.daemon() as server, PingSwarm(server) as swarm:
         swarm.log_in(CLIENTS)
         yield cost_row("ping with an ID", lambda: closed_loop(server, swarm, seconds, 1))
 
@@ -70,7 +72,7 @@ def memory(seconds: float) -> Iterator[Row]:
     def measure(server: Server, crowd: Crowd[Any]) -> dict[str, Result]:
         return {"memory, in a room": _growth(server, crowd.seat)}
 
-    with servers.daemon() as server, Swarm(server.port) as swarm:
+    with servers.daemon() as server, Swarm(server) as swarm:
         yield _growth(server, swarm.log_in).row("memory, logged in")
     for ours, peers in PAIRINGS:
         yield from compare(ours, peers, measure)

@@ -30,6 +30,7 @@ class Server:
 
     pid: int
     port: int
+    tls_port: int = 0
 
     def cpu_seconds(self) -> float:
         """User and system time of all its threads."""
@@ -43,23 +44,25 @@ class Server:
 
 @contextmanager
 def run(command: list[str], port_pattern: str) -> Iterator[Server]:
-    """Start a server and wait for it to print its port."""
+    """Start a server and wait for it to print its port, after its TLS port if it has one."""
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         assert process.stdout is not None
         try:
+            output = ""
             for line in process.stdout:
-                if found := re.search(port_pattern, line):
+                output += line
+                if found := re.search(port_pattern, output):
                     break
             else:
                 raise RuntimeError("the server did not start")
             Thread(target=process.stdout.read, daemon=True).start()
-            yield Server(process.pid, int(found[1]))
+            yield Server(process.pid, *map(int, reversed(found.groups())))
         finally:
             process.kill()
 
 
 @contextmanager
-def daemon(*overrides: str) -> Iterator[Server]:
+def daemon(*overrides: str, service: str = "linbound") -> Iterator[Server]:
     """`twistd -n linbound` with its default settings, but for raised limits."""
     with TemporaryDirectory() as folder:
         ini = Path(folder, "linbound.ini")
@@ -68,12 +71,15 @@ def daemon(*overrides: str) -> Iterator[Server]:
             f"daemon.state_dir={folder}",
             "daemon.interface=127.0.0.1",
             "linbound.port=0",
+            "linbound.tls_port=0",
             *(f"limits.{limit}=10000000" for limit in _RAISED_LIMITS),
             *overrides,
         ]
         command = [*_TWISTD, "-n", "--pidfile=", "linbound", f"--config={ini}"]
         command += [f"--set={setting}" for setting in settings]
-        with run(command, r"linbound listens on UDP \S+:(\d+)") as server:
+        with run(
+            command, rf"{service} listens on TLS \S+:(\d+)\n.*{service} listens on UDP \S+:(\d+)"
+        ) as server:
             yield server
 
 

@@ -9,6 +9,7 @@ from time import monotonic
 from typing import Protocol, Self
 
 from benchmarks.crowd import PATIENCE, ROOM_SIZE, TICK, OnLine, run_until
+from benchmarks.servers import Server
 from linbound.client.greeting import HELLO
 from linbound.wire.channel import Channel
 from linbound.wire.codes import PROTOCOL_VERSION, Code, Status
@@ -22,17 +23,17 @@ _FAILURES = frozenset({*Status, Code.CLOSED}) - {Status.DONE}
 class Wire(Protocol):
     """A client's end of a carrier. It blocks until `setblocking(False)`."""
 
-    def send(self, datagram: bytes, /) -> int: ...
+    def send(self, datagram: bytes, /) -> object: ...
     def recv(self, size: int, /) -> bytes: ...
     def fileno(self) -> int: ...
     def setblocking(self, blocking: bool, /) -> None: ...
     def close(self) -> None: ...
 
 
-def plain_udp(port: int) -> socket.socket:
+def plain_udp(server: Server) -> socket.socket:
     udp = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
     udp.settimeout(PATIENCE)
-    udp.connect(("127.0.0.1", port))
+    udp.connect(("127.0.0.1", server.port))
     return udp
 
 
@@ -51,9 +52,9 @@ class Swarm:
 
     audience = ROOM_SIZE
 
-    def __init__(self, port: int, dial: Callable[[int], Wire] = plain_udp) -> None:
+    def __init__(self, server: Server, dial: Callable[[Server], Wire] = plain_udp) -> None:
         self.bots: list[Bot] = []
-        self._port = port
+        self._server = server
         self._dial = dial
         self._names = (f"bot{number}" for number in count())
         self._poller = select.epoll()
@@ -74,7 +75,7 @@ class Swarm:
         """Add guests."""
         for done in range(0, players, _LOGINS_AT_ONCE):
             bots = [
-                Bot(self._dial(self._port)) for _ in range(min(_LOGINS_AT_ONCE, players - done))
+                Bot(self._dial(self._server)) for _ in range(min(_LOGINS_AT_ONCE, players - done))
             ]
             for bot in bots:
                 self._by_descriptor[bot.wire.fileno()] = bot
@@ -167,8 +168,8 @@ class PingSwarm(Swarm):
 
     audience = 1
 
-    def __init__(self, port: int, dial: Callable[[int], Wire] = plain_udp) -> None:
-        super().__init__(port, dial)
+    def __init__(self, server: Server, dial: Callable[[Server], Wire] = plain_udp) -> None:
+        super().__init__(server, dial)
         self._lines: dict[tuple[Bot, int], bytes] = {}
 
     def say(self, bot: Bot, text: bytes) -> None:

@@ -95,7 +95,7 @@ def echoes(server: Server, clients: int, seconds: float) -> Cost:
     """Like one ping in flight for each client, against a server that only echoes."""
     with ExitStack() as stack:
         poller = stack.enter_context(select.epoll())
-        sockets = [stack.enter_context(plain_udp(server.port)) for _ in range(clients)]
+        sockets = [stack.enter_context(plain_udp(server)) for _ in range(clients)]
         by_descriptor = {udp.fileno(): udp for udp in sockets}
         for udp in sockets:
             poller.register(udp, select.EPOLLIN)

@@ -1,6 +1,5 @@
 """Puts the daemon together from its settings."""
 
-import sys
 from contextlib import ExitStack
 from typing import Any
 
@@ -11,12 +10,18 @@ from twisted.logger import Logger
 
 from linbound import __version__
 from linbound.config import ConfigError, Configuration
-from linbound.listeners import Listeners
+from linbound.keyring import Keyring
+from linbound.listeners import Carriers, Listeners
 from linbound.lobby.service import LinBoundService
+from linbound.net.census import Census
 from linbound.net.drops import Drops
 from linbound.state import State
 
 DROP_REPORT_SECONDS = 60
+
+
+class CannotStart(SystemExit, Exception):
+    """Ends the process with one line. A forked twistd tells its parent only of an Exception."""
 
 
 class Daemon(MultiService):
@@ -32,8 +37,14 @@ class Daemon(MultiService):
         self._configuration = configuration
         self.drops = Drops(reactor, configuration.settings.daemon.trace)
         self.state = State(reactor, configuration)
+        self.keyring = Keyring(reactor, configuration, self.state.worker)
+        limits = configuration.settings.limits
+        # Twice, because a client that moves has two associations for a while.
+        per_address = 2 * limits.connections_per_address
+        self.census = Census(reactor, self.drops, limits.encrypted_connections, per_address)
+        carriers = Carriers(reactor, configuration, self.drops, self.census, self.keyring)
         with ExitStack() as on_failure:
-            listeners = Listeners(reactor, configuration, "linbound", self.drops)
+            listeners = Listeners(carriers, "linbound")
             on_failure.callback(listeners.stop)
             self.linbound = LinBoundService(
                 reactor, configuration.settings, self.state, listeners, self.drops
@@ -49,11 +60,14 @@ class Daemon(MultiService):
         self._log.info("linbound {version}, settings: {files}", version=__version__, files=files)
         try:
             self.state.open()
+            self.keyring.start()
         except ConfigError as error:
             self._unbind.close()
-            sys.exit(f"linbound: {error}")
+            self.state.release()
+            raise CannotStart(f"linbound: {error}") from None
         super().startService()
 
     def stopService(self) -> Deferred[None]:
+        self.keyring.stop()
         stopped: Deferred[Any] = super().stopService()
         return stopped.addCallback(lambda _: Deferred.fromCoroutine(self.state.close()))

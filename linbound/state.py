@@ -24,7 +24,7 @@ class State:
         self._configuration = configuration
         self.folder = configuration.settings.daemon.state_dir
         self.worker = Worker(reactor, "database", 1, _MAX_WAITING_TRANSACTIONS)
-        self._release: Callable[[], None] = lambda: None
+        self.release: Callable[[], None] = lambda: None
 
     def open(self) -> None:
         """Lock the folder and open the database, or raise ConfigError."""
@@ -41,11 +41,11 @@ class State:
             except StoreError as cause:
                 raise error("daemon", "database", str(cause)) from None
             on_failure.callback(self.database.close)
-            self._release = on_failure.pop_all().close
+            self.release = on_failure.pop_all().close
         self.worker.start()
         self._log.info("State is kept in {folder}", folder=str(self.folder))
 
     async def close(self) -> None:
         """Finish pending writes, and let go of the folder."""
         await self.worker.stop()
-        self._release()
+        self.release()

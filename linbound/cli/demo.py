@@ -14,7 +14,7 @@ from twisted.python.failure import Failure
 
 from linbound.cli.scenes import Recording, stage
 from linbound.cli.showing import show
-from linbound.client import Client, Disconnected, Refusal, Unreachable, connect, play_match
+from linbound.client import Client, Disconnected, Refusal, Trust, Unreachable, connect, play_match
 from linbound.config import ConfigError, Configuration, load
 from linbound.daemon import Daemon
 from linbound.wire.event import Event
@@ -86,7 +86,9 @@ async def _fight(reactor: Any) -> Recording:
         port, players = daemon.linbound.listeners.port, []
         assert port is not None
         for name in _PLAYERS:
-            player = await connect(reactor, _LOOPBACK, port)
+            player = await connect(
+                reactor, _LOOPBACK, port, trust=Trust(daemon.keyring.pair.fingerprint)
+            )
             players.append(await stack.enter_async_context(player))
             await player.log_in_as_guest(name)
         return await _duel(*players)
@@ -99,6 +101,7 @@ def _throw_away_configuration(folder: Path) -> Configuration:
         f"daemon.state_dir={folder}",
         f"daemon.interface={_LOOPBACK}",
         "linbound.port=0",
+        "linbound.tls_port=off",
         "battle.pace=0",
     ]
     return load(empty, overrides)

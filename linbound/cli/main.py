@@ -9,6 +9,7 @@ from linbound import __version__
 
 # Each is imported only when asked for, so that none pays for the libraries of another.
 SUBCOMMANDS = {
+    "certificate": "linbound.cli.certificate:certificate",
     "config": "linbound.cli.config:config",
     "demo": "linbound.cli.demo:demo",
 }

@@ -6,9 +6,12 @@ from linbound.client.connection import Disconnected
 from linbound.client.greeting import FoundServer, discover
 from linbound.client.views import MatchView, RoomView
 from linbound.net.dialing import Unreachable
+from linbound.net.route import Carrier
+from linbound.net.trust import Trust, Untrusted
 from linbound.wire.codes import Refusal, Scope, Status
 
 __all__ = [
+    "Carrier",
     "Client",
     "Disconnected",
     "FoundServer",
@@ -17,7 +20,9 @@ __all__ = [
     "RoomView",
     "Scope",
     "Status",
+    "Trust",
     "Unreachable",
+    "Untrusted",
     "connect",
     "discover",
     "play_match",

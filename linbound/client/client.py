@@ -5,15 +5,15 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Self, TypeVar
 
-from twisted.internet.defer import Deferred, FailureGroup, TimeoutError, race
-from twisted.internet.task import deferLater
+from twisted.internet.defer import Deferred, TimeoutError
 
 from linbound.battle.terrain import Mask, Terrain
 from linbound.client.connection import Disconnected
 from linbound.client.session import Session
 from linbound.client.views import MatchView, RoomView
-from linbound.net.dialing import Dial, Link, UDPLink, Unreachable, resolve
-from linbound.net.peer import Receiver
+from linbound.net.dialing import Dial
+from linbound.net.route import Carrier, Route
+from linbound.net.trust import Trust
 from linbound.wire.codes import DEFAULT_PORT, Code, Refusal, Scope, Status
 from linbound.wire.envelope import MalformedDatagram, Message
 from linbound.wire.event import Event, decode_event
@@ -23,50 +23,35 @@ from linbound.wire.match_events import Position
 E = TypeVar("E", bound=Event)
 
 _LOGOUT_SECONDS = 3
-_HEAD_START_SECONDS = 0.25  # Of each of a host's addresses over the next, as in RFC 8305.
 
 
 async def connect(
-    reactor: Any, host: str = "localhost", port: int = DEFAULT_PORT, *, timeout: float = 10
+    reactor: Any,
+    host: str = "localhost",
+    port: int = DEFAULT_PORT,
+    *,
+    carrier: Carrier | str = Carrier.AUTO,
+    trust: Trust | None = None,
+    tls_port: int | None = None,
+    timeout: float = 10,
 ) -> "Client":
-    """Open a connection, or raise Unreachable or Refusal. Log in within 30 seconds."""
-    if not 0 < port < 65536:
-        raise ValueError(f"a port is 1 to 65535, not {port}")
-    attempts = [
-        Deferred.fromCoroutine(_open(reactor, address, port, timeout, rank * _HEAD_START_SECONDS))
-        for rank, address in enumerate(await resolve(reactor, host))
-    ]
-    try:
-        _, outcome = await race(attempts)
-    except FailureGroup as group:
-        errors: list[Any] = [failure.value for failure in group.failures]
-        if unexpected := [each for each in errors if not isinstance(each, Unreachable)]:
-            raise unexpected[0] from None
-        raise Unreachable(" ".join(map(str, errors))) from None
-    if isinstance(outcome, Refusal):
-        raise outcome
-    return outcome
+    """Open a connection, or raise Unreachable, Untrusted or Refusal. Log in within 30 seconds."""
 
-
-async def _open(
-    reactor: Any, address: str, port: int, timeout: float, delay: float
-) -> "Client | Refusal":
-    """A refusal is returned, not raised: it is the server's answer, so it ends the race."""
-
-    async def dial(receiver: Receiver) -> Link:
-        return UDPLink(reactor, address, port, receiver)
-
-    await deferLater(reactor, delay)
-    client = Client(reactor, dial, timeout)
-    try:
+    async def attempt(dial: Dial) -> Client:
+        client = Client(reactor, dial, timeout)
         await client.open()
-    except Refusal as refusal:
-        return refusal
+        return client
+
+    route = Route(host, port, Carrier(carrier), trust or Trust(), tls_port)
+    client = await route.open(reactor, attempt, timeout)
+    client.route = route
     return client
 
 
 class Client(Session):
     """Every request raises Refusal if the server refuses it, and Disconnected if it cannot end."""
+
+    route: Route
 
     def __init__(self, reactor: Any, dial: Dial, timeout: float = 10) -> None:
         super().__init__(reactor, dial, timeout)
@@ -77,6 +62,25 @@ class Client(Session):
 
     async def __aexit__(self, *exception: object) -> None:
         await self.log_out()
+
+    @property
+    def carrier(self) -> Carrier:
+        """What the connection travels on at present."""
+        link = self.connection.link
+        return Carrier(link.carrier) if link and link.encrypted else Carrier.PLAIN
+
+    async def change_carrier(self, carrier: Carrier | str) -> None:
+        """Resume the connection on another carrier. An encrypted one never goes to plaintext."""
+        if carrier == Carrier.PLAIN and self.carrier is not Carrier.PLAIN:
+            raise ValueError("an encrypted connection cannot move to plaintext")
+        route = replace(self.route, carrier=Carrier(carrier))
+
+        async def attempt(dial: Dial) -> Dial:
+            await self.connection.redial(dial)
+            return dial
+
+        self._dial = await route.open(self.reactor, attempt, self._timeout)
+        self.route = route
 
     async def ping(self) -> float:
         """Return the round trip in seconds."""

@@ -66,14 +66,37 @@ class DaemonSettings(Section):
     )
 
 
+class TLSSettings(Section):
+    """The certificate for DTLS and TLS. Without one, the daemon makes and renews its own."""
+
+    file = MAIN_FILE
+
+    certificate: values.OptionalFile = Field(
+        default=None,
+        description="A PEM file with the certificate, then the rest of its chain. A renewed one is "
+        "served within seconds.",
+    )
+    private_key: values.OptionalFile = Field(
+        default=None, description="A PEM file with the certificate's key, without a passphrase."
+    )
+
+    @model_validator(mode="after")
+    def _both_or_neither(self) -> Self:
+        if (self.certificate is None) != (self.private_key is None):
+            raise Conflict("give both certificate and private_key", "certificate", "private_key")
+        return self
+
+
 class LinBoundSettings(Section):
     """The LinBound service."""
 
     file = MAIN_FILE
 
     port: values.Port = Field(
-        default=6545, description="The UDP port, or `off`. With 0 the system picks one."
+        default=6545,
+        description="The UDP port, for DTLS and plaintext, or `off`. With 0 the system picks one.",
     )
+    tls_port: values.Port = Field(default=6545, description="The TCP port for TLS, or `off`.")
     max_players: values.Count = Field(
         default=50000, description="How many players may be logged in at once."
     )
@@ -133,6 +156,11 @@ class LimitsSettings(Section):
         default=256,
         description="Connections that one address may hold. Players behind one NAT share them.",
     )
+    encrypted_connections: values.Count = Field(
+        default=50000,
+        description="DTLS associations and TLS connections of all services together. Each takes up "
+        "to 85 KiB.",
+    )
     failed_logins_per_minute: values.Count = Field(
         default=10,
         description="Failed logins for each pair of address and account. A looser bound holds for "
@@ -155,6 +183,7 @@ class Settings(_Frozen):
     """All sections. `Settings()` holds the defaults."""
 
     daemon: DaemonSettings = Field(default_factory=DaemonSettings)
+    tls: TLSSettings = Field(default_factory=TLSSettings)
     linbound: LinBoundSettings = Field(default_factory=LinBoundSettings)
     battle: BattleSettings = Field(default_factory=BattleSettings)
     limits: LimitsSettings = Field(default_factory=LimitsSettings)

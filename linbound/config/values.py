@@ -133,6 +133,7 @@ Interfaces = Annotated[
 Addresses = Annotated[InstanceOf[AddressSet], _from_text(AddressSet.parse), PlainSerializer(str)]
 InheritedAddresses = Annotated[Addresses | None, _none_if(""), _none_as("")]
 StateFolder = Annotated[_Path, _from_text(lambda text: text or default_state_dir())]
+OptionalFile = Annotated[_Path | None, _none_if("", "none"), _none_as("none")]
 OptionalFolder = Annotated[
     Annotated[_Path, AfterValidator(_existing_folder)] | None,
     _none_if("", "none"),

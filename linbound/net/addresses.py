@@ -26,6 +26,15 @@ def parse_address(host: str) -> IPAddress:
     return getattr(address, "ipv4_mapped", None) or address
 
 
+def is_numeric(host: str) -> bool:
+    """Whether a host is an address rather than a name."""
+    try:
+        parse_address(host)
+    except ValueError:
+        return False
+    return True
+
+
 def origin_of(address: IPAddress) -> bytes:
     """The key under which limits count an address: all of IPv4, the /64 of IPv6."""
     return address.packed[:8]

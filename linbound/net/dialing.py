@@ -17,10 +17,10 @@ from twisted.internet.interfaces import (
 from twisted.python.failure import Failure
 from zope.interface import implementer
 
-from linbound.net.addresses import parse_address
+from linbound.net.addresses import is_numeric, parse_address
 from linbound.net.peer import Peer, Receiver
 
-_MAX_DATAGRAM = 2048
+_MAX_DATAGRAM = 4096
 _READS_AT_ONCE = 64
 
 
@@ -119,8 +119,7 @@ def _connected_socket(host: str, port: int) -> socket.socket:
 
 async def resolve(reactor: Any, host: str) -> list[str]:
     """A host's numeric addresses, best first, or raise Unreachable."""
-    with suppress(ValueError):
-        parse_address(host)
+    if is_numeric(host):
         return [host]
     with suppress(UnicodeError):
         host.encode("idna")  # The resolver never answers for a name that fails this.

@@ -1,6 +1,7 @@
 """Binds UDP sockets that can tell which of the host's addresses a datagram came to."""
 
 import errno
+import os
 import socket
 import sys
 from collections.abc import Callable, Sequence
@@ -15,6 +16,7 @@ from linbound.net.addresses import IPAddress, format_endpoint, parse_address
 KNOWS_DESTINATION = sys.platform == "linux"
 _IP_PKTINFO = 8  # The socket module names it only from Python 3.12.
 _BUFFER_BYTES = 4 << 20
+_STREAM_BUFFER_BYTES = 64 << 10
 _NO_IPV6 = (errno.EAFNOSUPPORT, errno.EADDRNOTAVAIL)
 
 Ancillary = Sequence[tuple[int, int, bytes]]
@@ -54,6 +56,15 @@ def udp_socket(family: socket.AddressFamily) -> socket.socket:
     return udp
 
 
+def tcp_socket(family: socket.AddressFamily) -> socket.socket:
+    """An unbound TCP socket, whose connections hold little for a peer that reads slowly."""
+    tcp = socket.socket(family, socket.SOCK_STREAM)
+    if os.name == "posix":  # On Windows this would let another program take the port.
+        tcp.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    tcp.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _STREAM_BUFFER_BYTES)
+    return tcp
+
+
 def bind_all(
     make_socket: Callable[[socket.AddressFamily], socket.socket], hosts: Sequence[str], port: int
 ) -> list[socket.socket]:
@@ -83,6 +94,8 @@ def _bind(
             bound.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY, 1)
         bound.setblocking(False)
         bound.bind(address)
+        if bound.type == socket.SOCK_STREAM:
+            bound.listen(socket.SOMAXCONN)
         on_failure.pop_all()
     return bound
 

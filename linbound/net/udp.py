@@ -4,7 +4,7 @@ Twisted's own port forgets which address a datagram came to, raises when the sen
 and cannot say when a batch has ended, so this one reads the socket itself.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from socket import socket
 from typing import Any
@@ -17,6 +17,7 @@ from zope.interface import implementer
 
 from linbound.net.addresses import AddressSet, IPAddress, parse_address
 from linbound.net.drops import Drop, Drops
+from linbound.net.dtls.records import PREFIXES as DTLS_PREFIXES
 from linbound.net.peer import Peer, Receiver
 from linbound.net.resting import Resting
 from linbound.net.sockets import Ancillary, answer_from
@@ -25,6 +26,7 @@ from linbound.net.sockets import Ancillary, answer_from
 _READ_SIZE = 4096
 _ANCILLARY_SIZE = 64
 _BATCH = 256
+_ANYWHERE = AddressSet.parse("anywhere")
 _FLUSH_FAILURES = Logger().failureHandler("Could not send a batch of answers")
 
 
@@ -35,8 +37,8 @@ class UDPPeer(Peer):
         "_destination",
         "_drops",
         "_socket",
+        "admitted",
         "ancillary",
-        "may_use_plaintext",
         "packet_info",
     )
 
@@ -56,7 +58,7 @@ class UDPPeer(Peer):
         self.packet_info = b""
         self.ancillary: Ancillary = ()
         self._drops = drops
-        self.may_use_plaintext = False
+        self.admitted = False
 
     def send(self, datagram: bytes) -> None:
         try:
@@ -73,32 +75,44 @@ class SplitPorts:
     client_port: int | None = None
 
 
+@dataclass(slots=True)
+class _Lane:
+    """Plaintext or DTLS. Each has its own peers, so that neither can act as the other."""
+
+    receiver: Receiver
+    admitted: AddressSet
+    sending_socket: socket
+    client_port: int | None = None
+    # A peer lasts while the receiver holds it. WeakValueDictionary is slower to read.
+    peers: dict[object, ref[UDPPeer]] = field(default_factory=dict)
+
+
 @implementer(IReadDescriptor)
 class UDPPort:
-    """Reads a bound socket in batches and delivers to one receiver."""
+    """Reads a bound socket in batches, for a service and for the DTLS server in front of it."""
 
     def __init__(
         self,
         reactor: Any,
         udp: socket,
-        receiver: Receiver,
+        service: Receiver,
         plaintext_from: AddressSet,
         drops: Drops,
+        dtls: Receiver | None = None,
         split: SplitPorts | None = None,
     ) -> None:
         self._reactor = reactor
         self._socket = udp
-        self._receiver = receiver
-        self._plaintext_from = plaintext_from
+        self._service = service
         self._drops = drops
-        self._sending_socket = (split and split.sending_socket) or udp
-        self._client_port = split and split.client_port
+        split = split or SplitPorts()
+        sending_socket = split.sending_socket or udp
+        self._plain = _Lane(service, plaintext_from, sending_socket, split.client_port)
+        self._dtls = self._plain if dtls is None else _Lane(dtls, _ANYWHERE, udp)
         host, port = udp.getsockname()[:2]
         self._bound_address = parse_address(host)
-        self._own_ports = {port, self._sending_socket.getsockname()[1]}
-        # A peer lasts while the receiver holds it. WeakValueDictionary is slower to read.
-        self._peers: dict[object, ref[UDPPeer]] = {}
-        self._resting = Resting(receiver.patience)
+        self._own_ports = {port, sending_socket.getsockname()[1]}
+        self._resting = Resting(service.patience)
         self._next_poll: IDelayedCall | None = None
 
     def start(self) -> None:
@@ -126,7 +140,7 @@ class UDPPort:
         datagrams = self._read_batch(now)
         # The reactor would stop reading this socket for good if an exception reached it.
         with _FLUSH_FAILURES:
-            self._receiver.flush()
+            self._service.flush()
         self._resting.note_batch(datagrams, now)
         was_resting, self._next_poll = self._next_poll is not None, None
         if self._resting.seconds:
@@ -139,8 +153,7 @@ class UDPPort:
             self._reactor.addReader(self)
 
     def _read_batch(self, now: float) -> int:
-        read, known_peer, receiver = self._socket.recvmsg, self._peers.get, self._receiver
-        heard = self._resting.peers.add
+        read, heard = self._socket.recvmsg, self._resting.peers.add
         for count in range(_BATCH):
             try:
                 datagram, ancillary, _, source = read(_READ_SIZE, _ANCILLARY_SIZE)
@@ -149,33 +162,34 @@ class UDPPort:
             except OSError:  # Some systems report here that an earlier datagram bounced.
                 continue
             packet_info = ancillary[0][2] if ancillary else b""
-            known = known_peer(source)
+            lane = self._dtls if datagram[:2] in DTLS_PREFIXES else self._plain
+            known = lane.peers.get(source)
             peer = None if known is None else known()
-            if peer is None and (peer := self._new_peer(source, packet_info)) is None:
+            if peer is None and (peer := self._new_peer(lane, source, packet_info)) is None:
                 continue
             if peer.packet_info != packet_info:  # It now sends to another of our addresses.
                 peer.packet_info, _, peer.ancillary = answer_from(packet_info)
             heard(peer)
             try:
-                if peer.may_use_plaintext:
-                    receiver.datagram_received(peer, datagram, now)
+                if peer.admitted:
+                    lane.receiver.datagram_received(peer, datagram, now)
                 else:
                     self._drops.count(Drop.PLAINTEXT_REFUSED, peer)
-                    receiver.plaintext_refused(peer, datagram)
+                    lane.receiver.plaintext_refused(peer, datagram)
             except Exception:
                 self._drops.count_failure(peer)
         return _BATCH
 
-    def _new_peer(self, source: tuple[Any, ...], packet_info: bytes) -> UDPPeer | None:
+    def _new_peer(self, lane: _Lane, source: tuple[Any, ...], packet_info: bytes) -> UDPPeer | None:
         packet_info, local_address, ancillary = answer_from(packet_info)
-        destination = (source[0], self._client_port, *source[2:]) if self._client_port else source
-        peer = UDPPeer(source, self._sending_socket, destination, self._drops)
+        destination = (source[0], lane.client_port, *source[2:]) if lane.client_port else source
+        peer = UDPPeer(source, lane.sending_socket, destination, self._drops)
         if destination[1] in self._own_ports and self._listens_at(peer.address, local_address):
             self._drops.count(Drop.OWN_PORT, peer)
             return None
-        peer.may_use_plaintext = peer.address in self._plaintext_from
+        peer.admitted = peer.address in lane.admitted
         peer.packet_info, peer.ancillary = packet_info, ancillary
-        self._peers[source] = ref(peer, partial(self._peers.pop, source))
+        lane.peers[source] = ref(peer, partial(lane.peers.pop, source))
         return peer
 
     def _listens_at(self, address: IPAddress, local_address: IPAddress | None) -> bool:

@@ -42,7 +42,7 @@ class CommandTests(ConfigTestCase):
         path = self.write('[daemon]\nname = "a # b"\ninterface = ::1, 127.0.0.1\nstate_dir = s')
         shown = run("--config", path, "--set", "linbound.port=off", "config", "show").stdout
         self.assertIn(f'\nname = "a # b"  # from {path}\n', shown)
-        self.assertIn("\nport = off  # from --set\nmax_players = 50000\n", shown)
+        self.assertIn("\nport = off  # from --set\ntls_port = 6545\n", shown)
         self.assertEqual(
             load(self.write(shown, "shown.ini"), ()).settings,
             load(path, ["linbound.port=off"]).settings,

@@ -67,7 +67,7 @@ class ConnectingTests(ClientTestCase):
         """A server's refusal is raised without waiting for the name's other addresses."""
         self.serve("daemon.plaintext_from=none")
         self.resolve_to("127.0.0.1", "127.0.0.2")
-        connecting = connect(reactor, "localhost", self.port, timeout=3600)
+        connecting = connect(reactor, "localhost", self.port, carrier="plain", timeout=3600)
         await self.assert_refused(Status.FORBIDDEN, connecting)
 
     async def test_unknown_host(self):
@@ -87,7 +87,7 @@ class ConnectingTests(ClientTestCase):
         """A port that never answers is Unreachable, by its address."""
         self.serve()
         port = Proxy(self, self.port, loss=1).port
-        with self.assertRaisesRegex(Unreachable, f"No answer from udp 127.0.0.1:{port}"):
+        with self.assertRaisesRegex(Unreachable, f"No answer from 127.0.0.1:{port}"):
             await connect(reactor, "127.0.0.1", port, timeout=0.05)
 
     async def test_cancel(self):
@@ -103,7 +103,7 @@ class ConnectingTests(ClientTestCase):
         self.serve("daemon.interface=0.0.0.0", "daemon.name=Attic")
         with capturedLogs() as logged:
             (found,) = await discover(reactor, "127.255.255.255", self.port)
-            await (await connect(reactor, found.host, found.port)).log_out()
+            await (await connect_client(self, found.port, host=found.host)).log_out()
         self.assertEqual((found.host, found.port), ("127.0.0.1", self.port))
         self.assertEqual(found.info.name, "Attic")
         self.assertEqual(logged, [])

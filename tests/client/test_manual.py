@@ -7,7 +7,7 @@ from pathlib import Path
 from twisted.trial.unittest import TestCase
 
 from linbound.client import Client
-from tests.support.daemons import Process, start_daemon
+from tests.support.daemons import Process, scratch_folder, start_daemon
 
 MANUAL = (Path(__file__).resolve().parents[2] / "docs" / "client.md").read_text(encoding="utf-8")
 
@@ -17,7 +17,11 @@ class ManualTests(TestCase):
         """The example program plays a whole match, and prints nothing but its own lines."""
         (program,) = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
         port = start_daemon(self).linbound.listeners.port
-        process = Process(self, [sys.executable, "-c", program, port])
+        process = Process(
+            self,
+            [sys.executable, "-c", program, port],
+            env={"XDG_CONFIG_HOME": str(scratch_folder(self))},
+        )
         self.assertEqual(await process.wait(), 0, process.output)
         self.assertRegex(process.output, r"\A(\w+ fires .*\n)+(\w+ (won|lost) [+-]\d+ gold\n){2}\Z")
 

@@ -40,7 +40,7 @@ class UDPTests(TestCase):
         self.echo, self.drops = Echo(), Drops(reactor, AddressSet.parse("none"))
         self.sockets = bind_all(make_socket, hosts, 0)
         for udp in self.sockets:
-            self.port = UDPPort(reactor, udp, self.echo, policy, self.drops, split)
+            self.port = UDPPort(reactor, udp, self.echo, policy, self.drops, split=split)
             self.port.start()
             self.addCleanup(udp.close)
             self.addCleanup(self.port.stop)
@@ -135,7 +135,7 @@ class UDPTests(TestCase):
     async def test_never_sends_to_itself(self):
         """With a client port equal to our own, a client on our own address gets nothing."""
         port = self.listen()
-        self.port._client_port = port
+        self.port._plain.client_port = port
         Socket(self).send(b"loop", ("127.0.0.1", port))
         neighbour = Socket(self, "127.0.0.2", port)
         self.assertEqual((await neighbour.ask(b"hi", ("127.0.0.1", port)))[0], b"hi")

@@ -12,7 +12,7 @@ from twisted.internet.defer import Deferred
 from twisted.internet.protocol import ProcessProtocol
 from twisted.trial.unittest import SkipTest
 
-from linbound.client import connect
+from linbound.client import Trust, connect
 from linbound.config import load
 from linbound.daemon import Daemon
 
@@ -40,6 +40,7 @@ def isolated_settings(state_dir, *overrides):
         f"daemon.state_dir={state_dir}",
         "daemon.interface=127.0.0.1",
         "linbound.port=0",
+        "linbound.tls_port=0",
         "battle.pace=0",
         *overrides,
     ]
@@ -62,6 +63,7 @@ def start_daemon(test, *overrides):
 
 async def connect_client(test, port, guest=None, host="127.0.0.1", **options):
     """Connect a client that is dropped when the test ends, and perhaps log it in as a guest."""
+    options.setdefault("trust", Trust(pins=scratch_folder(test) / "pins"))
     client = await connect(reactor, host, port, **options)
     test.addCleanup(client.drop)
     if guest:
@@ -87,7 +89,8 @@ class Process(ProcessProtocol):
         self._ended = False
         self._waiters = []
         arguments = [str(argument) for argument in arguments]
-        environment = {**os.environ, **(env or {})}
+        # trial's workers have a PYTHONPATH that would lead any child to the checkout.
+        environment = {**os.environ, "PYTHONPATH": "", **(env or {})}
         folder = str(cwd or scratch_folder(test))
         reactor.spawnProcess(self, arguments[0], arguments, environment, folder, usePTY=pty)
         test.addCleanup(lambda: Deferred.fromCoroutine(self.stop(signal.SIGKILL)))

@@ -1,0 +1,87 @@
+"""The client's end of DTLS."""
+
+from collections.abc import Callable
+from typing import Any
+
+from OpenSSL import SSL
+from twisted.internet.defer import Deferred
+from twisted.internet.task import LoopingCall
+
+from linbound.net.dialing import Link, Unreachable
+from linbound.net.dtls.association import Association, AssociationEnded
+from linbound.net.dtls.records import MTU
+from linbound.net.peer import Peer, Receiver
+
+RETRANSMIT_SECONDS = 0.25
+
+
+class HandshakeFailed(Unreachable):
+    """The server, or someone in its name, broke off the handshake."""
+
+
+class DTLSLink(Link):
+    """An association over a link of its own. It delivers nothing until it is given a receiver."""
+
+    carrier = "dtls"
+    encrypted = True
+
+    def __init__(
+        self, clock: Any, connection: SSL.Connection, open_path: Callable[[Receiver], Link]
+    ) -> None:
+        self._path = open_path(_Records(self))
+        super().__init__(self._path.address, self._path.port)
+        connection.set_ciphertext_mtu(MTU)
+        connection.set_connect_state()
+        self.receiver: Receiver | None = None
+        self._association = Association(connection, self._path.send)
+        self._finished: Deferred[None] = Deferred()
+        self._retransmissions = LoopingCall(self._association.retransmit)
+        self._retransmissions.clock = clock
+
+    async def shake_hands(self) -> None:
+        """Finish the handshake or raise HandshakeFailed. The caller sets the deadline."""
+        self._association.start()
+        self._retransmissions.start(RETRANSMIT_SECONDS, now=False)
+        try:
+            await self._finished
+        finally:
+            self._retransmissions.stop()
+
+    def send(self, datagram: bytes) -> None:
+        if not self.closed:
+            self._association.send(datagram)
+
+    def close(self) -> None:
+        if not self.closed:
+            self.closed = True
+            self._association.close()
+            self._path.close()
+
+    def feed(self, datagram: bytes, now: float) -> None:
+        """Take a datagram from the path."""
+        try:
+            payloads = self._association.receive(datagram)
+        except AssociationEnded as ended:
+            self.close()
+            if not self._finished.called:
+                self._finished.errback(
+                    HandshakeFailed(f"The handshake with {self} failed: {ended}.")
+                )
+            return
+        if self._association.established and not self._finished.called:
+            self._finished.callback(None)
+        for payload in payloads:
+            if self.receiver is not None and not self.closed:
+                self.receiver.datagram_received(self, payload, now)
+
+
+class _Records(Receiver):
+    def __init__(self, link: DTLSLink) -> None:
+        self._link = link
+
+    def datagram_received(self, peer: Peer, datagram: bytes, now: float) -> None:
+        self._link.feed(datagram, now)
+
+    def flush(self) -> None:
+        if self._link.receiver is not None:
+            self._link.receiver.flush()

@@ -1,0 +1,1 @@
+"""Datagrams over TLS, each behind a two-byte length, for networks that block UDP."""

@@ -1,0 +1,140 @@
+"""Turns TLS connections into encrypted peers for a service."""
+
+from collections.abc import Callable
+from typing import Any
+
+from OpenSSL import SSL
+from twisted.internet.defer import Deferred, gatherResults
+from twisted.internet.interfaces import IAddress, IDelayedCall
+from twisted.internet.protocol import Factory, connectionDone
+from twisted.protocols.tls import TLSMemoryBIOFactory
+from twisted.python.failure import Failure
+
+from linbound.net.addresses import parse_address
+from linbound.net.census import Census, SecurePeer
+from linbound.net.contexts import describe_error
+from linbound.net.drops import Drop, Drops
+from linbound.net.peer import Receiver
+from linbound.net.tls.framing import MAX_FRAME, Connections, Frames
+
+
+class TLSPeer(SecurePeer):
+    """One connection."""
+
+    __slots__ = ("_server", "frames")
+
+    carrier = "tls"
+
+    def __init__(self, server: "TLSServer", address: Any, now: float) -> None:
+        super().__init__(parse_address(address.host), address.port, now)
+        self._server = server
+        self.frames: Frames | None = None
+
+    def send(self, datagram: bytes) -> None:
+        if self.frames is None:
+            return
+        if self.frames.congested:
+            self._server.drops.count(Drop.SLOW_READER, self)
+        else:
+            self.frames.sendString(datagram)
+
+    def close(self) -> None:
+        if self.frames is not None:
+            frames, self.frames, self.closed = self.frames, None, True
+            self._server.census.remove(self)
+            frames.hang_up()
+
+
+class _ServerFrames(Frames):
+    def __init__(self, server: "TLSServer", peer: TLSPeer) -> None:
+        super().__init__(server.clock)
+        self._server = server
+        self._peer = peer
+        self._established = False
+
+    def handshakeCompleted(self) -> None:
+        if not self._peer.closed:
+            self._established = True
+            self._server.census.established(self._peer, self._server.clock.seconds())
+
+    def stringReceived(self, string: bytes) -> None:
+        if not string:
+            self.lengthLimitExceeded(0)
+        elif not self._peer.closed:
+            self._server.deliver(self._peer, string)
+
+    def lengthLimitExceeded(self, length: int) -> None:
+        self.paused = True  # Reads no more of what is buffered.
+        self._server.drops.count(Drop.BAD_FRAME, self._peer, f"a frame has 1 to {MAX_FRAME} bytes")
+        self._peer.close()
+
+    def connectionLost(self, reason: Failure = connectionDone) -> None:
+        super().connectionLost(reason)
+        if not (self._established or self._peer.closed):
+            assert reason.value is not None
+            self._server.drops.count(
+                Drop.HANDSHAKE_FAILED, self._peer, describe_error(reason.value)
+            )
+        self._peer.close()
+
+
+class TLSServer(Factory):
+    """The factory for a listening TCP port."""
+
+    noisy = False
+
+    def __init__(
+        self,
+        clock: Any,
+        current_context: Callable[[], SSL.Context],
+        service: Receiver,
+        census: Census,
+        drops: Drops,
+        idle_timeout: float,
+    ) -> None:
+        self.clock = clock
+        self.census = census
+        self.drops = drops
+        self._service = service
+        self._idle_timeout = idle_timeout
+        self._connections = Connections(lambda: SSL.Connection(current_context()))
+        self._connected: dict[TLSPeer, Frames] = {}
+        self._flush: IDelayedCall | None = None
+
+    def logPrefix(self) -> str:
+        return "tls"
+
+    def buildProtocol(self, addr: IAddress | None) -> Any:
+        peer = TLSPeer(self, addr, self.clock.seconds())
+        if not self.census.admit(peer, peer.heard_at):
+            return None
+        self._connected[peer] = peer.frames = frames = _ServerFrames(self, peer)
+        frames.gone.addCallback(lambda _: self._connected.pop(peer))
+        inner = Factory.forProtocol(lambda: frames)
+        return TLSMemoryBIOFactory(self._connections, False, inner, self.clock).buildProtocol(addr)
+
+    def deliver(self, peer: TLSPeer, datagram: bytes) -> None:
+        """Pass a datagram on. All that arrive in one turn of the reactor are a batch."""
+        now = self.clock.seconds()
+        if not (peer.frames and peer.frames.congested):  # One that never reads is as good as idle.
+            peer.heard_at, peer.patience = now, self._idle_timeout
+        if self._flush is None:
+            self._flush = self.clock.callLater(0, self._end_batch)
+        try:
+            self._service.datagram_received(peer, datagram, now)
+        except Exception:
+            self.drops.count_failure(peer)
+
+    def stop(self) -> Deferred[Any]:
+        """Close every connection."""
+        if self._flush is not None:
+            self._flush.cancel()
+            self._end_batch()
+        gone = gatherResults([frames.gone for frames in self._connected.values()])
+        for peer in list(self._connected):
+            peer.close()
+        return gone
+
+    def _end_batch(self) -> None:
+        self._flush = None
+        self._service.flush()

@@ -1,0 +1,144 @@
+"""Decides whether a client believes a server's certificate."""
+
+import re
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from threading import Lock
+
+from cryptography import x509
+from OpenSSL import SSL
+from platformdirs import user_config_path
+from service_identity import CertificateError, VerificationError
+from service_identity.cryptography import verify_certificate_hostname, verify_certificate_ip_address
+
+from linbound.net.addresses import format_endpoint, is_numeric, parse_address
+from linbound.net.certificates import fingerprint_of
+from linbound.net.contexts import dtls_context, tls_context
+
+_ROOT = "root"
+_EXPIRED = 10  # X509_V_ERR_CERT_HAS_EXPIRED
+_pins_lock = Lock()
+
+
+class Untrusted(Exception):
+    """The server is not known to be the one that was meant. Nothing has been sent to it."""
+
+
+def default_pins() -> Path:
+    """Where this user's clients remember servers."""
+    return user_config_path("linbound", appauthor=False) / "known-servers"
+
+
+@dataclass(frozen=True)
+class Trust:
+    """With `fingerprint`, that key only. With `ca_file`, only what its roots vouch for.
+
+    With neither: what the system's roots vouch for, or else the key first seen, kept in `pins`.
+    The methods read files, so they block.
+    """
+
+    fingerprint: str | None = None
+    ca_file: Path | str | None = None
+    pins: Path | str = field(default_factory=default_pins)
+
+    def __post_init__(self) -> None:
+        if self.fingerprint is not None and not re.fullmatch("[0-9a-f]{64}", self._wanted_key()):
+            raise ValueError("a fingerprint is 64 hex digits, as `linbound certificate` prints")
+        if self.fingerprint is not None and self.ca_file is not None:
+            raise ValueError("give a fingerprint or a CA file, not both")
+
+    def new_connection(self, host: str, datagrams: bool) -> SSL.Connection:
+        """A connection whose handshake succeeds with any certificate, for `check` to judge."""
+        roots = None if self.fingerprint else str(self.ca_file or "")
+        connection = SSL.Connection(_client_context(datagrams, roots))
+        connection.set_app_data([])
+        if not is_numeric(host):
+            connection.set_tlsext_host_name(_ascii(host).encode())
+        return connection
+
+    def check(self, connection: SSL.Connection, host: str, port: int) -> None:
+        """Raise Untrusted unless the finished handshake was with the right server."""
+        certificate = connection.get_peer_certificate(as_cryptography=True)
+        assert certificate is not None  # No cipher that we allow is anonymous.
+        key, chain_errors = fingerprint_of(certificate), connection.get_app_data()
+        if self.fingerprint is not None:
+            if key != self._wanted_key():
+                raise Untrusted(f"The key of {host} has the fingerprint {key}, not the given one.")
+        elif not chain_errors:
+            _check_name(certificate, host)
+            if self.ca_file is None:
+                self._remember(host, port, _ROOT)
+        elif self.ca_file is not None:
+            fault = (
+                "has expired" if _EXPIRED in chain_errors else f"is not trusted by {self.ca_file}"
+            )
+            raise Untrusted(f"The certificate of {host} {fault}.")
+        else:
+            self._remember(host, port, key)
+
+    def _wanted_key(self) -> str:
+        return re.sub(r"^sha-?256|[:\s]", "", (self.fingerprint or "").strip().lower())
+
+    def _remember(self, host: str, port: int, proof: str) -> None:
+        """Keep a server's key, or that a root vouched for it, unless it had a better proof."""
+        server, path = format_endpoint(_ascii(host), port), Path(self.pins)
+        try:
+            with _pins_lock:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                with path.open("a+", encoding="utf-8", errors="replace") as file:
+                    file.seek(0)
+                    text = file.read().removeprefix("\ufeff")
+                    lines = (line.lower().split() for line in text.splitlines())
+                    known = {words[1] for words in lines if words[1:] and words[0] == server}
+                    if not known or (proof == _ROOT and _ROOT not in known):
+                        gap = "\n" if text and not text.endswith("\n") else ""
+                        file.write(f"{gap}{server} {proof}\n")
+                        return
+        except OSError as error:
+            raise Untrusted(
+                f"Cannot keep the key of {server} in {path}: {error.strerror}."
+            ) from None
+        if proof != _ROOT and (_ROOT in known or proof not in known):
+            change = "is no longer trusted by a root" if _ROOT in known else "has a new key"
+            raise Untrusted(
+                f"{server} {change}, so someone may be posing as it. If its host confirms the"
+                f" fingerprint {proof}, delete its lines from {path}."
+            )
+
+
+def _check_name(certificate: x509.Certificate, host: str) -> None:
+    try:
+        if is_numeric(host):
+            verify_certificate_ip_address(certificate, str(parse_address(host)))
+        else:
+            verify_certificate_hostname(certificate, _ascii(host))
+    except (VerificationError, CertificateError, ValueError):
+        raise Untrusted(f"The server's certificate is not for {host}.") from None
+
+
+def _ascii(host: str) -> str:
+    return host.lower() if is_numeric(host) else host.encode("idna").decode().lower().rstrip(".")
+
+
+@lru_cache(maxsize=16)
+def _client_context(datagrams: bool, roots: str | None) -> SSL.Context:
+    """`roots` is a file, empty for the system's, or None for none."""
+    context = dtls_context() if datagrams else tls_context()
+    if roots:
+        try:
+            context.load_verify_locations(roots)
+        except SSL.Error:
+            raise Untrusted(f"Cannot read certificates from {roots}.") from None
+    elif roots is not None:
+        context.set_default_verify_paths()
+    context.set_verify(SSL.VERIFY_PEER, _note_chain_error)
+    return context
+
+
+def _note_chain_error(
+    connection: SSL.Connection, certificate: object, error: int, depth: int, valid: int
+) -> bool:
+    if not valid:
+        connection.get_app_data().append(error)
+    return True
