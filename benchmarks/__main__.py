@@ -1,17 +1,19 @@
 """`python -m benchmarks [NAME]...` prints a Markdown table."""
 
 import resource
+from pkgutil import resolve_name
 
 import click
 
-from benchmarks import encryption_suite, linbound_suite
 from benchmarks.report import Row
 
 SUITES = {
-    "ping": linbound_suite.ping,
-    "relay": linbound_suite.relay,
-    "memory": linbound_suite.memory,
-    "encryption": encryption_suite.encryption,
+    "ping": "linbound_suite:ping",
+    "relay": "linbound_suite:relay",
+    "memory": "linbound_suite:memory",
+    "encryption": "encryption_suite:encryption",
+    "netgame": "netgame_suite:netgame",
+    "winter": "winter_suite:winter",
 }
 
 
@@ -25,7 +27,7 @@ def main(names: tuple[str, ...], seconds: float) -> None:
     click.echo(Row("work", "cost", "notes"))
     click.echo("|---|---|---|")
     for name in names or SUITES:
-        for row in SUITES[name](seconds):
+        for row in resolve_name(f"benchmarks.{SUITES[name]}")(seconds):
             click.echo(row)
 
 

@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from threading import Thread
 
 _TWISTD = [sys.executable, "-c", "from twisted.scripts.twistd import run; run()"]
+_SERVICES = ("linbound", "netgame", "winter")
 _RAISED_LIMITS = (
     "connections_per_address",
     "accounts_per_hour",
@@ -70,16 +71,14 @@ def daemon(*overrides: str, service: str = "linbound") -> Iterator[Server]:
         settings = [
             f"daemon.state_dir={folder}",
             "daemon.interface=127.0.0.1",
-            "linbound.port=0",
-            "linbound.tls_port=0",
+            *(f"{section}.{key}=0" for section in _SERVICES for key in ("port", "tls_port")),
             *(f"limits.{limit}=10000000" for limit in _RAISED_LIMITS),
             *overrides,
         ]
         command = [*_TWISTD, "-n", "--pidfile=", "linbound", f"--config={ini}"]
         command += [f"--set={setting}" for setting in settings]
-        with run(
-            command, rf"{service} listens on TLS \S+:(\d+)\n.*{service} listens on UDP \S+:(\d+)"
-        ) as server:
+        ports = rf"{service} listens on TLS \S+:(\d+)\n.*{service} listens on UDP \S+:(\d+)"
+        with run(command, ports) as server:
             yield server
 
 

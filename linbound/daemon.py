@@ -1,23 +1,34 @@
 """Puts the daemon together from its settings."""
 
+from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
 
 from twisted.application.internet import TimerService
-from twisted.application.service import MultiService
+from twisted.application.service import MultiService, Service
 from twisted.internet.defer import Deferred
 from twisted.logger import Logger
 
 from linbound import __version__
+from linbound.bridge.service import RendezvousService
 from linbound.config import ConfigError, Configuration
 from linbound.keyring import Keyring
 from linbound.listeners import Carriers, Listeners
 from linbound.lobby.service import LinBoundService
 from linbound.net.census import Census
 from linbound.net.drops import Drops
+from linbound.netgame.service import NetgameService
 from linbound.state import State
+from linbound.winter.service import WinterService
 
 DROP_REPORT_SECONDS = 60
+
+# Each binds its ports, and leaves on the stack what undoes that if the daemon cannot start.
+_EXTRA_SERVICES: dict[str, Callable[[Carriers, ExitStack], Service]] = {
+    "netgame": NetgameService,
+    "winter": WinterService,
+    "rendezvous": RendezvousService,
+}
 
 
 class CannotStart(SystemExit, Exception):
@@ -50,6 +61,11 @@ class Daemon(MultiService):
                 reactor, configuration.settings, self.state, listeners, self.drops
             )
             self.linbound.setServiceParent(self)
+            for section, make_service in _EXTRA_SERVICES.items():
+                if getattr(configuration.settings, section).enabled:
+                    service = make_service(carriers, on_failure)
+                    service.setName(section)
+                    service.setServiceParent(self)
             self._unbind = on_failure.pop_all()
         reports = TimerService(DROP_REPORT_SECONDS, self.drops.report)
         reports.clock = reactor

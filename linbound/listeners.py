@@ -1,24 +1,28 @@
 """One service's ports, on every carrier."""
 
 from collections.abc import Callable
-from contextlib import ExitStack
-from dataclasses import dataclass
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field
+from itertools import zip_longest
 from socket import AddressFamily, socket
 from typing import Any
 
 from twisted.internet.defer import Deferred, gatherResults, maybeDeferred
 from twisted.logger import Logger
 
+from linbound.binding import Binding
 from linbound.config import Configuration
 from linbound.keyring import Keyring
-from linbound.net.addresses import AddressSet, format_endpoint
+from linbound.net.addresses import AddressSet
 from linbound.net.census import Census
 from linbound.net.drops import Drops
 from linbound.net.dtls.server import DTLSServer
 from linbound.net.peer import Receiver
-from linbound.net.sockets import KNOWS_DESTINATION, CannotListen, bind_all, tcp_socket, udp_socket
+from linbound.net.sockets import KNOWS_DESTINATION, tcp_socket, udp_socket
 from linbound.net.tls.server import TLSServer
 from linbound.net.udp import SplitPorts, UDPPort
+
+_PORT_SETTINGS = {"port": udp_socket, "send_port": udp_socket, "tls_port": tcp_socket}
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,21 @@ class Carriers:
     drops: Drops
     census: Census
     keyring: Keyring
+    services: dict[str, "Served"] = field(default_factory=dict)
+
+    def bind(
+        self, section: str, key: str, make_socket: Callable[[AddressFamily], socket]
+    ) -> Binding:
+        return Binding(self.reactor, self.configuration, section, key, make_socket)
+
+
+@dataclass(frozen=True)
+class Served:
+    """A running service, as carriers see it. Peers are closed after `idle_timeout` of silence."""
+
+    receiver: Receiver
+    plaintext_from: AddressSet
+    idle_timeout: float
 
 
 class Listeners:
@@ -42,13 +61,20 @@ class Listeners:
         self._section = section
         self._settings = getattr(carriers.configuration.settings, section)
         self._stops: list[Callable[[], Any]] = []
-        with ExitStack() as self._sockets:
-            self._udp = self._bind("port", udp_socket)
-            self._senders = self._bind("send_port", udp_socket) if self._udp else []
-            self._tcp = self._bind("tls_port", tcp_socket)
-            self._sockets = self._sockets.pop_all()
-        self.port: int | None = self._udp[0].getsockname()[1] if self._udp else None
-        self.tls_port: int | None = self._tcp[0].getsockname()[1] if self._tcp else None
+        with ExitStack() as bound:
+            self._udp, self._senders, self._tcp = (
+                bound.enter_context(closing(carriers.bind(section, key, make_socket)))
+                for key, make_socket in _PORT_SETTINGS.items()
+            )
+            self._bindings = bound.pop_all()
+
+    @property
+    def port(self) -> int | None:
+        return self._udp.port
+
+    @property
+    def tls_port(self) -> int | None:
+        return self._tcp.port
 
     @property
     def plaintext_from(self) -> AddressSet:
@@ -58,58 +84,53 @@ class Listeners:
 
     def start(self, service: Receiver, plaintext_from: AddressSet, idle_timeout: float) -> None:
         """Begin delivering. Encrypted peers are closed after `idle_timeout` seconds of silence."""
-        shared = self._carriers
-        reactor, census, drops = shared.reactor, shared.census, shared.drops
+        served = Served(service, plaintext_from, idle_timeout)
+        self._carriers.services[self._section] = served
         # First, because a host's script that waits for the UDP line may then use either.
-        if self._tcp:
-            tls = TLSServer(
-                reactor, shared.keyring.tls_context, service, census, drops, idle_timeout
-            )
-            for tcp in self._tcp:
-                port = reactor.adoptStreamPort(tcp.fileno(), tcp.family, tls)
-                self._stops.append(port.stopListening)
-            self._stops.append(tls.stop)
-            self._log.info(
-                "{service} listens on TLS {at}", service=self._section, at=_endpoints(self._tcp)
-            )
-        if self._udp:
-            dtls = DTLSServer(
-                reactor, shared.keyring.dtls_context, service, census, drops, idle_timeout
-            )
-            self._stops.append(dtls.stop)
-            for index, udp in enumerate(self._udp):
-                sender = self._senders[index] if self._senders else None
-                split = SplitPorts(sender, getattr(self._settings, "client_port", None))
-                port = UDPPort(reactor, udp, service, plaintext_from, drops, dtls, split)
-                port.start()
-                self._stops.append(port.stop)
-            self._log.info(
-                "{service} listens on UDP {at}; DTLS from anywhere, plaintext from {plaintext}",
-                service=self._section,
-                at=_endpoints(self._udp),
-                plaintext=str(plaintext_from),
-            )
-            if not KNOWS_DESTINATION:
-                self._log.info("On this system, set `interface` if the host has several addresses")
+        self._tcp.when_bound(lambda: self._serve_tcp(served))
+        self._udp.when_bound(lambda: self._serve_udp(served))
 
     def stop(self) -> Deferred[Any]:
         """Say goodbye to encrypted peers, and close every port."""
+        self._carriers.services.pop(self._section, None)
         stops, self._stops = self._stops, []
         stopped = gatherResults([maybeDeferred(stop) for stop in stops])
-        self._sockets.close()
+        self._bindings.close()
         return stopped
 
-    def _bind(self, key: str, make_socket: Callable[[AddressFamily], socket]) -> list[socket]:
-        configuration, port = self._carriers.configuration, getattr(self._settings, key, None)
-        if port is None:
-            return []
-        try:
-            bound = bind_all(make_socket, configuration.settings.daemon.interface, port)
-        except CannotListen as error:
-            culprit = ("daemon", "interface") if error.bad_address else (self._section, key)
-            raise configuration.error(*culprit, str(error)) from None
-        return [self._sockets.enter_context(each) for each in bound]
+    def _serve_tcp(self, served: Served) -> None:
+        shared = self._carriers
+        tls = TLSServer(
+            shared.reactor,
+            shared.keyring.tls_context,
+            served.receiver,
+            shared.census,
+            shared.drops,
+            served.idle_timeout,
+        )
+        for tcp in self._tcp.sockets:
+            port = shared.reactor.adoptStreamPort(tcp.fileno(), tcp.family, tls)
+            self._stops.append(port.stopListening)
+        self._stops.append(tls.stop)
+        self._log.info("{service} listens on TLS {at}", service=self._section, at=str(self._tcp))
 
-
-def _endpoints(sockets: list[socket]) -> str:
-    return ", ".join(format_endpoint(*each.getsockname()[:2]) for each in sockets)
+    def _serve_udp(self, served: Served) -> None:
+        shared = self._carriers
+        reactor, drops, service = shared.reactor, shared.drops, served.receiver
+        dtls = DTLSServer(
+            reactor, shared.keyring.dtls_context, service, shared.census, drops, served.idle_timeout
+        )
+        self._stops.append(dtls.stop)
+        for udp, sender in zip_longest(self._udp.sockets, self._senders.sockets):
+            split = SplitPorts(sender, getattr(self._settings, "client_port", None))
+            port = UDPPort(reactor, udp, service, served.plaintext_from, drops, dtls, split)
+            port.start()
+            self._stops.append(port.stop)
+        self._log.info(
+            "{service} listens on UDP {at}; DTLS from anywhere, plaintext from {plaintext}",
+            service=self._section,
+            at=str(self._udp),
+            plaintext=str(served.plaintext_from),
+        )
+        if not KNOWS_DESTINATION:
+            self._log.info("On this system, set `interface` if the host has several addresses")

@@ -16,6 +16,7 @@ from linbound.cli.scenes import Recording, stage
 from linbound.cli.showing import show
 from linbound.client import Client, Disconnected, Refusal, Trust, Unreachable, connect, play_match
 from linbound.config import ConfigError, Configuration, load
+from linbound.config.settings import SECTIONS
 from linbound.daemon import Daemon
 from linbound.wire.event import Event
 
@@ -103,6 +104,11 @@ def _throw_away_configuration(folder: Path) -> Configuration:
         "linbound.port=0",
         "linbound.tls_port=off",
         "battle.pace=0",
+        *(
+            f"{name}.enabled=no"
+            for name, model in SECTIONS.items()
+            if "enabled" in model.model_fields
+        ),
     ]
     return load(empty, overrides)
 

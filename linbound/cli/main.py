@@ -12,6 +12,8 @@ SUBCOMMANDS = {
     "certificate": "linbound.cli.certificate:certificate",
     "config": "linbound.cli.config:config",
     "demo": "linbound.cli.demo:demo",
+    "netgame": "linbound.cli.netgame:netgame",
+    "winter": "linbound.cli.winter:winter",
 }
 
 

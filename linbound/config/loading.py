@@ -11,7 +11,8 @@ from pydantic import ValidationError
 
 from linbound.config.errors import ConfigError
 from linbound.config.ini import read_ini
-from linbound.config.settings import MAIN_FILE, SECTIONS, Conflict, Section, Settings
+from linbound.config.section import MAIN_FILE, Conflict, Section
+from linbound.config.settings import SECTIONS, Settings
 
 LOCAL_FOLDER = Path("etc")
 SYSTEM_FOLDER = Path("/etc/linbound")

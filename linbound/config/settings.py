@@ -1,35 +1,19 @@
 """Every setting, with its default and its description.
 
-To add a section, subclass `Section` and give it a field in `Settings`. The files in etc/ and the
-table in docs/configuration.md are checked against what stands here.
+To add a section, subclass `Section` and give it a field in `Settings`. `python -m
+tools.write_settings` then rewrites the files in etc/ and the table in docs/configuration.md.
 """
 
-from typing import ClassVar, Self, cast
+from typing import Self, cast
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import Field, model_validator
 
 from linbound.config import values
+from linbound.config.netgame import NetgameSettings
+from linbound.config.rendezvous import RendezvousSettings
+from linbound.config.section import MAIN_FILE, Conflict, Frozen, Section
+from linbound.config.winter import WinterSettings
 from linbound.net.addresses import LAN, AddressSet
-
-MAIN_FILE = "linbound.ini"
-
-
-class Conflict(ValueError):
-    """Settings of one section that are each valid, but not together."""
-
-    def __init__(self, cause: str, *keys: str) -> None:
-        super().__init__(cause)
-        self.keys = keys
-
-
-class _Frozen(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
-
-
-class Section(_Frozen):
-    """One section of an ini file. A subclass's docstring introduces it there."""
-
-    file: ClassVar[str]
 
 
 class DaemonSettings(Section):
@@ -179,7 +163,7 @@ class LimitsSettings(Section):
     )
 
 
-class Settings(_Frozen):
+class Settings(Frozen):
     """All sections. `Settings()` holds the defaults."""
 
     daemon: DaemonSettings = Field(default_factory=DaemonSettings)
@@ -187,6 +171,9 @@ class Settings(_Frozen):
     linbound: LinBoundSettings = Field(default_factory=LinBoundSettings)
     battle: BattleSettings = Field(default_factory=BattleSettings)
     limits: LimitsSettings = Field(default_factory=LimitsSettings)
+    netgame: NetgameSettings = Field(default_factory=NetgameSettings)
+    winter: WinterSettings = Field(default_factory=WinterSettings)
+    rendezvous: RendezvousSettings = Field(default_factory=RendezvousSettings)
 
 
 SECTIONS = {

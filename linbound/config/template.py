@@ -5,7 +5,8 @@ from textwrap import wrap
 from linbound.config.errors import printable
 from linbound.config.ini import quote
 from linbound.config.loading import Configuration
-from linbound.config.settings import SECTIONS, Section
+from linbound.config.section import Section
+from linbound.config.settings import SECTIONS
 
 _PREAMBLE = """\
 # Settings for linbound, each at its default. To change one, remove the # before it.
@@ -48,7 +49,10 @@ def effective_settings(configuration: Configuration) -> str:
 
 
 def _texts(section: Section) -> dict[str, str]:
-    return {key: str(value) for key, value in section.model_dump().items()}
+    return {
+        key: ("yes" if value else "no") if isinstance(value, bool) else str(value)
+        for key, value in section.model_dump().items()
+    }
 
 
 def _assignment(key: str, text: str) -> str:

@@ -35,6 +35,12 @@ class Drop(StrEnum):
     MISSING_ID = auto()
     DUPLICATE = auto()
     WINDOW_FULL = auto()
+    UNEXPECTED = auto()
+    WRONG_PLAYER = auto()
+    OUT_OF_TIME = auto()
+    OFF_FIELD = auto()
+    OTHER_GAME = auto()
+    TOO_MANY_SUBSCRIPTIONS = auto()
 
 
 class Drops:

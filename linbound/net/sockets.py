@@ -30,6 +30,7 @@ class CannotListen(Exception):
     def __init__(self, host: str, port: int, error: OSError) -> None:
         super().__init__(f"cannot listen on {format_endpoint(host, port)}: {error.strerror}")
         self.bad_address = isinstance(error, socket.gaierror) or error.errno in _NO_IPV6
+        self.busy = error.errno == errno.EADDRINUSE
 
 
 class PortableSocket(socket.socket):

@@ -17,6 +17,7 @@ from linbound.config import load
 from linbound.daemon import Daemon
 
 TWISTD = [sys.executable, "-c", "from twisted.scripts.twistd import run; run()", "-n", "--pidfile="]
+EXTRA_SERVICES = ("netgame", "winter")
 
 
 def require_tool(name):
@@ -35,13 +36,19 @@ def scratch_folder(test):
 
 
 def isolated_settings(state_dir, *overrides):
-    """Overrides that keep a daemon out of the way of any other. Later ones win."""
+    """Overrides that keep a daemon out of the way of any other. Later ones win.
+
+    Extra services are off; `netgame.enabled=yes` turns one on, on ports that the system picks.
+    """
     return [
         f"daemon.state_dir={state_dir}",
         "daemon.interface=127.0.0.1",
         "linbound.port=0",
         "linbound.tls_port=0",
         "battle.pace=0",
+        *(f"{section}.enabled=no" for section in EXTRA_SERVICES),
+        *(f"{section}.port=0" for section in EXTRA_SERVICES),
+        *(f"{section}.tls_port=0" for section in EXTRA_SERVICES),
         *overrides,
     ]
 

@@ -1,0 +1,23 @@
+"""The settings in netgame.ini."""
+
+from pydantic import Field
+
+from linbound.config import values
+from linbound.config.section import Section
+
+
+class NetgameSettings(Section):
+    """netgame, a rocket arena."""
+
+    file = "netgame.ini"
+
+    enabled: bool = Field(default=True, description="Whether to serve netgame.")
+    port: values.Port = Field(
+        default=45012, description="The UDP port, for DTLS and plaintext, or `off`."
+    )
+    tls_port: values.Port = Field(default=45012, description="The TCP port for TLS, or `off`.")
+    plaintext_from: values.InheritedAddresses = Field(
+        default=None,
+        description="Who may play unencrypted. Empty means the same as in `[daemon]`. Here "
+        "`anywhere` counts as `lan`, since a forged address would draw a flood.",
+    )

@@ -1,0 +1,26 @@
+"""Rewrites etc/*.ini and the table in docs/configuration.md from the declared settings."""
+
+import re
+from pathlib import Path
+
+from linbound.config.settings import SECTIONS
+from linbound.config.template import default_texts, starter_files
+
+ROOT = Path(__file__).parent.parent
+
+
+def main() -> None:
+    for name, text in starter_files().items():
+        (ROOT / "etc" / name).write_text(text)
+    table = "".join(
+        f"| `{name}.{key}` | {f'`{default}`' if default else 'empty'} "
+        f"| {section.model_fields[key].description} |\n"
+        for name, section in SECTIONS.items()
+        for key, default in default_texts(section).items()
+    )
+    page = ROOT / "docs" / "configuration.md"
+    page.write_text(re.sub(r"(?m)(^\| `\w+\.\w+` \|.*\n)+", lambda _: table, page.read_text()))
+
+
+if __name__ == "__main__":
+    main()
