@@ -13,6 +13,7 @@ SUBCOMMANDS = {
     "config": "linbound.cli.config:config",
     "demo": "linbound.cli.demo:demo",
     "netgame": "linbound.cli.netgame:netgame",
+    "replay": "linbound.cli.replay:replay",
     "winter": "linbound.cli.winter:winter",
 }
 

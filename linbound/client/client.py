@@ -3,24 +3,22 @@
 from base64 import b64decode
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from twisted.internet.defer import Deferred, TimeoutError
 
 from linbound.battle.terrain import Mask, Terrain
+from linbound.client.community import CommunityRequests
 from linbound.client.connection import Disconnected
-from linbound.client.session import Session
+from linbound.client.progress import ProgressRequests
 from linbound.client.views import MatchView, RoomView
 from linbound.net.dialing import Dial
 from linbound.net.route import Carrier, Route
 from linbound.net.trust import Trust
 from linbound.wire.codes import DEFAULT_PORT, Code, Refusal, Scope, Status
-from linbound.wire.envelope import MalformedDatagram, Message
-from linbound.wire.event import Event, decode_event
+from linbound.wire.envelope import Message
 from linbound.wire.lobby_events import MapRow, PlayerInfo, RoomInfo
 from linbound.wire.match_events import Position
-
-E = TypeVar("E", bound=Event)
 
 _LOGOUT_SECONDS = 3
 
@@ -48,7 +46,7 @@ async def connect(
     return client
 
 
-class Client(Session):
+class Client(ProgressRequests, CommunityRequests):
     """Every request raises Refusal if the server refuses it, and Disconnected if it cannot end."""
 
     route: Route
@@ -88,9 +86,9 @@ class Client(Session):
         await self.request(Code.PING)
         return float(self.reactor.seconds() - sent_at)
 
-    async def register(self, login: str, password: str) -> None:
+    async def register(self, login: str, password: str, invitation: str = "") -> None:
         """Make an account without logging in. A guest's own account becomes a full one."""
-        await self.request(Code.REGISTER, login, password)
+        await self.request(Code.REGISTER, login, password, invitation)
         if self.login is not None:
             self.login = (await self.player_info()).login
 
@@ -123,7 +121,7 @@ class Client(Session):
 
     async def player_info(self, login: str = "") -> PlayerInfo:
         """Describe an account; by default, one's own."""
-        return _as(PlayerInfo, await self.request(Code.PLAYER_INFO, login))
+        return await self.request_event(PlayerInfo, Code.PLAYER_INFO, login)
 
     async def say(self, text: str, to: Scope | str = Scope.CHANNEL) -> None:
         """Chat in a scope, or whisper to a login."""
@@ -208,7 +206,7 @@ class Client(Session):
 
     async def walk(self, x: int) -> Position:
         """Walk towards x, and return where the walk ended."""
-        return _as(Position, await self.request(Code.POSITION, x))
+        return await self.request_event(Position, Code.POSITION, x)
 
     async def shoot(self, power: int, angle: int, weapon: int = 1) -> None:
         """Fire, with power from 0 to 1000 at an angle in degrees: 0 is right, 90 up."""
@@ -226,10 +224,3 @@ class Client(Session):
         if self.room is None:
             raise Refusal(Status.INVALID, "You are not in a room.")
         return self.room
-
-
-def _as(kind: type[E], message: Message) -> E:
-    event = decode_event(message)
-    if not isinstance(event, kind):
-        raise MalformedDatagram(f"expected a {kind.code}, not a {message.code}")
-    return event

@@ -73,6 +73,13 @@ class Session:
         connection = await self._usable_connection()
         return (await connection.request(payload, on_done=on_done))[0]
 
+    async def request_event(self, kind: type[E], code: int, *fields: object) -> E:
+        """Send a request that is answered with one event, and return that."""
+        message = await self.request(code, *fields)
+        if not isinstance(event := decode_event(message), kind):
+            raise MalformedDatagram(f"expected a {kind.code}, not a {message.code}")
+        return event
+
     async def request_rows(self, kind: type[E], code: int, *fields: object) -> list[E]:
         """Send a request that is answered with a list, and return its rows."""
         payload = encode_payload(code, join_fields(fields))

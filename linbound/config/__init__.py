@@ -3,7 +3,6 @@
 from linbound.config.errors import ConfigError
 from linbound.config.loading import Configuration, load
 from linbound.config.settings import (
-    BattleSettings,
     DaemonSettings,
     LimitsSettings,
     LinBoundSettings,
@@ -11,7 +10,6 @@ from linbound.config.settings import (
 )
 
 __all__ = [
-    "BattleSettings",
     "ConfigError",
     "Configuration",
     "DaemonSettings",

@@ -9,9 +9,12 @@ from typing import Self, cast
 from pydantic import Field, model_validator
 
 from linbound.config import values
+from linbound.config.battle import BattleSettings
+from linbound.config.community import CommunitySettings
 from linbound.config.netgame import NetgameSettings
 from linbound.config.rendezvous import RendezvousSettings
 from linbound.config.section import MAIN_FILE, Conflict, Frozen, Section
+from linbound.config.shop import ShopSettings
 from linbound.config.winter import WinterSettings
 from linbound.net.addresses import LAN, AddressSet
 
@@ -115,22 +118,6 @@ class LinBoundSettings(Section):
         return self
 
 
-class BattleSettings(Section):
-    """LinBound matches."""
-
-    file = MAIN_FILE
-
-    turn_seconds: values.Seconds = Field(
-        default=20.0, description="Seconds that a player has for a turn."
-    )
-    maps_dir: values.OptionalFolder = Field(
-        default=None, description="A folder of maps to offer beside the built-in ones."
-    )
-    pace: values.Factor = Field(
-        default=1.0, description="Multiplies the pauses left for animation; 0 removes them."
-    )
-
-
 class LimitsSettings(Section):
     """Limits against abuse. An IPv6 /64 counts as one address."""
 
@@ -170,6 +157,8 @@ class Settings(Frozen):
     tls: TLSSettings = Field(default_factory=TLSSettings)
     linbound: LinBoundSettings = Field(default_factory=LinBoundSettings)
     battle: BattleSettings = Field(default_factory=BattleSettings)
+    shop: ShopSettings = Field(default_factory=ShopSettings)
+    community: CommunitySettings = Field(default_factory=CommunitySettings)
     limits: LimitsSettings = Field(default_factory=LimitsSettings)
     netgame: NetgameSettings = Field(default_factory=NetgameSettings)
     winter: WinterSettings = Field(default_factory=WinterSettings)

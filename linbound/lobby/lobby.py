@@ -17,11 +17,13 @@ from linbound.battle.balance import Balance
 from linbound.config import Settings
 from linbound.identity.levels import level_for
 from linbound.lobby.channels import Channels
+from linbound.lobby.community import Community
 from linbound.lobby.connection import Connection
 from linbound.lobby.credentials import Credentials
 from linbound.lobby.players import BarePlayer, Player
 from linbound.lobby.recorder import Recorder
 from linbound.lobby.rooms import Rooms
+from linbound.lobby.shop import Shop
 from linbound.lobby.switchboard import Switchboard
 from linbound.maps import GameMap
 from linbound.net.drops import Drops
@@ -83,6 +85,8 @@ class Lobby:
         self.channels = Channels(clock, self.switchboard.outgoing)
         self.rooms = Rooms(self.switchboard.outgoing)
         self.recorder = Recorder(clock, backend, self.online)
+        self.shop = Shop(self)
+        self.community = Community(self)
 
     def server_info(self) -> ServerInfo:
         """How the server describes itself in a list."""
@@ -145,6 +149,7 @@ class Lobby:
         """Take out a player whose connection has closed."""
         del self.online[player.account.key]
         self.channels.leave(player.connection, player.channel)
+        self.community.departed(player, replaced=reason is CloseReason.REPLACED)
         member = player.member
         if member is None or self.stopping:
             return
@@ -168,6 +173,7 @@ class Lobby:
     def stop(self) -> None:
         """Close every connection, once the store has finished."""
         self.channels.stop()
+        self.community.stop()
         self.switchboard.stop()
 
     def _is_full(self) -> bool:

@@ -9,6 +9,7 @@ from linbound.net.peer import Peer
 from linbound.store.accounts import Account
 
 if TYPE_CHECKING:
+    from linbound.lobby.community import Ties
     from linbound.lobby.room import Member
 
 _LOBBY, _ROOM, _MATCH = State.LOBBY, State.ROOM, State.MATCH
@@ -17,7 +18,9 @@ _LOBBY, _ROOM, _MATCH = State.LOBBY, State.ROOM, State.MATCH
 class Player:
     """One login on one connection. Logging in again makes a new Player."""
 
-    __slots__ = ("account", "channel", "chats", "connection", "member")
+    __slots__ = ("account", "channel", "chats", "connection", "member", "ties")
+
+    ties: "Ties"  # Given as soon as the player is admitted.
 
     def __init__(
         self, account: Account, connection: Connection, channel: Audience, chats_per_second: float

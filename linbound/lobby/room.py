@@ -43,6 +43,7 @@ class Room:
         self.members: list[Member] = []
         self.owner: Member | None = None
         self.match: HostedMatch | None = None
+        self.invited: set[int] = set()  # Accounts that need no password.
         self.audience = Audience(outgoing)
         self._outgoing = outgoing
 

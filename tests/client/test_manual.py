@@ -2,14 +2,14 @@
 
 import re
 import sys
-from pathlib import Path
 
 from twisted.trial.unittest import TestCase
 
 from linbound.client import Client
+from tests.docs.pages import DOCS
 from tests.support.daemons import Process, scratch_folder, start_daemon
 
-MANUAL = (Path(__file__).resolve().parents[2] / "docs" / "client.md").read_text(encoding="utf-8")
+MANUAL = (DOCS / "client.md").read_text(encoding="utf-8")
 
 
 class ManualTests(TestCase):
@@ -27,5 +27,6 @@ class ManualTests(TestCase):
 
     def test_methods(self):
         """Every public method is described."""
+        pages = "".join(page.read_text(encoding="utf-8") for page in DOCS.glob("*.md"))
         public = [name for name in dir(Client) if not name.startswith("_")]
-        self.assertEqual([name for name in public if not re.search(f"`{name}[(`]", MANUAL)], [])
+        self.assertEqual([name for name in public if not re.search(f"`{name}[(`]", pages)], [])

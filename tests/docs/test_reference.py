@@ -45,10 +45,10 @@ class ReferenceTests(SynchronousTestCase):
     def test_requests(self):
         """Each request has one row, with its states and its fields in order."""
         self.assert_rows(
-            "the table of requests in docs/messages.md",
+            "the tables of requests in docs/*messages.md",
             [
                 f"| {row['code']} | … | {row['states']} | {row['fields']} |"
-                for row in rows_with("request", "messages.md")
+                for row in rows_with("request", "*messages.md")
             ],
             map(_request_row, REQUESTS.values()),
         )
@@ -58,10 +58,10 @@ class ReferenceTests(SynchronousTestCase):
         # Other tests declare events of their own.
         events = [each for each in EVENT_TYPES.values() if each.__module__.startswith("linbound.")]
         self.assert_rows(
-            "the table of server messages in docs/messages.md",
+            "the tables of server messages in docs/*messages.md",
             [
                 f"| {row['code']} | … | {row['fields']} |"
-                for row in rows_with("message", "messages.md")
+                for row in rows_with("message", "*messages.md")
             ],
             map(_event_row, events),
         )

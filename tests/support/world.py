@@ -52,7 +52,11 @@ EPOCH = 1_800_000_000.0
 PASSWORD = "correct horse"
 LONGEST_DATAGRAM = 1160
 
-_ROWS = {Code.ROOMS, Code.MAP}
+_LISTS = {
+    *(Code.ROOMS, Code.ROOM_UPDATE, Code.MAP, Code.MAPS, Code.ARSENAL, Code.REPLAY),
+    *(Code.STATISTICS, Code.HISTORY, Code.LEADERBOARD, Code.CATALOGUE, Code.INVENTORY),
+    *(Code.FRIENDS, Code.GUILD, Code.BANS, Code.AUDIT, Code.REPORTS, Code.SHARED_ADDRESSES),
+}
 _NEVER_ANSWERED = {*Status, Code.PONG}
 _REFUSALS = {*Status} - {Status.DONE}
 _CHEAP_HASHER = PasswordHasher(time_cost=1, memory_cost=8, parallelism=1)
@@ -187,6 +191,7 @@ class Client:
         self._early = {}
         self._open = set()
         self._unanswerable = set()
+        self._lists = set()
         self.use(peer)
 
     def use(self, peer):
@@ -263,6 +268,8 @@ class Client:
         for message_id, _, code, *_ in messages:
             if token == self.token and message_id and message_id not in self.ends:
                 self._open.add(message_id)
+                if code in _LISTS:
+                    self._lists.add(message_id)
                 if code in _NEVER_ANSWERED:
                     self._unanswerable.add(message_id)
 
@@ -278,7 +285,7 @@ class Client:
             self.login, self.ticket = heard.fields
         if heard.response_id:
             assert heard.response_id in self._open, f"{heard} answers no open request"
-            if heard.code not in _ROWS:
+            if heard.response_id not in self._lists or heard.code in {*Status, Code.CLOSED}:
                 self._open.remove(heard.response_id)
                 self.ends[heard.response_id] = heard
 

@@ -1,5 +1,31 @@
 """Every request that a client may make, one module a subject."""
 
-from linbound.lobby.handlers import accounts, chat, connection, matches, rooms
+from linbound.lobby.handlers import (
+    accounts,
+    chat,
+    connection,
+    friends,
+    guilds,
+    matches,
+    moderation,
+    progress,
+    quick_match,
+    replays,
+    rooms,
+    shop,
+)
 
-__all__ = ["accounts", "chat", "connection", "matches", "rooms"]
+__all__ = [
+    "accounts",
+    "chat",
+    "connection",
+    "friends",
+    "guilds",
+    "matches",
+    "moderation",
+    "progress",
+    "quick_match",
+    "replays",
+    "rooms",
+    "shop",
+]

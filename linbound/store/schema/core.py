@@ -1,4 +1,4 @@
-"""The tables. A change here needs a migration, and a new REVISION. Times are Unix seconds."""
+"""Accounts, their tickets and bans, and match results."""
 
 from sqlalchemy import (
     BigInteger,
@@ -13,10 +13,8 @@ from sqlalchemy import (
     Text,
 )
 
-REVISION = "0001"
-
 # SQLite numbers rows by itself only in a column declared INTEGER, which has 64 bits there.
-_ID = BigInteger().with_variant(Integer(), "sqlite")
+ID = BigInteger().with_variant(Integer(), "sqlite")
 
 metadata = MetaData(
     naming_convention={
@@ -30,7 +28,7 @@ metadata = MetaData(
 accounts = Table(
     "accounts",
     metadata,
-    Column("id", _ID, primary_key=True),
+    Column("id", ID, primary_key=True),
     Column("login", Text, nullable=False),
     Column("key", Text, nullable=False, unique=True),
     Column("skeleton", Text, nullable=False, unique=True),
@@ -48,7 +46,7 @@ accounts = Table(
 bans = Table(
     "bans",
     metadata,
-    Column("id", _ID, primary_key=True),
+    Column("id", ID, primary_key=True),
     Column("account_id", ForeignKey(accounts.c.id, ondelete="CASCADE"), nullable=False, index=True),
     Column("reason", Text, nullable=False),
     Column("created_at", Double, nullable=False),
@@ -58,7 +56,7 @@ bans = Table(
 tickets = Table(
     "tickets",
     metadata,
-    Column("id", _ID, primary_key=True),
+    Column("id", ID, primary_key=True),
     Column("account_id", ForeignKey(accounts.c.id, ondelete="CASCADE"), nullable=False, index=True),
     Column("digest", LargeBinary, nullable=False),
     Column("expires_at", Double, nullable=False, index=True),

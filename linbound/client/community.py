@@ -1,0 +1,7 @@
+"""The client's methods for friends, guilds and moderation."""
+
+from linbound.client.session import Session
+
+
+class CommunityRequests(Session):
+    """Part of Client."""

@@ -1,0 +1,16 @@
+"""The settings of the shop."""
+
+from pydantic import Field
+
+from linbound.config import values
+from linbound.config.section import MAIN_FILE, Section
+
+
+class ShopSettings(Section):
+    """What gold buys."""
+
+    file = MAIN_FILE
+
+    catalogue: values.OptionalFile = Field(
+        default=None, description="An ini file that adds to the built-in catalogue, or changes it."
+    )

@@ -1,0 +1,8 @@
+"""Ratings, statistics and what players have bought."""
+
+revision = "0002"
+down_revision = "0001"
+
+
+def upgrade() -> None:
+    pass

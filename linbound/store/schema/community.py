@@ -1,0 +1,1 @@
+"""Friends, guilds and moderation."""
