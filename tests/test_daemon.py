@@ -49,6 +49,14 @@ class StartTests(TestCase):
         self.assertRegex(daemon.output, r"settings: \S+linbound.ini")
         self.assertEqual(stat.S_IMODE(state.stat().st_mode), 0o700)
 
+    async def test_failure_in_the_background(self):
+        """Without -n, a start that fails after the fork still tells the terminal why."""
+        state = scratch_folder(self) / "file"
+        state.touch()
+        process = launch_daemon(self, state, command=[each for each in TWISTD if each != "-n"])
+        self.assertEqual(await process.wait(), 1)
+        self.assertIn("[daemon] state_dir", process.output)
+
     async def test_busy_port(self):
         """A port in use stops the start with one line that names the setting."""
         port = Socket(self).port
