@@ -42,7 +42,7 @@ def choose_shot(
     Positions are as the server announces them. Where no shot reaches a target, the one that
     lands nearest is chosen, to dig towards it. `error`, from 0 to 1, blurs the aim.
     """
-    shell = balance.weapons[weapon]
+    shell = balance.weapon("tank", weapon)
     others = [position for position in (*targets, *friends) if position != shooter]
     airspace = Airspace(terrain, others, wind, balance)
 

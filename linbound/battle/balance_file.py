@@ -1,5 +1,6 @@
-"""Reads the game's figures from balance.ini."""
+"""Reads the game's figures. `linbound.config.balance_file.load_balance` adds a host's own."""
 
+from collections.abc import Mapping
 from configparser import ConfigParser
 from functools import cache
 from importlib.resources import files
@@ -8,16 +9,26 @@ from typing import Any
 from linbound.battle.balance import Balance
 
 
+def built_in_sections() -> dict[str, dict[str, str]]:
+    """The text of each key in each section of balance.ini."""
+    parser = ConfigParser(interpolation=None)
+    parser.read_string(files("linbound.battle").joinpath("balance.ini").read_text("utf-8"))
+    return {section: dict(parser[section]) for section in parser.sections()}
+
+
+def balance_from(sections: Mapping[str, Mapping[str, str]]) -> Balance:
+    """Check the sections of a whole balance file, or raise pydantic's ValidationError."""
+    figures: dict[str, Any] = {}
+    for section, keys in sections.items():
+        table, _, entry = section.partition(" ")
+        if entry:
+            figures.setdefault(table, {})[entry] = keys
+        else:
+            figures[table] = keys
+    return Balance.model_validate(figures)
+
+
 @cache
 def default_balance() -> Balance:
     """The figures that come with the package."""
-    parser = ConfigParser()
-    parser.read_string(files("linbound.battle").joinpath("balance.ini").read_text("utf-8"))
-    figures: dict[str, Any] = {}
-    for section in parser.sections():
-        table, _, entry = section.partition(" ")
-        if entry:
-            figures.setdefault(table, {})[entry] = dict(parser[section])
-        else:
-            figures[table] = dict(parser[section])
-    return Balance.model_validate(figures)
+    return balance_from(built_in_sections())

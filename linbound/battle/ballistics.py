@@ -25,7 +25,7 @@ class Flight(NamedTuple):
 
 def centre(position: Point, balance: Balance) -> Point:
     """The middle of the mobile that stands at a position."""
-    return position[0], position[1] - balance.mobile.radius
+    return position[0], position[1] - balance.physics.mobile_radius
 
 
 def direction(angle: int) -> tuple[float, float]:
@@ -42,7 +42,7 @@ def acceleration(wind: Wind, physics: Physics) -> tuple[float, float]:
 
 def blast_damage(impact: Point, position: Point, weapon: Weapon, balance: Balance) -> int:
     """What one shell does to the mobile that stands at a position."""
-    gap = max(0.0, dist(impact, centre(position, balance)) - balance.mobile.radius)
+    gap = max(0.0, dist(impact, centre(position, balance)) - balance.physics.mobile_radius)
     return max(0, round(weapon.damage * (1 - gap / weapon.blast_radius)))
 
 
@@ -55,7 +55,7 @@ class Airspace:
         self._terrain = terrain
         self._balance = balance
         self._acceleration = acceleration(wind, balance.physics)
-        self._radius = radius = balance.mobile.radius
+        self._radius = radius = balance.physics.mobile_radius
         self._centres = [centre(position, balance) for position in positions]
         self._strips = dict(enumerate(terrain.mask.strips))
         for x, y in self._centres:

@@ -1,17 +1,18 @@
 """A `solo` match: whose turn it is, what they may do, and who wins."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 from math import ceil
 from random import Random
 
-from linbound.battle.balance import SUPER_SHOT, Balance
+from linbound.battle.balance import SUPER_SHOT, WEAPONS, Balance
 from linbound.battle.ballistics import MAX_ANGLE, MAX_POWER
 from linbound.battle.player import Player
 from linbound.battle.rewards import penalize, penalize_shot, reward, reward_shot
 from linbound.battle.spawns import MAX_PLAYERS, choose_spawns
 from linbound.battle.sudden_death import SuddenDeathKind, escalate
+from linbound.battle.terms import Entrant, MatchRules, Tally
 from linbound.battle.terrain import Mask, Terrain
 from linbound.battle.volley import fire
 from linbound.battle.walking import walk
@@ -30,17 +31,10 @@ from linbound.wire.match_events import (
     Wind,
 )
 
+__all__ = ["Entrant", "Match", "MatchRules", "Tally"]
+
 _SKIP_PAUSE_SECONDS = 0.5
 _AFTERMATH_SECONDS = 1.2
-
-
-@dataclass(frozen=True)
-class MatchRules:
-    """What the host and the room's owner chose. Sudden death follows `sudden_death_turn` turns."""
-
-    turn_seconds: float
-    sudden_death_turn: int
-    sudden_death: str
 
 
 @dataclass
@@ -61,11 +55,12 @@ class Match:
     def __init__(
         self,
         mask: Mask,
-        teams: Mapping[str, str],
+        entrants: Sequence[Entrant],
         rules: MatchRules,
         balance: Balance,
         random: Random,
     ) -> None:
+        teams = {entrant.login: entrant.team for entrant in entrants}
         if len(set(teams.values())) < 2 or len(teams) > MAX_PLAYERS:
             raise ValueError(f"a match needs two teams or more, and {MAX_PLAYERS} players at most")
         self.terrain = Terrain(mask)
@@ -77,7 +72,7 @@ class Match:
         logins = _alternate_teams(teams, random)
         spawns = dict(zip(logins, choose_spawns(mask, len(logins), random), strict=True))
         self.players = {
-            login: Player(login, team, spawns[login], balance.mobile.life)
+            login: Player(login, team, spawns[login], balance.mobiles["tank"].life)
             for login, team in teams.items()
         }
         self._tie_order = [self.players[login] for login in _alternate_teams(teams, random)]
@@ -118,7 +113,7 @@ class Match:
             self.pause_seconds = _AFTERMATH_SECONDS
             return events + self._reward_outcome()
         player = min(self._living(), key=lambda player: player.delay)
-        self._turn = _OpenTurn(player, now, self._balance.mobile.walk)
+        self._turn = _OpenTurn(player, now, self._balance.mobiles["tank"].walk)
         return [*events, Turn(player.login, self._turn_number, ceil(self._rules.turn_seconds))]
 
     def walk(self, login: str, x: int) -> list[Event]:
@@ -126,7 +121,7 @@ class Match:
         turn = self._turn_of(login)
         player = turn.player
         position, turn.walk_left = walk(
-            self.terrain, player.position, x, turn.walk_left, self._balance.mobile
+            self.terrain, player.position, x, turn.walk_left, self._balance.mobiles["tank"]
         )
         player.move(position, self.terrain.height)
         if player.alive:
@@ -141,7 +136,7 @@ class Match:
         shot = Shot(login, power, angle, weapon)
         self._check_shot(turn.player, shot)
         balance = self._balance
-        fired = escalate(balance.weapons[weapon], self._sudden_death(), balance)
+        fired = escalate(balance.weapon("tank", weapon), self._sudden_death(), balance)
         volley = fire(shot, fired, turn.player, self._living(), self.terrain, self.wind, balance)
         self._craters += volley.craters
         self._charge(turn, fired.delay, now)
@@ -161,6 +156,25 @@ class Match:
             *penalize_shot(volley, balance),
             *self._reward_outcome(),
         ]
+
+    def use_item(self, login: str, item: str, mate: str = "") -> list[Event]:
+        """Use one item in this turn. `mate` is whom a team_teleport changes places with."""
+        raise Refusal(Status.INVALID, "You do not have that item.")
+
+    def switch_mobile(self, login: str) -> list[Event]:
+        """Change to the reserve, once in a turn of `duo`."""
+        raise Refusal(Status.INVALID, "You have no other mobile.")
+
+    def choose_drop(self, login: str, x: int) -> list[Event]:
+        """Say where a dead player will drop in. It need not be their turn."""
+        raise Refusal(Status.INVALID, "You are not waiting to drop in.")
+
+    def tallies(self) -> dict[str, Tally]:
+        """Each player's statistics, by login."""
+        return {
+            login: Tally(0, int(not each.alive), 0, 0, each.damage_dealt, each.deserted, "tank")
+            for login, each in self.players.items()
+        }
 
     def skip(self, login: str, now: float) -> list[Event]:
         """End the turn without a shot."""
@@ -249,8 +263,8 @@ class Match:
             raise Refusal(Status.INVALID, f"Power goes from 0 to {MAX_POWER}.")
         if not 0 <= shot.angle <= MAX_ANGLE:
             raise Refusal(Status.INVALID, f"The angle goes from 0 to {MAX_ANGLE}.")
-        if shot.weapon not in self._balance.weapons:
-            choices = ", ".join(map(str, self._balance.weapons))
+        if shot.weapon not in WEAPONS:
+            choices = ", ".join(map(str, WEAPONS))
             raise Refusal(Status.INVALID, f"The weapon must be one of {choices}.")
         unlimited = self._sudden_death() is SuddenDeathKind.SUPER_SHOTS
         if shot.weapon == SUPER_SHOT and player.cooldown and not unlimited:

@@ -14,7 +14,7 @@ def walk(
     """
     x, y = start
     step = 1 if goal_x > x else -1
-    height = 2 * mobile.radius
+    height = 32
     while x != goal_x and y < terrain.height:
         floor = terrain.floor(x + step, y - height)
         rise = y - floor

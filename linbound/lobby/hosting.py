@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from twisted.internet.interfaces import IDelayedCall
 from twisted.logger import Logger
 
-from linbound.battle.match import Match, MatchRules
+from linbound.battle.match import Entrant, Match, MatchRules
 from linbound.lobby.connection import Connection
 from linbound.lobby.players import Player
 from linbound.lobby.room import Member, Room
@@ -37,7 +37,7 @@ class HostedMatch:
         self._started = MatchStarted(lobby.random.randbytes(12).hex(), mask.hash)
         self._rules = Match(
             mask,
-            {member.login: member.team for member in room.members},
+            [Entrant(member.login, member.team) for member in room.members],
             MatchRules(
                 lobby.settings.battle.turn_seconds,
                 settings.sudden_death_turn,

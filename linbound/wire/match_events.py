@@ -132,3 +132,237 @@ class Results(Event, code=Code.RESULTS):
     """The match is over and its result is on disk."""
 
     players: tuple[PlayerResult, ...]
+
+
+class MobileState(Event, code=Code.MOBILE_STATE):
+    """All about a player's mobile but its position and life. It replaces the last one.
+
+    The angles are elevations: the mobile may fire at `a` and at `180 - a` for each `a` between
+    them. `reserve` is empty without one. `item_in_use` is the item used in the open turn.
+    """
+
+    login: str
+    mobile: str
+    max_life: int
+    min_angle: int
+    max_angle: int
+    super_wait: int
+    walk_left: int
+    shield: int
+    reserve: str
+    reserve_life: int
+    can_switch: bool
+    item_in_use: str
+    items: tuple[str, ...]
+
+
+class Due(NamedTuple):
+    """A living player's delay, counted from that of the player whose turn it is."""
+
+    login: str
+    delay: int
+
+
+class TurnOrder(Event, code=Code.TURN_ORDER):
+    """The living, beginning with the player whose turn it is."""
+
+    players: tuple[Due, ...]
+
+
+class Column(NamedTuple):
+    """Weather from the top of the sky to the bottom of the map."""
+
+    kind: str
+    left: int
+    right: int
+
+
+class Weather(Event, code=Code.WEATHER):
+    """Every column of weather that there now is."""
+
+    columns: tuple[Column, ...]
+
+
+class Switched(Event, code=Code.SWITCH_MOBILE):
+    """A player's reserve takes the field, by choice or because the other was destroyed."""
+
+    login: str
+    mobile: str
+
+
+class Target(NamedTuple):
+    """A disc to shoot at in a `points` match, given by its centre."""
+
+    number: int
+    x: int
+    y: int
+    radius: int
+    value: int
+
+
+class Targets(Event, code=Code.TARGET):
+    """Every target that there now is."""
+
+    targets: tuple[Target, ...]
+
+
+class TeamScore(NamedTuple):
+    """A team's lives or points."""
+
+    team: str
+    amount: int
+
+
+class Score(Event, code=Code.SCORE):
+    """`unit` is `lives`, and a team is out at the `goal` of 0; or `points`, and it wins there."""
+
+    unit: str
+    goal: int
+    teams: tuple[TeamScore, ...]
+
+
+class ItemUsed(Event, code=Code.USE_ITEM):
+    """A player uses an item."""
+
+    login: str
+    item: str
+
+
+class Drop(Event, code=Code.DROP):
+    """An item falls to rest at (x, y): from the sky, or further if its number is known."""
+
+    item: str
+    x: int
+    y: int
+    number: int
+
+
+class Pickup(Event, code=Code.PICKUP):
+    """A dropped item is gone: to this player, or off the map if the login is empty."""
+
+    login: str
+    item: str
+    number: int
+
+
+class Respawn(Event, code=Code.RESPAWN):
+    """A dead player will drop in at x, as the last of this many more turns begins."""
+
+    login: str
+    x: int
+    turns: int
+
+
+class DroppedIn(Event, code=Code.DROP_IN):
+    """A dead player lives again, and comes down from the sky to (x, y)."""
+
+    login: str
+    x: int
+    y: int
+
+
+class Projectile(Event, code=Code.EFFECT, tag="projectile"):
+    """What flies along the paths of this number. `ending` is `burst`, `split`, `land` or `lost`."""
+
+    projectile: int
+    kind: str
+    ending: str
+    end_ms: int
+
+
+class Bolt(Event, code=Code.EFFECT, tag="bolt"):
+    """Lightning strikes straight down from the sky to (x, y)."""
+
+    x: int
+    y: int
+    time_ms: int
+
+
+class Hit(Event, code=Code.EFFECT, tag="hit"):
+    """One blast takes life from a mobile, wears its shield down, or adds to its delay."""
+
+    login: str
+    damage: int
+    absorbed: int
+    delay: int
+    time_ms: int
+
+
+class TargetHit(Event, code=Code.EFFECT, tag="target"):
+    """A target bursts, and its value goes to this player's team."""
+
+    number: int
+    login: str
+    value: int
+    time_ms: int
+
+
+class Teleported(Event, code=Code.EFFECT, tag="teleport"):
+    """A mobile vanishes and appears at (x, y). The time is 0 outside a shot."""
+
+    login: str
+    x: int
+    y: int
+    time_ms: int
+
+
+class Healed(Event, code=Code.EFFECT, tag="heal"):
+    """A mobile gains life."""
+
+    login: str
+    life: int
+
+
+class Drained(Event, code=Code.EFFECT, tag="drain"):
+    """Sudden death takes this much life from everyone alive."""
+
+    life: int
+
+
+class Walked(Event, code=Code.EFFECT, tag="walk"):
+    """The way that a mobile took to its new position, as x, y, x, y…"""
+
+    login: str
+    step_ms: int
+    coordinates: tuple[int, ...]
+
+
+class MobileInfo(Event, code=Code.ARSENAL, tag="mobile"):
+    """A mobile that a player can choose. `wind_percent` is how much the wind moves its shots."""
+
+    mobile: str
+    description: str
+    life: int
+    walk: int
+    climb: int
+    min_angle: int
+    max_angle: int
+    wind_percent: int
+    radius: int
+
+
+class WeaponInfo(Event, code=Code.ARSENAL, tag="weapon"):
+    """One of a mobile's weapons. `damage` is what a shot does if all of it hits."""
+
+    mobile: str
+    weapon: int
+    name: str
+    description: str
+    projectile: str
+    projectiles: int
+    damage: int
+    blast_radius: int
+    crater_radius: int
+    delay: int
+
+
+class ItemInfo(Event, code=Code.ARSENAL, tag="item"):
+    """An item that a player can carry, in `slots` of the `capacity` that each player has."""
+
+    item: str
+    name: str
+    description: str
+    slots: int
+    capacity: int
+    delay: int
+    amount: int
