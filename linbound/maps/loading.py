@@ -5,11 +5,13 @@ from pathlib import Path
 from linbound.maps.folder import DESCRIPTION, GameMap, read_map
 
 BUILT_IN = Path(__file__).with_name("built_in")
+DEFAULT_MAP = "highlands"
 
 
 def load_maps(maps_dir: Path | None) -> tuple[dict[str, GameMap], list[str]]:
     """Return the maps by name, the default first, and a line for each that was left out."""
-    maps = {folder.name: read_map(folder) for folder in _map_folders(BUILT_IN)}
+    built_in = sorted(_map_folders(BUILT_IN), key=lambda folder: folder.name != DEFAULT_MAP)
+    maps = {folder.name: read_map(folder) for folder in built_in}
     if maps_dir is None:
         return maps, []
     try:

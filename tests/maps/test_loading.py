@@ -9,6 +9,7 @@ from twisted.trial.unittest import SynchronousTestCase
 from linbound.maps import load_maps
 from tests.battle.support import mask_of
 
+BUILT_IN = ["highlands", "canyon", "glacier", "grotto", "skygarden"]
 SIZE = (601, 200)
 GROUND = (0, 120, 600, 199)
 XML = """<?xml version="1.0" encoding="utf-8"?>
@@ -44,7 +45,7 @@ class LoadingTests(SynchronousTestCase):
 
     def assertReads(self, color="#2dbefc"):
         maps, reasons = load_maps(self.root)
-        self.assertEqual((list(maps), reasons), (["highlands", "isle"], []))
+        self.assertEqual((list(maps), reasons), ([*BUILT_IN, "isle"], []))
         isle = maps["isle"]
         self.assertEqual((isle.name, isle.title, isle.background_color), ("isle", "Île", color))
         hashes = {side: mask.hash for side, mask in isle.sides.items()}
@@ -52,7 +53,7 @@ class LoadingTests(SynchronousTestCase):
 
     def assertLeftOut(self, cause, folder=None):
         maps, [reason] = load_maps(folder or self.root)
-        self.assertEqual(list(maps), ["highlands"])
+        self.assertEqual(list(maps), BUILT_IN)
         self.assertIn(cause, reason)
         self.assertTrue(reason.isprintable())
 

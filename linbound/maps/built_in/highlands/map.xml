@@ -2,7 +2,9 @@
 <resources>
   <name>Highlands</name>
   <sides>2</sides>
-  <background_color>#8ecbf0</background_color>
+  <background_color>#58b2f0</background_color>
   <surface name="mapA" file="a.png"/>
   <surface name="mapB" file="b.png"/>
+  <surface name="background" file="background.png"/>
+  <surface name="preview" file="preview.png"/>
 </resources>
