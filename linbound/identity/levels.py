@@ -6,6 +6,11 @@ STARTING_POINTS = 1000
 MAX_LEVEL = 255
 
 
+def points_for(level: int) -> int:
+    """The points at which a level begins."""
+    return STARTING_POINTS + level * (level + 9)
+
+
 def level_for(points: int) -> int:
     """Level n takes n * (n + 9) points beyond the starting ones: 10, 22, 36, 52 and so on."""
     earned = max(0, points - STARTING_POINTS)

@@ -3,15 +3,17 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, insert, or_, select, update
 from sqlalchemy.exc import IntegrityError
 
 from linbound.identity.levels import STARTING_POINTS
 from linbound.identity.names import Name
-from linbound.store import tickets
+from linbound.identity.rating import STARTING_RATING, Skill
+from linbound.store import ranks, tickets
 from linbound.store.errors import NameTaken, NotAGuest
+from linbound.store.ranks import Board, Entry
 from linbound.store.schema import accounts, bans
 
 __all__ = [
@@ -19,13 +21,17 @@ __all__ = [
     "Ban",
     "NameTaken",
     "NotAGuest",
+    "Worn",
     "ban",
     "change_password",
     "create",
+    "delete",
     "find",
     "lock",
     "promote_guest",
+    "read",
     "require_free",
+    "save",
 ]
 
 
@@ -37,9 +43,17 @@ class Ban:
     expires_at: float | None
 
 
+class Worn(NamedTuple):
+    """An item that was put on, and may have expired since."""
+
+    slot: str
+    item: str
+    expires_at: float | None
+
+
 @dataclass(frozen=True, slots=True)
 class Account:
-    """An account as it was when read. A guest has no password_hash."""
+    """An account as it was when read. A guest has no password_hash, and the unrated no skill."""
 
     id: int
     login: str
@@ -50,6 +64,17 @@ class Account:
     wins: int
     games: int
     ban: Ban | None
+    skill: Skill | None = None
+    worn: tuple[Worn, ...] = ()
+
+    @property
+    def rating(self) -> int:
+        return STARTING_RATING if self.skill is None else self.skill.rating
+
+    def entries(self) -> list[Entry]:
+        """Its scores on the leaderboards that it has played its way onto."""
+        rated = [Entry(Board.RATING, self.rating, self.id)] if self.skill else []
+        return [*rated, Entry(Board.POINTS, self.points, self.id)] if self.games else rated
 
 
 _IN_FORCE = bans.c.expires_at.is_(None) | (bans.c.expires_at > bindparam("now"))
@@ -57,19 +82,22 @@ _IN_FORCE = bans.c.expires_at.is_(None) | (bans.c.expires_at > bindparam("now"))
 _SELECT = (
     select(
         *accounts.c["id", "login", "key", "password_hash", "gold", "points", "wins", "games"],
+        *accounts.c["mu", "sigma", "worn"],
         *bans.c["reason", "expires_at"],
     )
     .outerjoin_from(accounts, bans, (bans.c.account_id == accounts.c.id) & _IN_FORCE)
     .order_by(accounts.c.id, bans.c.expires_at.nulls_last(), bans.c.id)
 )
 _FIND = _SELECT.where(accounts.c.key == bindparam("key"))
-_LOCK = _SELECT.where(accounts.c.id.in_(bindparam("ids"))).with_for_update(of=accounts)
+_READ = _SELECT.where(accounts.c.id.in_(bindparam("ids")))
+_LOCK = _READ.with_for_update(of=accounts)
 _INSERT = (
     insert(accounts)
     .values(gold=0, points=STARTING_POINTS, wins=0, games=0)
     .returning(accounts.c.id)
 )
 _UPDATE = update(accounts).where(accounts.c.id == bindparam("account"))
+_DELETE = accounts.delete().where(accounts.c.id == bindparam("account"))
 _UPDATE_GUEST = _UPDATE.where(accounts.c.password_hash.is_(None))
 _NAMESAKES = select(accounts.c.id).where(
     or_(*(accounts.c[name] == bindparam(name) for name in ("key", "skeleton", "key_skeleton")))
@@ -99,9 +127,43 @@ def find(connection: Connection, key: str, now: float) -> Account | None:
     return next(iter(found.values()), None)
 
 
+def read(connection: Connection, ids: Collection[int], now: float) -> dict[int, Account]:
+    """Return accounts by id."""
+    return _by_id(connection.execute(_READ, {"ids": list(ids), "now": now}))
+
+
 def lock(connection: Connection, ids: Collection[int], now: float) -> dict[int, Account]:
     """Return accounts by id. Nobody else can change them until the transaction ends."""
     return _by_id(connection.execute(_LOCK, {"ids": list(ids), "now": now}))
+
+
+def save(connection: Connection, before: Iterable[Account], after: Collection[Account]) -> None:
+    """Store locked accounts' new gold, progress and worn items, and keep their ranks right."""
+    connection.execute(
+        _UPDATE,
+        [
+            {
+                "account": account.id,
+                "gold": account.gold,
+                "points": account.points,
+                "wins": account.wins,
+                "games": account.games,
+                "mu": account.skill and account.skill.mu,
+                "sigma": account.skill and account.skill.sigma,
+                "worn": account.worn,
+            }
+            for account in after
+        ],
+    )
+    ranks.replace(connection, _entries(before), _entries(after))
+
+
+def delete(connection: Connection, account_id: int) -> bool:
+    """Remove an account with its ranks and all that it owns. False means that there was none."""
+    found = lock(connection, [account_id], now=0)
+    connection.execute(_DELETE, {"account": account_id})
+    ranks.replace(connection, _entries(found.values()), [])
+    return bool(found)
 
 
 def promote_guest(
@@ -153,9 +215,18 @@ def _columns(name: Name) -> dict[str, str]:
     }
 
 
+def _entries(owners: Iterable[Account]) -> list[Entry]:
+    return [entry for account in owners for entry in account.entries()]
+
+
 def _by_id(rows: Iterable[Sequence[Any]]) -> dict[int, Account]:
     found = {}
-    for id_, login, key, password_hash, gold, points, wins, games, reason, expires_at in rows:
-        in_force = None if reason is None else Ban(reason, expires_at)
-        found[id_] = Account(id_, login, key, password_hash, gold, points, wins, games, in_force)
+    for row in rows:
+        id_, login, key, secret, gold, points, wins, games, mu, sigma, worn, reason, end = row
+        in_force = None if reason is None else Ban(reason, end)
+        skill = None if mu is None else Skill(mu, sigma)
+        outfit = tuple(map(Worn._make, worn)) if worn else ()
+        found[id_] = Account(
+            id_, login, key, secret, gold, points, wins, games, in_force, skill, outfit
+        )
     return found

@@ -1,12 +1,14 @@
 """Finished matches, and what they paid."""
 
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 
-from sqlalchemy import Connection, bindparam, insert, select, update
+from sqlalchemy import Connection, bindparam, insert, select
 
-from linbound.store import schema
-from linbound.store.accounts import Account, lock
+from linbound.identity.rating import UNKNOWN_SKILL, Contestant, Skill, rate
+from linbound.store import accounts, rivalries, schema, upserts
+from linbound.store.accounts import Account
 from linbound.store.errors import StoreError
+from linbound.store.schema.progress import match_computers, statistics
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,65 +21,144 @@ class Outcome:
     damage: int
     gold: int
     points: int
+    kills: int = 0
+    deaths: int = 0
+    shots: int = 0
+    hits: int = 0
+    deserted: bool = False
+    mobile: str = ""
+
+    @property
+    def victorious(self) -> bool:
+        """A deserter loses, even if the team goes on to win."""
+        return self.won and not self.deserted
+
+
+@dataclass(frozen=True, slots=True)
+class ComputerOutcome:
+    """How a computer player did."""
+
+    login: str
+    team: str
+    won: bool
+    damage: int
 
 
 @dataclass(frozen=True, slots=True)
 class FinishedMatch:
-    """A match to record. Its id is unique for as long as the database lives."""
+    """A match to record, unrated if it has computers. Its id is unique for the database's life."""
 
     id: str
     map: str
     room_type: str
     finished_at: float
     players: tuple[Outcome, ...]
+    computers: tuple[ComputerOutcome, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Payout:
-    """Exactly what an account gained or lost, and its state now."""
+    """Exactly what an account gained or lost, and its state now.
+
+    `rating` is None if the match was not rated. Repeated wins bring `paid_percent` under 100.
+    """
 
     account_id: int
     gold: int
     points: int
     account: Account
+    rating: int | None = None
+    paid_percent: int = 100
 
 
-_PAID = select(*schema.match_players.c["account_id", "gold", "points"]).where(
-    schema.match_players.c.match_id == bindparam("match")
-)
+_PAID = select(
+    *schema.match_players.c["account_id", "gold", "points", "rating", "paid_percent"]
+).where(schema.match_players.c.match_id == bindparam("match"))
 _INSERT_MATCH = insert(schema.matches)
 _INSERT_PLAYER = insert(schema.match_players)
-_UPDATE_ACCOUNT = update(schema.accounts).where(schema.accounts.c.id == bindparam("account"))
+_INSERT_COMPUTER = insert(match_computers)
+_ADD_STATISTICS = upserts.adding(statistics)
 
 
 def record(connection: Connection, match: FinishedMatch) -> list[Payout]:
     """Store a match and pay its players, once: a repeat only reports what was paid."""
     ids = [player.account_id for player in match.players]
-    accounts = lock(connection, ids, match.finished_at)
-    if len(accounts) != len(ids):
+    before = accounts.lock(connection, ids, match.finished_at)
+    if len(before) != len(ids):
         raise StoreError(f"match {match.id} names an account twice, or one that does not exist")
     paid = {
-        account_id: Payout(account_id, gold, points, accounts[account_id])
-        for account_id, gold, points in connection.execute(_PAID, {"match": match.id})
+        id_: Payout(id_, gold, points, before[id_], rating, percent)
+        for id_, gold, points, rating, percent in connection.execute(_PAID, {"match": match.id})
     }
     if paid:
         return [paid[account_id] for account_id in ids]
-    payouts = [_payout(player, accounts[player.account_id]) for player in match.players]
+    percents = _paid_percents(connection, match)
+    payouts = [
+        _payout(player, before[player.account_id], skill, percent)
+        for player, skill, percent in zip(
+            match.players, _skills(match, before), percents, strict=True
+        )
+    ]
     _store(connection, match, payouts)
+    accounts.save(connection, before.values(), [payout.account for payout in payouts])
     return payouts
 
 
-def _payout(outcome: Outcome, before: Account) -> Payout:
-    gold = max(outcome.gold, -before.gold)
-    points = max(outcome.points, -before.points)
+def _paid_percents(connection: Connection, match: FinishedMatch) -> list[int]:
+    """For each player, the share of opponents against whom this result is still new."""
+    opponents = {
+        player: [other for other in match.players if other.team != player.team]
+        for player in match.players
+    }
+    # Losing together pays for damage and kills too, so it counts as a win over each other.
+    wins = [
+        (player.account_id, other.account_id)
+        for player, others in opponents.items()
+        for other in others
+        if not other.victorious
+    ]
+    repeated = set(map(frozenset, rivalries.count(connection, wins, match.finished_at)))
+    percents = []
+    for player, others in opponents.items():
+        new = sum({player.account_id, other.account_id} not in repeated for other in others)
+        percents.append(100 * new // len(others) if others else 100)
+    return percents
+
+
+def _skills(match: FinishedMatch, before: dict[int, Account]) -> list[Skill] | list[None]:
+    if match.computers:
+        return [None] * len(match.players)
+    return rate(
+        [
+            Contestant(
+                before[each.account_id].skill or UNKNOWN_SKILL,
+                each.team,
+                each.victorious,
+                each.deserted,
+            )
+            for each in match.players
+        ]
+    )
+
+
+def _payout(outcome: Outcome, before: Account, earned: Skill | None, percent: int) -> Payout:
+    def paid(award: int, balance: int) -> int:
+        return award * percent // 100 if award > 0 else max(award, -balance)
+
+    gold, points = paid(outcome.gold, before.gold), paid(outcome.points, before.points)
+    skill, rating = before.skill, None
+    if earned is not None and percent:
+        skill = (skill or UNKNOWN_SKILL).towards(earned, percent / 100)
+        rating = skill.rating - before.rating
     after = replace(
         before,
         gold=before.gold + gold,
         points=before.points + points,
-        wins=before.wins + outcome.won,
+        wins=before.wins + outcome.victorious,
         games=before.games + 1,
+        skill=skill,
     )
-    return Payout(before.id, gold, points, after)
+    return Payout(before.id, gold, points, after, rating, percent)
 
 
 def _store(connection: Connection, match: FinishedMatch, payouts: list[Payout]) -> None:
@@ -96,25 +177,44 @@ def _store(connection: Connection, match: FinishedMatch, payouts: list[Payout]) 
             {
                 "match_id": match.id,
                 "account_id": player.account_id,
+                "number": payout.account.games,
                 "team": player.team,
-                "won": player.won,
+                "mobile": player.mobile,
+                "won": player.victorious,
+                "deserted": player.deserted,
                 "damage": player.damage,
+                "kills": player.kills,
                 "gold": payout.gold,
                 "points": payout.points,
+                "rating": payout.rating,
+                "paid_percent": payout.paid_percent,
             }
             for player, payout in zip(match.players, payouts, strict=True)
         ],
     )
+    if match.computers:
+        connection.execute(
+            _INSERT_COMPUTER,
+            [
+                {"match_id": match.id, "seat": seat, **asdict(computer)}
+                for seat, computer in enumerate(match.computers)
+            ],
+        )
     connection.execute(
-        _UPDATE_ACCOUNT,
+        _ADD_STATISTICS,
         [
             {
-                "account": account.id,
-                "gold": account.gold,
-                "points": account.points,
-                "wins": account.wins,
-                "games": account.games,
+                "account_id": player.account_id,
+                "mobile": player.mobile,
+                "games": 1,
+                "wins": int(player.victorious),
+                "desertions": int(player.deserted),
+                "damage": player.damage,
+                "kills": player.kills,
+                "deaths": player.deaths,
+                "shots": player.shots,
+                "hits": player.hits,
             }
-            for account in (payout.account for payout in payouts)
+            for player in match.players
         ],
     )

@@ -1,16 +1,19 @@
 """Accounts, their tickets and bans, and match results."""
 
 from sqlalchemy import (
+    JSON,
     BigInteger,
     Boolean,
     Column,
     Double,
     ForeignKey,
+    Index,
     Integer,
     LargeBinary,
     MetaData,
     Table,
     Text,
+    false,
 )
 
 # SQLite numbers rows by itself only in a column declared INTEGER, which has 64 bits there.
@@ -39,6 +42,11 @@ accounts = Table(
     Column("wins", Integer, nullable=False),
     Column("games", Integer, nullable=False),
     Column("created_at", Double, nullable=False),
+    # Null until the first rated match.
+    Column("mu", Double),
+    Column("sigma", Double),
+    # Each worn item's slot, name and expiry: here, so that a login reads no other table.
+    Column("worn", JSON),
     # Never reuse the id of a deleted account.
     sqlite_autoincrement=True,
 )
@@ -75,13 +83,21 @@ match_players = Table(
     "match_players",
     metadata,
     Column("match_id", ForeignKey(matches.c.id, ondelete="CASCADE"), primary_key=True),
-    Column(
-        "account_id", ForeignKey(accounts.c.id, ondelete="CASCADE"), primary_key=True, index=True
-    ),
+    Column("account_id", ForeignKey(accounts.c.id, ondelete="CASCADE"), primary_key=True),
     Column("team", Text, nullable=False),
     Column("won", Boolean, nullable=False),
     Column("damage", Integer, nullable=False),
     # What the account really gained or lost.
     Column("gold", Integer, nullable=False),
     Column("points", Integer, nullable=False),
+    # Null in a match that was not rated.
+    Column("rating", Integer),
+    # Under 100 after repeated wins.
+    Column("paid_percent", Integer, nullable=False, server_default="100"),
+    # Which of the account's matches this was, from 1.
+    Column("number", Integer, nullable=False, server_default="0"),
+    Column("mobile", Text, nullable=False, server_default=""),
+    Column("kills", Integer, nullable=False, server_default="0"),
+    Column("deserted", Boolean, nullable=False, server_default=false()),
+    Index(None, "account_id", "number"),
 )

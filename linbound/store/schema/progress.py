@@ -1,1 +1,83 @@
 """Ratings, statistics and what players have bought."""
+
+from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, Integer, Table, Text
+
+from linbound.store.schema.core import ID, accounts, matches, metadata
+
+
+def _owner(*, primary_key: bool = True) -> Column[int]:
+    return Column(
+        "account_id",
+        ForeignKey(accounts.c.id, ondelete="CASCADE"),
+        primary_key=primary_key,
+        nullable=False,
+        index=not primary_key,
+    )
+
+
+match_computers = Table(
+    "match_computers",
+    metadata,
+    Column("match_id", ForeignKey(matches.c.id, ondelete="CASCADE"), primary_key=True),
+    Column("seat", Integer, primary_key=True),
+    Column("login", Text, nullable=False),
+    Column("team", Text, nullable=False),
+    Column("won", Boolean, nullable=False),
+    Column("damage", Integer, nullable=False),
+)
+
+TALLIES = ("games", "wins", "desertions", "damage", "kills", "deaths", "shots", "hits")
+
+statistics = Table(
+    "statistics",
+    metadata,
+    _owner(),
+    Column("mobile", Text, primary_key=True),
+    *(Column(name, BigInteger, nullable=False) for name in TALLIES),
+    sqlite_with_rowid=False,
+)
+
+# The leaderboards, as store/ranks.py explains.
+ranks = Table(
+    "ranks",
+    metadata,
+    Column("board", Integer, primary_key=True),
+    Column("shift", Integer, primary_key=True),
+    Column("band", BigInteger, primary_key=True),
+    Column("accounts", BigInteger, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+rivalries = Table(
+    "rivalries",
+    metadata,
+    _owner(),
+    # No foreign key, which would need an index: ids are never reused, and rows soon lapse.
+    Column("opponent_id", BigInteger, primary_key=True),
+    Column("wins", Integer, nullable=False),
+    Column("lapses_at", Double, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+holdings = Table(
+    "holdings",
+    metadata,
+    _owner(),
+    Column("item", Text, primary_key=True),
+    Column("paid", BigInteger, nullable=False),
+    Column("since", Double, nullable=False),
+    Column("expires_at", Double),
+)
+
+# Purchases and sales. With match_players.gold, an account's rows add up to its gold.
+ledger = Table(
+    "ledger",
+    metadata,
+    Column("id", ID, primary_key=True),
+    _owner(primary_key=False),
+    Column("item", Text, nullable=False),
+    # A period that was bought, or `sale`.
+    Column("deal", Text, nullable=False),
+    Column("gold", BigInteger, nullable=False),
+    Column("created_at", Double, nullable=False),
+)

@@ -1,0 +1,40 @@
+"""Who has beaten whom lately, so that two accounts cannot farm each other."""
+
+from collections.abc import Collection
+from typing import TypeAlias
+
+from sqlalchemy import Connection, bindparam, delete, select
+
+from linbound.store import upserts
+from linbound.store.schema.progress import rivalries
+from linbound.store.tickets import DAY
+
+PAID_WINS = 5
+
+Win: TypeAlias = tuple[int, int]  # An account's id, and that of the account that it beat.
+
+_OURS = rivalries.c.account_id.in_(bindparam("ids"))
+_LAPSED = rivalries.c.lapses_at <= bindparam("now")
+_RECENT = select(rivalries).where(_OURS, rivalries.c.opponent_id.in_(bindparam("ids")) | _LAPSED)
+_FORGET = delete(rivalries).where(_OURS, _LAPSED)
+_STORE = upserts.replacing(rivalries)
+
+
+def count(connection: Connection, wins: Collection[Win], now: float) -> set[Win]:
+    """Count wins of locked accounts, and return those past PAID_WINS in a day from the first."""
+    if not wins:
+        return set()
+    players = {"ids": list({account_id for win in wins for account_id in win}), "now": now}
+    stored = connection.execute(_RECENT, players).all()
+    recent = {(won, lost): (times, end) for won, lost, times, end in stored if end > now}
+    if len(recent) < len(stored):
+        connection.execute(_FORGET, players)
+    earlier = {win: recent.get(win, (0, now + DAY)) for win in wins}
+    connection.execute(
+        _STORE,
+        [
+            {"account_id": won, "opponent_id": lost, "wins": times + 1, "lapses_at": end}
+            for (won, lost), (times, end) in earlier.items()
+        ],
+    )
+    return {win for win, (times, _) in earlier.items() if times >= PAID_WINS}
