@@ -1,7 +1,9 @@
-"""The shop."""
+"""What worn items do for a player."""
 
 from typing import TYPE_CHECKING
 
+from linbound.battle.bonuses import Bonuses
+from linbound.shop.catalogue import SLOTS, Item, load_catalogue
 from linbound.store.accounts import Account
 
 if TYPE_CHECKING:
@@ -9,9 +11,28 @@ if TYPE_CHECKING:
 
 
 class Shop:
+    """Making one reads the catalogue, or raises ConfigError."""
+
     def __init__(self, lobby: "Lobby") -> None:
-        self._lobby = lobby
+        self._wall_time = lobby.backend.wall_time
+        self.catalogue = load_catalogue(lobby.settings.shop.catalogue)
+
+    def outfit(self, account: Account) -> list[Item]:
+        """What is worn, without items that have expired, left the catalogue or changed slots."""
+        now = self._wall_time()
+        items = [
+            item
+            for slot, item_id, expires_at in account.worn
+            if (item := self.catalogue.get(item_id))
+            and item.slot == slot
+            and (expires_at is None or expires_at > now)
+        ]
+        return sorted(items, key=lambda item: SLOTS.index(item.slot))
+
+    def bonuses(self, account: Account) -> Bonuses:
+        """The effects of the outfit, added up."""
+        return sum((item.effects for item in self.outfit(account)), Bonuses())
 
     def worn(self, account: Account) -> str:
         """The `worn items` field of a 220."""
-        return ""
+        return ",".join(item.id for item in self.outfit(account))

@@ -1,0 +1,1 @@
+"""What gold buys: the catalogue, what things are worth, and trades."""
