@@ -9,9 +9,9 @@ DEFAULT_MAP = "highlands"
 
 
 def load_maps(maps_dir: Path | None) -> tuple[dict[str, GameMap], list[str]]:
-    """Return the maps by name, the default first, and a line for each that was left out."""
+    """Return the maps by name, the default first, and a line for each thing left out."""
     built_in = sorted(_map_folders(BUILT_IN), key=lambda folder: folder.name != DEFAULT_MAP)
-    maps = {folder.name: read_map(folder) for folder in built_in}
+    maps = {folder.name: read_map(folder, known_good=True) for folder in built_in}
     if maps_dir is None:
         return maps, []
     try:
@@ -28,6 +28,8 @@ def load_maps(maps_dir: Path | None) -> tuple[dict[str, GameMap], list[str]]:
             maps[folder.name] = read_map(folder)
         except ValueError as error:
             reasons.append(f"map {folder.name!r} is left out: {error}")
+        else:
+            reasons += [f"map {folder.name!r}: {flaw}" for flaw in maps[folder.name].flaws]
     return maps, reasons
 
 

@@ -15,7 +15,7 @@ GROUND = (0, 120, 600, 199)
 XML = """<?xml version="1.0" encoding="utf-8"?>
 <resources>
   <author><name>The author</name></author>
-  <surface name="background" file="absent.jpg" />
+  <surface name="foreground" file="absent.jpg" />
   <surface name="mapA" file="ground.png" />
   <name>Île</name>
   <sides>1</sides>
@@ -144,6 +144,44 @@ class LoadingTests(SynchronousTestCase):
         for name in "../outside.png", str(outside), "link.png":
             self.save(XML.replace("ground.png", name))
             self.assertLeftOut("outside the map's folder")
+
+    def save_with_background(self, name):
+        return self.save(XML.replace("foreground", "background").replace("absent.jpg", name))
+
+    def test_pictures(self):
+        """The pictures that map.xml names are offered, and no others."""
+        folder = self.save_with_background("sky.JPG").resolve()
+        for name in "sky.JPG", "preview.png":
+            Image.new("RGB", (8, 8)).save(folder / name)
+        self.assertReads()
+        self.assertEqual(
+            load_maps(self.root)[0]["isle"].pictures,
+            {"A": folder / "ground.png", "background": folder / "sky.JPG"},
+        )
+
+    def test_unfit_pictures(self):
+        """Only a whole picture inside the folder is offered; the map plays without the rest."""
+        folder = self.save()
+        picture().save(self.root / "outside.png")
+        (folder / "link.png").symlink_to(self.root / "outside.png")
+        (folder / "notes.png").write_text("not for players")
+        (folder / "short.png").write_bytes((folder / "ground.png").read_bytes()[:-40])
+        picture().save(folder / "page.html", "PNG")
+        Image.new("1", (4097, 1)).save(folder / "wide.png")
+        for name, cause in [
+            ("absent.png", "no such file"),
+            ("../outside.png", "outside"),
+            ("link.png", "outside"),
+            ("notes.png", "cannot identify"),
+            ("short.png", "runcated"),
+            ("page.html", "must end in"),
+            ("wide.png", "4096"),
+        ]:
+            self.save_with_background(name)
+            maps, [reason] = load_maps(self.root)
+            self.assertEqual(list(maps["isle"].pictures), ["A"])
+            self.assertIn(f"map 'isle': {name!r} is not shown", reason)
+            self.assertIn(cause, reason)
 
     def test_names(self):
         """A name that is taken, too long or unsafe in a message is refused."""

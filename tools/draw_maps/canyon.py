@@ -4,7 +4,7 @@ from math import sin
 from random import Random
 
 from tools.draw_maps import scenery
-from tools.draw_maps.canvas import Canvas
+from tools.draw_maps.canvas import Canvas, Spot
 from tools.draw_maps.design import Design
 from tools.draw_maps.ground import Ground
 from tools.draw_maps.motifs import BONE, ammonite, bone, chest, flower, pebble
@@ -14,7 +14,7 @@ SKY = "#4fb4cf"
 
 
 def _cactus(canvas: Canvas, x: float, y: float, size: float) -> None:
-    limbs = [
+    limbs: list[list[Spot]] = [
         [(0, -0.36), (-0.22, -0.38), (-0.29, -0.46), (-0.29, -0.68)],
         [(0, -0.5), (0.22, -0.52), (0.29, -0.6), (0.29, -0.8)],
         [(0, 0.2), (0, -0.95)],
@@ -82,11 +82,11 @@ SIDES = (
 
 def _ground(ground: Ground) -> None:
     ground.strata(300, ["#e0703f", "#f09a56", "#cf5a3a", "#f8c688", "#e58248", "#bd4d3a"], 30, 9)
-    ground.scatter(pebble("#f6cf9a"), 600, 3)
-    ground.scatter(pebble("#b8604c"), 130, 7)
     ground.scatter(bone, 22, 12)
     ground.scatter(ammonite, 18, 10)
-    ground.masonry((130, 42), ["#a2453f", "#933d40", "#b04f42"], "#612a3c", 900)
+    ground.scatter(pebble("#b8604c"), 130, 7)
+    ground.scatter(pebble("#f6cf9a"), 600, 3)
+    ground.masonry((100, 44), ["#a2453f", "#933d40", "#b04f42"], "#612a3c", 900)
     ground.relics()
     ground.shade("#5c2048", "#ffe9b0")
     ground.cap(["#a8552f", "#eeb45e", "#fbd67f", "#fff2bd"], 18, 7, 46)
@@ -96,18 +96,18 @@ def _ground(ground: Ground) -> None:
 
 def _background(canvas: Canvas, random: Random) -> None:
     scenery.sky(canvas, [SKY, "#a9dfd8", "#ffeab8", "#ffc891"], 600)
-    scenery.sun(canvas, 1180, 250, 76, "#fffbe0")
+    scenery.sun(canvas, 1130, 220, 56, "#fffbe0")
     for x, y, size in (260, 170, 95), (720, 110, 60), (1440, 160, 75):
         scenery.cloud(canvas, x, y, size, "#fffaf0", "#e4ecdc")
     scenery.birds(canvas, random, 480, 240, "#7c8f9c")
     for y, height, colour in (560, 190, "#f7c39c"), (660, 230, "#eead8e"), (820, 210, "#dd977f"):
         for place in range(random.randrange(150), canvas.width + 200, 390):
-            x, size = place + random.uniform(-70, 70), height * random.uniform(0.7, 1.15)
+            at, rise = place + random.uniform(-70, 70), height * random.uniform(0.7, 1.15)
             half = random.uniform(0.12, 0.5)
             cliff = [(half - 0.04, -1), (half, -0.95), (half + 0.02, -0.72), (half + 0.07, -0.68)]
             cliff += [(half + 0.1, -0.42), (half + 0.3, -0.22), (half + 0.8, 0.1)]
-            canvas.figure(x, y, size, [*((-dx, dy) for dx, dy in cliff[::-1]), *cliff], colour)
-            canvas.figure(x, y, size, [(half * 0.4, -1), *cliff, (half, 0.1)], "#a0507018")
+            canvas.figure(at, y, rise, [*((-dx, dy) for dx, dy in cliff[::-1]), *cliff], colour)
+            canvas.figure(at, y, rise, [(half * 0.4, -1), *cliff, (half, 0.1)], "#a0507018")
         scenery.hills(canvas, random, y - 10, 9, colour)
 
 

@@ -58,7 +58,7 @@ SIDES = (
         ],
         caves=[arch(830, 1170, 620, 800)],
         seed=5,
-        props=[(_fir, 40, 596, 150), (_fir, 1960, 596, 165), (_icicles, 950, 628, 56),
+        props=[(_fir, 56, 596, 150), (_fir, 1940, 596, 165), (_icicles, 950, 628, 56),
                (_icicles, 1070, 638, 42), (_snowman, 960, 812, 66), (_shards, 1090, 812, 62)],
         relics=[(chest, 1560, 850, 26), (ammonite, 1010, 490, 22)],
     ),
@@ -72,7 +72,7 @@ SIDES = (
         ],
         caves=[],
         seed=6,
-        props=[(_fir, 42, 476, 160), (_snowman, 1962, 474, 76), (_icicles, 800, 735, 66),
+        props=[(_fir, 58, 476, 160), (_snowman, 1962, 474, 76), (_icicles, 800, 735, 66),
                (_icicles, 930, 735, 44), (_icicles, 1060, 735, 80), (_icicles, 1200, 735, 52)],
         relics=[(chest, 300, 780, 26), (ammonite, 1700, 740, 22)],
     ),
@@ -84,16 +84,16 @@ def _ground(ground: Ground) -> None:
     ground.masonry((92, 124), ["#8fdcf5", "#7bcdf0", "#a5e6f8"], "#5cb0e2", -200)
     ground.masonry((84, 84), ["#62b4ea", "#55a5e3", "#70c0ee"], "#3f86d0", 760)
     ground.masonry((76, 56), ["#4384d4", "#3a73c6", "#4c92dc"], "#2c56a8", 900)
-    ground.scatter(_bubble, 380, 4)
     ground.scatter(_fish, 36, 14)
     ground.scatter(sparkle, 130, 8)
+    ground.scatter(_bubble, 380, 4)
     ground.relics()
     ground.shade("#232c8c", "#ffffff")
     ground.cap(["#5a83c8", "#c3dbf8", "#eff7ff", "#ffffff"], 26, 14, 42)
 
 
 def _background(canvas: Canvas, random: Random) -> None:
-    scenery.sky(canvas, [SKY, "#263c82", "#5570b4"], 640)
+    scenery.sky(canvas, [SKY, "#22357a", "#3f57a0"], 640)
     for y, colour in (290, "#4dffb8"), (170, "#b07cff"):
         fold = ripple(random, 52, 1100)
         hem = [(x, y + fold(x)) for x in range(0, canvas.width + 8, 8)]
@@ -107,7 +107,7 @@ def _background(canvas: Canvas, random: Random) -> None:
     scenery.sun(canvas, 1290, 150, 44, "#f4f6ff")
     for x, y, radius in (1276, 138, 9), (1304, 164, 7), (1282, 170, 4):
         canvas.disc(x, y, radius, "#d2d9f5")
-    scenery.mountains(canvas, random, 640, 270, "#4560a6", "#9db6e6")
+    scenery.mountains(canvas, random, 700, 300, "#6482c4", "#b4c9f0")
     for y, colour in (660, "#344b90"), (790, "#283a78"):
         skyline = scenery.hills(canvas, random, y, 24, colour)
         for x in random.sample(range(0, canvas.width, 24), 26):

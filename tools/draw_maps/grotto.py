@@ -10,7 +10,7 @@ from tools.draw_maps.ground import INK, Ground
 from tools.draw_maps.motifs import ammonite, chest, crystals, pebble, sparkle
 from tools.draw_maps.shapes import Land, Motif, Side, arch, bedrock, ripple
 
-SKY = "#10183a"
+SKY = "#122850"
 
 
 def _mushroom(cap: str, stalk: str, spots: str) -> Motif:
@@ -46,8 +46,8 @@ SIDES = (
         ],
         caves=[arch(740, 1060, 790, 900)],
         seed=7,
-        props=[(_pink, 14, 664, 130), (_aqua, 1775, 670, 120), (_amber, 850, 912, 62),
-               (_rose, 960, 914, 64)],
+        props=[(_rose, 62, 672, 110), (_aqua, 1738, 674, 110), (_pink, 850, 912, 72),
+               (_amber, 950, 914, 54)],
         relics=[(chest, 1500, 880, 26), (ammonite, 260, 860, 20)],
     ),
     Side(
@@ -60,12 +60,12 @@ SIDES = (
                   (1040, 690), (1200, 640), (1370, 600), (1540, 570), (1670, 680)],
                  [(130, 690), (300, 720), (480, 715), (700, 790), (900, 830), (1100, 790),
                   (1320, 715), (1500, 720), (1670, 690)]),
-            Land([(835, 480), (965, 480)], [(835, 700), (965, 700)]),
+            arch(760, 1040, 605, 740),
             arch(230, 520, 810, 910), arch(1280, 1570, 810, 910),
         ],
         seed=8,
-        props=[(_amber, 12, 424, 125), (_rose, 1778, 428, 115), (_pink, 900, 832, 120),
-               (_aqua, 270, 724, 76), (_amber, 1530, 720, 78), (_rose, 380, 924, 62),
+        props=[(_aqua, 62, 430, 110), (_rose, 1738, 432, 110), (_pink, 900, 834, 150),
+               (_rose, 270, 726, 84), (_amber, 1530, 720, 78), (_rose, 380, 924, 62),
                (_aqua, 1420, 924, 62)],
         relics=[(chest, 900, 925, 26)],
     ),
@@ -76,10 +76,10 @@ SIDES = (
 def _ground(ground: Ground) -> None:
     ground.masonry((96, 58), ["#8463c4", "#7757b8", "#9070cc"], "#4a3486", -200)
     ground.masonry((64, 42), ["#5f48a4", "#543f98", "#6a50ae"], "#352668", 850)
+    ground.scatter(_rose, 36, 28)
+    ground.scatter(_aqua, 40, 28)
     ground.scatter(pebble("#b39ae6"), 240, 4)
     ground.scatter(pebble("#ffcf4d"), 60, 4)
-    ground.scatter(_rose, 30, 28)
-    ground.scatter(_aqua, 30, 28)
     ground.relics()
     ground.shade("#1c1450", "#d9c2ff")
     ground.cap(["#124f62", "#16a596", "#3fe0b4", "#c2ffdc"], 19, 14, 17)
@@ -88,8 +88,8 @@ def _ground(ground: Ground) -> None:
 
 
 def _background(canvas: Canvas, random: Random) -> None:
-    scenery.sky(canvas, [SKY, "#1f4a78", "#2f8496", "#1f4a78"], 900)
-    for reach, colour in (270, "#25608a"), (190, "#1e4774"), (90, "#17305a"):
+    scenery.sky(canvas, ["#1f4a78", "#286c90", "#3592a0", "#286c90"], 900)
+    for reach, colour in (250, "#1f5480"), (160, "#193e68"), (70, "#122850"):
         for edge, way in (0, 1), (canvas.height, -1):
             wall = ripple(random, 22, 500)
             spikes = [
@@ -104,7 +104,7 @@ def _background(canvas: Canvas, random: Random) -> None:
                 line.append((x, edge + way * (reach + wall(x) + drop)))
             canvas.polygon([(0, edge), *line, (canvas.width, edge)], colour)
         if reach > 200:
-            distant = _mushroom("#3f9cb0", "#358aa4", "#6cc6cc")
+            distant = _mushroom("#45a6b6", "#3f9cae", "#6cc6cc")
             for x in range(130, canvas.width, 330):
                 distant(canvas, x + random.uniform(-60, 60), 700, random.uniform(150, 270))
     for _ in range(46):

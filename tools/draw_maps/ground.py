@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import cycle, product
+from math import hypot
 from random import Random
 
 import numpy as np
@@ -20,10 +21,11 @@ class Ground(Canvas):
         super().__init__(size, INK)
         self.random = Random(side.seed)
         self._side = side
+        self._buried = [(x, y, size * 1.5) for _, x, y, size in side.relics]
         self._land = np.asarray(silhouette(size, side, self.random)) > 0
-        self._y, self._x = np.indices(self._land.shape, np.float32)
+        rows = np.arange(self.height)[:, None]
         # How far each pixel lies below the nearest air above it.
-        self._depth = self._y - np.maximum.accumulate(np.where(self._land, -999, self._y))
+        self._depth = rows - np.maximum.accumulate(np.where(self._land, -999, rows))
 
     def strata(self, top: int, colours: Sequence[str], thickness: int, fold: int = 22) -> None:
         """Folded bands of rock from `top` down, each with a lit edge."""
@@ -38,22 +40,24 @@ class Ground(Canvas):
 
     def masonry(self, cell: tuple[int, int], colours: Sequence[str], joint: str, top: int) -> None:
         """Bevelled blocks that fit together, from about `top` down."""
-        number, margin, centre_y = self._cells(*cell)
+        number, centre_y = self._cells(*cell)
         within = centre_y > top
+        seams = (number != _shifted(number, 1, 0)) | (number != _shifted(number, 0, 1))
         for index, colour in enumerate(colours):
             self.wash(within & (number % len(colours) == index), colour)
-        face = _soft(_soft(margin > 3, 2.5) > 0.6, 0.6)
+        face = _soft(_soft(_soft(seams, 1.4) < 0.09, 3.5) > 0.68, 0.6)
         self.wash(within * (face - _shifted(face, 2, 3)), "#ffffff", 0.24)
         self.wash(within * (face - _shifted(face, -3, -5)), joint, 0.35)
         self.wash(within * (1 - face), joint)
 
     def scatter(self, motif: Motif, count: int, size: float, rows: range | None = None) -> None:
-        """Bury things of about one size, clear of the air."""
+        """Bury things of about one size, clear of the air and of each other."""
         roomy = _soft(self._land, 8 + size) > 0.98
         for _ in range(count):
             x = self.random.randrange(self.width)
             y = self.random.choice(rows or range(self.height))
-            if roomy[y, x]:
+            if roomy[y, x] and all(hypot(x - a, y - b) > size + r for a, b, r in self._buried):
+                self._buried.append((x, y, size * 1.8))
                 motif(self, x, y, size * self.random.uniform(0.6, 1.3))
 
     def relics(self) -> None:
@@ -71,7 +75,7 @@ class Ground(Canvas):
     def cap(self, colours: Sequence[str], depth: int, drip: int, width: int) -> None:
         """Cover what faces up, with a scalloped hem. Colours go from the hem to the highlight."""
         hem, dark, body, light = colours
-        phase = np.pi * (self._x[0] + self._along(width * 0.6, width * 6)) / width
+        phase = np.pi * (np.arange(self.width) + self._along(width * 0.6, width * 6)) / width
         scallops = np.abs(np.sin(phase)) * (drip + self._along(drip * 0.5, width * 4))
         for reach, colour, strength in (
             (depth + scallops + 9, INK, 0.25),
@@ -109,22 +113,21 @@ class Ground(Canvas):
         curve = ripple(self.random, height, wavelength)
         return np.array([curve(x) for x in range(self.width)])
 
-    def _cells(self, width: int, height: int) -> tuple[Field, Field, Field]:
-        """For each pixel of a Voronoi pattern: its cell's number, margin and centre row."""
+    def _cells(self, width: int, height: int) -> tuple[Field, Field]:
+        """For each pixel of a Voronoi pattern: its cell's random number, and its centre's row."""
         generator = np.random.default_rng(self.random.getrandbits(32))
         grid = (self.height // height + 3, self.width // width + 3)
-        seeds = np.indices(grid) - 1 + generator.uniform(0.1, 0.9, (2, *grid))
+        seeds = np.indices(grid) - 1 + generator.uniform(0.12, 0.88, (2, *grid))
+        seeds[1, ::2] += 0.3
         y, x = np.arange(self.height) / height, np.arange(self.width) / width
-        nearest, second = np.full((2, self.height, self.width), 9.0)
+        nearest = np.full(self._land.shape, np.inf)
         owner = np.zeros(nearest.shape, int)
         for down, right in product(range(3), repeat=2):
             cell = (y.astype(int)[:, None] + down) * grid[1] + x.astype(int) + right
             distance = (seeds[0].take(cell) - y[:, None]) ** 2 + (seeds[1].take(cell) - x) ** 2
-            second = np.minimum(second, np.maximum(nearest, distance))
             owner = np.where(distance < nearest, cell, owner)
             nearest = np.minimum(nearest, distance)
-        numbers = generator.integers(1000, size=grid).take(owner)
-        return numbers, (second - nearest) * (width + height) / 2, seeds[0].take(owner) * height
+        return generator.integers(10**6, size=grid).take(owner), seeds[0].take(owner) * height
 
 
 def _soft(cover: Field, radius: float) -> Field:

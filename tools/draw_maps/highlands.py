@@ -51,11 +51,11 @@ SIDES = (
 
 def _ground(ground: Ground) -> None:
     ground.strata(200, ["#c98a4f", "#b87443", "#d69c5c", "#a9663f"], 36)
-    ground.scatter(pebble("#e3b77e"), 700, 3)
-    ground.scatter(pebble("#a59aa3"), 200, 7)
-    ground.scatter(bone, 26, 12, range(620, 760))
     ground.masonry((74, 48), ["#7f7896", "#716b8a", "#8c86a1"], "#463e5e", 815)
     ground.scatter(crystals("#4fdcea"), 26, 28, range(850, 990))
+    ground.scatter(bone, 20, 12, range(620, 760))
+    ground.scatter(pebble("#a59aa3"), 200, 7, range(800))
+    ground.scatter(pebble("#e3b77e"), 700, 3, range(800))
     ground.relics()
     ground.shade("#47264a", "#ffe3a8")
     ground.cap(["#1f5c38", "#35943f", "#62c142", "#b4ea5e"], 22, 9, 20)
@@ -69,7 +69,7 @@ def _background(canvas: Canvas, random: Random) -> None:
     for x, y, size in (470, 215, 105), (1090, 130, 80), (1400, 260, 125), (90, 320, 70):
         scenery.cloud(canvas, x, y, size, "#ffffff", "#d3ebfb")
     scenery.birds(canvas, random, 1080, 250, "#5f92c4")
-    scenery.mountains(canvas, random, 570, 250, "#a5c8ea", "#f4faff")
+    scenery.mountains(canvas, random, 620, 270, "#a5c8ea", "#f4faff")
     for y, land, tree in (560, "#a5d8c8", "#8ac8bc"), (660, "#8fcdab", "#70b89f"):
         skyline = scenery.hills(canvas, random, y, 30, land)
         for x in random.sample(range(0, canvas.width, 22), 22):

@@ -63,8 +63,8 @@ SIDES = (
 
 def _ground(ground: Ground) -> None:
     ground.masonry((70, 44), ["#f2d6b0", "#e6c29e", "#f8e3c2"], "#b08880", -200)
-    ground.scatter(pebble("#c9a2c4"), 260, 4)
     ground.scatter(crystals("#a884ff"), 90, 22)
+    ground.scatter(pebble("#c9a2c4"), 260, 4)
     ground.relics()
     ground.shade("#5a2f86", "#ffffff")
     for x, y in ground.tops(64):
@@ -81,7 +81,7 @@ def _background(canvas: Canvas, random: Random) -> None:
     for x, y, size in (250, 170, 110), (930, 120, 70), (1380, 220, 120):
         scenery.cloud(canvas, x, y, size, "#f3c9ee", "#d3a5e4")
     for x, y, span in (470, 290, 130), (1080, 330, 90), (1230, 520, 150), (110, 590, 100):
-        rock = "#bd8fd2" if y < 400 else "#e6a0c4"
+        rock = "#b07fcc" if y < 400 else "#e39cc2"
         land = island(x, x + span, y, span * 2 // 3)
         top, root = (trace(line, lambda _: 0) for line in (land.top, land.bottom))
         for along, radius in (0.3, 0.11), (0.44, 0.15), (0.7, 0.08):

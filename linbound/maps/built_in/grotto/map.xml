@@ -2,7 +2,7 @@
 <resources>
   <name>Glowcap Grotto</name>
   <sides>2</sides>
-  <background_color>#10183a</background_color>
+  <background_color>#122850</background_color>
   <surface name="mapA" file="a.png"/>
   <surface name="mapB" file="b.png"/>
   <surface name="background" file="background.png"/>
