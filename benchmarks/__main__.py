@@ -12,6 +12,9 @@ SUITES = {
     "relay": "linbound_suite:relay",
     "memory": "linbound_suite:memory",
     "encryption": "encryption_suite:encryption",
+    "web": "web_suite:web",
+    "battle": "battle_suite:battle",
+    "progress": "progress_suite:progress",
     "netgame": "netgame_suite:netgame",
     "winter": "winter_suite:winter",
 }

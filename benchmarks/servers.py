@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from threading import Thread
 
 _TWISTD = [sys.executable, "-c", "from twisted.scripts.twistd import run; run()"]
-_SERVICES = ("linbound", "netgame", "winter")
+_SERVICES = ("linbound", "netgame", "winter", "web")
 _RAISED_LIMITS = (
     "connections_per_address",
     "accounts_per_hour",

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from typing import Any
 
 from twisted.application.internet import TimerService
@@ -19,16 +20,10 @@ from linbound.net.census import Census
 from linbound.net.drops import Drops
 from linbound.netgame.service import NetgameService
 from linbound.state import State
+from linbound.web.service import WebService
 from linbound.winter.service import WinterService
 
 DROP_REPORT_SECONDS = 60
-
-# Each binds its ports, and leaves on the stack what undoes that if the daemon cannot start.
-_EXTRA_SERVICES: dict[str, Callable[[Carriers, ExitStack], Service]] = {
-    "netgame": NetgameService,
-    "winter": WinterService,
-    "rendezvous": RendezvousService,
-}
 
 
 class CannotStart(SystemExit, Exception):
@@ -61,7 +56,14 @@ class Daemon(MultiService):
                 reactor, configuration.settings, self.state, listeners, self.drops
             )
             self.linbound.setServiceParent(self)
-            for section, make_service in _EXTRA_SERVICES.items():
+            # Each binds its ports, and leaves on the stack what undoes that.
+            extras: dict[str, Callable[[Carriers, ExitStack], Service]] = {
+                "netgame": NetgameService,
+                "winter": WinterService,
+                "rendezvous": RendezvousService,
+                "web": partial(WebService, linbound=self.linbound),
+            }
+            for section, make_service in extras.items():
                 if getattr(configuration.settings, section).enabled:
                     service = make_service(carriers, on_failure)
                     service.setName(section)

@@ -15,6 +15,7 @@ from linbound.config.netgame import NetgameSettings
 from linbound.config.rendezvous import RendezvousSettings
 from linbound.config.section import MAIN_FILE, Conflict, Frozen, Section
 from linbound.config.shop import ShopSettings
+from linbound.config.web import WebSettings
 from linbound.config.winter import WinterSettings
 from linbound.net.addresses import LAN, AddressSet
 
@@ -160,6 +161,7 @@ class Settings(Frozen):
     shop: ShopSettings = Field(default_factory=ShopSettings)
     community: CommunitySettings = Field(default_factory=CommunitySettings)
     limits: LimitsSettings = Field(default_factory=LimitsSettings)
+    web: WebSettings = Field(default_factory=WebSettings)
     netgame: NetgameSettings = Field(default_factory=NetgameSettings)
     winter: WinterSettings = Field(default_factory=WinterSettings)
     rendezvous: RendezvousSettings = Field(default_factory=RendezvousSettings)

@@ -17,7 +17,7 @@ from linbound.config import load
 from linbound.daemon import Daemon
 
 TWISTD = [sys.executable, "-c", "from twisted.scripts.twistd import run; run()", "-n", "--pidfile="]
-EXTRA_SERVICES = ("netgame", "winter")
+EXTRA_SERVICES = ("netgame", "winter", "web")
 
 
 def require_tool(name):
