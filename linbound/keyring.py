@@ -92,6 +92,7 @@ class Keyring:
         except Overloaded:
             pass
         else:
+            self._problem = ""
             if served is not None and served.pair.chain != self.pair.chain:
                 self._serve(served)
 
@@ -128,7 +129,7 @@ class Keyring:
         return served
 
     def _serve(self, served: _Served) -> None:
-        self._served, self._problem = served, ""
+        self._served = served
         self._log.info(
             "Certificate valid until {expires:%F}; its key's SHA-256 fingerprint is {fingerprint}",
             expires=served.pair.expires,

@@ -7,6 +7,7 @@ from twisted.internet.defer import Deferred, gatherResults
 from twisted.trial.unittest import TestCase
 
 from linbound.client import Disconnected, play_match
+from linbound.net.dtls.records import PREFIXES
 from linbound.wire.match_events import Crater, Results
 from tests.support.daemons import (
     connect_client,
@@ -54,12 +55,51 @@ class MatchTests(TestCase):
         """With 30% loss, duplication and reordering each way, both see the same whole match."""
         port = start_daemon(self).linbound.listeners.port
         proxy = Proxy(self, port, loss=0.3, duplication=0.3, reordering=0.3)
-        ann, bob = await self.duel(proxy.port, timeout=60)
+        ann, bob = await self.duel(proxy.port, carrier="plain", timeout=60)
         results, same = await play_out(ann, bob)
         self.assertEqual((results, ann.match.craters), (same, bob.match.craters))
         self.assertGreater(proxy.lost, 0)
         self.assertLessEqual(max(map(len, proxy.captured)), 1200)
         await self.assert_paid(ann, results)
+
+    async def test_dtls_with_loss(self):
+        """With 20% loss each way from the first hello on, both see the same match over DTLS."""
+        proxy = Proxy(self, start_daemon(self).linbound.listeners.port, loss=0.2)
+        ann, bob = await self.duel(proxy.port, carrier="dtls", timeout=60)
+        results, same = await play_out(ann, bob)
+        self.assertEqual((results, ann.match.craters), (same, bob.match.craters))
+        self.assertGreater(proxy.lost, 0)
+        self.assertLessEqual({datagram[:2] for datagram in proxy.captured}, PREFIXES)
+        await self.assert_paid(ann, results)
+
+    async def test_every_carrier(self):
+        """Players on DTLS, TLS and plain UDP share one match."""
+        ports = start_daemon(self).linbound.listeners
+        carriers = ["dtls", "tls", "plain", "dtls"]
+        players = [
+            await connect_client(self, ports.port, name, carrier=carrier, tls_port=ports.tls_port)
+            for name, carrier in zip(("ann", "bob", "cat", "dan"), carriers, strict=True)
+        ]
+        await start_match(*players)
+        results = await play_out(*players)
+        self.assertEqual(results, [results[0]] * 4)
+        self.assertEqual([player.carrier for player in players], carriers)
+
+    async def test_change_of_carrier(self):
+        """A player goes from plaintext to DTLS to TLS during a match, on one connection."""
+        ports = start_daemon(self).linbound.listeners
+        ann, bob = await self.duel(ports.port, carrier="plain", tls_port=ports.tls_port)
+        connection = ann.connection
+        playing = play_out(ann)
+        for carrier in "dtls", "tls":
+            await bob.wait_for_turn()  # The match cannot end while he holds it up.
+            await ann.change_carrier(carrier)
+            self.assertEqual(ann.carrier, carrier)
+            await bob.shoot(100, 90)
+            await bob.next_event(Crater)
+        [same], [results] = await play_out(bob), await playing
+        self.assertEqual((results, ann.match.craters), (same, bob.match.craters))
+        self.assertIs(ann.connection, connection)
 
     async def test_new_address(self):
         """Players whose addresses change midway play on, on the same connections."""

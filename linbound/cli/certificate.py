@@ -24,7 +24,7 @@ def certificate(pem: bool) -> None:
         else:
             chain = read_chain(path)
     except CertificateProblem as problem:
-        advice = "" if key_path else "; the daemon makes it when it starts"
+        advice = "" if key_path or not problem.missing else "; the daemon makes it when it starts"
         raise click.ClickException(f"{problem}{advice}") from None
     if pem:
         click.echo(b"".join(each.public_bytes(Encoding.PEM) for each in chain), nl=False)

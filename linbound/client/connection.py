@@ -5,13 +5,16 @@ from dataclasses import dataclass, field
 from math import inf
 from typing import Any
 
-from twisted.internet.defer import Deferred, TimeoutError, fail
+from twisted.internet.defer import CancelledError, Deferred, TimeoutError, fail
 from twisted.internet.interfaces import IDelayedCall
 from twisted.internet.task import LoopingCall
+from twisted.logger import Logger
+from twisted.python.failure import Failure
 
 from linbound.client.greeting import HELLO, HELLO_INTERVAL, refusal_in, server_info_in
 from linbound.net.dialing import Dial, Link, Unreachable
 from linbound.net.peer import Peer, Receiver
+from linbound.net.trust import Untrusted
 from linbound.wire.channel import Channel
 from linbound.wire.codes import PROTOCOL_VERSION, CloseReason, Code, Refusal, Status
 from linbound.wire.envelope import (
@@ -54,6 +57,7 @@ class _Request:
 class ClientConnection(Receiver):
     """Calls `on_message` with every message but a list's rows, and `on_end` once."""
 
+    _log = Logger()
     server: ServerInfo
 
     def __init__(
@@ -112,7 +116,10 @@ class ClientConnection(Receiver):
             link.close()
             return
         assert self.link is not None
-        self._dial = dial or self._dial
+        if dial is not None:
+            self._dial = dial
+            if self._dialing is not None:  # It would take us back to the old carrier.
+                self._dialing.cancel()
         self.link.close()
         self.link = link
         self._send(_PING)  # Repeated until the server has moved.
@@ -257,9 +264,14 @@ class ClientConnection(Receiver):
             or (self._channel.outbox and now - self._waiting_since >= STALL_SECONDS)
         ):
             self._dialing = Deferred.fromCoroutine(self.redial())
-            self._dialing.addBoth(self._dialed)
+            self._dialing.addErrback(self._dial_failed).addBoth(self._dialed)
         elif not self._channel.outbox and now - self._heard_at >= self.keepalive:
             self._send(_PING)
 
+    def _dial_failed(self, failure: Failure) -> None:
+        """The watchdog tries again, even after Untrusted: a captive portal may soon let us by."""
+        if not failure.check(Unreachable, Untrusted, CancelledError):
+            self._log.failure("Could not dial the server again", failure)
+
     def _dialed(self, outcome: object) -> None:
-        self._dialing = None  # After a failure, the watchdog tries again.
+        self._dialing = None

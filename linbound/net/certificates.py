@@ -1,5 +1,6 @@
 """Makes, reads and checks a server's certificate and key. Reading and writing block."""
 
+import errno
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -34,6 +35,7 @@ class CertificateProblem(Exception):
     def __init__(self, setting: str, path: Path, cause: str) -> None:
         super().__init__(f"{path}: {cause}")
         self.setting = setting
+        self.missing = cause == os.strerror(errno.ENOENT)
 
 
 @dataclass(frozen=True)
@@ -60,9 +62,11 @@ def fingerprint_of(certificate: x509.Certificate) -> str:
 def read_chain(path: Path) -> list[x509.Certificate]:
     """Read a PEM file of certificates, or raise CertificateProblem."""
     try:
-        return x509.load_pem_x509_certificates(_read("certificate", path))
-    except ValueError:
+        chain = x509.load_pem_x509_certificates(_read("certificate", path))
+        fingerprint_of(chain[0])  # Its key is not parsed until it is asked for.
+    except (ValueError, UnsupportedAlgorithm, x509.InvalidVersion):
         raise CertificateProblem("certificate", path, "holds no certificate in PEM form") from None
+    return chain
 
 
 def read_pair(certificate_path: Path, key_path: Path, now: datetime) -> KeyPair:
@@ -149,9 +153,12 @@ def _public_bytes(key: Any) -> bytes:
 
 def _read(setting: str, path: Path) -> bytes:
     try:
-        return path.read_bytes()
+        content = path.read_bytes()
     except OSError as error:
         raise CertificateProblem(setting, path, str(error.strerror)) from None
+    if b"\0" in content:
+        raise CertificateProblem(setting, path, "is binary or UTF-16; save it as PEM, in ASCII")
+    return content
 
 
 def _read_key(path: Path) -> Any:

@@ -2,6 +2,9 @@
 
 from OpenSSL import SSL
 
+LARGEST_RECORD = 16384
+
+_MODE_NO_AUTO_CHAIN = 8  # We give the whole chain, so no handshake need search for one.
 _DTLS_1_2 = 0xFEFD  # pyOpenSSL has no constant for it.
 # With CBC suites, one forged record would end a DTLS association.
 _CIPHERS = b"ECDHE+AESGCM:ECDHE+CHACHA20"
@@ -25,6 +28,10 @@ def tls_context() -> SSL.Context:
 
 def describe_error(error: BaseException) -> str:
     """OpenSSL's own words for what went wrong."""
+    if isinstance(error, SSL.ZeroReturnError):
+        return "closed by the peer"
+    if isinstance(error, SSL.SysCallError):
+        return "the connection was lost"
     stack = error.args[0] if isinstance(error, SSL.Error) and error.args else None
     return str(stack[-1][-1]) if isinstance(stack, list) and stack else str(error)
 
@@ -34,5 +41,5 @@ def _context(method: int) -> SSL.Context:
     context.set_cipher_list(_CIPHERS)
     context.set_options(SSL.OP_NO_RENEGOTIATION | SSL.OP_NO_COMPRESSION | SSL.OP_NO_TICKET)
     context.set_session_cache_mode(SSL.SESS_CACHE_OFF)
-    context.set_mode(SSL.MODE_RELEASE_BUFFERS)
+    context.set_mode(SSL.MODE_RELEASE_BUFFERS | _MODE_NO_AUTO_CHAIN)
     return context

@@ -6,7 +6,6 @@ from enum import StrEnum, auto
 from functools import partial
 from typing import Any, TypeVar
 
-from OpenSSL import SSL
 from twisted.internet.defer import CancelledError, Deferred, FailureGroup, TimeoutError, race
 from twisted.internet.task import deferLater
 from twisted.internet.threads import deferToThreadPool
@@ -16,7 +15,7 @@ from linbound.net.dialing import Dial, Link, UDPLink, Unreachable, resolve
 from linbound.net.dtls.client import DTLSLink, HandshakeFailed
 from linbound.net.peer import Receiver
 from linbound.net.tls.client import TLSLink
-from linbound.net.trust import Trust
+from linbound.net.trust import Trust, connection_to
 
 T = TypeVar("T")
 
@@ -88,7 +87,7 @@ class Route:
             connection = await _in_thread(reactor, self.trust.new_connection, self.host, True)
             link = DTLSLink(reactor, connection, open_path)
             try:
-                return await self._verified(reactor, link, connection, receiver)
+                return await self._verified(reactor, link, receiver)
             except TimeoutError:
                 pass
             except HandshakeFailed:
@@ -97,19 +96,18 @@ class Route:
                     raise
 
     async def _dial_tls(self, reactor: Any, address: str, receiver: Receiver) -> Link:
-        connection = await _in_thread(reactor, self.trust.new_connection, self.host, False)
-        link = TLSLink(reactor, connection, address, self.tls_port or self.port)
+        context = await _in_thread(reactor, self.trust.context, False)
+        secure = partial(connection_to, self.host, context)
+        link = TLSLink(reactor, secure, address, self.tls_port or self.port)
         try:
-            return await self._verified(reactor, link, connection, receiver)
+            return await self._verified(reactor, link, receiver)
         except TimeoutError:
             raise Unreachable(f"No answer from {link}.") from None
 
-    async def _verified(
-        self, reactor: Any, link: DTLSLink | TLSLink, connection: SSL.Connection, receiver: Receiver
-    ) -> Link:
+    async def _verified(self, reactor: Any, link: DTLSLink | TLSLink, receiver: Receiver) -> Link:
         try:
             await Deferred.fromCoroutine(link.shake_hands()).addTimeout(HANDSHAKE_SECONDS, reactor)
-            await _in_thread(reactor, self.trust.check, connection, self.host, self.port)
+            await _in_thread(reactor, self.trust.check, link.connection, self.host, self.port)
         except BaseException:
             link.close()
             raise

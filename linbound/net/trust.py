@@ -1,13 +1,16 @@
 """Decides whether a client believes a server's certificate."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from threading import Lock
+from socket import socket
 
 from cryptography import x509
+from cryptography.exceptions import UnsupportedAlgorithm
 from OpenSSL import SSL
+from OpenSSL.crypto import X509StoreFlags
 from platformdirs import user_config_path
 from service_identity import CertificateError, VerificationError
 from service_identity.cryptography import verify_certificate_hostname, verify_certificate_ip_address
@@ -15,10 +18,9 @@ from service_identity.cryptography import verify_certificate_hostname, verify_ce
 from linbound.net.addresses import format_endpoint, is_numeric, parse_address
 from linbound.net.certificates import fingerprint_of
 from linbound.net.contexts import dtls_context, tls_context
+from linbound.net.pins import ROOT, plain_fingerprint, remember
 
-_ROOT = "root"
 _EXPIRED = 10  # X509_V_ERR_CERT_HAS_EXPIRED
-_pins_lock = Lock()
 
 
 class Untrusted(Exception):
@@ -48,27 +50,36 @@ class Trust:
         if self.fingerprint is not None and self.ca_file is not None:
             raise ValueError("give a fingerprint or a CA file, not both")
 
+    def context(self, datagrams: bool) -> SSL.Context:
+        """For `connection_to`, over DTLS or TLS."""
+        if not self.ca_file:
+            return _client_context(datagrams, None if self.fingerprint else "")
+        try:
+            return _client_context(datagrams, str(self.ca_file), Path(self.ca_file).stat().st_mtime)
+        except OSError as error:
+            raise Untrusted(f"Cannot read {self.ca_file}: {error.strerror}.") from None
+
     def new_connection(self, host: str, datagrams: bool) -> SSL.Connection:
-        """A connection whose handshake succeeds with any certificate, for `check` to judge."""
-        roots = None if self.fingerprint else str(self.ca_file or "")
-        connection = SSL.Connection(_client_context(datagrams, roots))
-        connection.set_app_data([])
-        if not is_numeric(host):
-            connection.set_tlsext_host_name(_ascii(host).encode())
-        return connection
+        """A connection on memory BIOs, for `check` to judge."""
+        return connection_to(host, self.context(datagrams))
 
     def check(self, connection: SSL.Connection, host: str, port: int) -> None:
         """Raise Untrusted unless the finished handshake was with the right server."""
-        certificate = connection.get_peer_certificate(as_cryptography=True)
-        assert certificate is not None  # No cipher that we allow is anonymous.
-        key, chain_errors = fingerprint_of(certificate), connection.get_app_data()
+        try:
+            certificate = connection.get_peer_certificate(as_cryptography=True)
+            assert certificate is not None  # No cipher that we allow is anonymous.
+            key, chain_errors = fingerprint_of(certificate), connection.get_app_data()
+        except (ValueError, UnsupportedAlgorithm, x509.InvalidVersion):
+            raise Untrusted(f"The certificate of {host} cannot be read.") from None
         if self.fingerprint is not None:
             if key != self._wanted_key():
                 raise Untrusted(f"The key of {host} has the fingerprint {key}, not the given one.")
         elif not chain_errors:
             _check_name(certificate, host)
             if self.ca_file is None:
-                self._remember(host, port, _ROOT)
+                # Where this cannot be written, no key can be pinned in its place either.
+                with suppress(Untrusted):
+                    self._remember(host, port, ROOT)
         elif self.ca_file is not None:
             fault = (
                 "has expired" if _EXPIRED in chain_errors else f"is not trusted by {self.ca_file}"
@@ -78,33 +89,31 @@ class Trust:
             self._remember(host, port, key)
 
     def _wanted_key(self) -> str:
-        return re.sub(r"^sha-?256|[:\s]", "", (self.fingerprint or "").strip().lower())
+        return plain_fingerprint(self.fingerprint or "")
 
     def _remember(self, host: str, port: int, proof: str) -> None:
         """Keep a server's key, or that a root vouched for it, unless it had a better proof."""
         server, path = format_endpoint(_ascii(host), port), Path(self.pins)
         try:
-            with _pins_lock:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                with path.open("a+", encoding="utf-8", errors="replace") as file:
-                    file.seek(0)
-                    text = file.read().removeprefix("\ufeff")
-                    lines = (line.lower().split() for line in text.splitlines())
-                    known = {words[1] for words in lines if words[1:] and words[0] == server}
-                    if not known or (proof == _ROOT and _ROOT not in known):
-                        gap = "\n" if text and not text.endswith("\n") else ""
-                        file.write(f"{gap}{server} {proof}\n")
-                        return
-        except OSError as error:
-            raise Untrusted(
-                f"Cannot keep the key of {server} in {path}: {error.strerror}."
-            ) from None
-        if proof != _ROOT and (_ROOT in known or proof not in known):
-            change = "is no longer trusted by a root" if _ROOT in known else "has a new key"
+            known = remember(path, server, proof)
+        except (OSError, UnicodeError) as error:
+            cause = error.strerror if isinstance(error, OSError) else error
+            raise Untrusted(f"Cannot keep the key of {server} in {path}: {cause}.") from None
+        if proof != ROOT and known and (ROOT in known or proof not in known):
+            change = "is no longer trusted by a root" if ROOT in known else "has a new key"
             raise Untrusted(
                 f"{server} {change}, so someone may be posing as it. If its host confirms the"
                 f" fingerprint {proof}, delete its lines from {path}."
             )
+
+
+def connection_to(host: str, context: SSL.Context, tcp: socket | None = None) -> SSL.Connection:
+    """A connection whose handshake succeeds with any certificate, for `Trust.check` to judge."""
+    connection = SSL.Connection(context, tcp)
+    connection.set_app_data([])
+    if not is_numeric(host):
+        connection.set_tlsext_host_name(_ascii(host).encode())
+    return connection
 
 
 def _check_name(certificate: x509.Certificate, host: str) -> None:
@@ -122,14 +131,18 @@ def _ascii(host: str) -> str:
 
 
 @lru_cache(maxsize=16)
-def _client_context(datagrams: bool, roots: str | None) -> SSL.Context:
-    """`roots` is a file, empty for the system's, or None for none."""
+def _client_context(datagrams: bool, roots: str | None, modified: float = 0) -> SSL.Context:
+    """`roots` is a file, empty for the system's, or None. A changed file is read again."""
     context = dtls_context() if datagrams else tls_context()
     if roots:
         try:
             context.load_verify_locations(roots)
         except SSL.Error:
-            raise Untrusted(f"Cannot read certificates from {roots}.") from None
+            raise Untrusted(f"Cannot read PEM certificates from {roots}.") from None
+        # What `linbound certificate --pem` prints may lack the root.
+        store = context.get_cert_store()
+        assert store is not None
+        store.set_flags(X509StoreFlags.PARTIAL_CHAIN)
     elif roots is not None:
         context.set_default_verify_paths()
     context.set_verify(SSL.VERIFY_PEER, _note_chain_error)

@@ -5,11 +5,11 @@ from contextlib import suppress
 
 from OpenSSL import SSL
 
-from linbound.net.contexts import describe_error
+from linbound.net.contexts import LARGEST_RECORD, describe_error
 from linbound.net.dtls import records
 
-_LARGEST_RECORD = 16384
 _LARGEST_FLIGHT = 1 << 17
+_RECORD_OVERHEAD = 128  # More than any cipher adds.
 _MAX_REPEATS = 32
 
 
@@ -37,25 +37,29 @@ class Association:
         self._repeats = 0
 
     def send(self, payload: bytes) -> None:
-        """Encrypt and transmit one datagram. DTLS cannot carry an empty one."""
-        if payload:
-            self.connection.send(payload)
-            self._transmit(self.connection.bio_read(len(payload) + 128))
+        """Encrypt and transmit one datagram. One that fits no record is lost."""
+        connection, size = self.connection, len(payload)
+        if 0 < size <= LARGEST_RECORD:
+            try:
+                connection.send(payload)
+            except SSL.Error:  # The peer asked for smaller records (RFC 6066).
+                return
+            self._transmit(connection.bio_read(size + _RECORD_OVERHEAD))
 
     def receive(self, datagram: bytes) -> list[bytes]:
         """Return the payloads in a datagram, or raise AssociationEnded. Junk gives none."""
-        connection = self.connection
+        connection, size = self.connection, len(datagram)
         # Nearly every datagram is one record of data, and needs no second, failing `recv`.
         if (
             self.established
             and not self._flight
-            and len(datagram) > records.HEADER_SIZE
+            and size > records.HEADER_SIZE
             and datagram[0] == records.APPLICATION_DATA
-            and len(datagram) == records.HEADER_SIZE + (datagram[11] << 8 | datagram[12])
+            and size == records.HEADER_SIZE + (datagram[11] << 8 | datagram[12])
         ):
             connection.bio_write(datagram)
             try:
-                return [connection.recv(len(datagram))]
+                return [connection.recv(size)]
             except SSL.WantReadError:
                 return []
             except SSL.Error as error:
@@ -105,11 +109,9 @@ class Association:
                 self.established = True
                 self._flight = ()  # It has been answered.
             while True:
-                payloads.append(self.connection.recv(_LARGEST_RECORD))
+                payloads.append(self.connection.recv(LARGEST_RECORD))
         except SSL.WantReadError:
             return payloads
-        except SSL.ZeroReturnError:
-            raise AssociationEnded("closed by the peer") from None
         except SSL.Error as error:
             self._send_flight()  # The alert that says why.
             raise AssociationEnded(describe_error(error)) from None

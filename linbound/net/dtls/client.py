@@ -32,6 +32,7 @@ class DTLSLink(Link):
         super().__init__(self._path.address, self._path.port)
         connection.set_ciphertext_mtu(MTU)
         connection.set_connect_state()
+        self.connection = connection
         self.receiver: Receiver | None = None
         self._association = Association(connection, self._path.send)
         self._finished: Deferred[None] = Deferred()

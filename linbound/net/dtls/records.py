@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 MTU = 1200
 HEADER_SIZE = 13
+ALERT = 21
 APPLICATION_DATA = 23
 
 _HANDSHAKE = 22

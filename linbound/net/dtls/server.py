@@ -14,12 +14,14 @@ from linbound.net.peer import Peer, Receiver
 from linbound.net.timers import Deadlines
 
 _RETRANSMIT_SECONDS = 1
+# OpenSSL sets a buffer aside for each record that comes early, which could add up to megabytes.
+MAX_HANDSHAKE_RECORDS = 64
 
 
 class DTLSPeer(SecurePeer):
     """One association."""
 
-    __slots__ = ("_server", "association", "path", "random")
+    __slots__ = ("_server", "association", "path", "random", "records")
 
     carrier = "dtls"
 
@@ -35,6 +37,7 @@ class DTLSPeer(SecurePeer):
         self._server = server
         self.path = path
         self.random = random
+        self.records = 0  # Taken during the handshake.
         self.association: Association | None = Association(connection, path.send)
 
     def send(self, datagram: bytes) -> None:
@@ -88,10 +91,10 @@ class DTLSServer(Receiver):
                 self._drops.count(Drop.DUPLICATE, peer)
             else:
                 self._greet(peer, datagram, random, now)
-        elif handshaking or established:
-            for each in established, handshaking:
-                if each is not None:
-                    self._feed(each, datagram, now)
+        elif established and datagram[0] == records.ALERT and records.is_protected(datagram):
+            self._feed(established, datagram, now)
+        elif newest := handshaking or established:
+            self._feed(newest, datagram, now)
         else:
             self._drops.count(Drop.NO_ASSOCIATION, peer)
 
@@ -139,6 +142,11 @@ class DTLSServer(Receiver):
         if association is None:
             return
         was_established = association.established
+        if not was_established:
+            peer.records += len(list(records.split(datagram)))
+            if peer.records > MAX_HANDSHAKE_RECORDS:
+                self._ended(peer, AssociationEnded("too many records"))
+                return
         try:
             payloads = association.receive(datagram)
         except AssociationEnded as ended:

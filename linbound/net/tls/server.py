@@ -1,21 +1,19 @@
 """Turns TLS connections into encrypted peers for a service."""
 
 from collections.abc import Callable
+from socket import socket
 from typing import Any
 
 from OpenSSL import SSL
-from twisted.internet.defer import Deferred, gatherResults
+from twisted.internet.defer import Deferred, succeed
 from twisted.internet.interfaces import IAddress, IDelayedCall
-from twisted.internet.protocol import Factory, connectionDone
-from twisted.protocols.tls import TLSMemoryBIOFactory
-from twisted.python.failure import Failure
+from twisted.internet.protocol import Factory
 
 from linbound.net.addresses import parse_address
 from linbound.net.census import Census, SecurePeer
-from linbound.net.contexts import describe_error
 from linbound.net.drops import Drop, Drops
 from linbound.net.peer import Receiver
-from linbound.net.tls.framing import MAX_FRAME, Connections, Frames
+from linbound.net.tls.framing import MAX_FRAME, Frames
 
 
 class TLSPeer(SecurePeer):
@@ -36,45 +34,33 @@ class TLSPeer(SecurePeer):
         if self.frames.congested:
             self._server.drops.count(Drop.SLOW_READER, self)
         else:
-            self.frames.sendString(datagram)
+            self.frames.send(datagram)
 
     def close(self) -> None:
         if self.frames is not None:
             frames, self.frames, self.closed = self.frames, None, True
-            self._server.census.remove(self)
+            self._server.forget(self)
             frames.hang_up()
 
 
 class _ServerFrames(Frames):
     def __init__(self, server: "TLSServer", peer: TLSPeer) -> None:
-        super().__init__(server.clock)
+        super().__init__(server.secure)
         self._server = server
         self._peer = peer
-        self._established = False
 
-    def handshakeCompleted(self) -> None:
-        if not self._peer.closed:
-            self._established = True
-            self._server.census.established(self._peer, self._server.clock.seconds())
+    def handshake_finished(self) -> None:
+        self._server.census.established(self._peer, self._server.clock.seconds())
 
-    def stringReceived(self, string: bytes) -> None:
-        if not string:
-            self.lengthLimitExceeded(0)
-        elif not self._peer.closed:
-            self._server.deliver(self._peer, string)
+    def frame_received(self, datagram: bytes) -> None:
+        self._server.deliver(self._peer, datagram)
 
-    def lengthLimitExceeded(self, length: int) -> None:
-        self.paused = True  # Reads no more of what is buffered.
+    def bad_frame(self) -> None:
         self._server.drops.count(Drop.BAD_FRAME, self._peer, f"a frame has 1 to {MAX_FRAME} bytes")
-        self._peer.close()
 
-    def connectionLost(self, reason: Failure = connectionDone) -> None:
-        super().connectionLost(reason)
-        if not (self._established or self._peer.closed):
-            assert reason.value is not None
-            self._server.drops.count(
-                Drop.HANDSHAKE_FAILED, self._peer, describe_error(reason.value)
-            )
+    def ended(self, cause: str) -> None:
+        if not self.established:
+            self._server.drops.count(Drop.HANDSHAKE_FAILED, self._peer, cause)
         self._peer.close()
 
 
@@ -97,21 +83,31 @@ class TLSServer(Factory):
         self.drops = drops
         self._service = service
         self._idle_timeout = idle_timeout
-        self._connections = Connections(lambda: SSL.Connection(current_context()))
-        self._connected: dict[TLSPeer, Frames] = {}
+        self._current_context = current_context
+        self._connected: set[TLSPeer] = set()
         self._flush: IDelayedCall | None = None
 
     def logPrefix(self) -> str:
         return "tls"
 
-    def buildProtocol(self, addr: IAddress | None) -> Any:
+    def buildProtocol(self, addr: IAddress | None) -> Frames | None:
         peer = TLSPeer(self, addr, self.clock.seconds())
         if not self.census.admit(peer, peer.heard_at):
             return None
-        self._connected[peer] = peer.frames = frames = _ServerFrames(self, peer)
-        frames.gone.addCallback(lambda _: self._connected.pop(peer))
-        inner = Factory.forProtocol(lambda: frames)
-        return TLSMemoryBIOFactory(self._connections, False, inner, self.clock).buildProtocol(addr)
+        self._connected.add(peer)
+        peer.frames = _ServerFrames(self, peer)
+        return peer.frames
+
+    def secure(self, tcp: socket) -> SSL.Connection:
+        """The server's end of TLS on a socket, with the certificate now being served."""
+        connection = SSL.Connection(self._current_context(), tcp)
+        connection.set_accept_state()
+        return connection
+
+    def forget(self, peer: TLSPeer) -> None:
+        """Called by a peer that has closed."""
+        self._connected.remove(peer)
+        self.census.remove(peer)
 
     def deliver(self, peer: TLSPeer, datagram: bytes) -> None:
         """Pass a datagram on. All that arrive in one turn of the reactor are a batch."""
@@ -130,10 +126,9 @@ class TLSServer(Factory):
         if self._flush is not None:
             self._flush.cancel()
             self._end_batch()
-        gone = gatherResults([frames.gone for frames in self._connected.values()])
         for peer in list(self._connected):
             peer.close()
-        return gone
+        return succeed(None)
 
     def _end_batch(self) -> None:
         self._flush = None
