@@ -1,0 +1,169 @@
+"""netgame in a terminal: the picture and the keys."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import click
+from rich.console import Console, RenderableType
+from rich.live import Live
+from rich.table import Table
+from rich.text import Text
+from twisted.internet.task import deferLater
+
+from linbound.cli.keyboard import key_presses
+from linbound.netgame import rules
+from linbound.netgame.codec import SIDE, TILE_OF, Action, Direction, Kind, Signal, Tile
+from linbound.netgame.pilot import Pilot
+
+_FRAME_SECONDS = 1 / 30
+_QUIT_KEYS = ("q", "c-c", "c-d")
+_STEERING = {
+    key: direction
+    for keys in (("up", "down", "right", "left"), "wsda")
+    for key, direction in zip(keys, Direction, strict=True)
+}
+_HELP = "arrows, WASD  turn, then walk\nspace         shoot\nq             quit"
+_ROOM_FOR_LARGE_TILES = (72, 20)
+_FLOORS = ("on color(234)", "on color(236)")
+_OWN_STYLE = "bold color(16) on color(46)"
+_RIVAL_COLOURS = (39, 213, 51, 141, 216, 75, 175, 187)
+
+
+class _Glyphs(NamedTuple):
+    """Players and rockets have one for each direction."""
+
+    players: str
+    rockets: str
+    solid: str
+
+
+_UNICODE = _Glyphs("▲▼►◄", "↑↓→←", "█")
+_ASCII = _Glyphs("^v><", "||--", "#")
+
+
+class Frame(NamedTuple):
+    """All that the picture shows."""
+
+    board: bytes | None
+    player: int | None
+    status: str
+    details: str
+
+
+async def play(reactor: Any, pilot: Pilot, where: Callable[[], str]) -> None:
+    """Draw and steer until the player quits. `where` names the server while it is reachable."""
+    quitting = False
+
+    def pressed(key: str) -> None:
+        nonlocal quitting
+        key = key.lower()
+        if key in _QUIT_KEYS:
+            quitting = True
+        elif key in _STEERING:
+            pilot.steer(_STEERING[key], reactor.seconds())
+        elif key == " ":
+            pilot.press(Action.SHOOT, reactor.seconds())
+
+    console, shown = Console(), None
+    if not console.is_terminal or console.is_dumb_terminal:
+        raise click.ClickException("This game is played in a terminal, and its output is not one.")
+    with (
+        key_presses(reactor, pressed),
+        Live(console=console, screen=True, auto_refresh=False) as live,
+    ):
+        while not quitting:
+            frame = _frame(pilot, where())
+            if shown != (frame, console.size):
+                shown = frame, console.size
+                live.update(draw(frame, console), refresh=True)
+            await deferLater(reactor, _FRAME_SECONDS)
+
+
+def _frame(pilot: Pilot, where: str) -> Frame:
+    view = pilot.view
+    if not where:
+        return Frame(view, pilot.player, "Lost the server. Dialling again.", "")
+    details = [where]
+    if pilot.state is not None:
+        details.append(
+            f"turn {pilot.state.timestamp}, {len(rules.players(pilot.state.board))} alive"
+        )
+    if pilot.round_trip is not None:
+        details.append(f"round trip {pilot.round_trip * 1000:.0f} ms")
+    return Frame(view, pilot.player, _status(pilot), "\n".join(details))
+
+
+def _status(pilot: Pilot) -> str:
+    if pilot.refusal is Signal.FULLPLAYERS:
+        return "Watching until a player leaves."
+    if pilot.refusal is Signal.FULLBOARD:
+        return "Watching until a tile is free."
+    if pilot.greeting is Signal.HI:
+        return "Watching."
+    if pilot.state is None or pilot.player is None:
+        return "Joining."
+    return f"You are player {pilot.player}." if pilot.pose else "Destroyed! Back in a moment."
+
+
+def draw(frame: Frame, console: Console) -> RenderableType:
+    """The board beside its legend, as large as the console allows."""
+    width, height = _ROOM_FOR_LARGE_TILES
+    large = console.width >= width and console.height >= height
+    glyphs = _ASCII if console.options.ascii_only else _UNICODE
+    legend = Text("\n").join(
+        [
+            Text("netgame\n", "bold"),
+            Text(f"{frame.status}\n", "bold"),
+            Text(f"{_HELP}\n" if large else _HELP),
+            Text(frame.details, "dim"),
+        ]
+    )
+    layout = Table.grid(padding=(0, 2))
+    layout.add_column(no_wrap=True)
+    layout.add_row(_draw_board(frame, glyphs, large), legend)
+    return layout
+
+
+def _draw_board(frame: Frame, glyphs: _Glyphs, large: bool) -> Text:
+    board = frame.board or bytes(SIDE * SIDE)
+    lines = []
+    for y in range(SIDE):
+        row = [
+            _draw_tile(TILE_OF[board[y * SIDE + x]], frame.player, glyphs, _FLOORS[(x + y) % 2])
+            for x in range(SIDE)
+        ]
+        if large:
+            lines.append(Text.assemble(*((tile.upper, tile.style) for tile in row)))
+            lines.append(Text.assemble(*((tile.lower, tile.style) for tile in row)))
+        else:
+            lines.append(Text.assemble(*((tile.small, tile.style) for tile in row)))
+    return Text("\n").join(lines)
+
+
+class _Look(NamedTuple):
+    """A tile's two lines of four cells, and its two cells in a small terminal."""
+
+    upper: str
+    lower: str
+    small: str
+    style: str
+
+
+def _draw_tile(tile: Tile, own: int | None, glyphs: _Glyphs, floor: str) -> _Look:
+    match tile.kind:
+        case Kind.PLAYER:
+            arrow = glyphs.players[tile.direction]
+            if tile.number == own:
+                return _Look(f" {arrow * 2} ", " me ", f"@{arrow}", _OWN_STYLE)
+            style = f"color(16) on color({_RIVAL_COLOURS[tile.number % len(_RIVAL_COLOURS)]})"
+            return _Look(f" {arrow * 2} ", f" {tile.number:02} ", f"{tile.number:x}{arrow}", style)
+        case Kind.ROCKET if tile.number:
+            arrows = glyphs.rockets[tile.direction] * 2
+            return _Look(f" {arrows} ", f" {arrows} ", arrows, f"bold color(226) {floor}")
+        case Kind.ROCKET:
+            return _Look("\\**/", "/**\\", "**", "bold color(226) on color(160)")
+        case Kind.SOLID:
+            wall = glyphs.solid * 2
+            return _Look(wall * 2, wall * 2, wall, "color(244) on color(244)")
+        case Kind.EMPTY:
+            return _Look(" .  ", "    ", ". ", f"color(240) {floor}")

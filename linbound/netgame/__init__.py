@@ -1,0 +1,1 @@
+"""netgame: a rocket arena for comparing ways of keeping players in step."""

@@ -1,0 +1,99 @@
+"""Boards written by hand, and a server on a clock that the test turns."""
+
+from ipaddress import ip_address
+from random import Random
+
+from twisted.internet import reactor
+from twisted.internet.task import Clock, deferLater
+
+from linbound.config import LimitsSettings
+from linbound.config.netgame import NetgameSettings
+from linbound.net.addresses import AddressSet
+from linbound.net.drops import Drops
+from linbound.net.peer import Peer
+from linbound.netgame.codec import Direction, Kind, Signal, State, Tile, decode
+from linbound.netgame.game import Game
+from linbound.netgame.sync import MODES
+
+NORTH, SOUTH, EAST, WEST = Direction
+OPEN = bytes(100)
+
+
+def player(number, direction=NORTH):
+    return Tile(Kind.PLAYER, direction, number).encode()
+
+
+def rocket(direction, points=5):
+    return Tile(Kind.ROCKET, direction, points).encode()
+
+
+def board(tiles):
+    """An open board with these tiles, by position."""
+    return bytes(tiles.get(position, 0) for position in range(100))
+
+
+async def until(condition, seconds=20):
+    """Let the real reactor run until something is true."""
+    deadline = reactor.seconds() + seconds
+    while not (outcome := condition()):
+        assert reactor.seconds() < deadline, "it never happened"
+        await deferLater(reactor, 0.005)
+    return outcome
+
+
+class Visitor(Peer):
+    carrier = "memory"
+    encrypted = False
+
+    def __init__(self, server, address):
+        super().__init__(ip_address(address), 1)
+        self._server = server
+        self.inbox = []
+
+    def send(self, datagram):
+        self.inbox.append(decode(datagram))
+
+    def say(self, message):
+        """Send a message or raw bytes, and return the answers."""
+        before = len(self.inbox)
+        datagram = message if isinstance(message, bytes) else message.encode()
+        self._server.game.datagram_received(self, datagram, self._server.clock.seconds())
+        return self.inbox[before:]
+
+    @property
+    def states(self):
+        return [message for message in self.inbox if isinstance(message, State)]
+
+
+class Server:
+    def __init__(self, start=OPEN, first_turn=0, limits=None, **options):
+        settings = NetgameSettings(**options)
+        self.clock = Clock()
+        self.drops = Drops(self.clock, AddressSet.parse("none"))
+        self.game = Game(
+            self.clock,
+            settings,
+            LimitsSettings(**limits or {}),
+            lambda: MODES[settings.sync](start, first_turn),
+            self.drops,
+            Random(1),
+        )
+        self.sync = self.game.arenas[0].sync
+
+    def visitor(self, address="10.0.0.1"):
+        return Visitor(self, address)
+
+    def join(self):
+        visitor = self.visitor()
+        [visitor.place] = visitor.say(Signal.PLAY)
+        return visitor
+
+    def wait(self, seconds):
+        self.clock.pump([0.01] * round(seconds * 100))
+
+    def play_turns(self, count=1):
+        last = self.sync.turn + count
+        for _ in range(100 * count):
+            if self.sync.turn < last:
+                self.clock.advance(0.01)
+        assert self.sync.turn == last
