@@ -1,0 +1,73 @@
+"""`linbound winter server`: the daemon with nothing but one game of winter."""
+
+import sys
+from typing import Any
+
+import click
+from twisted.internet.defer import Deferred
+from twisted.logger import globalLogBeginner, textFileLogObserver
+
+from linbound.cli.config import current_configuration
+from linbound.cli.running import run
+from linbound.config import load
+from linbound.config.settings import SECTIONS
+from linbound.config.winter import check_broadcast, check_name
+from linbound.winter.lan import EVERYONE
+
+
+@click.command()
+@click.argument("game_name", type=check_name, required=False)
+@click.option(
+    "--broadcast",
+    type=check_broadcast,
+    metavar="ADDRESS",
+    help=f"The LAN's broadcast address. Default: the setting, else {EVERYONE}.",
+)
+def server(game_name: str | None, broadcast: str | None) -> None:
+    """Host one game, and broadcast it on the LAN, until Ctrl-C.
+
+    Ports, pace and certificate come from the settings, as for the daemon.
+    """
+    from linbound.daemon import CannotStart, Daemon  # Slow, and no other command needs it.
+
+    if game_name is not None and ("," in game_name or game_name.isspace()):
+        raise click.BadParameter("must hold no comma, and not be blank.", param_hint="GAME_NAME")
+    options = click.get_current_context().find_root().params
+    settings = current_configuration().settings.winter
+    overrides = [
+        *options["overrides"],
+        *(
+            f"{name}.enabled=no"
+            for name, kind in SECTIONS.items()
+            if "enabled" in kind.model_fields
+        ),
+        "linbound.port=off",
+        "linbound.tls_port=off",
+        "linbound.send_port=off",
+        "winter.enabled=yes",
+        f"winter.games={game_name or settings.games[0]}",
+        f"winter.broadcast={broadcast or settings.broadcast or EVERYONE}",
+    ]
+
+    async def serve(reactor: Any) -> None:
+        daemon = Daemon(reactor, load(options["path"], overrides))
+        winter = daemon.getServiceNamed("winter")
+        # The daemon would wait for the port, but here there is nothing else to serve.
+        if settings.port is not None and winter.listeners.port is None:
+            raise click.ClickException(
+                f"UDP port {settings.port} is in use. Is a daemon or a bridge running here?"
+            )
+        winter.broadcast.check_route()
+        observer = textFileLogObserver(sys.stdout, timeFormat="%H:%M:%S")
+        globalLogBeginner.beginLoggingTo([observer], redirectStandardIO=False)
+        try:
+            daemon.startService()
+        except CannotStart as error:
+            raise click.ClickException(str(error).removeprefix("linbound: ")) from None
+        click.echo("Players on the LAN can now run `linbound winter client`. Ctrl-C stops.")
+        try:
+            await Deferred()
+        finally:
+            await daemon.stopService()
+
+    run(serve)

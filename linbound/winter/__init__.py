@@ -1,0 +1,1 @@
+"""winter: archers on the Wall shoot at a zombie that walks toward them."""

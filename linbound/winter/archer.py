@@ -1,0 +1,80 @@
+"""A winter client, with no user interface."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import closing
+from typing import Any, NoReturn
+
+from twisted.internet.task import deferLater
+
+from linbound.config.winter import MAX_GAMES
+from linbound.net.addresses import AddressSet
+from linbound.net.dialing import Link, Unreachable
+from linbound.net.drops import Drops
+from linbound.net.peer import Peer, Receiver
+from linbound.winter.codec import ALL_GAMES, Shoot, Subscribe, encode
+from linbound.winter.screening import read_news
+from linbound.winter.sights import Sight
+
+RENEW_SECONDS = 5
+SILENCE_SECONDS = 15
+_SEARCH_SECONDS = 1
+
+
+class Archer(Receiver):
+    """Watches one game or all of them, in `sights`, over the links that `connect` makes."""
+
+    def __init__(
+        self,
+        clock: Any,
+        name: bytes,
+        connect: Callable[["Archer"], Awaitable[Link]],
+        game: bytes = ALL_GAMES,
+    ) -> None:
+        self.name = name
+        self.sights: dict[bytes, Sight] = {}
+        self.drops = Drops(clock, AddressSet.parse("none"))
+        self.link: Link | None = None
+        self._clock = clock
+        self._connect = connect
+        self._game = game
+        self.heard_at = 0.0
+
+    async def connect(self) -> None:
+        """Make a link, or raise Unreachable or Untrusted."""
+        self.link = await self._connect(self)
+
+    async def watch(self) -> NoReturn:
+        """Stay subscribed until cancelled. A link that closes or falls silent is made again."""
+        while True:
+            if self.link is not None:
+                with closing(self.link):
+                    await self._renew_over(self.link)
+                self.link = None
+            try:
+                await self.connect()
+            except Unreachable:
+                await deferLater(self._clock, _SEARCH_SECONDS)
+
+    def shoot(self, game: bytes, x: int, y: int) -> None:
+        """The answer shows in `sights`. A shot that the network loses is not sent again."""
+        if self.link is not None:
+            self.link.send(encode(Shoot(game, self.name, x, y)))
+
+    def datagram_received(self, peer: Peer, datagram: bytes, now: float) -> None:
+        news = read_news(peer, datagram, self.drops)
+        if news is None or self._game not in (ALL_GAMES, news.game):
+            return
+        self.heard_at = now
+        if news.game not in self.sights and len(self.sights) >= MAX_GAMES:
+            del self.sights[min(self.sights, key=lambda game: self.sights[game].heard_at)]
+        self.sights.setdefault(news.game, Sight()).note(news, now)
+
+    async def _renew_over(self, link: Link) -> None:
+        renew_at = began = self._clock.seconds()
+        while (now := self._clock.seconds()) < max(began, self.heard_at) + SILENCE_SECONDS:
+            if now >= renew_at or self.heard_at < began:
+                link.send(encode(Subscribe(self._game)))
+                renew_at = now + RENEW_SECONDS
+            await deferLater(self._clock, _SEARCH_SECONDS)
+            if link.closed:
+                return

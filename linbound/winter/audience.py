@@ -1,0 +1,118 @@
+"""Who hears the news of which game."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from math import inf
+from typing import Any
+
+from linbound.config import LimitsSettings
+from linbound.net.addresses import origin_of
+from linbound.net.drops import Drop, Drops
+from linbound.net.limits import Allowance, Occupancy
+from linbound.net.peer import Peer
+from linbound.net.timers import Deadlines
+from linbound.winter.codec import ALL_GAMES
+
+SUBSCRIPTION_SECONDS = 30
+MAX_SUBSCRIPTIONS = 20_000
+
+_BURST_SECONDS = 5
+_COPIES_PER_MESSAGE = 1000
+
+
+@dataclass(eq=False, slots=True)
+class _Subscription:
+    peer: Peer
+    game: bytes
+    allowance: Allowance
+    ends: float
+
+
+_NOBODY: Mapping[Peer, _Subscription] = {}
+
+
+class Audience:
+    """Subscribers, and everyone on the LAN if there is a `broadcast` peer."""
+
+    def __init__(
+        self, clock: Any, limits: LimitsSettings, drops: Drops, broadcast: Peer | None
+    ) -> None:
+        self._drops = drops
+        self._broadcast = broadcast
+        self._rate = limits.messages_per_second
+        self._by_game: dict[bytes, dict[Peer, _Subscription]] = {}
+        # Twice, because an archer may watch all games and shoot in one.
+        self._places = Occupancy(2 * limits.connections_per_address)
+        self._endings = Deadlines(clock, 0.25, self._expire)
+        self._copies_left = 0
+        self._copies_renewed = -inf
+
+    def __len__(self) -> int:
+        return len(self._endings)
+
+    def admit(self, peer: Peer, game: bytes, now: float) -> bool:
+        """Begin or renew a subscription for a request, unless a limit refuses the request."""
+        subscription = self._by_game.get(game, _NOBODY).get(peer) or self._add(peer, game, now)
+        if subscription is None:
+            self._drops.count(Drop.TOO_MANY_SUBSCRIPTIONS, peer)
+            return False
+        if not subscription.allowance.take(now):
+            self._drops.count(Drop.TOO_FAST, peer)
+            return False
+        subscription.ends = now + SUBSCRIPTION_SECONDS
+        return True
+
+    def tell(self, game: bytes, datagram: bytes) -> None:
+        """Send one copy to each listener."""
+        own = self._by_game.get(game, _NOBODY)
+        for peer in own:
+            peer.send(datagram)
+        for peer in self._by_game.get(ALL_GAMES, _NOBODY):
+            if peer not in own:
+                peer.send(datagram)
+        if self._broadcast is not None:
+            self._broadcast.send(datagram)
+
+    def tell_miss(self, game: bytes, datagram: bytes, archer: Peer, now: float) -> None:
+        """Like `tell`, but in a flood only the archer hears: misses cost archers times archers."""
+        if now - self._copies_renewed >= 1:
+            self._copies_left, self._copies_renewed = self._rate * _COPIES_PER_MESSAGE, now
+        if self._copies_left > 0:
+            self._copies_left -= len(self._by_game[game])
+            self._copies_left -= len(self._by_game.get(ALL_GAMES, _NOBODY))
+            self.tell(game, datagram)
+            return
+        self._drops.count(Drop.TOO_FAST, archer, "other subscribers were not told of this miss")
+        archer.send(datagram)
+        if self._broadcast is not None:
+            self._broadcast.send(datagram)
+
+    def dismiss(self) -> None:
+        """End every subscription."""
+        for subscribers in list(self._by_game.values()):
+            for subscription in list(subscribers.values()):
+                self._remove(subscription)
+
+    def _add(self, peer: Peer, game: bytes, now: float) -> _Subscription | None:
+        if len(self) >= MAX_SUBSCRIPTIONS or not self._places.enter(origin_of(peer.address)):
+            return None
+        allowance = Allowance(self._rate, self._rate * _BURST_SECONDS)
+        subscription = _Subscription(peer, game, allowance, now + SUBSCRIPTION_SECONDS)
+        self._by_game.setdefault(game, {})[peer] = subscription
+        self._endings.wake_by(subscription, subscription.ends)
+        return subscription
+
+    def _expire(self, subscriptions: list[_Subscription], now: float) -> None:
+        for subscription in subscriptions:
+            if now < subscription.ends:
+                self._endings.wake_by(subscription, subscription.ends)
+            else:
+                self._remove(subscription)
+
+    def _remove(self, subscription: _Subscription) -> None:
+        subscribers = self._by_game[subscription.game]
+        del subscribers[subscription.peer]
+        if not subscribers:
+            del self._by_game[subscription.game]
+        self._places.leave(origin_of(subscription.peer.address))
+        self._endings.cancel(subscription)
