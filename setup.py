@@ -7,5 +7,7 @@ setup(
     packages=[*find_namespace_packages(include=["linbound", "linbound.*"]), "twisted.plugins"],
     # Without this, an editable install silently loses the plugin.
     package_dir={"": "."},
-    package_data={"": ["py.typed", "*.ini", "*.xml", "*.png", "*.mako"]},
+    package_data={
+        "": ["py.typed", "*.ini", "*.xml", "*.png", "*.mako", "*.html", "*.css", "*.js", "*.svg"]
+    },
 )
