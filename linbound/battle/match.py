@@ -1,35 +1,28 @@
-"""A `solo` match: whose turn it is, what they may do, and who wins."""
+"""A match: whose turn it is, what they may do, and who wins."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from itertools import zip_longest
+from collections.abc import Sequence
 from math import ceil
 from random import Random
+from typing import NamedTuple
 
-from linbound.battle.balance import SUPER_SHOT, WEAPONS, Balance
-from linbound.battle.ballistics import MAX_ANGLE, MAX_POWER
+from linbound.battle import items, salvo
+from linbound.battle.afterlife import Afterlife
+from linbound.battle.balance import SUPER_SHOT, Balance
+from linbound.battle.battlefield import Battlefield
+from linbound.battle.bonuses import raised
+from linbound.battle.bulletin import Bulletin
 from linbound.battle.player import Player
-from linbound.battle.rewards import penalize, penalize_shot, reward, reward_shot
-from linbound.battle.spawns import MAX_PLAYERS, choose_spawns
-from linbound.battle.sudden_death import SuddenDeathKind, escalate
-from linbound.battle.terms import Entrant, MatchRules, Tally
-from linbound.battle.terrain import Mask, Terrain
-from linbound.battle.volley import fire
-from linbound.battle.walking import walk
+from linbound.battle.rewards import penalize, penalize_shot, reward_outcome, reward_shot
+from linbound.battle.spawns import MAX_PLAYERS
+from linbound.battle.standings import standings_for
+from linbound.battle.sudden_death import SuddenDeathKind, drain
+from linbound.battle.terms import Entrant, MatchRules, RoomType, Tally
+from linbound.battle.terrain import Mask
+from linbound.battle.volley import Volley
+from linbound.battle.walking import describe_walk, walk
 from linbound.wire.codes import Refusal, Status
 from linbound.wire.event import Event
-from linbound.wire.match_events import (
-    Crater,
-    Damage,
-    Died,
-    Hurt,
-    PlayerResult,
-    Shot,
-    Skipped,
-    SuddenDeath,
-    Turn,
-    Wind,
-)
+from linbound.wire.match_events import PlayerResult, Shot, Skipped, SuddenDeath, Switched, Turn
 
 __all__ = ["Entrant", "Match", "MatchRules", "Tally"]
 
@@ -37,19 +30,17 @@ _SKIP_PAUSE_SECONDS = 0.5
 _AFTERMATH_SECONDS = 1.2
 
 
-@dataclass
-class _OpenTurn:
+class _OpenTurn(NamedTuple):
     player: Player
     began: float
-    walk_left: int
 
 
 class Match:
     """The state of one match.
 
-    Each action returns the events for the whole room, or raises Refusal having changed nothing.
-    `players`, `terrain` and `wind` are there to be read; `pause_seconds` is how long clients need
-    to show what ended the last turn.
+    Each action returns the events for the whole room, the first of which tells of the action
+    itself, or raises Refusal having changed nothing. The attributes are there to be read;
+    `pause_seconds` is how long clients need to show what ended the last turn.
     """
 
     def __init__(
@@ -60,25 +51,21 @@ class Match:
         balance: Balance,
         random: Random,
     ) -> None:
-        teams = {entrant.login: entrant.team for entrant in entrants}
-        if len(set(teams.values())) < 2 or len(teams) > MAX_PLAYERS:
+        if len({each.team for each in entrants}) < 2 or len(entrants) > MAX_PLAYERS:
             raise ValueError(f"a match needs two teams or more, and {MAX_PLAYERS} players at most")
-        self.terrain = Terrain(mask)
+        self.field = field = Battlefield(mask, entrants, rules, balance, random)
+        self.players = field.players
+        self.terrain = field.terrain
+        self.turn_number = 0
         self.pause_seconds = 0.0
         self._rules = rules
         self._balance = balance
-        self._random = random
         self._sudden_death_kind = SuddenDeathKind(rules.sudden_death)
-        logins = _alternate_teams(teams, random)
-        spawns = dict(zip(logins, choose_spawns(mask, len(logins), random), strict=True))
-        self.players = {
-            login: Player(login, team, spawns[login], balance.mobiles["tank"].life)
-            for login, team in teams.items()
-        }
-        self._tie_order = [self.players[login] for login in _alternate_teams(teams, random)]
-        self.wind = self._draw_wind()
-        self._craters: list[Crater] = []
-        self._turn_number = 0
+        self._standings = standings_for(
+            RoomType(rules.type), self.players.values(), balance.room_types
+        )
+        self._afterlife = Afterlife(field, self._standings, random)
+        self._bulletin = Bulletin(field, self._standings)
         self._turn: _OpenTurn | None = None
 
     @property
@@ -88,93 +75,91 @@ class Match:
 
     @property
     def over(self) -> bool:
-        """Whether at most one team is left."""
-        return len(self._living_teams()) < 2
+        """Whether the match is decided."""
+        return self._standings.over
 
     def start(self) -> list[Event]:
-        """Everyone's position, and the wind."""
-        return [*(player.describe() for player in self.players.values()), self.wind]
+        """The field as the match begins."""
+        return self._bulletin.everything()
 
     def begin_turn(self, now: float) -> list[Event]:
-        """Open the turn of whoever has the least delay, unless the drain ends the match."""
+        """Open the turn of whoever has the least delay, unless the match ends first."""
         if self._turn or self.over:
             raise Refusal(Status.INVALID, "No turn can begin now.")
-        events: list[Event] = []
-        played = self._turn_number
-        self._turn_number += 1
-        if played and played % self._balance.physics.turns_per_wind == 0:
-            self.wind = self._draw_wind()
-            events.append(self.wind)
-        if played == self._rules.sudden_death_turn:
-            events.append(SuddenDeath(self._rules.sudden_death))
-        if played >= self._rules.sudden_death_turn + self._balance.sudden_death.turns_before_drain:
-            events += self._drain()
+        self.turn_number += 1
+        # Were items to fall during the drain, healing could outlast it.
+        events = self.field.advance(self.turn_number - 1, items_fall=not self._draining)
+        events += self._hurry()
+        if not self.over:
+            events += self._afterlife.advance()
         if self.over:
             self.pause_seconds = _AFTERMATH_SECONDS
-            return events + self._reward_outcome()
-        player = min(self._living(), key=lambda player: player.delay)
-        self._turn = _OpenTurn(player, now, self._balance.mobiles["tank"].walk)
-        return [*events, Turn(player.login, self._turn_number, ceil(self._rules.turn_seconds))]
+            return self._conclude(events)
+        player = min(self.field.living(), key=lambda player: player.delay)
+        player.recharge()
+        self._turn = _OpenTurn(player, now)
+        return self._conclude(events) + self._describe_turn(self._turn, now)
 
     def walk(self, login: str, x: int) -> list[Event]:
         """Go as far towards x as the ground and this turn's allowance let the mobile."""
-        turn = self._turn_of(login)
-        player = turn.player
-        position, turn.walk_left = walk(
-            self.terrain, player.position, x, turn.walk_left, self._balance.mobiles["tank"]
+        player = self._turn_of(login).player
+        trail, spent = walk(
+            self.terrain,
+            player.position,
+            x,
+            player.walk_left,
+            player.vehicle.figures,
+            self._balance,
         )
-        player.move(position, self.terrain.height)
-        if player.alive:
-            return [player.describe()]
-        self._close_turn(_AFTERMATH_SECONDS)
-        penalty = penalize(player, "suicide", self._balance)
-        return [player.describe(), Died(login), penalty, *self._reward_outcome()]
+        player.walked += spent
+        player.move(trail[-1], self.terrain.height)
+        events = [player.describe(), describe_walk(login, trail)]
+        events += self.field.drops.collect(player, trail)
+        if not player.alive:
+            self._close_turn(_AFTERMATH_SECONDS)
+            events += [*self._bury([player]), penalize(player, "suicide", self._balance)]
+        return self._conclude(events)
+
+    def use_item(self, login: str, item: str, mate: str = "") -> list[Event]:
+        """Use this turn's one item. `mate` is whom a team_teleport changes places with."""
+        return self._conclude(items.use_item(self._turn_of(login).player, item, mate, self.field))
+
+    def switch_mobile(self, login: str) -> list[Event]:
+        """Change to the reserve, once in a turn."""
+        player = self._turn_of(login).player
+        if player.switched:
+            raise Refusal(Status.INVALID, "You have already switched in this turn.")
+        if not player.switch():
+            raise Refusal(Status.INVALID, "You have no other mobile.")
+        player.switched = True
+        player.delay += self._balance.room_types.switch_delay
+        return self._conclude([Switched(login, player.vehicle.name), player.describe()])
+
+    def choose_drop(self, login: str, x: int) -> list[Event]:
+        """Say where a dead player will drop in, at any time while they wait."""
+        if self.over:
+            raise Refusal(Status.INVALID, "The match is over.")
+        return self._afterlife.choose_column(self._player(login), x)
 
     def shoot(self, login: str, power: int, angle: int, weapon: int, now: float) -> list[Event]:
         """Fire, which ends the turn."""
-        turn = self._turn_of(login)
-        shot = Shot(login, power, angle, weapon)
-        self._check_shot(turn.player, shot)
-        balance = self._balance
-        fired = escalate(balance.weapon("tank", weapon), self._sudden_death(), balance)
-        volley = fire(shot, fired, turn.player, self._living(), self.terrain, self.wind, balance)
-        self._craters += volley.craters
-        self._charge(turn, fired.delay, now)
-        turn.player.timeouts = 0
-        if weapon == SUPER_SHOT:
-            turn.player.cooldown = balance.turns.super_shot_cooldown
+        turn, balance = self._turn_of(login), self._balance
+        player, shot = turn.player, Shot(login, power, angle, weapon)
+        salvo.check_shot(shot, player)
+        loaded = salvo.load(player, weapon, self._sudden_death, balance)
+        volley = Volley(shot, loaded, self.field)
+        events = volley.fire()
+        self._charge(turn, loaded.rounds[0].delay, now)
+        player.timeouts = 0
+        player.shots += not loaded.beacon
+        if weapon == SUPER_SHOT and self._sudden_death is not SuddenDeathKind.SUPER_SHOTS:
+            player.cooldown = balance.turns.super_shot_cooldown
         self._close_turn(volley.duration_ms / 1000 + _AFTERMATH_SECONDS)
-        hurts = (Hurt(name, volley.damage.get(player, 0)) for name, player in self.players.items())
-        return [
-            shot,
-            *volley.paths,
-            *volley.craters,
-            Damage(tuple(hurts)),
-            *(player.describe() for player in volley.changed),
-            *(Died(player.login) for player in volley.killed),
-            *reward_shot(volley, balance),
-            *penalize_shot(volley, balance),
-            *self._reward_outcome(),
-        ]
-
-    def use_item(self, login: str, item: str, mate: str = "") -> list[Event]:
-        """Use one item in this turn. `mate` is whom a team_teleport changes places with."""
-        raise Refusal(Status.INVALID, "You do not have that item.")
-
-    def switch_mobile(self, login: str) -> list[Event]:
-        """Change to the reserve, once in a turn of `duo`."""
-        raise Refusal(Status.INVALID, "You have no other mobile.")
-
-    def choose_drop(self, login: str, x: int) -> list[Event]:
-        """Say where a dead player will drop in. It need not be their turn."""
-        raise Refusal(Status.INVALID, "You are not waiting to drop in.")
-
-    def tallies(self) -> dict[str, Tally]:
-        """Each player's statistics, by login."""
-        return {
-            login: Tally(0, int(not each.alive), 0, 0, each.damage_dealt, each.deserted, "tank")
-            for login, each in self.players.items()
-        }
+        for value in volley.scored:
+            self._standings.count_target(player.team, value)
+        events += self._bury(volley.killed) + self.field.drops.settle()
+        events += [*reward_shot(volley, balance), *penalize_shot(volley, balance)]
+        return self._conclude(events)
 
     def skip(self, login: str, now: float) -> list[Event]:
         """End the turn without a shot."""
@@ -194,41 +179,37 @@ class Match:
         return events
 
     def desert(self, login: str) -> list[Event]:
-        """Take a player out of the match. The dead may leave freely."""
-        player = self.players.get(login)
-        if player is None:
-            raise Refusal(Status.INVALID, "You are not in this match.")
-        if self.over or not player.alive:
+        """Take a player out of the match, as a loser. Those dead for good may leave freely."""
+        player = self._player(login)
+        if self.over or not player.in_play:
             return []
-        player.life = 0
         player.deserted = True
-        if self.current == login or (self._turn and self.over):
+        if player.alive:
+            player.perish()
+            events = [player.describe(), *self._bury([player])]
+        else:
+            events = self._afterlife.call_off(player)
+        if self._turn and (self.over or not self._turn.player.alive):
             self._close_turn(_SKIP_PAUSE_SECONDS)
-        penalty = penalize(player, "desertion", self._balance)
-        return [player.describe(), Died(login), penalty, *self._reward_outcome()]
+        return self._conclude([*events, penalize(player, "desertion", self._balance)])
 
     def snapshot(self, now: float) -> list[Event]:
         """All that a returning player needs to draw the match and play on."""
-        players = self.players.values()
-        events: list[Event] = [SuddenDeath(kind.value)] if (kind := self._sudden_death()) else []
-        events += self._craters
-        events += [player.describe() for player in players]
-        events += [Died(player.login) for player in players if not player.alive]
-        events.append(self.wind)
-        if turn := self._turn:
-            seconds_left = ceil(self._rules.turn_seconds - self._seconds_spent(turn, now))
-            events.append(Turn(turn.player.login, self._turn_number, seconds_left))
-        return events
+        events: list[Event] = [SuddenDeath(kind.value)] if (kind := self._sudden_death) else []
+        events += self._bulletin.everything()
+        events += self._afterlife.describe(list(self.players.values()))
+        return events + (self._describe_turn(self._turn, now) if self._turn else [])
 
     def results(self) -> tuple[PlayerResult, ...]:
         """Each player's outcome, with the sum of the rewards and penalties announced."""
         if not self.over:
             raise Refusal(Status.INVALID, "The match is not over.")
+        winner = self._standings.winner
         return tuple(
             PlayerResult(
                 login,
                 player.team,
-                self._won(player),
+                player.team == winner and not player.deserted,
                 player.damage_dealt,
                 player.gold,
                 player.points,
@@ -236,86 +217,76 @@ class Match:
             for login, player in self.players.items()
         )
 
-    def _living(self) -> list[Player]:
-        return [player for player in self._tie_order if player.alive]
+    def tallies(self) -> dict[str, Tally]:
+        """Each player's statistics so far, by login."""
+        return {login: player.tally() for login, player in self.players.items()}
 
-    def _living_teams(self) -> set[str]:
-        return {player.team for player in self._living()}
-
-    def _won(self, player: Player) -> bool:
-        return not player.deserted and player.team in self._living_teams()
-
+    @property
     def _sudden_death(self) -> SuddenDeathKind | None:
-        begun = self._turn_number > self._rules.sudden_death_turn
+        begun = self.turn_number > self._rules.sudden_death_turn
         return self._sudden_death_kind if begun else None
 
-    def _draw_wind(self) -> Wind:
-        power = self._random.randint(0, self._balance.physics.strongest_wind)
-        return Wind(power, self._random.randrange(360))
+    @property
+    def _draining(self) -> bool:
+        grace = self._balance.sudden_death.turns_before_drain
+        return self.turn_number > self._rules.sudden_death_turn + grace
+
+    def _hurry(self) -> list[Event]:
+        """Begin sudden death, and later drain life, when the time has come."""
+        events: list[Event] = []
+        if self.turn_number == self._rules.sudden_death_turn + 1:
+            events.append(SuddenDeath(self._sudden_death_kind.value))
+            if self._sudden_death_kind is SuddenDeathKind.SUPER_SHOTS:
+                for player in self.players.values():
+                    player.cooldown = 0
+        if self._draining:
+            living = self.field.living()
+            events += drain(living, self._balance.sudden_death.drain)
+            events += self._bury([player for player in living if not player.alive])
+        return events
+
+    def _player(self, login: str) -> Player:
+        if login not in self.players:
+            raise Refusal(Status.INVALID, "You are not in this match.")
+        return self.players[login]
 
     def _turn_of(self, login: str) -> _OpenTurn:
         if self._turn is None or self._turn.player.login != login:
             raise Refusal(Status.INVALID, "It is not your turn.")
         return self._turn
 
-    def _check_shot(self, player: Player, shot: Shot) -> None:
-        if not 0 <= shot.power <= MAX_POWER:
-            raise Refusal(Status.INVALID, f"Power goes from 0 to {MAX_POWER}.")
-        if not 0 <= shot.angle <= MAX_ANGLE:
-            raise Refusal(Status.INVALID, f"The angle goes from 0 to {MAX_ANGLE}.")
-        if shot.weapon not in WEAPONS:
-            choices = ", ".join(map(str, WEAPONS))
-            raise Refusal(Status.INVALID, f"The weapon must be one of {choices}.")
-        unlimited = self._sudden_death() is SuddenDeathKind.SUPER_SHOTS
-        if shot.weapon == SUPER_SHOT and player.cooldown and not unlimited:
-            wait = "next turn" if player.cooldown == 1 else f"in {player.cooldown} turns"
-            raise Refusal(Status.INVALID, f"Your super shot is ready again {wait}.")
-
     def _seconds_spent(self, turn: _OpenTurn, now: float) -> float:
         return min(max(now - turn.began, 0), self._rules.turn_seconds)
 
+    def _describe_turn(self, turn: _OpenTurn, now: float) -> list[Event]:
+        seconds_left = ceil(self._rules.turn_seconds - self._seconds_spent(turn, now))
+        order = self._bulletin.turn_order(turn.player)
+        return [order, Turn(turn.player.login, self.turn_number, seconds_left)]
+
     def _charge(self, turn: _OpenTurn, delay: int, now: float) -> None:
-        seconds = int(self._seconds_spent(turn, now))
-        turn.player.delay += delay + seconds * self._balance.turns.delay_per_second
-        turn.player.cooldown = max(turn.player.cooldown - 1, 0)
+        player = turn.player
+        delay += int(self._seconds_spent(turn, now)) * self._balance.turns.delay_per_second
+        player.delay += raised(delay, -player.bonuses.delay)
+        player.cooldown = max(player.cooldown - 1, 0)
 
     def _close_turn(self, pause_seconds: float) -> None:
+        if self._turn:
+            player = self._turn.player
+            player.walked, player.switched, player.item_in_use = 0, False, ""
         self._turn = None
         self.pause_seconds = pause_seconds
 
     def _pass(self, turn: _OpenTurn, now: float) -> list[Event]:
         self._charge(turn, self._balance.turns.skip_delay, now)
         self._close_turn(_SKIP_PAUSE_SECONDS)
-        return [Skipped(turn.player.login)]
+        return self._conclude([Skipped(turn.player.login)])
 
-    def _drain(self) -> list[Event]:
-        drained = self._living()
-        for player in drained:
-            player.hurt(self._balance.sudden_death.drain)
-        return [
-            *(player.describe() for player in drained),
-            *(Died(player.login) for player in drained if not player.alive),
-        ]
+    def _bury(self, dead: Sequence[Player]) -> list[Event]:
+        return self._afterlife.receive(dead, self._draining)
 
-    def _reward_outcome(self) -> list[Event]:
-        """Pay for victory and defeat if the match has just ended."""
-        if not self.over:
-            return []
-        outcomes = {
-            player: "victory" if self._won(player) else "defeat"
-            for player in self.players.values()
-            if not player.deserted
-        }
-        pairs = len(self.players) // 2
-        return [
-            reward(player, name, self._balance.rewards[name], pairs)
-            for player, name in outcomes.items()
-        ]
-
-
-def _alternate_teams(teams: Mapping[str, str], random: Random) -> list[str]:
-    """The logins in a random order in which the teams take turns."""
-    members: dict[str, list[str]] = {}
-    for login in random.sample(sorted(teams), len(teams)):
-        members.setdefault(teams[login], []).append(login)
-    return [login for rank in zip_longest(*members.values()) for login in rank if login is not None]
+    def _conclude(self, events: list[Event]) -> list[Event]:
+        """Add what follows from any action: pickups, changes of state, and the end of the match."""
+        events += self.field.hand_out_drops() + self._bulletin.news()
+        if self.over:
+            events += reward_outcome(self.players.values(), self._standings.winner, self._balance)
+        return events

@@ -1,8 +1,12 @@
 """Who earns and who forfeits gold and points. Whatever is announced is also booked."""
 
+from collections.abc import Collection
+
 from linbound.battle.balance import Balance, Prize
+from linbound.battle.bonuses import raised
 from linbound.battle.player import Player
 from linbound.battle.volley import Volley
+from linbound.battle.weather import WeatherKind
 from linbound.wire.match_events import Penalty, Reward
 
 _VERTICAL = 90
@@ -11,7 +15,8 @@ _HIGH_ANGLE = 60
 
 def reward(player: Player, name: str, prize: Prize, times: int = 1) -> Reward:
     """Add a prize to a player's earnings."""
-    gold, points = prize.gold * times, prize.points * times
+    gold = raised(prize.gold * times, player.bonuses.popularity) * player.pay_percent // 100
+    points = prize.points * times * player.pay_percent // 100
     player.gold += gold
     player.points += points
     return Reward(player.login, name, gold, points)
@@ -25,12 +30,27 @@ def penalize(player: Player, name: str, balance: Balance) -> Penalty:
     return Penalty(player.login, name, prize.gold, prize.points)
 
 
+def reward_outcome(
+    players: Collection[Player], winner: str | None, balance: Balance
+) -> list[Reward]:
+    """Pay everyone but the deserters for victory or defeat."""
+    names = {each: "victory" if each.team == winner else "defeat" for each in players}
+    return [
+        reward(player, name, balance.rewards[name], len(players) // 2)
+        for player, name in names.items()
+        if not player.deserted
+    ]
+
+
 def reward_shot(volley: Volley, balance: Balance) -> list[Reward]:
     """Credit the shooter with what a shot did to opponents."""
     shooter = volley.shooter
     damage = sum(lost for player, lost in volley.damage.items() if player.team != shooter.team)
+    kills = sum(player.team != shooter.team for player in volley.killed)
     before = shooter.damage_dealt
     shooter.damage_dealt += damage
+    shooter.kills += kills
+    shooter.hits += bool(damage or kills or sum(volley.scored) > 0)
 
     tiers = [tier for tier in balance.shot_rewards.items() if damage >= tier[1].damage]
     earned = sorted(tiers, key=lambda tier: tier[1].damage)[-1:]
@@ -41,7 +61,7 @@ def reward_shot(volley: Volley, balance: Balance) -> list[Reward]:
     ]
     earned += [
         (name, balance.rewards[name])
-        for name in _feats(volley)
+        for name in _feats(volley, kills)
         if damage >= balance.rewards[name].damage
     ]
     return [reward(shooter, name, prize) for name, prize in earned]
@@ -60,12 +80,14 @@ def penalize_shot(volley: Volley, balance: Balance) -> list[Penalty]:
     return [penalize(shooter, name, balance) for name in names]
 
 
-def _feats(volley: Volley) -> list[str]:
+def _feats(volley: Volley, kills: int) -> list[str]:
     feats = []
-    lean = _VERTICAL - volley.angle  # positive to the right
+    lean = _VERTICAL - volley.shot.angle  # positive to the right
     if abs(lean) < _VERTICAL - _HIGH_ANGLE:
         feats.append("high angle")
+    if WeatherKind.HURRICANE in volley.weather:
+        feats.append("hurricane")
     if any((crater.x - volley.origin[0]) * lean < 0 for crater in volley.craters):
         feats.append("boomerang")
-    pairs, single = divmod(sum(player.team != volley.shooter.team for player in volley.killed), 2)
+    pairs, single = divmod(kills, 2)
     return feats + ["double kill"] * pairs + ["kill"] * single

@@ -1,10 +1,11 @@
-"""Where players begin a match."""
+"""Where players begin a match, and where things that come from the sky land."""
 
 from collections.abc import Iterator
 from functools import lru_cache
 from random import Random
 
-from linbound.battle.terrain import Mask, Point, first_row, rows
+from linbound.battle.balance import Balance
+from linbound.battle.terrain import Mask, Point, Terrain, first_row, rows
 
 MAX_PLAYERS = 8
 
@@ -52,3 +53,23 @@ def _places_in_column(mask: Mask, x: int) -> Iterator[Point]:
             and not any(side & rows(y - _HEADROOM, y - _FOOTING_DEPTH) for side in sides)
         ):
             yield x, y
+
+
+def landing_place(terrain: Terrain, x: int, balance: Balance) -> Point | None:
+    """Where something that drops in at x comes to rest, if there is ground for it."""
+    y = terrain.footing(x, 0, 2 * balance.physics.mobile_radius)
+    return None if y is None else (x, y)
+
+
+def nearest_landing_place(terrain: Terrain, x: int, balance: Balance) -> Point | None:
+    """The landing place at x or close to it. None if the ground is all but shot away."""
+    for offset in range(0, terrain.width, _SPACING):
+        for column in x + offset, x - offset:
+            if place := landing_place(terrain, column, balance):
+                return place
+    return None
+
+
+def random_column(terrain: Terrain, random: Random) -> int:
+    """A column that had firm ground when the match began."""
+    return random.choice(standing_places(terrain.mask))[0]

@@ -1,8 +1,11 @@
-"""The three ways in which a long match is hurried along."""
+"""The three ways in which a long match is hurried along, and the drain that ends it."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 
-from linbound.battle.balance import Balance, Weapon
+from linbound.battle.player import Player
+from linbound.wire.event import Event
+from linbound.wire.match_events import Drained, Switched
 
 
 class SuddenDeathKind(StrEnum):
@@ -13,11 +16,12 @@ class SuddenDeathKind(StrEnum):
     SUPER_SHOTS = "ss"
 
 
-def escalate(weapon: Weapon, kind: SuddenDeathKind | None, balance: Balance) -> Weapon:
-    """A weapon as it fires under this kind of sudden death, or under none."""
-    if kind is SuddenDeathKind.BIG_BOMB:
-        radius = weapon.crater_radius * balance.sudden_death.bigbomb_percent // 100
-        return weapon.model_copy(update={"crater_radius": radius})
-    if kind is SuddenDeathKind.DOUBLE:
-        return weapon.model_copy(update={"shells": 2 * weapon.shells})
-    return weapon
+def drain(living: Sequence[Player], life: int) -> list[Event]:
+    """Take life from everyone, whatever their shields and defenses."""
+    events: list[Event] = [Drained(life)]
+    for player in living:
+        player.hurt(life)
+        if not player.alive and player.switch():
+            events.append(Switched(player.login, player.vehicle.name))
+        events.append(player.describe())
+    return events

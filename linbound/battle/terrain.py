@@ -128,3 +128,14 @@ class Terrain:
         """The first row of ground at or below (x, y), or the map's height if there is none."""
         ground = self.ground(x, rows(min(y, self.height), self.height))
         return first_row(ground) if ground else self.height
+
+    def footing(self, x: int, y: int, headroom: int) -> int | None:
+        """The first surface at or below (x, y) that has `headroom` rows of air over it."""
+        column = self.ground(x, rows(0, self.height))
+        surfaces = column & ~(column << 1) & rows(min(max(y, headroom), self.height), self.height)
+        while surfaces:
+            top = first_row(surfaces)
+            if not column & rows(top - headroom, top - 1):
+                return top
+            surfaces &= surfaces - 1
+        return None

@@ -18,9 +18,9 @@ class Skill(NamedTuple):
 
 
 SKILLS = {
-    "easy": Skill(0.9, 0.35, 1, ()),
-    "normal": Skill(0.4, 0.75, 2, ("health_pack",)),
-    "hard": Skill(0.12, 1.0, 3, ("dual_plus", "health_pack", "dual")),
+    "easy": Skill(1.0, 0.35, 1, ()),
+    "normal": Skill(0.45, 0.75, 2, ("health_pack",)),
+    "hard": Skill(0.17, 1.0, 3, ("dual_plus", "health_pack", "dual")),
 }
 STRENGTHS = tuple(SKILLS)
 

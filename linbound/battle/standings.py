@@ -1,0 +1,110 @@
+"""Who is winning, in each type of room."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+
+from linbound.battle.balance import RoomTypes
+from linbound.battle.player import Player
+from linbound.battle.terms import RoomType
+from linbound.wire.match_events import Score, TeamScore
+
+
+class Standings:
+    """`solo` and `duo`: the dead stay dead, and the last team in play wins."""
+
+    def __init__(self, players: Collection[Player]) -> None:
+        self._players = players
+
+    @property
+    def over(self) -> bool:
+        """Whether the match is decided."""
+        return len(self._teams_in_play()) < 2
+
+    @property
+    def winner(self) -> str | None:
+        """Once it is over, the team that won, if any did."""
+        return min(self._teams_in_play(), default=None)
+
+    def count_death(self, team: str) -> None:
+        """Note that one of a team has died."""
+
+    def count_target(self, team: str, value: int) -> None:
+        """Note that a team has burst a target."""
+
+    def is_out(self, team: str) -> bool:
+        """Whether a team has lost even though some of it may live."""
+        return False
+
+    def brings_back(self, draining: bool) -> bool:
+        """Whether a player who dies now drops back in."""
+        return False
+
+    def describe(self) -> Score | None:
+        """The event that tells the score, if one is kept."""
+        return None
+
+    def _teams_in_play(self) -> set[str]:
+        return {player.team for player in self._players if player.in_play}
+
+
+class SharedLives(Standings):
+    """`multi`: each death costs the team a life, and with its last it is out."""
+
+    def __init__(self, players: Collection[Player], spare_lives: int) -> None:
+        super().__init__(players)
+        sizes = Counter(player.team for player in players)
+        self._lives = {team: sizes[team] + spare_lives for team in sorted(sizes)}
+
+    def count_death(self, team: str) -> None:
+        self._lives[team] = max(self._lives[team] - 1, 0)
+
+    def is_out(self, team: str) -> bool:
+        return not self._lives[team]
+
+    def brings_back(self, draining: bool) -> bool:
+        return True
+
+    def describe(self) -> Score:
+        return Score("lives", 0, _rows(self._lives.items()))
+
+
+class RaceForPoints(Standings):
+    """`points`: the first team to the goal wins, or the one ahead when no other can catch up."""
+
+    def __init__(self, players: Collection[Player], goal: int) -> None:
+        super().__init__(players)
+        self._goal = goal
+        self._points = dict.fromkeys(sorted({player.team for player in players}), 0)
+
+    @property
+    def over(self) -> bool:
+        return max(self._points.values()) >= self._goal or self._teams_in_play() <= {self.winner}
+
+    @property
+    def winner(self) -> str | None:
+        staying = {player.team for player in self._players if not player.deserted}
+        best = max((self._points[team] for team in staying), default=0)
+        leaders = [team for team in staying if self._points[team] == best]
+        return leaders[0] if len(leaders) == 1 else None
+
+    def count_target(self, team: str, value: int) -> None:
+        self._points[team] = max(self._points[team] + value, 0)
+
+    def brings_back(self, draining: bool) -> bool:
+        return not draining
+
+    def describe(self) -> Score:
+        return Score("points", self._goal, _rows(self._points.items()))
+
+
+def standings_for(kind: RoomType, players: Collection[Player], figures: RoomTypes) -> Standings:
+    """The standings as a match of this type begins."""
+    if kind is RoomType.MULTI:
+        return SharedLives(players, figures.spare_lives)
+    if kind is RoomType.POINTS:
+        return RaceForPoints(players, figures.points_to_win)
+    return Standings(players)
+
+
+def _rows(amounts: Iterable[tuple[str, int]]) -> tuple[TeamScore, ...]:
+    return tuple(map(TeamScore._make, amounts))
