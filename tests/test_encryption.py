@@ -14,11 +14,11 @@ from twisted.trial.unittest import TestCase
 
 from linbound.client import Trust, Unreachable, Untrusted
 from linbound.net import route
-from linbound.net.dtls.records import APPLICATION_DATA, PREFIXES, split
+from linbound.net.dtls.records import APPLICATION_DATA, PREFIXES, client_random, split
 from linbound.net.peer import Receiver
 from linbound.net.route import Carrier, Route
 from tests.net.test_dtls import junk
-from tests.net.test_tls import frame, read_frame
+from tests.net.test_tls import frame, read_frame, until
 from tests.net.test_trust import trust_as_system_root
 from tests.support.certificates import issue, long_chain, save, serving
 from tests.support.daemons import (
@@ -257,6 +257,19 @@ class ClientTests(DaemonTestCase):
         self.assertEqual((await client.player_info()).login, "ann")
         self.assertEqual((client.connection, client.carrier), (connection, "dtls"))
         self.assertIsNot(connection.link, link)
+
+    async def test_change_while_dialing(self):
+        """A change of carrier calls off a handshake that the client began on the old one."""
+        self.start()
+        proxy = Proxy(self, self.ports.port)
+        options = {"carrier": "dtls", "tls_port": self.ports.tls_port}
+        client = await connect_client(self, proxy.port, "ann", **options)
+        proxy.loss = 1
+        client.connection.link.close()
+        await until(lambda: any(map(client_random, proxy.captured[-1:])))
+        await client.change_carrier("tls")
+        self.assertIsNone(client.connection._dialing)
+        self.assertEqual((await client.player_info()).login, "ann")
 
     async def test_junk(self):
         """Junk records and plaintext from a player's own address leave the association be."""

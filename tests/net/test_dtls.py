@@ -244,6 +244,18 @@ class HandshakeTests(SynchronousTestCase):
         client.inject(b"".join(record(22, 1, number, bytes(30)) for number in range(65)))
         self.assertEqual(len(client.network.census), 0)
 
+    def test_huge_message(self):
+        """A fragment that would have OpenSSL set 100 kB aside is dropped, wherever it hides."""
+        client = Client(Network()).fetch_cookie()
+        client.go_up()
+        small, huge = (
+            b"\x10" + length.to_bytes(3) + b"\0\5" + bytes(3) + b"\0\0\1x"
+            for length in (9, 100_000)
+        )
+        client.inject(record(22, 0, 9, small + huge))
+        self.assertEqual(client.network.drops.totals, {Drop.BAD_RECORD: 1})
+        self.assertEqual(client.settle().ask(b"hi"), [b"hi"])
+
     def test_junk(self):
         """Junk may spoil a handshake, but raises nothing, and the next handshake works."""
         random, network = Random(2), Network()

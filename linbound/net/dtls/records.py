@@ -9,6 +9,7 @@ APPLICATION_DATA = 23
 
 _HANDSHAKE = 22
 _CLIENT_HELLO = 1
+_FRAGMENT_HEADER_SIZE = 12
 _RANDOM = slice(27, 59)
 _FRAGMENT_OFFSET = slice(19, 22)
 
@@ -40,6 +41,16 @@ def into_datagrams(data: bytes) -> list[bytes]:
 def is_protected(record: bytes) -> bool:
     """Whether a record claims to be encrypted, which is to say that its epoch is not 0."""
     return record[3:5] != b"\0\0"
+
+
+def claimed_lengths(datagram: bytes) -> Iterator[int]:
+    """Yield, for each unprotected handshake fragment, the length it gives for its whole message."""
+    for record in split(datagram):
+        if record[0] == _HANDSHAKE and not is_protected(record):
+            start = HEADER_SIZE
+            while (body := start + _FRAGMENT_HEADER_SIZE) <= len(record):
+                yield int.from_bytes(record[start + 1 : start + 4])
+                start = body + int.from_bytes(record[body - 3 : body])
 
 
 def client_random(record: bytes) -> bytes | None:

@@ -14,8 +14,9 @@ from linbound.net.peer import Peer, Receiver
 from linbound.net.timers import Deadlines
 
 _RETRANSMIT_SECONDS = 1
-# OpenSSL sets a buffer aside for each record that comes early, which could add up to megabytes.
+# OpenSSL keeps records that come early, and makes room for all of a message at its first fragment.
 MAX_HANDSHAKE_RECORDS = 64
+MAX_HANDSHAKE_MESSAGE = 4096
 
 
 class DTLSPeer(SecurePeer):
@@ -83,7 +84,9 @@ class DTLSServer(Receiver):
             self._feed(established, datagram, now)
             return
         handshaking = self._handshaking.get(peer)
-        if random := records.client_random(datagram):
+        if max(records.claimed_lengths(datagram), default=0) > MAX_HANDSHAKE_MESSAGE:
+            self._drops.count(Drop.BAD_RECORD, peer, "a handshake message is too long")
+        elif random := records.client_random(datagram):
             if handshaking and handshaking.random == random:
                 self._feed(handshaking, datagram, now)
                 self._retransmit([handshaking], now)
