@@ -1,7 +1,7 @@
 """`linbound winter client`."""
 
 from functools import partial
-from getpass import getuser
+from random import randrange
 from typing import Any
 
 import click
@@ -28,7 +28,7 @@ _IDLE_FRAME_SECONDS = 0.5
 
 
 @click.command()
-@click.argument("client_name", type=check_name, default=getuser)
+@click.argument("client_name", type=check_name, default=lambda: f"archer-{randrange(100, 1000)}")
 @click.option("--server", metavar="HOST[:PORT]", help="Play there, encrypted, not on the LAN.")
 @click.option("--game", type=check_name, metavar="NAME", help="Play only this game.")
 @connection_options
@@ -36,7 +36,7 @@ _IDLE_FRAME_SECONDS = 0.5
 def client(
     client_name: str, server: str | None, game: str | None, connecting: Connecting, lan: Lan
 ) -> None:
-    """Shoot at zombies, under your login name or CLIENT_NAME.
+    """Shoot at zombies, as CLIENT_NAME or under a made-up name.
 
     Without --server, this finds the games on the LAN and plays them unencrypted.
     """
@@ -48,7 +48,8 @@ def client(
     async def play(reactor: Any) -> list[str]:
         connect = partial(_connect, reactor, route or lan)
         archer = Archer(reactor, client_name.encode(), connect, (game or "").encode())
-        screen = Screen(archer, "on the LAN" if route is None else f"at {route.host}")
+        place = "on the LAN" if route is None else f"at {route.host}"
+        screen = Screen(archer, f"{game or 'a game'} {place}")
         await archer.connect()
         await _show(reactor, archer, screen)
         return screen.summary()

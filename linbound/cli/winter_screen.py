@@ -28,9 +28,9 @@ _NAME_CELLS = 20
 class Screen:
     """One archer's aim, and the game on show."""
 
-    def __init__(self, archer: Archer, place: str) -> None:
+    def __init__(self, archer: Archer, sought: str) -> None:
         self._archer = archer
-        self._place = place
+        self._sought = sought
         self._chosen: bytes | None = None
         self._aim = WIDTH // 2, LENGTH // 3
 
@@ -51,7 +51,7 @@ class Screen:
         game = self._game()
         sight = Sight() if game is None else self._archer.sights[game]
         lost = self._archer.link is None or now - sight.heard_at > SILENCE_SECONDS
-        searching = _line(f"Looking for a game {self._place}...", "yellow")
+        searching = _line(f"Looking for {self._sought}...", "yellow")
         return Group(
             self._title(game, sight),
             _line(),
@@ -80,7 +80,9 @@ class Screen:
         title = _line(_shown(game or b"winter"), "bold cyan")
         if game is not None and len(games) > 1:
             title.append(f" (game {games.index(game) + 1} of {len(games)})", "dim")
-        return title.append(f"   archers {sight.kills} : {sight.breaches} zombies", "default")
+        return title.append(
+            f"   archers {sight.kills} : {sight.breaches} zombies", "default"
+        ).append(f"   you are {_shown(self._archer.name)}", "dim")
 
     def _field(self, sight: Sight) -> list[Text]:
         marks = {(arrow.x, arrow.y): ("<-", "bold grey23 on grey89") for arrow in sight.arrows}

@@ -50,7 +50,7 @@ def server(game_name: str | None, broadcast: str | None) -> None:
     ]
 
     async def serve(reactor: Any) -> None:
-        daemon = Daemon(reactor, load(options["path"], overrides))
+        daemon: Any = Daemon(reactor, load(options["path"], overrides))
         winter = daemon.getServiceNamed("winter")
         # The daemon would wait for the port, but here there is nothing else to serve.
         if settings.port is not None and winter.listeners.port is None:

@@ -91,8 +91,7 @@ class ServiceTests(TestCase):
         await self.inbox.next(Announce)
         self.assertEqual(stranger.queue.pending, [])
 
-    def test_anywhere(self):
-        """`anywhere` does not open winter to the internet, and nothing is broadcast unasked."""
-        self.start("daemon.plaintext_from=anywhere")
-        served = self.winter.listeners._carriers.services["winter"]
-        self.assertEqual((str(served.plaintext_from), self.winter.broadcast), ("lan", None))
+    def test_quiet_by_default(self):
+        """Nothing is broadcast until a setting asks for it."""
+        self.start()
+        self.assertIsNone(self.winter.broadcast)

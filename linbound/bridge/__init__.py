@@ -1,0 +1,1 @@
+"""Carries winter between two networks that are each behind a NAT."""

@@ -1,0 +1,96 @@
+"""The datagrams between bridges and their rendezvous. docs/bridge.md has the layout."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from ipaddress import IPv6Address
+from struct import Struct
+from typing import NamedTuple
+
+from linbound.net.addresses import IPAddress
+
+VERSION = 1
+MEETING_SIZE = 16
+TOKEN_SIZE = 16
+MAX_BODY = 2200
+
+_MAGIC = b"meet"
+_HEADER = Struct(f">4sBB{MEETING_SIZE}s")
+_ENDPOINT = Struct(">16sH")
+_IPV4_PREFIX = bytes(10) + b"\xff\xff"
+
+
+class Malformed(ValueError):
+    """Bytes that are not a message of this protocol."""
+
+
+class Kind(IntEnum):
+    """A bridge sends HOST, JOIN and RELAY to the rendezvous, and PUNCH to another bridge."""
+
+    HOST = 1
+    JOIN = 2
+    WRONG_VERSION = 3
+    CHALLENGE = 4
+    HOSTING = 5
+    INTRODUCTION = 6
+    NO_HOST = 7
+    FULL = 8
+    RELAY = 9
+    RELAYED = 10
+    PUNCH = 11
+
+
+_BODY_SIZES = {
+    **dict.fromkeys((Kind.HOST, Kind.JOIN, Kind.CHALLENGE), (TOKEN_SIZE,)),
+    Kind.INTRODUCTION: (_ENDPOINT.size,),
+    **dict.fromkeys((Kind.RELAY, Kind.RELAYED), range(_ENDPOINT.size + 1, MAX_BODY + 1)),
+}
+
+
+class Endpoint(NamedTuple):
+    """A bridge's public address, as the rendezvous sees it."""
+
+    address: IPAddress
+    port: int
+
+    def pack(self) -> bytes:
+        prefix = _IPV4_PREFIX if self.address.version == 4 else b""
+        return _ENDPOINT.pack(prefix + self.address.packed, self.port)
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    """The header is the same in every version. Another version's body is not checked."""
+
+    kind: Kind
+    meeting: bytes
+    body: bytes = b""
+    version: int = VERSION
+
+    @property
+    def endpoint(self) -> Endpoint:
+        """The other bridge, in an INTRODUCTION, RELAY or RELAYED."""
+        packed, port = _ENDPOINT.unpack_from(self.body)
+        address = IPv6Address(packed)
+        return Endpoint(address.ipv4_mapped or address, port)
+
+    @property
+    def cargo(self) -> bytes:
+        """The tunnel's datagram, in a RELAY or RELAYED."""
+        return self.body[_ENDPOINT.size :]
+
+    def encode(self) -> bytes:
+        return _HEADER.pack(_MAGIC, self.version, self.kind, self.meeting) + self.body
+
+
+def decode(datagram: bytes) -> Message:
+    """The message in a datagram, or raise Malformed."""
+    if len(datagram) < _HEADER.size or not datagram.startswith(_MAGIC):
+        raise Malformed("not a bridge's datagram")
+    _, version, number, meeting = _HEADER.unpack_from(datagram)
+    try:
+        message = Message(Kind(number), meeting, datagram[_HEADER.size :], version)
+    except ValueError:
+        raise Malformed("unknown kind") from None
+    if version == VERSION and len(message.body) not in _BODY_SIZES.get(message.kind, (0,)):
+        raise Malformed("the wrong size for its kind")
+    return message
