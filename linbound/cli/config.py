@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from linbound.config import ConfigError, Configuration, load
+from linbound.config.balance_file import load_balance
 from linbound.config.errors import printable
 from linbound.config.loading import LOCAL_FOLDER
 from linbound.config.template import effective_settings, starter_files
@@ -26,8 +27,14 @@ def config() -> None:
 
 @config.command()
 def check() -> None:
-    """Look for mistakes in the settings."""
-    files = ", ".join(map(printable, current_configuration().files))
+    """Look for mistakes in the settings and in the balance file that they name."""
+    configuration = current_configuration()
+    balance = configuration.settings.battle.balance
+    try:
+        load_balance(balance)
+    except ConfigError as error:
+        raise click.ClickException(str(error)) from None
+    files = ", ".join(map(printable, [*configuration.files, *([balance] if balance else [])]))
     click.echo(f"The settings are valid. Files read: {files or 'none'}")
 
 

@@ -91,6 +91,10 @@ def _status(scene: Scene) -> Text:
     if scene.turn is not None:
         colour = TEAM_COLOURS[scene.mobiles[scene.turn.login].team]
         status.append(f"   turn {scene.turn.number}: {printable(scene.turn.login)}", colour)
+    if scene.score is not None:
+        status.append(f"   {printable(scene.score.unit)}", "white")
+        for team, amount in scene.score.teams:
+            status.append(f" {amount}", f"bold {TEAM_COLOURS[team]}")
     return status
 
 

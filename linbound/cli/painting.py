@@ -13,6 +13,12 @@ Size = tuple[int, int]
 
 TEAM_COLOURS = {"A": "#ff5f5f", "B": "#5fd7ff", "C": "#ffd75f", "D": "#d787ff"}
 
+_WEATHER_COLOURS = {
+    "hurricane": (150, 255, 220),
+    "thunder": (255, 240, 90),
+    "mirror": (220, 230, 255),
+    "force": (255, 120, 60),
+}
 _DETAIL = 4  # The landscape is painted this much larger and then reduced, for smooth edges.
 _TANK = (" ### ", "#####", "ooooo")
 _SMALL_TANK = (" # ", "###")
@@ -29,6 +35,7 @@ def paint(scene: Scene, size: Size, shaded: bool) -> Image.Image:
     craters = tuple((crater.x, crater.y, crater.radius) for crater in scene.craters)
     picture = _landscape(scene.mask, craters, size, shaded).copy()
     pen = ImageDraw.Draw(picture, "RGBA")
+    _paint_fixtures(pen, scene, size)
     for steps, point in enumerate(reversed(scene.trail)):
         pen.point(locate(scene, size, point), (255, 226, 170, max(70, 220 - 18 * steps)))
     for mobile in scene.mobiles.values():
@@ -43,6 +50,18 @@ def paint(scene: Scene, size: Size, shaded: bool) -> Image.Image:
         for share, colour in (1, (255, 90, 30)), (0.7, (255, 190, 60)), (0.35, (255, 255, 230)):
             pen.circle((x, y), round(reach * share), (*colour, round(255 * (1 - age**2))))
     return picture
+
+
+def _paint_fixtures(pen: ImageDraw.ImageDraw, scene: Scene, size: Size) -> None:
+    for kind, left, right in scene.weather:
+        corners = locate(scene, size, (left, 0)), locate(scene, size, (right, scene.mask.height))
+        pen.rectangle(corners, (*_WEATHER_COLOURS.get(kind, (255, 255, 255)), 50))
+    for target in scene.targets:
+        centre = locate(scene, size, (target.x, target.y))
+        pen.circle(centre, 1, "#ffff87" if target.value > 0 else "#af0000")
+    for drop in scene.drops.values():
+        x, y = locate(scene, size, (drop.x, drop.y))
+        pen.line([(x, y - 1), (x + 1, y - 1)], "#ffafff")
 
 
 def _paint_tank(pen: ImageDraw.ImageDraw, mobile: Mobile, at: Point, rows: tuple[str, ...]) -> None:

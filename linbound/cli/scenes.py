@@ -6,18 +6,31 @@ from dataclasses import dataclass, field, replace
 from linbound.battle.terrain import Mask, Point
 from linbound.wire.event import Event
 from linbound.wire.match_events import (
+    Column,
     Crater,
     Damage,
     Died,
+    Drained,
+    Drop,
+    DroppedIn,
+    ItemUsed,
+    MobileState,
     Path,
     Penalty,
+    Pickup,
     Position,
     Results,
     Reward,
+    Score,
     Shot,
     Skipped,
     SuddenDeath,
+    Switched,
+    Target,
+    TargetHit,
+    Targets,
     Turn,
+    Weather,
     Wind,
 )
 
@@ -57,6 +70,10 @@ class Scene:
     mobiles: Mapping[str, Mobile] = field(default_factory=dict)
     craters: tuple[Crater, ...] = ()
     wind: Wind = field(default_factory=lambda: Wind(0, 0))
+    weather: tuple[Column, ...] = ()
+    targets: tuple[Target, ...] = ()
+    drops: Mapping[int, Drop] = field(default_factory=dict)
+    score: Score | None = None
     turn: Turn | None = None
     trail: tuple[Point, ...] = ()
     shells: tuple[Point, ...] = ()
@@ -76,6 +93,7 @@ class _Director:
         self._scene = Scene(recording.mask)
         self._flights: dict[int, dict[int, Point]] = {}  # By projectile, then by time.
         self._craters: list[Crater] = []
+        self._target_hits: list[TargetHit] = []
 
     def scenes(self, events: Iterable[Event]) -> Iterator[Scene]:
         for event in events:
@@ -96,6 +114,7 @@ class _Director:
                     yield self._hold(1.5)
                 case _:
                     self._follow(event)
+                    self._follow_field(event)
                     self._comment(event)
 
     def _follow(self, event: Event) -> None:
@@ -105,8 +124,8 @@ class _Director:
             case Position(login, x, y, life):
                 angle = 45 if x < self._scene.mask.width / 2 else 135
                 self._place(Mobile(login, self._teams[login], x, y, life, life, angle))
-            case Wind():
-                self._scene = replace(self._scene, wind=event)
+            case MobileState() if event.login in self._scene.mobiles:
+                self._change(event.login, full_life=event.max_life)
             case Shot():
                 self._change(event.sender, angle=event.angle)
             case Died():
@@ -117,23 +136,29 @@ class _Director:
                 flight.update({start_ms + index * step_ms: point for index, point in points})
             case Crater():
                 self._craters.append(event)
+            case TargetHit():
+                self._target_hits.append(event)
 
-    def _comment(self, event: Event) -> None:
+    def _follow_field(self, event: Event) -> None:
+        scene = self._scene
         match event:
             case Wind():
-                self._say(f"The wind blows {_heading(event.angle)} at {event.power}.")
-            case Shot():
-                self._say(f"{event.sender} fires with power {event.power} at {event.angle} deg.")
-            case Skipped():
-                self._say(f"{event.sender} lets the turn pass.")
-            case Died():
-                self._say(f"{event.login} is out!")
-            case SuddenDeath():
-                self._say(f"Sudden death: {event.kind}!")
-            case Reward() if event.name not in ("victory", "defeat"):
-                self._say(f"{event.login} earns {event.gold} gold: {event.name}.")
-            case Penalty():
-                self._say(f"{event.login} pays {event.gold} gold: {event.name}.")
+                self._scene = replace(scene, wind=event)
+            case Weather():
+                self._scene = replace(scene, weather=event.columns)
+            case Targets():
+                self._scene = replace(scene, targets=event.targets)
+            case Score():
+                self._scene = replace(scene, score=event)
+            case Drop():
+                self._scene = replace(scene, drops={**scene.drops, event.number: event})
+            case Pickup():
+                drops = {k: drop for k, drop in scene.drops.items() if k != event.number}
+                self._scene = replace(scene, drops=drops)
+
+    def _comment(self, event: Event) -> None:
+        if line := _remark(event):
+            self._say(line)
 
     def _volley(self) -> Iterator[Scene]:
         flights, craters = list(self._flights.values()), self._craters
@@ -162,7 +187,11 @@ class _Director:
         for login, amount in hurts:
             self._change(login, hurt=amount)
         losses = ", ".join(f"{login} loses {amount} life" for login, amount in hurts)
-        self._say(f"A hit: {losses}." if hurts else "A miss.")
+        if hurts or not self._target_hits:
+            self._say(f"A hit: {losses}." if hurts else "A miss.")
+        for hit in self._target_hits:
+            self._say(f"{hit.login} bursts a target worth {hit.value}.")
+        self._target_hits = []
 
     def _hold(self, seconds: float) -> Scene:
         return replace(self._scene, seconds=seconds)
@@ -175,6 +204,42 @@ class _Director:
 
     def _place(self, mobile: Mobile) -> None:
         self._scene = replace(self._scene, mobiles={**self._scene.mobiles, mobile.login: mobile})
+
+
+def _remark(event: Event) -> str:
+    match event:
+        case Wind():
+            line = f"The wind blows {_heading(event.angle)} at {event.power}."
+        case Shot():
+            line = f"{event.sender} fires with power {event.power} at {event.angle} deg."
+        case Skipped():
+            line = f"{event.sender} lets the turn pass."
+        case Died():
+            line = f"{event.login} is out!"
+        case SuddenDeath():
+            line = f"Sudden death: {event.kind}!"
+        case Drained():
+            line = f"Everyone loses {event.life} life."
+        case Reward() if event.name not in ("victory", "defeat"):
+            line = f"{event.login} earns {event.gold} gold: {event.name}."
+        case Penalty():
+            line = f"{event.login} pays {event.gold} gold: {event.name}."
+        case _:
+            line = _remark_on_equipment(event)
+    return line
+
+
+def _remark_on_equipment(event: Event) -> str:
+    match event:
+        case ItemUsed():
+            return f"{event.login} uses {event.item}."
+        case Pickup() if event.login:
+            return f"{event.login} picks up {event.item}."
+        case Switched():
+            return f"{event.login} brings on the {event.mobile}."
+        case DroppedIn():
+            return f"{event.login} drops back in."
+    return ""
 
 
 def eighth_of(angle: int) -> int:

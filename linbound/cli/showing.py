@@ -3,12 +3,29 @@
 import time
 from collections.abc import Iterator, Sequence
 
+import click
 from rich.console import Console
 from rich.live import Live
 
 from linbound.cli.drawing import draw, results_table
 from linbound.cli.scenes import Scene
 from linbound.config.errors import printable
+
+_SLOWEST = 0.1
+
+
+def _check_speed(context: click.Context, option: click.Parameter, speed: float) -> float:
+    if not speed >= _SLOWEST:  # Unlike `<`, this refuses NaN too.
+        raise click.BadParameter(f"must be {_SLOWEST} or more.")
+    return speed
+
+
+speed_option = click.option(
+    "--speed",
+    default=1.0,
+    callback=_check_speed,
+    help="2 is twice as fast, 0.5 half, and inf does not wait at all.",
+)
 
 
 def show(console: Console, scenes: Sequence[Scene], speed: float) -> None:

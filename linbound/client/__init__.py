@@ -4,7 +4,7 @@ from linbound.client.client import Client, connect
 from linbound.client.computer import play_match
 from linbound.client.connection import Disconnected
 from linbound.client.greeting import FoundServer, discover
-from linbound.client.views import MatchView, RoomView
+from linbound.client.views import MatchView, Replay, RoomListView, RoomView
 from linbound.net.dialing import Unreachable
 from linbound.net.route import Carrier
 from linbound.net.trust import Trust, Untrusted
@@ -17,6 +17,8 @@ __all__ = [
     "FoundServer",
     "MatchView",
     "Refusal",
+    "Replay",
+    "RoomListView",
     "RoomView",
     "Scope",
     "Status",

@@ -11,13 +11,14 @@ from linbound.battle.terrain import Mask, Terrain
 from linbound.client.community import CommunityRequests
 from linbound.client.connection import Disconnected
 from linbound.client.progress import ProgressRequests
-from linbound.client.views import MatchView, RoomView
+from linbound.client.rooms import RoomRequests
+from linbound.client.views import MatchView, Replay
 from linbound.net.dialing import Dial
 from linbound.net.route import Carrier, Route
 from linbound.net.trust import Trust
 from linbound.wire.codes import DEFAULT_PORT, Code, Refusal, Scope, Status
-from linbound.wire.envelope import Message
-from linbound.wire.lobby_events import MapRow, PlayerInfo, RoomInfo
+from linbound.wire.event import Event
+from linbound.wire.lobby_events import MapInfo, MapRow, PlayerInfo, ReplayRow
 from linbound.wire.match_events import Position
 
 _LOGOUT_SECONDS = 3
@@ -46,7 +47,7 @@ async def connect(
     return client
 
 
-class Client(ProgressRequests, CommunityRequests):
+class Client(RoomRequests, ProgressRequests, CommunityRequests):
     """Every request raises Refusal if the server refuses it, and Disconnected if it cannot end."""
 
     route: Route
@@ -127,48 +128,14 @@ class Client(ProgressRequests, CommunityRequests):
         """Chat in a scope, or whisper to a login."""
         await self.request(Code.CHAT, "", text, recipient=to)
 
-    async def list_rooms(self, page: int = 0) -> list[RoomInfo]:
-        """Return a page of the room list."""
-        return await self.request_rows(RoomInfo, Code.ROOMS, page)
-
-    async def create_room(self, name: str, password: str = "") -> RoomView:
-        """Make a room, and own it."""
-
-        def enter(answer: Message) -> None:
-            self._move_to(RoomView(int(answer.fields[0])))
-
-        await self.request(Code.CREATE_ROOM, name, password, on_done=enter)
-        return await self._described_room()
-
-    async def join_room(self, number: int, password: str = "") -> RoomView:
-        """Join a room's smallest team."""
-        await self.request(
-            Code.JOIN_ROOM, number, password, on_done=lambda _: self._move_to(RoomView(number))
-        )
-        return await self._described_room()
-
-    async def leave_room(self) -> None:
-        """Leave the room. In a match, that is desertion."""
-        await self.request(Code.LEAVE_ROOM, on_done=lambda _: self._move_to(None))
-
-    async def configure_room(self, **changes: Any) -> None:
-        """Change some fields of the room's RoomSettings."""
-        settings = self._require_room().settings
-        assert settings is not None
-        await self.request(Code.ROOM_SETTINGS, *replace(settings, **changes).values())
-
-    async def take_seat(self, team: str | None = None, ready: bool = True) -> None:
-        """Say whether one is ready, in another team if one is given."""
-        own_team = self._require_room().seats[self.login or ""].team
-        await self.request(Code.SEAT, team or own_team, ready)
-
-    async def hand_over(self, login: str) -> None:
-        """Make another member the room's owner."""
-        await self.request(Code.OWNER, login)
-
     async def start_match(self) -> MatchView:
         """Start a match in the room that one owns."""
         await self.request(Code.MATCH, "start")
+        return await self.wait_for_match()
+
+    async def play_computer(self, strength: str = "normal", mobile: str = "") -> MatchView:
+        """Start a match against a computer at once, in a new room."""
+        await self.request(Code.QUICK_MATCH, "computer", mobile, strength)
         return await self.wait_for_match()
 
     async def wait_for_match(self) -> MatchView:
@@ -204,9 +171,34 @@ class Client(ProgressRequests, CommunityRequests):
         packed = b64decode("".join(row.data for row in rows))
         return Mask.from_packed(rows[0].width, rows[0].height, packed)
 
+    async def list_maps(self) -> list[MapInfo]:
+        """Return the maps that a room can choose."""
+        return await self.request_rows(MapInfo, Code.MAPS)
+
+    async def arsenal(self) -> list[Event]:
+        """Return a MobileInfo, WeaponInfo or ItemInfo for each mobile, weapon and item."""
+        return await self.request_rows(Event, Code.ARSENAL)
+
+    async def fetch_replay(self, match_id: str) -> Replay:
+        """Download a finished match, or what has happened so far in that of one's room."""
+        rows = await self.request_rows(ReplayRow, Code.REPLAY, match_id)
+        return Replay.from_packed(b64decode("".join(row.data for row in rows)))
+
     async def walk(self, x: int) -> Position:
         """Walk towards x, and return where the walk ended."""
         return await self.request_event(Position, Code.POSITION, x)
+
+    async def use_item(self, item: str, mate: str = "") -> None:
+        """Use an item in one's turn. `mate` is whom a `team_teleport` changes places with."""
+        await self.request(Code.USE_ITEM, item, mate)
+
+    async def switch_mobile(self) -> None:
+        """Change to one's other mobile, once in a turn of `duo`."""
+        await self.request(Code.SWITCH_MOBILE)
+
+    async def choose_drop(self, x: int) -> None:
+        """Say where one will drop in, while dead and waiting to."""
+        await self.request(Code.DROP_IN, x)
 
     async def shoot(self, power: int, angle: int, weapon: int = 1) -> None:
         """Fire, with power from 0 to 1000 at an angle in degrees: 0 is right, 90 up."""
@@ -215,12 +207,3 @@ class Client(ProgressRequests, CommunityRequests):
     async def skip(self) -> None:
         """End one's turn without firing."""
         await self.request(Code.SKIP, response_id=self._prompt_id)
-
-    async def _described_room(self) -> RoomView:
-        await self.until(lambda: self.room is None or self.room.owner)  # The owner is named last.
-        return self._require_room()
-
-    def _require_room(self) -> RoomView:
-        if self.room is None:
-            raise Refusal(Status.INVALID, "You are not in a room.")
-        return self.room

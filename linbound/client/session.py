@@ -9,12 +9,12 @@ from twisted.internet.task import deferLater
 from twisted.logger import Logger
 
 from linbound.client.connection import KEEPALIVE_SECONDS, ClientConnection, Disconnected
-from linbound.client.views import MatchView, RoomView
+from linbound.client.views import MatchView, RoomListView, RoomView
 from linbound.net.dialing import Dial, Unreachable
 from linbound.wire.codes import PROTOCOL_VERSION, CloseReason, Code, Refusal, Status
 from linbound.wire.envelope import MalformedDatagram, Message, encode_payload, join_fields
 from linbound.wire.event import Event, decode_event
-from linbound.wire.lobby_events import RoomInfo, ServerInfo
+from linbound.wire.lobby_events import Kicked, Left, RoomInfo, ServerInfo
 from linbound.wire.match_events import MatchStarted, YourTurn
 
 E = TypeVar("E", bound=Event)
@@ -36,6 +36,7 @@ class Session:
         self.ticket: str | None = None
         self.room: RoomView | None = None
         self.match: MatchView | None = None
+        self.room_list: RoomListView | None = None
         self.listeners: list[Callable[[Event], object]] = []
         self.ended: Disconnected | None = None
         self._dial = dial
@@ -129,8 +130,9 @@ class Session:
         self.login, self.ticket = answer.fields[:2]
         self._move_to(None)
 
-    def _move_to(self, room: RoomView | None) -> None:
-        self.room, self.match = room, None
+    def _move_to(self, room_number: int | None) -> None:
+        self.room = None if room_number is None else RoomView(room_number, self.login)
+        self.match = self.room_list = None
         self._prompt_id = 0
         self.connection.keepalive = KEEPALIVE_SECONDS
 
@@ -160,14 +162,17 @@ class Session:
         self._wake_waiters()
 
     def _follow(self, event: Event, message_id: int) -> None:
-        if isinstance(event, RoomInfo) and self.room is None:
-            self.room = RoomView(event.number)
+        if self.room_list is not None:
+            self.room_list.apply(event)
+        if type(event) is RoomInfo and self.room is None:
+            self._move_to(event.number)
+        elif isinstance(event, Kicked | Left) and event.login == self.login:
+            self._move_to(None)
         if self.room is None:
             return
         self.room.apply(event)
-        if isinstance(event, MatchStarted) and self.room.settings is not None:
-            teams = {login: seat.team for login, seat in self.room.seats.items()}
-            self.match = MatchView(event.match_id, event.mask_hash, self.room.settings, teams)
+        if isinstance(event, MatchStarted):
+            self.match = MatchView.begun(event, self.room)
         if self.match is None:
             return
         self.match.apply(event)

@@ -20,3 +20,17 @@ class BattleSettings(Section):
     pace: values.Factor = Field(
         default=1.0, description="Multiplies the pauses left for animation; 0 removes them."
     )
+    balance: values.OptionalFile = Field(
+        default=None, description="An ini file of figures that replace the game's own."
+    )
+    computer_offer_seconds: values.Seconds = Field(
+        default=10.0, description="The wait for a quick match before a computer is offered."
+    )
+    max_spectators: values.Count = Field(
+        default=16, le=200, description="How many may watch in one room."
+    )
+    replays: bool = Field(default=True, description="Whether to store a replay of each match.")
+    replay_days: values.Count = Field(default=30, description="Days for which a replay is kept.")
+    max_replays: values.Count = Field(
+        default=10_000, description="How many replays are kept; the oldest make way."
+    )

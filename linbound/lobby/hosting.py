@@ -1,17 +1,23 @@
-"""Runs one match for a room: its timers, its messages and its result."""
+"""Runs one match for a room: its timers, its computer players and its result."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from random import Random
 from typing import TYPE_CHECKING
 
 from twisted.internet.interfaces import IDelayedCall
 from twisted.logger import Logger
 
-from linbound.battle.match import Entrant, Match, MatchRules
+from linbound.battle.computer import Action, choose_loadout, plan_turn
+from linbound.battle.match import Match
+from linbound.battle.terms import Entrant, MatchRules
+from linbound.lobby.computers import ComputerTurn
 from linbound.lobby.connection import Connection
+from linbound.lobby.match_feed import MatchFeed
 from linbound.lobby.players import Player
+from linbound.lobby.roll_call import RollCall
 from linbound.lobby.room import Member, Room
-from linbound.store.results import FinishedMatch, Outcome, Payout
+from linbound.lobby.settling import Settlement
 from linbound.wire.codes import Refusal, Status
 from linbound.wire.event import Event
 from linbound.wire.match_events import MatchStarted, Results, YourTurn
@@ -20,6 +26,8 @@ if TYPE_CHECKING:
     from linbound.lobby.lobby import Lobby
 
 _YOUR_TURN = YourTurn().encode()
+_HESITATION_SECONDS = 0.8, 1.8
+_MOST_OF_A_TURN = 0.1  # For one hesitation, so that no pace makes a computer run out of time.
 
 
 class HostedMatch:
@@ -31,97 +39,126 @@ class HostedMatch:
         self._lobby = lobby
         self._clock = lobby.clock
         self._room = room
-        self._members = {member.login: member for member in room.members}
+        self.entrants = {member.login: member for member in room.members}
         settings = room.settings
         mask = lobby.maps[settings.map].sides[settings.side]
-        self._started = MatchStarted(lobby.random.randbytes(12).hex(), mask.hash)
+        self.id = lobby.random.randbytes(12).hex()
+        self._started = MatchStarted(self.id, mask.hash)
+        self._computers = [member for member in room.members if member.strength]
         self._rules = Match(
             mask,
-            [Entrant(member.login, member.team) for member in room.members],
+            [self._entrant(member) for member in room.members],
             MatchRules(
                 lobby.settings.battle.turn_seconds,
                 settings.sudden_death_turn,
                 settings.sudden_death,
+                settings.type,
+                room.allowed_items,
+                against_computer=bool(self._computers),
             ),
             lobby.balance,
             Random(lobby.random.getrandbits(64)),
         )
+        self.feed = MatchFeed(self._clock, room)
+        self._roll_call = RollCall(self._clock, room)
         self._timer: IDelayedCall | None = None
+        self._computer_turn: ComputerTurn | None = None
         self._turn_open = False
         self._prompt_id = 0  # Of the 116 that the current player must answer.
         self._ended = False
 
-    def start(self, cause: Connection) -> None:
+    def start(self, cause: Connection | None = None) -> None:
         """Announce the match, and begin its first turn."""
-        self._announce([self._started, *self._rules.start()], cause)
+        self.feed.announce([self._started, *self._rules.start()], cause)
+        self._room.set_match(self)
+        self._roll_call.start()
         self._begin_turn()
 
     def walk(self, player: Player, x: int) -> None:
-        self._require_play()
-        self._apply(self._rules.walk(player.seat.login, x), player.connection)
+        self._apply(self._rules.walk(self._actor(player), x), player.connection)
+
+    def use_item(self, player: Player, item: str, mate: str) -> None:
+        self._apply(self._rules.use_item(self._actor(player), item, mate), player.connection)
+
+    def switch_mobile(self, player: Player) -> None:
+        self._apply(self._rules.switch_mobile(self._actor(player)), player.connection)
+
+    def choose_drop(self, player: Player, x: int) -> None:
+        self._apply(self._rules.choose_drop(self._actor(player), x), player.connection)
 
     def shoot(self, player: Player, power: int, angle: int, weapon: int) -> None:
-        self._require_answer_to_prompt(player)
-        events = self._rules.shoot(player.seat.login, power, angle, weapon, self._clock.seconds())
-        self._apply(events, player.connection)
+        login, now = self._prompted_actor(player), self._clock.seconds()
+        self._apply(self._rules.shoot(login, power, angle, weapon, now), player.connection)
 
     def skip(self, player: Player) -> None:
-        self._require_answer_to_prompt(player)
-        self._apply(self._rules.skip(player.seat.login, self._clock.seconds()), player.connection)
+        login, now = self._prompted_actor(player), self._clock.seconds()
+        self._apply(self._rules.skip(login, now), player.connection)
 
     def desert(self, member: Member) -> None:
         if not self._ended:
             self._apply(self._rules.desert(member.login))
+            self._end_if_unattended(member.team)
 
     def describe_to(self, player: Player) -> None:
-        """Tell a returning player the whole state."""
-        for event in self._started, *self._rules.snapshot(self._clock.seconds()):
-            player.connection.send(event.encode())
-        if self._rules.current == player.seat.login:
+        """Tell a returning player or a new spectator the whole state."""
+        self.feed.catch_up(player, [self._started, *self._rules.snapshot(self._clock.seconds())])
+        if self._rules.current == player.seat.login and not self._ended:
             self._prompt(player)
 
     def call_off(self) -> None:
         """Stop play without a result. A result already on its way to the store stands."""
         self._ended = True
-        self._cancel_timer()
+        self._roll_call.stop()
+        self._stop_waiting()
 
-    def _require_play(self) -> None:
+    def _entrant(self, member: Member) -> Entrant:
+        lobby, login, team = self._lobby, member.login, member.team
+        if member.player is None:
+            allowed = self._room.allowed_items
+            items = choose_loadout(member.strength, lobby.balance, allowed, lobby.random)
+            return Entrant(login, team, member.mobiles, items)
+        bonuses = lobby.shop.bonuses(member.player.account)
+        return Entrant(login, team, member.mobiles, member.items, bonuses)
+
+    def _actor(self, player: Player) -> str:
+        login = player.team_seat.login
         if self._ended:
             raise Refusal(Status.INVALID, "The match is over.")
+        return login
 
-    def _require_answer_to_prompt(self, player: Player) -> None:
-        self._require_play()
-        if self._rules.current != player.seat.login:
+    def _prompted_actor(self, player: Player) -> str:
+        login = self._actor(player)
+        if self._rules.current != login:
             raise Refusal(Status.INVALID, "It is not your turn.")
         request = player.connection.request
         if request is None or request[1] != self._prompt_id:
             raise Refusal(Status.INVALID, "The response ID must be the ID of this turn's 116.")
-
-    def _announce(self, events: Sequence[Event], cause: Connection | None = None) -> None:
-        audience = self._room.audience
-        for event in events:
-            if cause is not None and cause.request is not None:
-                audience.relay(event.encode(), cause)
-            else:
-                audience.send(event.encode())
+        return login
 
     def _apply(self, events: Sequence[Event], cause: Connection | None = None) -> None:
         """Announce what the rules did, and go on from there."""
-        self._announce(events, cause)
+        self.feed.announce(events, cause)
         if self._rules.over:
-            self._finish()
+            self.call_off()
+            Settlement(self._lobby, self._room, self, self._rules).record(self._reopen_room)
         elif self._turn_open and self._rules.current is None:
             self._turn_open = False
             pause = self._rules.pause_seconds * self._lobby.settings.battle.pace
             self._set_timer(pause, self._begin_turn)
 
     def _begin_turn(self) -> None:
+        self._end_if_unattended()
+        if self._ended:
+            return
+        self._turn_open = True
         self._apply(self._rules.begin_turn(self._clock.seconds()))
         if self._rules.current is not None:
-            self._turn_open = True
             self._set_timer(self._lobby.settings.battle.turn_seconds, self._time_out)
-            if player := self._members[self._rules.current].player:
-                self._prompt(player)
+            member = self.entrants[self._rules.current]
+            if member.strength:
+                self._let_computer_play(member)
+            elif member.player is not None:
+                self._prompt(member.player)
 
     def _prompt(self, player: Player) -> None:
         player.connection.send(_YOUR_TURN)
@@ -130,51 +167,70 @@ class HostedMatch:
     def _time_out(self) -> None:
         self._apply(self._rules.time_out(self._clock.seconds()))
 
-    def _set_timer(self, seconds: float, action: Callable[[], None]) -> None:
-        def act() -> None:
+    def _let_computer_play(self, member: Member) -> None:
+        lobby, battle = self._lobby, self._lobby.settings.battle
+        random = Random(lobby.random.getrandbits(64))
+
+        def hesitation() -> float:
+            seconds = random.uniform(*_HESITATION_SECONDS) * battle.pace
+            return min(seconds, battle.turn_seconds * _MOST_OF_A_TURN)
+
+        def perform(action: Action) -> None:
+            now = self._clock.seconds()
             try:
-                action()
-            except Exception:
-                # With no timer left the room would wait for ever.
-                self._log.failure("Calling off match {id}", id=self._started.match_id)
-                self.call_off()
-                self._reopen_room(Results(()))
+                events = action.perform(self._rules, member.login, now)
+            except Refusal:  # Someone may have left since it was planned.
+                events = self._rules.skip(member.login, now)
+            self._apply(events)
 
-        self._cancel_timer()
-        self._timer = self._clock.callLater(seconds, act)
+        plan = plan_turn(self._rules, member.login, member.strength, random)
+        self._computer_turn = ComputerTurn(
+            self._clock, lobby.mind, plan, hesitation, partial(self._guard, perform)
+        )
+        self._computer_turn.start()
 
-    def _cancel_timer(self) -> None:
+    def _end_if_unattended(self, leavers_team: str = "") -> None:
+        """Computers do not play on for nobody. People's teams give up first, so none gains."""
+        if self._ended or not self._computers:
+            return
+        tallies = self._rules.tallies()
+        if any(not tallies[person.login].deserted for person in self._room.people):
+            return
+        peopled = {member.team for member in self.entrants.values() if not member.strength}
+        for computer in sorted(
+            self._computers, key=lambda each: (each.team != leavers_team, each.team not in peopled)
+        ):
+            if not self._ended:
+                self._apply(self._rules.desert(computer.login))
+
+    def _guard(self, action: Callable[..., None], *arguments: object) -> None:
+        try:
+            action(*arguments)
+        except Exception:
+            # With no timer left the room would wait for ever.
+            self._log.failure("Calling off match {id}", id=self.id)
+            self.call_off()
+            self._reopen_room(Results(()))
+
+    def _set_timer(self, seconds: float, action: Callable[[], None]) -> None:
+        self._stop_waiting()
+        self._timer = self._clock.callLater(seconds, self._guard, action)
+
+    def _stop_waiting(self) -> None:
         if self._timer is not None and self._timer.active():
             self._timer.cancel()
-        self._timer = None
-
-    def _finish(self) -> None:
-        self.call_off()
-        results = self._rules.results()
-        outcomes = tuple(
-            Outcome(self._members[r.login].account_id, r.team, r.won, r.damage, r.gold, r.points)
-            for r in results
-        )
-        settings, now = self._room.settings, self._lobby.backend.wall_time()
-
-        def recorded(payouts: list[Payout]) -> None:
-            paid = zip(results, payouts, strict=True)
-            self._reopen_room(
-                Results(tuple(r._replace(gold=pay.gold, points=pay.points) for r, pay in paid))
-            )
-
-        self._lobby.recorder.record(
-            FinishedMatch(self._started.match_id, settings.map, settings.type, now, outcomes),
-            recorded,
-        )
+        if self._computer_turn is not None:
+            self._computer_turn.stop()
+        self._timer = self._computer_turn = None
 
     def _reopen_room(self, results: Results) -> None:
         room = self._room
-        room.match = None
         room.audience.send(results.encode())
-        for member in list(room.members):
+        room.set_match(None)
+        for member in room.people:
             if member.player is None:
                 self._lobby.rooms.leave(member)
             elif member.ready:
                 member.ready = False
                 room.audience.send(member.describe())
+        self._lobby.rooms.close_if_deserted(room)

@@ -18,10 +18,13 @@ from linbound.config import Settings
 from linbound.identity.levels import level_for
 from linbound.lobby.channels import Channels
 from linbound.lobby.community import Community
+from linbound.lobby.computers import shared_mind
 from linbound.lobby.connection import Connection
 from linbound.lobby.credentials import Credentials
 from linbound.lobby.players import BarePlayer, Player
+from linbound.lobby.quick_match import QuickMatch
 from linbound.lobby.recorder import Recorder
+from linbound.lobby.room_list import RoomList
 from linbound.lobby.rooms import Rooms
 from linbound.lobby.shop import Shop
 from linbound.lobby.switchboard import Switchboard
@@ -83,8 +86,11 @@ class Lobby:
         self.credentials = Credentials(clock, backend, settings.limits)
         self.switchboard = Switchboard(self)
         self.channels = Channels(clock, self.switchboard.outgoing)
-        self.rooms = Rooms(self.switchboard.outgoing)
-        self.recorder = Recorder(clock, backend, self.online)
+        self.rooms = Rooms(self.switchboard.outgoing, self._moved)
+        self.room_list = RoomList(clock, self.rooms, self.switchboard.outgoing)
+        self.quick_match = QuickMatch(self)
+        self.mind = shared_mind(clock)
+        self.recorder = Recorder(clock, backend, self.online, settings.battle.max_replays)
         self.shop = Shop(self)
         self.community = Community(self)
 
@@ -94,6 +100,10 @@ class Lobby:
         load = min(100, 100 * len(self.online) // max(settings.max_players, 1))
         name = self.settings.daemon.name
         return ServerInfo(name, settings.min_level, settings.max_level, load, PROTOCOL_VERSION)
+
+    def require_running(self) -> None:
+        if self.stopping:
+            raise Refusal(Status.BUSY, "The server is shutting down.")
 
     def check_entry(self, points: int, account: Account | None = None) -> None:
         """Refuse a login, of this account or of a new one, that is banned or does not fit."""
@@ -124,7 +134,9 @@ class Lobby:
 
     @contextmanager
     def renaming(self, account: Account) -> Iterator[None]:
-        """Keep out new logins to an account, which could take a seat under its old name."""
+        """Keep out new logins and quick matches, which could seat an account under its old name."""
+        if isinstance(player := self.online.get(account.key), Player):
+            self.quick_match.leave(player)
         self._renaming.add(account.id)
         try:
             yield
@@ -149,15 +161,18 @@ class Lobby:
         """Take out a player whose connection has closed."""
         del self.online[player.account.key]
         self.channels.leave(player.connection, player.channel)
+        self._stop_browsing(player)
         self.community.departed(player, replaced=reason is CloseReason.REPLACED)
         member = player.member
         if member is None or self.stopping:
             return
+        playing = member.team and member.room.match is not None
         if reason is CloseReason.REPLACED:
             member.room.vacate(member)
-        elif member.room.match is not None and reason in (CloseReason.IDLE, CloseReason.SLOW):
+        elif playing and reason in (CloseReason.IDLE, CloseReason.SLOW):
             # A bad network is not desertion: the turn timer decides that.
             member.room.vacate(member)
+            member.room.note_presence(member, connected=False)
             member.room.find_owner()
         else:
             self.rooms.leave(member)
@@ -165,6 +180,7 @@ class Lobby:
     def wind_down(self) -> None:
         """Refuse new work, and call off unfinished matches at no cost to anyone."""
         self.stopping = True
+        self.quick_match.stop()
         for room in self.rooms:
             if room.match is not None:
                 room.match.call_off()
@@ -175,6 +191,15 @@ class Lobby:
         self.channels.stop()
         self.community.stop()
         self.switchboard.stop()
+
+    def _moved(self, player: Player) -> None:
+        if self.online.get(player.account.key) is player:
+            self._stop_browsing(player)
+            self.community.moved(player)
+
+    def _stop_browsing(self, player: Player) -> None:
+        self.quick_match.leave(player)
+        self.room_list.forget(player.connection)
 
     def _is_full(self) -> bool:
         free = self.settings.linbound.max_players - len(self.online)

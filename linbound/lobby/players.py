@@ -7,6 +7,7 @@ from linbound.lobby.requests import State
 from linbound.net.limits import Allowance
 from linbound.net.peer import Peer
 from linbound.store.accounts import Account
+from linbound.wire.codes import Refusal, Status
 
 if TYPE_CHECKING:
     from linbound.lobby.community import Ties
@@ -46,6 +47,13 @@ class Player:
         """The player's place in a room, for handlers that are allowed only there."""
         assert self.member is not None
         return self.member
+
+    @property
+    def team_seat(self) -> "Member":
+        """Like `seat`, for what a spectator may not do."""
+        if not self.seat.team:
+            raise Refusal(Status.FORBIDDEN, "A spectator can only watch and chat.")
+        return self.seat
 
 
 class BarePlayer:

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
+from sqlalchemy import Connection as Transaction
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
 from linbound.lobby.players import BarePlayer, Player
-from linbound.store import results
+from linbound.store import replays, results
 from linbound.store.results import FinishedMatch, Payout
 
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 RETRY_SECONDS = 2
 
 Recorded = Callable[[list[Payout]], None]
+MakeReplay = Callable[[list[Payout]], bytes] | None
 
 
 class Recorder:
@@ -25,22 +27,27 @@ class Recorder:
     _log = Logger()
 
     def __init__(
-        self, clock: IReactorTime, backend: "Backend", online: Mapping[str, Player | BarePlayer]
+        self,
+        clock: IReactorTime,
+        backend: "Backend",
+        online: Mapping[str, Player | BarePlayer],
+        max_replays: int,
     ) -> None:
         self._clock = clock
         self._backend = backend
         self._online = online
-        self._failed: list[tuple[FinishedMatch, Recorded]] = []
+        self._max_replays = max_replays
+        self._failed: list[tuple[FinishedMatch, Recorded, MakeReplay]] = []
         self._retry: IDelayedCall | None = None
         self._complained = False
         self._last_call = False
 
-    def record(self, match: FinishedMatch, recorded: Recorded) -> None:
-        """Store a result, then call back with what each account really gained."""
-        writing = self._backend.transact(results.record, match)
+    def record(self, match: FinishedMatch, recorded: Recorded, replay: MakeReplay = None) -> None:
+        """Store a result and its replay, then call back with what each account really gained."""
+        writing = self._backend.transact(self._store, match, replay)
         writing.addCallbacks(
             lambda payouts: self._succeeded(payouts, recorded),
-            lambda failure: self._keep(failure, match, recorded),
+            lambda failure: self._keep(failure, match, recorded, replay),
         ).addErrback(lambda failure: self._log.failure("Could not announce a result", failure))
 
     def last_call(self) -> None:
@@ -49,6 +56,15 @@ class Recorder:
         if self._retry is not None:
             self._retry.cancel()
             self._try_again()
+
+    def _store(
+        self, transaction: Transaction, match: FinishedMatch, replay: MakeReplay
+    ) -> list[Payout]:
+        payouts = results.record(transaction, match)
+        if replay is not None:
+            log = replay(payouts)
+            replays.save(transaction, match.id, log, match.finished_at, self._max_replays)
+        return payouts
 
     def _succeeded(self, payouts: list[Payout], recorded: Recorded) -> None:
         if self._complained:
@@ -59,7 +75,9 @@ class Recorder:
                 player.account = payout.account
         recorded(payouts)
 
-    def _keep(self, failure: Failure, match: FinishedMatch, recorded: Recorded) -> None:
+    def _keep(
+        self, failure: Failure, match: FinishedMatch, recorded: Recorded, replay: MakeReplay
+    ) -> None:
         cause = failure.getErrorMessage() or "the database is too busy"
         if self._last_call:
             self._log.error("Could not record {match}: {cause}", match=match, cause=cause)
@@ -67,12 +85,12 @@ class Recorder:
         if not self._complained:
             self._complained = True
             self._log.error("Cannot record results, and will keep trying: {cause}", cause=cause)
-        self._failed.append((match, recorded))
+        self._failed.append((match, recorded, replay))
         if self._retry is None:
             self._retry = self._clock.callLater(RETRY_SECONDS, self._try_again)
 
     def _try_again(self) -> None:
         self._retry = None
         failed, self._failed = self._failed, []
-        for match, recorded in failed:
-            self.record(match, recorded)
+        for attempt in failed:
+            self.record(*attempt)

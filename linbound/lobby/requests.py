@@ -39,10 +39,11 @@ class Field:
     parse: Callable[[str], Any] | None
     default: Any
     secret: bool
+    repeats: bool  # It takes the rest of the content: any number of values, or none.
 
     @property
     def required(self) -> bool:
-        return self.default is Parameter.empty
+        return self.default is Parameter.empty and not self.repeats
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +65,8 @@ class Request:
             values: list[Any] = content.decode().split(SEPARATOR)
         except UnicodeDecodeError:
             raise Refusal(Status.INVALID, "The content is not UTF-8.") from None
+        if self.fields[0].repeats:
+            return [value for value in values if value]
         if len(values) != len(self.fields):
             missing = self.fields[len(values) :]
             if missing and missing[0].required:
@@ -88,9 +91,10 @@ def request(code: Code, states: frozenset[State]) -> Callable[[Handler], Handler
     """Register `handler(lobby, who, *fields)`.
 
     `who` is the Connection if the request is allowed before login, and otherwise the Player.
-    Each later parameter is a field, checked by the parser in its `Annotated` type. A handler
-    raises Refusal or replies; if it does neither, status 0 ends the request. While a coroutine
-    handler waits, so do the connection's later requests.
+    Each later parameter is a field, checked by the parser in its `Annotated` type; a lone
+    `*values` takes every field, unchecked. A handler raises Refusal or replies; if it does
+    neither, status 0 ends the request. While a coroutine handler waits, so do the connection's
+    later requests.
     """
 
     def register(handler: Handler) -> Handler:
@@ -111,4 +115,5 @@ def request(code: Code, states: frozenset[State]) -> Callable[[Handler], Handler
 def _field(parameter: Parameter) -> Field:
     notes = get_args(parameter.annotation)[1:]
     parse = next((note for note in notes if note is not Secret), None)
-    return Field(parameter.name.replace("_", " "), parse, parameter.default, Secret in notes)
+    name, repeats = parameter.name.replace("_", " "), parameter.kind is Parameter.VAR_POSITIONAL
+    return Field(name, parse, parameter.default, Secret in notes, repeats)

@@ -1,22 +1,30 @@
 """All of a server's rooms, and where each account sits."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import count
+from math import ceil
 
 from linbound.lobby.outgoing import Outgoing
 from linbound.lobby.players import Player
 from linbound.lobby.room import Member, Room
-from linbound.wire.lobby_events import RoomSettings
+from linbound.wire.codes import Refusal, Status
+from linbound.wire.lobby_events import Left, RoomSettings
 
 PAGE_SIZE = 20
+
+
+def usual_settings(map: str, side: str = "A", team_size: int = 4) -> RoomSettings:
+    """What a new room starts with."""
+    return RoomSettings("solo", map, side, 2, team_size, 40, "bigbomb")
 
 
 class Rooms:
     """Numbers are never reused, so a stale one cannot lead into a stranger's room."""
 
-    def __init__(self, outgoing: Outgoing) -> None:
+    def __init__(self, outgoing: Outgoing, moved: Callable[[Player], None]) -> None:
         self._outgoing = outgoing
+        self._moved = moved
         self._new_numbers = count(1)
         self._by_number: dict[int, Room] = {}
         self._sorted_numbers: list[int] = []
@@ -28,8 +36,18 @@ class Rooms:
     def __len__(self) -> int:
         return len(self._by_number)
 
+    @property
+    def pages(self) -> int:
+        """How many pages the list has. With no rooms it has one, which is empty."""
+        return max(1, ceil(len(self) / PAGE_SIZE))
+
     def get(self, number: int) -> Room | None:
         return self._by_number.get(number)
+
+    def require(self, number: int) -> Room:
+        if number not in self._by_number:
+            raise Refusal(Status.NOT_FOUND, "There is no such room.")
+        return self._by_number[number]
 
     def seat_of(self, account_id: int) -> Member | None:
         return self._seats.get(account_id)
@@ -40,19 +58,36 @@ class Rooms:
 
     def create(self, name: str, password: str, settings: RoomSettings) -> Room:
         """Make a room, for its creator to join at once."""
-        room = Room(next(self._new_numbers), name, password, settings, self._outgoing)
+        room = Room(next(self._new_numbers), name, password, settings, self._outgoing, self._moved)
         self._by_number[room.number] = room
         self._sorted_numbers.append(room.number)
         return room
 
-    def join(self, room: Room, player: Player) -> None:
-        self._seats[player.account.id] = room.add(player)
+    def join(self, room: Room, player: Player, watching: bool = False) -> None:
+        """Put a player in the smallest team, or among the spectators."""
+        team = "" if watching else room.smallest_team()
+        self.seat(Member(room, player.account.id, player.login, team), player)
+
+    def seat(self, member: Member, player: Player) -> None:
+        """Put a player in a place made for them."""
+        self._seats[player.account.id] = member
+        member.room.add(member, player)
 
     def leave(self, member: Member) -> None:
-        """Take a member out, and the room away if it is now empty."""
-        room = member.room
-        del self._seats[member.account_id]
-        room.remove(member)
-        if not room.members and room.number in self._by_number:
-            del self._by_number[room.number]
+        """Take someone out, and the room away if no person has a seat in it now."""
+        if member.account_id is not None:
+            del self._seats[member.account_id]
+        member.room.remove(member)
+        self.close_if_deserted(member.room)
+
+    def close_if_deserted(self, room: Room) -> None:
+        """Spectators stay until they have seen the result."""
+        if room.people:
+            return
+        if self._by_number.pop(room.number, None):
             del self._sorted_numbers[bisect_left(self._sorted_numbers, room.number)]
+        while room.match is None and room.spectators:
+            spectator = room.spectators[0]
+            if spectator.player is not None:
+                spectator.player.connection.send(Left(spectator.login).encode())
+            self.leave(spectator)

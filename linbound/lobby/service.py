@@ -5,13 +5,14 @@ import time
 from random import SystemRandom
 from typing import Any
 
+from sqlalchemy import Connection as Transaction
 from twisted.application.service import Service
 from twisted.internet.defer import Deferred
 from twisted.internet.task import LoopingCall
 from twisted.logger import Logger
 
-from linbound.battle.balance_file import default_balance
 from linbound.config import Settings
+from linbound.config.balance_file import load_balance
 from linbound.listeners import Listeners
 from linbound.lobby.lobby import Backend, Lobby
 from linbound.lobby.trace import Tracer
@@ -19,7 +20,7 @@ from linbound.maps import load_maps
 from linbound.net.drops import Drops
 from linbound.net.peer import Receiver
 from linbound.state import State
-from linbound.store import tickets
+from linbound.store import replays, tickets
 from linbound.workers import Worker
 
 MAX_WAITING_HASHES = 512
@@ -27,7 +28,7 @@ PURGE_SECONDS = 3600
 
 
 class LinBoundService(Service):
-    """A lobby, its password hashers and its ports."""
+    """A lobby, its password hashers and its ports. A bad balance file raises ConfigError."""
 
     _log = Logger(namespace="linbound")
     lobby: Lobby
@@ -37,13 +38,14 @@ class LinBoundService(Service):
     ) -> None:
         self._reactor = reactor
         self._settings = settings
+        self._balance = load_balance(settings.battle.balance)
         self._state = state
         self._drops = drops
         self.listeners = listeners
         # One core is left for play.
         threads = max(1, min(4, (os.cpu_count() or 1) - 1))
         self._hashers = Worker(reactor, "passwords", threads, MAX_WAITING_HASHES)
-        self._purges = LoopingCall(self._purge_tickets)
+        self._purges = LoopingCall(self._purge)
         self._purges.clock = reactor
 
     def startService(self) -> None:
@@ -55,7 +57,7 @@ class LinBoundService(Service):
         self._hashers.start()
         backend = Backend(state.database, state.worker, self._hashers, time.time)
         self.lobby = Lobby(
-            settings, self._reactor, backend, maps, default_balance(), self._drops, SystemRandom()
+            settings, self._reactor, backend, maps, self._balance, self._drops, SystemRandom()
         )
         receiver: Receiver = self.lobby.switchboard
         if settings.daemon.trace.networks:
@@ -77,9 +79,13 @@ class LinBoundService(Service):
         self.lobby.stop()
         await self.listeners.stop()
 
-    def _purge_tickets(self) -> None:
-        self.lobby.backend.transact(tickets.purge_expired, time.time()).addErrback(
+    def _purge(self) -> None:
+        def purge(transaction: Transaction, now: float) -> None:
+            tickets.purge_expired(transaction, now)
+            replays.purge_expired(transaction, now, self._settings.battle.replay_days)
+
+        self.lobby.backend.transact(purge, time.time()).addErrback(
             lambda failure: self._log.error(
-                "Could not delete expired tickets: {cause}", cause=failure.getErrorMessage()
+                "Could not delete what has expired: {cause}", cause=failure.getErrorMessage()
             )
         )

@@ -64,7 +64,7 @@ class ServerChat(Event, code=Code.SERVER_CHAT):
 
 
 class RoomInfo(Event, code=Code.ROOMS):
-    """A row of the room list. Status is `waiting` or `playing`."""
+    """A row of the room list. Status is `waiting` or `playing`; players include computers."""
 
     number: int
     name: str
@@ -74,6 +74,23 @@ class RoomInfo(Event, code=Code.ROOMS):
     map: str
     players: int
     seats: int
+    spectators: int
+
+
+class RoomListed(RoomInfo, code=Code.ROOM_UPDATE, tag="room"):
+    """A room is new on the watched page, or has changed."""
+
+
+class RoomGone(Event, code=Code.ROOM_UPDATE, tag="gone"):
+    """A room is no longer on the watched page."""
+
+    number: int
+
+
+class PageCount(Event, code=Code.ROOM_UPDATE, tag="pages"):
+    """How many pages the room list has."""
+
+    count: int
 
 
 class RoomSettings(Event, code=Code.ROOM_SETTINGS):
@@ -89,11 +106,52 @@ class RoomSettings(Event, code=Code.ROOM_SETTINGS):
 
 
 class Seat(Event, code=Code.SEAT):
-    """A member of the room, new or changed."""
+    """A member of the room, new or changed. Only a computer has a strength."""
 
     login: str
     team: str
     ready: bool
+    mobile: str
+    second_mobile: str
+    strength: str
+
+
+class Spectator(Event, code=Code.SPECTATE):
+    """Someone watches the room."""
+
+    login: str
+
+
+class Presence(Event, code=Code.PRESENCE):
+    """A member's connection is lost, or back."""
+
+    login: str
+    connected: bool
+
+
+class Loadout(Event, code=Code.LOADOUT):
+    """The items that a member of one's team brings to a match."""
+
+    login: str
+    items: tuple[str, ...]
+
+
+class AllowedItems(Event, code=Code.ALLOWED_ITEMS):
+    """The only items that the room allows."""
+
+    items: tuple[str, ...]
+
+
+class Kicked(Event, code=Code.KICK):
+    """The owner puts someone out of the room."""
+
+    login: str
+
+
+class ComputerOffer(Event, code=Code.QUICK_MATCH):
+    """Nobody has been found yet for a quick match, but a computer would play."""
+
+    strength: str
 
 
 class Owner(Event, code=Code.OWNER):
@@ -103,7 +161,7 @@ class Owner(Event, code=Code.OWNER):
 
 
 class Left(Event, code=Code.LEFT):
-    """A member has left the room."""
+    """A member or spectator has left the room. To that very login: the room has closed."""
 
     login: str
 
@@ -113,4 +171,22 @@ class MapRow(Event, code=Code.MAP):
 
     width: int
     height: int
+    data: str
+
+
+class MapInfo(Event, code=Code.MAPS):
+    """A map that rooms can choose. The size is side A's, and the colour is `#rrggbb`."""
+
+    name: str
+    title: str
+    sides: int
+    width: int
+    height: int
+    background_color: str
+
+
+class ReplayRow(Event, code=Code.REPLAY):
+    """A piece of a replay. Joined, the pieces are base64 of `size` bytes."""
+
+    size: int
     data: str

@@ -114,7 +114,7 @@ class TurnTests(LobbyTestCase):
         ann, bob = self.world.guests("ann", "bob")
         self.world.match(ann, bob)
         self.world.advance(120)
-        self.assertEqual(ann.take().lines[-1], "58 bob|B|0")
+        self.assertEqual(ann.take().lines[-1], "58 bob|B|0|tank|tank|")
         bob.do(58, "B", 1)
         ann.do(115, "start")
         self.assertEqual(len({each.fields[1] for each in bob.heard.only(115)}), 2)
@@ -186,11 +186,11 @@ class AbsenceTests(LobbyTestCase):
         self.world.advance(6)
         bob.post()
         self.world.advance(6)
-        self.assertEqual((ann.closed, bob.take().lines), ("idle", ["59 bob"]))
+        self.assertEqual((ann.closed, bob.take().lines), ("idle", ["57 ann|0", "59 bob"]))
         again = self.world.return_of(ann)
         self.assertEqual(again.take().only(59, 115).codes, [59, 115])
         again.do(102, "back")
-        self.assertEqual(bob.take().lines, ["102 back"])
+        self.assertEqual(bob.take().lines, ["57 ann|1", "102 back"])
 
     def test_everyone_idle(self):
         """A match that everyone has dropped out of ends, is recorded, and frees its room."""

@@ -19,7 +19,7 @@ class JoiningTests(RoomTestCase):
     def test_create(self):
         """The creator gets the number, and owns a solo room for two teams of four."""
         answer = self.ann.request(50, "my room", "")
-        self.assertEqual(answer.lines, ["0 1", DEFAULTS, "58 ann|A|0", "59 ann"])
+        self.assertEqual(answer.lines, ["0 1", DEFAULTS, "58 ann|A|0|tank|tank|", "59 ann"])
 
     def test_unfit_name(self):
         """A room's name is 1 to 48 bytes of plain text."""
@@ -32,9 +32,12 @@ class JoiningTests(RoomTestCase):
         number = self.world.room(self.ann)
         self.ann.do(58, "B", 1)
         answer = self.bob.request(49, number, "")
-        self.assertEqual(answer.lines, ["0", DEFAULTS, "58 ann|B|1", "58 bob|A|0", "59 ann"])
+        self.assertEqual(
+            answer.lines,
+            ["0", DEFAULTS, "58 ann|B|1|tank|tank|", "58 bob|A|0|tank|tank|", "59 ann"],
+        )
         self.assertEqual([each.response_id for each in answer], [2, 0, 0, 0, 0])
-        self.assertEqual(self.ann.take().lines, ["58 bob|A|0"])
+        self.assertEqual(self.ann.take().lines, ["58 bob|A|0|tank|tank|"])
 
     def test_refusals(self):
         """A join gets 4 for no room, 3 for a wrong password and 6 for a full room."""
@@ -57,7 +60,7 @@ class JoiningTests(RoomTestCase):
         """Rows carry the request's ID and come before a 0; they never show the password."""
         self.ann.do(50, "my room", "secret")
         answer = self.bob.request(210, 0)
-        self.assertEqual(answer.lines, ["210 1|my room|1|waiting|solo|highlands|1|8", "0"])
+        self.assertEqual(answer.lines, ["210 1|my room|1|waiting|solo|highlands|1|8|0", "0"])
         self.assertEqual([each.response_id for each in answer], [2, 2])
 
     def test_pages(self):
@@ -91,8 +94,8 @@ class ArrangingTests(RoomTestCase):
 
     def test_seat(self):
         """A 58 goes to the whole room."""
-        self.assertEqual(self.bob.request(58, "A", 1).lines, ["58 bob|A|1"])
-        self.assertEqual(self.dan.take().lines, ["58 bob|A|1"])
+        self.assertEqual(self.bob.request(58, "A", 1).lines, ["58 bob|A|1|tank|tank|"])
+        self.assertEqual(self.dan.take().lines, ["58 bob|A|1|tank|tank|"])
 
     def test_seat_refused(self):
         """A full team gets 6, except from its own members; a team that is not there gets 7."""
@@ -125,9 +128,9 @@ class ArrangingTests(RoomTestCase):
     def test_smaller_teams(self):
         """Smaller teams move their newest members, who are then not ready."""
         self.dan.do(58, "A", 1)
-        self.assertEqual(self.ann.request(*settings(size=2)).lines[1:], ["58 dan|B|0"])
+        self.assertEqual(self.ann.request(*settings(size=2)).lines[1:], ["58 dan|B|0|tank|tank|"])
         moves = self.ann.request(*settings(teams=4, size=1)).lines[1:]
-        self.assertEqual(moves, ["58 dan|C|0", "58 cat|D|0"])
+        self.assertEqual(moves, ["58 dan|C|0|tank|tank|", "58 cat|D|0|tank|tank|"])
 
     def test_fewer_teams(self):
         """Members of teams that go are spread over those that stay."""

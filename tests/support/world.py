@@ -22,8 +22,8 @@ from twisted.internet.defer import Deferred, execute, fail
 from twisted.internet.task import Clock
 from twisted.logger import formatEvent, globalLogPublisher
 
-from linbound.battle.balance_file import default_balance
 from linbound.config import load
+from linbound.config.balance_file import load_balance
 from linbound.identity import passwords
 from linbound.identity.names import name_key
 from linbound.lobby import switchboard
@@ -316,9 +316,8 @@ class World:
         self.drops = Drops(self.clock, settings.daemon.trace)
         backend = Backend(self.database, self.store, self.hasher, self.wall_time)
         maps = _maps(settings.battle.maps_dir)
-        self.lobby = Lobby(
-            settings, self.clock, backend, maps, default_balance(), self.drops, Random(seed)
-        )
+        balance = load_balance(settings.battle.balance)
+        self.lobby = Lobby(settings, self.clock, backend, maps, balance, self.drops, Random(seed))
         self.receiver = self.lobby.switchboard
         if settings.daemon.trace.networks:
             self.receiver = Tracer(self.receiver, settings.daemon.trace, self.clock)

@@ -1,21 +1,28 @@
-"""Starting a match, playing a turn, and fetching the ground."""
+"""Starting a match, playing a turn, and fetching the maps and the arsenal."""
 
 from base64 import b64encode
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, Annotated
 
+from linbound.battle.arsenal import arsenal
 from linbound.battle.terrain import Mask
+from linbound.lobby.connection import Connection
 from linbound.lobby.fields import number, one_of
 from linbound.lobby.hosting import HostedMatch
 from linbound.lobby.players import Player
 from linbound.lobby.requests import LOGGED_IN, PLAYING, WAITING, request
+from linbound.maps import GameMap
 from linbound.wire.codes import Code, Refusal, Status
-from linbound.wire.lobby_events import MapRow
+from linbound.wire.lobby_events import MapInfo, MapRow
 
 if TYPE_CHECKING:
     from linbound.lobby.lobby import Lobby
 
 _BYTES_PER_ROW = 702  # A multiple of three, so that rows decode alone or joined.
+_TITLE_CHARACTERS = 100
+
+Column = Annotated[int, number(-100_000, 100_000)]
 
 
 @request(Code.MATCH, WAITING)
@@ -23,20 +30,36 @@ def start_match(lobby: "Lobby", player: Player, start: Annotated[str, one_of("st
     """Start a match, if everyone else is ready and the teams are equal."""
     room = player.seat.room
     room.require_owner(player.seat)
-    if lobby.stopping:
-        raise Refusal(Status.BUSY, "The server is shutting down.")
+    lobby.require_running()
     if len(set(room.team_sizes().values())) > 1:
         raise Refusal(Status.INVALID, "Every team needs the same number of players.")
     if waiting := [m.login for m in room.members if not m.ready and m is not room.owner]:
         raise Refusal(Status.INVALID, f"Not ready: {', '.join(waiting)}.")
-    room.match = HostedMatch(lobby, room)
-    room.match.start(player.connection)
+    HostedMatch(lobby, room).start(player.connection)
 
 
 @request(Code.POSITION, PLAYING)
-def walk(lobby: "Lobby", player: Player, x: Annotated[int, number(-100_000, 100_000)]) -> None:
+def walk(lobby: "Lobby", player: Player, x: Column) -> None:
     """Walk towards x, as far as the ground and the turn's allowance permit."""
     _match_of(player).walk(player, x)
+
+
+@request(Code.USE_ITEM, PLAYING)
+def use_item(lobby: "Lobby", player: Player, item: str, mate: str = "") -> None:
+    """Use an item in one's turn, which goes on."""
+    _match_of(player).use_item(player, item, mate)
+
+
+@request(Code.SWITCH_MOBILE, PLAYING)
+def switch_mobile(lobby: "Lobby", player: Player) -> None:
+    """Change to one's other mobile."""
+    _match_of(player).switch_mobile(player)
+
+
+@request(Code.DROP_IN, PLAYING)
+def choose_drop(lobby: "Lobby", player: Player, x: Column) -> None:
+    """Say where one will come back to life."""
+    _match_of(player).choose_drop(player, x)
 
 
 @request(Code.SHOT, PLAYING)
@@ -64,10 +87,34 @@ async def send_map(
     """Send a map's ground mask, no faster than the client takes it."""
     if map not in lobby.maps or side not in lobby.maps[map].sides:
         raise Refusal(Status.NOT_FOUND, "This server has no such map and side.")
-    for row in _rows_of(lobby.maps[map].sides[side]):
-        if not await player.connection.wait_for_window():
+    await stream(player.connection, _rows_of(lobby.maps[map].sides[side]))
+
+
+@request(Code.MAPS, LOGGED_IN)
+async def list_maps(lobby: "Lobby", player: Player) -> None:
+    """List the maps, the default first."""
+    await stream(player.connection, map(_describe_map, lobby.maps.values()))
+
+
+@request(Code.ARSENAL, LOGGED_IN)
+def list_arsenal(lobby: "Lobby", player: Player) -> None:
+    """List the mobiles, their weapons and the items."""
+    for row in arsenal(lobby.balance):
+        player.connection.send_row(row.encode())
+
+
+async def stream(connection: Connection, rows: Iterable[bytes]) -> None:
+    """Send the rows of a long answer as the window frees."""
+    for row in rows:
+        if not await connection.wait_for_window():
             return
-        player.connection.send_row(row)
+        connection.send_row(row)
+
+
+def base64_pieces(data: bytes) -> Iterator[str]:
+    """Binary data as text, in pieces that each fit a row."""
+    for at in range(0, len(data), _BYTES_PER_ROW):
+        yield b64encode(data[at : at + _BYTES_PER_ROW]).decode()
 
 
 def _match_of(player: Player) -> HostedMatch:
@@ -76,8 +123,12 @@ def _match_of(player: Player) -> HostedMatch:
     return match
 
 
+def _describe_map(map: GameMap) -> bytes:
+    size = map.sides["A"].width, map.sides["A"].height
+    title = map.title[:_TITLE_CHARACTERS]
+    return MapInfo(map.name, title, len(map.sides), *size, map.background_color).encode()
+
+
 @lru_cache(maxsize=64)
 def _rows_of(mask: Mask) -> list[bytes]:
-    packed = mask.packed
-    pieces = (packed[at : at + _BYTES_PER_ROW] for at in range(0, len(packed), _BYTES_PER_ROW))
-    return [MapRow(mask.width, mask.height, b64encode(piece).decode()).encode() for piece in pieces]
+    return [MapRow(mask.width, mask.height, piece).encode() for piece in base64_pieces(mask.packed)]

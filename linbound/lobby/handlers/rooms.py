@@ -3,20 +3,27 @@
 from hmac import compare_digest
 from typing import TYPE_CHECKING, Annotated
 
+from linbound.battle.arsenal import allowed_items, check_loadout, check_mobile
+from linbound.battle.computer import STRENGTHS
 from linbound.battle.spawns import MAX_PLAYERS
 from linbound.battle.sudden_death import SuddenDeathKind
-from linbound.identity.names import name_key
+from linbound.battle.terms import RANDOM_MOBILE, RoomType
+from linbound.lobby.computers import seat_computer
 from linbound.lobby.fields import Secret, number, one_of, text
 from linbound.lobby.players import Player
 from linbound.lobby.requests import IN_LOBBY, LOGGED_IN, SEATED, WAITING, request
-from linbound.lobby.room import TEAMS
+from linbound.lobby.room import TEAMS, Room
+from linbound.lobby.rooms import usual_settings
 from linbound.wire.codes import Code, Refusal, Status
-from linbound.wire.lobby_events import RoomSettings
+from linbound.wire.lobby_events import AllowedItems, Kicked, RoomSettings
 
 if TYPE_CHECKING:
     from linbound.lobby.lobby import Lobby
 
 RoomPassword = Annotated[str, Secret, text(128)]
+RoomNumber = Annotated[int, number(0, 2**32)]
+Page = Annotated[int, number(0, 2**32)]
+Team = Annotated[str, one_of(*TEAMS)]
 
 
 @request(Code.CREATE_ROOM, IN_LOBBY)
@@ -24,31 +31,37 @@ def create_room(
     lobby: "Lobby", player: Player, name: Annotated[str, text(48)], password: RoomPassword = ""
 ) -> None:
     """Make a room and own it."""
-    settings = RoomSettings("solo", next(iter(lobby.maps)), "A", 2, 4, 40, "bigbomb")
-    room = lobby.rooms.create(name, password, settings)
+    room = lobby.rooms.create(name, password, usual_settings(next(iter(lobby.maps))))
     player.connection.done(room.number)
     lobby.rooms.join(room, player)
 
 
 @request(Code.JOIN_ROOM, IN_LOBBY)
 def join_room(
-    lobby: "Lobby",
-    player: Player,
-    room_number: Annotated[int, number(0, 2**32)],
-    password: Annotated[str, Secret] = "",
+    lobby: "Lobby", player: Player, room_number: RoomNumber, password: Annotated[str, Secret] = ""
 ) -> None:
     """Join the smallest team of a room."""
-    room = lobby.rooms.get(room_number)
-    if room is None:
-        raise Refusal(Status.NOT_FOUND, "There is no such room.")
-    if room.password and not compare_digest(room.password.encode(), password.encode()):
-        raise Refusal(Status.FORBIDDEN, "Wrong password for this room.")
+    room = _room_open_to(lobby, player, room_number, password)
     if len(room.members) >= room.seats:
         raise Refusal(Status.FULL, "The room is full.")
     if room.match is not None:
         raise Refusal(Status.INVALID, "A match is being played in that room.")
     player.connection.done()
     lobby.rooms.join(room, player)
+
+
+@request(Code.SPECTATE, IN_LOBBY)
+def spectate(
+    lobby: "Lobby", player: Player, room_number: RoomNumber, password: Annotated[str, Secret] = ""
+) -> None:
+    """Watch a room, even in the middle of a match."""
+    room = _room_open_to(lobby, player, room_number, password)
+    if len(room.spectators) >= lobby.settings.battle.max_spectators:
+        raise Refusal(Status.FULL, "The room has no place for another spectator.")
+    if room.match is not None and player.login in room.match.entrants:
+        raise Refusal(Status.INVALID, "You cannot watch a match that you have left.")
+    player.connection.done()
+    lobby.rooms.join(room, player, watching=True)
 
 
 @request(Code.LEAVE_ROOM, SEATED)
@@ -59,17 +72,29 @@ def leave_room(lobby: "Lobby", player: Player) -> None:
 
 
 @request(Code.ROOMS, LOGGED_IN)
-def list_rooms(lobby: "Lobby", player: Player, page: Annotated[int, number(0, 2**32)] = 0) -> None:
-    """List a page of rooms, oldest first."""
-    for room in lobby.rooms.page(page):
+def list_rooms(lobby: "Lobby", player: Player, page: Page = 0, room_number: RoomNumber = 0) -> None:
+    """List a page of rooms, oldest first, or else the one room of this number."""
+    for room in [lobby.rooms.require(room_number)] if room_number else lobby.rooms.page(page):
         player.connection.send_row(room.info().encode())
+
+
+@request(Code.ROOM_UPDATE, IN_LOBBY)
+def watch_rooms(lobby: "Lobby", player: Player, page: Page = -1) -> None:
+    """List a page of rooms and push its changes; with no page, stop."""
+    if page < 0:
+        lobby.room_list.forget(player.connection)
+    elif page >= lobby.rooms.pages:
+        raise Refusal(Status.NOT_FOUND, "The room list has no such page.")
+    else:
+        for row in lobby.room_list.watch(player.connection, page):
+            player.connection.send_row(row)
 
 
 @request(Code.ROOM_SETTINGS, WAITING)
 def configure_room(
     lobby: "Lobby",
     player: Player,
-    type: Annotated[str, one_of("solo")],
+    type: Annotated[str, one_of(*RoomType)],
     map: str,
     side: Annotated[str, one_of("A", "B")],
     teams: Annotated[int, number(2, len(TEAMS))],
@@ -95,32 +120,114 @@ def configure_room(
     room.configure(settings)
 
 
+@request(Code.ALLOWED_ITEMS, WAITING)
+def allow_items(lobby: "Lobby", player: Player, *items: str) -> None:
+    """Allow these items and no others."""
+    room = player.seat.room
+    room.require_owner(player.seat)
+    for item in items:
+        check_loadout([item], lobby.balance)
+    allowed = tuple(allowed_items(lobby.balance, items))
+    room.audience.relay(AllowedItems(allowed).encode(), player.connection)
+    room.allow_only(allowed)
+
+
 @request(Code.SEAT, WAITING)
 def take_seat(
-    lobby: "Lobby",
-    player: Player,
-    team: Annotated[str, one_of(*TEAMS)],
-    ready: Annotated[int, number(0, 1)],
+    lobby: "Lobby", player: Player, team: Team, ready: Annotated[int, number(0, 1)]
 ) -> None:
     """Choose a team, and say whether one is ready."""
-    member, room = player.seat, player.seat.room
-    sizes = room.team_sizes()
-    if team not in sizes:
-        raise Refusal(Status.INVALID, f"This room has no team {team}.")
-    if team != member.team and sizes[team] >= room.settings.team_size:
-        raise Refusal(Status.FULL, f"Team {team} is full.")
+    member, room = player.team_seat, player.seat.room
+    moving = team != member.team
+    if moving:
+        room.require_place_in(team)
     member.team, member.ready = team, bool(ready)
     room.audience.relay(member.describe(), player.connection)
+    if moving:
+        room.trade_loadouts(member)
+
+
+@request(Code.MOBILE, WAITING)
+def choose_mobile(lobby: "Lobby", player: Player, mobile: str, second_mobile: str = "") -> None:
+    """Choose a mobile, and perhaps the reserve for `duo`."""
+    member = player.team_seat
+    mobiles = mobile, second_mobile or member.mobiles[1]
+    for each in mobiles:
+        check_mobile(each, lobby.balance)
+    member.mobiles = mobiles
+    member.room.audience.relay(member.describe(), player.connection)
+
+
+@request(Code.LOADOUT, WAITING)
+def change_loadout(lobby: "Lobby", player: Player, *changes: str) -> None:
+    """Take up and put down items, all or none."""
+    member, room = player.team_seat, player.seat.room
+    items = list(member.items)
+    for change in changes:
+        sign, item = change[0], change[1:]
+        if sign == "+":
+            items.append(item)
+        elif sign != "-":
+            raise Refusal(Status.INVALID, "Each change must be +item or -item.")
+        elif item in items:
+            items.remove(item)
+        else:
+            raise Refusal(Status.INVALID, "You cannot put down an item that you do not carry.")
+    check_loadout(items, lobby.balance, room.allowed_items)
+    member.items = tuple(items)
+    room.team_audience(member.team).relay(member.describe_loadout(), player.connection)
+
+
+@request(Code.ADD_COMPUTER, WAITING)
+def add_computer(
+    lobby: "Lobby",
+    player: Player,
+    strength: Annotated[str, one_of(*STRENGTHS)],
+    team: Team = "",
+    mobile: str = RANDOM_MOBILE,
+) -> None:
+    """Seat a computer player, by default in the smallest team."""
+    room = player.seat.room
+    room.require_owner(player.seat)
+    check_mobile(mobile, lobby.balance)
+    team = team or room.smallest_team()
+    room.require_place_in(team)
+    room.audience.relay(seat_computer(room, strength, team, mobile).describe(), player.connection)
 
 
 @request(Code.OWNER, SEATED)
 def hand_over(lobby: "Lobby", player: Player, login: str) -> None:
     """Make another member the owner."""
-    room, key = player.seat.room, name_key(login)
+    room = player.seat.room
     room.require_owner(player.seat)
-    for member in room.members:
-        if member.player is not None and member.player.account.key == key:
-            room.owner = member
-            room.audience.relay(room.describe_owner(), player.connection)
-            return
-    raise Refusal(Status.NOT_FOUND, "That player is not in the room.")
+    member = room.find(login)
+    if member.player is None or not member.team:
+        raise Refusal(Status.INVALID, "Only a connected player in a team can own the room.")
+    room.owner = member
+    room.audience.relay(room.describe_owner(), player.connection)
+
+
+@request(Code.KICK, SEATED)
+def kick(lobby: "Lobby", player: Player, login: str) -> None:
+    """Put a player or a spectator out of the room for good, or remove a computer."""
+    room = player.seat.room
+    room.require_owner(player.seat)
+    member = room.find(login)
+    if member is player.seat:
+        raise Refusal(Status.INVALID, "You cannot kick yourself; leave the room instead.")
+    if member.team and room.match is not None:  # Or the owner could never lose.
+        raise Refusal(Status.INVALID, "A player cannot be kicked during a match.")
+    if member.account_id is not None:
+        room.kicked.add(member.account_id)
+    room.audience.relay(Kicked(member.login).encode(), player.connection)
+    lobby.rooms.leave(member)
+
+
+def _room_open_to(lobby: "Lobby", player: Player, number: int, password: str) -> Room:
+    room, account_id = lobby.rooms.require(number), player.account.id
+    if account_id in room.kicked:
+        raise Refusal(Status.BANNED, "You were kicked from this room.")
+    needs_password = room.password and account_id not in room.invited
+    if needs_password and not compare_digest(room.password.encode(), password.encode()):
+        raise Refusal(Status.FORBIDDEN, "Wrong password for this room.")
+    return room

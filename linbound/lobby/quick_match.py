@@ -1,0 +1,120 @@
+"""Pairs waiting players by rating, and starts their matches."""
+
+from bisect import bisect_left
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from twisted.internet.task import LoopingCall
+
+from linbound.battle.computer import choose_loadout
+from linbound.lobby.computers import seat_computer
+from linbound.lobby.hosting import HostedMatch
+from linbound.lobby.players import Player
+from linbound.lobby.room import Member, Room
+from linbound.lobby.rooms import usual_settings
+from linbound.wire.lobby_events import ComputerOffer
+
+if TYPE_CHECKING:
+    from linbound.lobby.lobby import Lobby
+
+FIRST_WINDOW = 100
+WIDENING_PER_SECOND = 25
+USUAL_STRENGTH = "normal"
+_SWEEP_SECONDS = 1
+_ROOM_NAME = "Quick match"
+
+
+@dataclass(order=True, slots=True)
+class _Waiting:
+    rating: int
+    account_id: int
+    player: Player = field(compare=False)
+    mobile: str = field(compare=False)
+    since: float = field(compare=False)
+    offered: bool = field(default=False, compare=False)
+
+
+class QuickMatch:
+    """The queue is in order of rating, so only neighbours need comparing.
+
+    It stays short, because any two within the first window are paired on arrival.
+    """
+
+    def __init__(self, lobby: "Lobby") -> None:
+        self._lobby = lobby
+        self._queue: list[_Waiting] = []
+        self._waiting: dict[Player, _Waiting] = {}
+        self._sweeps = LoopingCall(self._sweep)
+        self._sweeps.clock = lobby.clock
+
+    def __len__(self) -> int:
+        return len(self._queue)
+
+    def join(self, player: Player, mobile: str) -> None:
+        """Start a match with the nearest in rating who will do, or else wait."""
+        if player in self._waiting:
+            self._waiting[player].mobile = mobile
+            return
+        account, now = player.account, self._lobby.clock.seconds()
+        new = self._waiting[player] = _Waiting(account.rating, account.id, player, mobile, now)
+        at = bisect_left(self._queue, new)
+        fitting = [each for each in self._queue[max(0, at - 1) : at + 1] if self._suit(each, new)]
+        self._queue.insert(at, new)
+        if fitting:
+            self._pair(min(fitting, key=lambda each: abs(each.rating - new.rating)), new)
+        elif not self._sweeps.running:
+            self._sweeps.start(_SWEEP_SECONDS, now=False)
+
+    def leave(self, player: Player) -> None:
+        if (waiting := self._waiting.pop(player, None)) is not None:
+            del self._queue[bisect_left(self._queue, waiting)]
+            if not self._queue and self._sweeps.running:
+                self._sweeps.stop()
+
+    def play_computer(self, player: Player, mobile: str, strength: str) -> None:
+        """Start a match against a computer."""
+        room = self._new_room()
+        self._seat(room, player, mobile)
+        room.audience.send(seat_computer(room, strength, room.smallest_team()).describe())
+        HostedMatch(self._lobby, room).start()
+
+    def stop(self) -> None:
+        """Empty the queue."""
+        for player in list(self._waiting):
+            self.leave(player)
+
+    def _suit(self, one: _Waiting, other: _Waiting) -> bool:
+        waited = self._lobby.clock.seconds() - min(one.since, other.since)
+        return abs(one.rating - other.rating) <= FIRST_WINDOW + WIDENING_PER_SECOND * waited
+
+    def _sweep(self) -> None:
+        for pair in pairwise(list(self._queue)):
+            if all(each.player in self._waiting for each in pair) and self._suit(*pair):
+                self._pair(*pair)
+        due = self._lobby.clock.seconds() - self._lobby.settings.battle.computer_offer_seconds
+        for waiting in self._queue:
+            if waiting.since <= due and not waiting.offered:
+                waiting.offered = True
+                waiting.player.connection.send(ComputerOffer(USUAL_STRENGTH).encode())
+
+    def _pair(self, one: _Waiting, other: _Waiting) -> None:
+        room = self._new_room()
+        for waiting in one, other:
+            self._seat(room, waiting.player, waiting.mobile)
+        HostedMatch(self._lobby, room).start()
+
+    def _new_room(self) -> Room:
+        maps, random = self._lobby.maps, self._lobby.random
+        name = random.choice(list(maps))
+        settings = usual_settings(name, random.choice(list(maps[name].sides)), team_size=1)
+        return self._lobby.rooms.create(_ROOM_NAME, "", settings)
+
+    def _seat(self, room: Room, player: Player, mobile: str) -> None:
+        """Entering the room takes the player out of the queue."""
+        lobby = self._lobby
+        member = Member(room, player.account.id, player.login, room.smallest_team(), ready=True)
+        member.mobiles = mobile, mobile
+        member.items = choose_loadout(USUAL_STRENGTH, lobby.balance, None, lobby.random)
+        player.connection.send(room.info().encode())
+        lobby.rooms.seat(member, player)

@@ -1,0 +1,52 @@
+"""The compressed logs of finished matches, for as long as they are kept."""
+
+from typing import NamedTuple
+
+from sqlalchemy import Connection, bindparam, delete, insert, select
+
+from linbound.store.schema import matches
+from linbound.store.schema.replays import replays
+
+_SECONDS_PER_DAY = 86400
+
+
+class Listing(NamedTuple):
+    """A match that has a replay."""
+
+    match_id: str
+    finished_at: float
+    room_type: str
+    map: str
+
+
+_OF_MATCH = replays.c.match_id == bindparam("match")
+_ID = select(replays.c.id).where(_OF_MATCH)
+_LOG = select(replays.c.log).where(_OF_MATCH)
+_INSERT = insert(replays).returning(replays.c.id)
+_DELETE_UP_TO = delete(replays).where(replays.c.id <= bindparam("last"))
+
+
+def save(connection: Connection, match_id: str, log: bytes, now: float, most: int) -> None:
+    """Store a recorded match's log, once, and delete all but the newest `most`."""
+    if connection.scalar(_ID, {"match": match_id}) is None:
+        row = {"match_id": match_id, "stored_at": now, "log": log}
+        newest = connection.execute(_INSERT, row).scalar_one()
+        connection.execute(_DELETE_UP_TO, {"last": newest - most})
+
+
+def find(connection: Connection, match_id: str) -> bytes | None:
+    """Return a match's log, if it is still kept."""
+    log: bytes | None = connection.scalar(_LOG, {"match": match_id})
+    return log
+
+
+def newest(connection: Connection, count: int) -> list[Listing]:
+    """List the latest replays, newest first."""
+    query = select(*matches.c["id", "finished_at", "room_type", "map"]).join_from(replays, matches)
+    rows = connection.execute(query.order_by(replays.c.id.desc()).limit(count))
+    return [Listing(*row) for row in rows]
+
+
+def purge_expired(connection: Connection, now: float, days: int) -> None:
+    """Delete the replays that are more than so many days old."""
+    connection.execute(delete(replays).where(replays.c.stored_at < now - days * _SECONDS_PER_DAY))

@@ -1,0 +1,73 @@
+"""The layout of a replay: raw deflate of messages, each after its length, with a time for an ID."""
+
+import zlib
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from linbound.wire.envelope import ID, RESET, MalformedDatagram, Message, decode_datagram
+from linbound.wire.event import Event, decode_event
+
+_RAW = -zlib.MAX_WBITS
+_LENGTH_BYTES = 2
+_BATCH_BYTES = 16 * 1024
+MAX_PACKED_BYTES = 512 * 1024
+_MAX_UNPACKED_BYTES = 64 * MAX_PACKED_BYTES
+
+
+class Moment(NamedTuple):
+    """An event, and how long after the start of the match it was sent."""
+
+    time_ms: int
+    event: Event
+
+
+class MatchLog:
+    """All that a match has told its whole room. One that outgrows the limit is given up."""
+
+    def __init__(self) -> None:
+        self._packed = bytearray()
+        self._batch = bytearray()
+        self.too_long = False
+
+    def append(self, time_ms: int, payload: bytes) -> None:
+        if self.too_long:
+            return
+        self._batch += _entry(time_ms, payload)
+        if len(self._batch) >= _BATCH_BYTES:
+            # A compressor weighs more than a match may, so each batch has its own.
+            compressor = zlib.compressobj(wbits=_RAW)
+            self._packed += compressor.compress(self._batch) + compressor.flush(zlib.Z_SYNC_FLUSH)
+            self._batch = bytearray()
+            if len(self._packed) > MAX_PACKED_BYTES:
+                self.too_long, self._packed = True, bytearray()
+
+    def pack(self, *ending: Moment) -> bytes:
+        """The log so far and then these events, which are not kept."""
+        rest = b"".join(_entry(time_ms, event.encode()) for time_ms, event in ending)
+        return bytes(self._packed) + zlib.compress(self._batch + rest, wbits=_RAW)
+
+
+def unpack(packed: bytes) -> list[Moment]:
+    """The known events of a replay, or raise MalformedDatagram."""
+    decompressor = zlib.decompressobj(_RAW)
+    try:
+        entries = decompressor.decompress(packed, _MAX_UNPACKED_BYTES)
+    except zlib.error:
+        raise MalformedDatagram("a damaged replay") from None
+    if not decompressor.eof:
+        raise MalformedDatagram("a replay that is cut short or too long")
+    return [Moment(each.id, event) for each in _messages(entries) if (event := decode_event(each))]
+
+
+def _messages(entries: bytes) -> Iterator[Message]:
+    end = 0
+    while end < len(entries):
+        start = end + _LENGTH_BYTES
+        end = start + int.from_bytes(entries[end:start])
+        # Behind an empty header, an entry is a datagram.
+        yield from map(Message._make, decode_datagram(RESET + entries[start:end])[3])
+
+
+def _entry(time_ms: int, payload: bytes) -> bytes:
+    message = ID.pack(min(time_ms, 2**32 - 1)) + payload
+    return len(message).to_bytes(_LENGTH_BYTES) + message
