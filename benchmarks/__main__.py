@@ -13,10 +13,12 @@ SUITES = {
     "memory": "linbound_suite:memory",
     "encryption": "encryption_suite:encryption",
     "web": "web_suite:web",
+    "browser": "browser_suite:browser",
     "battle": "battle_suite:battle",
     "progress": "progress_suite:progress",
     "netgame": "netgame_suite:netgame",
     "winter": "winter_suite:winter",
+    "matrix": "matrix_suite:matrix",
 }
 
 

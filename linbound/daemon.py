@@ -62,6 +62,7 @@ class Daemon(MultiService):
                 "winter": WinterService,
                 "rendezvous": RendezvousService,
                 "web": partial(WebService, linbound=self.linbound),
+                "matrix": lambda *_: _matrix_service(reactor, configuration, self.state),
             }
             for section, make_service in extras.items():
                 if getattr(configuration.settings, section).enabled:
@@ -89,3 +90,9 @@ class Daemon(MultiService):
         self.keyring.stop()
         stopped: Deferred[Any] = super().stopService()
         return stopped.addCallback(lambda _: Deferred.fromCoroutine(self.state.close()))
+
+
+def _matrix_service(reactor: Any, configuration: Configuration, state: State) -> Service:
+    from linbound.matrix.service import MatrixService  # Most daemons need no HTTP client.
+
+    return MatrixService(reactor, configuration, state)

@@ -12,6 +12,8 @@ SUBCOMMANDS = {
     "certificate": "linbound.cli.certificate:certificate",
     "config": "linbound.cli.config:config",
     "demo": "linbound.cli.demo:demo",
+    "dungeon": "linbound.cli.dungeon:dungeon",
+    "matrix": "linbound.cli.matrix:matrix",
     "netgame": "linbound.cli.netgame:netgame",
     "replay": "linbound.cli.replay:replay",
     "winter": "linbound.cli.winter:winter",

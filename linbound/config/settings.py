@@ -11,6 +11,7 @@ from pydantic import Field, model_validator
 from linbound.config import values
 from linbound.config.battle import BattleSettings
 from linbound.config.community import CommunitySettings
+from linbound.config.matrix import MatrixSettings
 from linbound.config.netgame import NetgameSettings
 from linbound.config.rendezvous import RendezvousSettings
 from linbound.config.section import MAIN_FILE, Conflict, Frozen, Section
@@ -165,6 +166,7 @@ class Settings(Frozen):
     netgame: NetgameSettings = Field(default_factory=NetgameSettings)
     winter: WinterSettings = Field(default_factory=WinterSettings)
     rendezvous: RendezvousSettings = Field(default_factory=RendezvousSettings)
+    matrix: MatrixSettings = Field(default_factory=MatrixSettings)
 
 
 SECTIONS = {

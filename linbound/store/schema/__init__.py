@@ -1,6 +1,6 @@
 """The tables. A change here needs a migration, and a new REVISION. Times are Unix seconds."""
 
-from linbound.store.schema import community, core, progress, replays
+from linbound.store.schema import community, core, matrix, progress, replays
 from linbound.store.schema.core import accounts, bans, match_players, matches, metadata, tickets
 
 __all__ = [
@@ -11,10 +11,11 @@ __all__ = [
     "core",
     "match_players",
     "matches",
+    "matrix",
     "metadata",
     "progress",
     "replays",
     "tickets",
 ]
 
-REVISION = "0004"
+REVISION = "0005"

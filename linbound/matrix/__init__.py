@@ -1,0 +1,1 @@
+"""Turn-based games over Matrix."""
