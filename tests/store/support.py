@@ -1,3 +1,4 @@
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -5,10 +6,26 @@ from sqlalchemy import func, select
 from twisted.trial.unittest import SynchronousTestCase
 
 from linbound.identity.names import prepare_name
-from linbound.store import accounts
+from linbound.store import accounts, results
 from linbound.store.database import Database
+from linbound.store.results import FinishedMatch, Outcome
 
 NOW = 1_800_000_000.0
+_MATCH_IDS = (f"match {number}" for number in count())
+
+
+def outcome(account, team, won, gold=100, points=2, **others):
+    return Outcome(account.id, team, won, 300, gold, points, **others)
+
+
+def play(database, *players, at=NOW, computers=()):
+    """Record a new match, and return its payouts."""
+    match = FinishedMatch(next(_MATCH_IDS), "hills", "solo", at, players, computers)
+    return database.transact(results.record, match)
+
+
+def beat(database, winner, loser, **options):
+    return play(database, outcome(winner, "A", True), outcome(loser, "B", False, 10, 1), **options)
 
 
 class StoreTestCase(SynchronousTestCase):

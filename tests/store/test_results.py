@@ -2,8 +2,12 @@ from dataclasses import replace
 
 from linbound.store import results, schema
 from linbound.store.errors import StoreError
-from linbound.store.results import FinishedMatch, Outcome, Payout
-from tests.store.support import NOW, StoreTestCase
+from linbound.store.results import ComputerOutcome, FinishedMatch, Outcome
+from linbound.store.rivalries import PAID_WINS
+from linbound.store.tickets import DAY
+from tests.store.support import NOW, StoreTestCase, beat, outcome, play
+
+ROBOT = ComputerOutcome("robot", "B", False, 5)
 
 
 class ResultTests(StoreTestCase):
@@ -19,20 +23,22 @@ class ResultTests(StoreTestCase):
 
     def test_paid(self):
         """Payouts come in the players' order, with the accounts as now stored."""
-        bob = replace(self.bob, gold=100, points=1002, wins=1, games=1)
-        ann = replace(self.ann, gold=10, points=1001, games=1)
+        payouts = self.record("m", self.win, self.loss)
+        bob, ann = self.find("bob"), self.find("ann")
         self.assertEqual(
-            self.record("m", self.win, self.loss),
-            [Payout(bob.id, 100, 2, bob), Payout(ann.id, 10, 1, ann)],
+            [(each.gold, each.points, each.account) for each in payouts],
+            [(100, 2, bob), (10, 1, ann)],
         )
-        self.assertEqual((self.find("bob"), self.find("ann")), (bob, ann))
+        self.assertEqual((bob.gold, bob.points, bob.wins, bob.games), (100, 1002, 1, 1))
+        self.assertEqual((ann.gold, ann.points, ann.wins, ann.games), (10, 1001, 0, 1))
 
     def test_floor(self):
         """A penalty takes only what the account has, and the payout says how much."""
         self.record("first", self.win, self.loss)
         _, payout = self.record("second", self.win, replace(self.loss, gold=-100, points=-5000))
         self.assertEqual((payout.gold, payout.points), (-10, -1001))
-        self.assertEqual(self.find("ann"), replace(self.ann, gold=0, points=0, games=2))
+        ann = self.find("ann")
+        self.assertEqual((ann.gold, ann.points, ann.games), (0, 0, 2))
 
     def test_once(self):
         """Recording a match again changes nothing and returns the same payouts."""
@@ -47,3 +53,92 @@ class ResultTests(StoreTestCase):
         for other in replace(self.loss, account_id=99), self.win:
             self.assertRaises(StoreError, self.record, "m", self.win, other)
         self.assertEqual((self.find("bob"), self.count(schema.matches)), (self.bob, 0))
+
+
+class FourPlayers(StoreTestCase):
+    def setUp(self):
+        super().setUp()
+        self.ann, self.bob, self.cy, self.di = map(self.create, ("ann", "bob", "cy", "di"))
+
+
+class RatingTests(FourPlayers):
+    def test_duel(self):
+        """The winner's rating rises and the loser's falls, by what the payouts say."""
+        won, lost = beat(self.db, self.ann, self.bob)
+        self.assertGreater(won.rating, 0)
+        self.assertLess(lost.rating, 0)
+        self.assertEqual(self.find("ann").rating, 1000 + won.rating)
+        self.assertEqual(self.find("bob").rating, 1000 + lost.rating)
+
+    def test_upset(self):
+        """Beating a stronger player earns more than beating a weaker one."""
+        beat(self.db, self.ann, self.bob)
+        upset, expected = beat(self.db, self.cy, self.ann), beat(self.db, self.di, self.bob)
+        self.assertGreater(upset[0].rating, expected[0].rating)
+
+    def test_computers(self):
+        """A match with a computer in it pays, but rates nobody."""
+        payouts = beat(self.db, self.ann, self.bob, computers=(ROBOT,))
+        self.assertEqual([(each.gold, each.rating) for each in payouts], [(100, None), (10, None)])
+        self.assertIsNone(self.find("ann").skill)
+
+    def test_deserter(self):
+        """A deserter loses, though the team wins."""
+        stayed, left, *_ = play(
+            self.db,
+            outcome(self.ann, "A", True),
+            outcome(self.bob, "A", True, deserted=True),
+            outcome(self.cy, "B", False),
+            outcome(self.di, "B", False),
+        )
+        self.assertEqual((stayed.rating > 0, stayed.account.wins), (True, 1))
+        self.assertEqual((left.rating < 0, left.account.wins), (True, 0))
+
+    def test_nobody_wins(self):
+        """When all lose, no rating moves."""
+        payouts = play(self.db, outcome(self.ann, "A", False), outcome(self.bob, "B", False))
+        self.assertEqual([each.rating for each in payouts], [0, 0])
+
+
+class RepeatedWinTests(FourPlayers):
+    def setUp(self):
+        super().setUp()
+        self.paid = [beat(self.db, self.ann, self.bob)[0].gold for _ in range(PAID_WINS)]
+
+    def test_stops_paying(self):
+        """One win too many brings neither side gold, points or rating, but is counted."""
+        self.assertEqual(self.paid, [100] * PAID_WINS)
+        ann, bob = self.find("ann"), self.find("bob")
+        payouts = beat(self.db, ann, bob)
+        self.assertEqual([(each.gold, each.points) for each in payouts], [(0, 0), (0, 0)])
+        self.assertEqual(self.find("ann"), replace(ann, wins=ann.wins + 1, games=ann.games + 1))
+        self.assertEqual(self.find("bob"), replace(bob, games=bob.games + 1))
+
+    def test_others_pay(self):
+        """The loser's revenge pays, and so does a win over someone else."""
+        self.assertEqual(beat(self.db, self.bob, self.ann)[0].gold, 100)
+        self.assertEqual(beat(self.db, self.ann, self.cy)[0].gold, 100)
+
+    def test_no_way_round(self):
+        """Dying together, or adding a computer, pays nothing either."""
+        draw = play(self.db, outcome(self.ann, "A", False), outcome(self.bob, "B", False))
+        padded = beat(self.db, self.ann, self.bob, computers=(ROBOT,))
+        self.assertEqual([each.gold for each in draw + padded], [0] * 4)
+
+    def test_penalties(self):
+        """Penalties are still taken in full."""
+        _, lost = play(self.db, outcome(self.ann, "A", True), outcome(self.bob, "B", False, -30))
+        self.assertEqual(lost.gold, -30)
+
+    def test_teams(self):
+        """In a larger match, each is paid for the share of opponents who are new."""
+        seats = zip((self.ann, self.cy, self.bob, self.di), "AABB", strict=True)
+        payouts = play(self.db, *(outcome(each, team, team == "A") for each, team in seats))
+        self.assertEqual([each.gold for each in payouts], [50, 100, 50, 100])
+
+    def test_next_day(self):
+        """A day after the first win, wins pay again and old counts are forgotten."""
+        self.assertEqual(beat(self.db, self.ann, self.bob, at=NOW + DAY - 1)[0].gold, 0)
+        self.assertEqual(beat(self.db, self.ann, self.bob, at=NOW + DAY)[0].gold, 100)
+        beat(self.db, self.ann, self.cy, at=NOW + 2 * DAY)
+        self.assertEqual(self.count(schema.progress.rivalries), 1)

@@ -79,7 +79,8 @@ async def wear(
         )
         _keep_current(lobby, account)
     slots = dict.fromkeys(SLOTS, "") | {each.slot: each.id for each in lobby.shop.outfit(account)}
-    effects = _effects(lobby.shop.bonuses(account).within(lobby.balance.bonus_caps))
+    caps = Bonuses(**lobby.balance.bonus_caps.model_dump())
+    effects = _effects(lobby.shop.bonuses(account).within(caps))
     player.connection.reply(Outfit(**slots, effects=effects).encode())
 
 

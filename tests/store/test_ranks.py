@@ -1,0 +1,79 @@
+from random import Random
+
+from alembic import command
+from sqlalchemy import create_engine, text
+
+from linbound.store import accounts, careers, migrations, ranks, schema
+from linbound.store.ranks import Board, Entry, Place
+from tests.store.support import NOW, StoreTestCase, beat
+
+
+class RankTests(StoreTestCase):
+    def assert_sorted(self, board, entries):
+        """Every page and place is what sorting gives."""
+        ordered = sorted(entries, key=lambda entry: (-entry.score, entry.account_id))
+        scores = [entry.score for entry in ordered]
+        wanted = [(entry.account_id, scores.index(entry.score) + 1) for entry in ordered]
+
+        def check(connection):
+            self.assertEqual(ranks.size(connection, board), len(ordered))
+            for at in range(len(ordered) + 2):
+                page = ranks.span(connection, board, at, 7)
+                self.assertEqual(list(page.items()), wanted[at : at + 7])
+            for at, entry in enumerate(ordered):
+                self.assertEqual(ranks.place_of(connection, entry), Place(wanted[at][1], at))
+
+        self.db.transact(check)
+
+    def test_like_sorting(self):
+        """Through moves, with ties and at the edges of bands, the board is a sorted list."""
+        random = Random(1)
+        scores = [0, 1, 63, 64, 65, 1000, 1000, 1000, 4095, 4096, 70_000, ranks.TOP_SCORE]
+        ids = [*random.sample(range(1, 20_000), 150), 2**ranks.ID_BITS - 1]
+        entries = []
+        for _ in range(3):
+            moved = [Entry(Board.POINTS, random.choice(scores), each) for each in ids]
+            self.db.transact(ranks.replace, entries, moved)
+            entries = moved
+            self.assert_sorted(Board.POINTS, entries)
+        self.assert_sorted(Board.RATING, [])
+        self.db.transact(ranks.replace, entries, [])
+        self.assertEqual(self.count(schema.progress.ranks), 0)
+
+    def test_results_and_deletion(self):
+        """Results put accounts on the boards, and deleting one takes it off."""
+        random = Random(2)
+        *players, idle = [self.create(f"p{letter}") for letter in "abcdefghi"]
+        for _ in range(30):
+            beat(self.db, *random.sample(players, 2))
+        for gone in players.pop(), idle:
+            self.assertTrue(self.db.transact(accounts.delete, gone.id))
+            self.assertIsNone(self.find(gone.key))
+        self.assertFalse(self.db.transact(accounts.delete, idle.id))
+        left = [self.find(each.key) for each in players]
+        self.assert_sorted(Board.RATING, [Entry(Board.RATING, a.rating, a.id) for a in left])
+        self.assert_sorted(Board.POINTS, [Entry(Board.POINTS, a.points, a.id) for a in left])
+
+    def test_upgrade(self):
+        """Matches from before there were leaderboards count in ranks, history and statistics."""
+        url = f"sqlite:///{self.folder}/old"
+        engine, config = create_engine(url), migrations._config()
+        self.addCleanup(engine.dispose)
+        with engine.begin() as connection:
+            config.attributes["connection"] = connection
+            command.upgrade(config, "0001")
+            for rows in (
+                "accounts VALUES (1, 'a', 'a', 'a', 'a', '', 0, 1003, 1, 2, 0),"
+                " (2, 'b', 'b', 'b', 'b', '', 0, 1000, 0, 0, 0)",
+                "matches VALUES ('new', 'hills', 'solo', 9), ('old', 'hills', 'solo', 5)",
+                "match_players VALUES ('new', 1, 'A', 1, 70, 0, 2), ('old', 1, 'A', 0, 5, 0, 1)",
+            ):
+                connection.execute(text(f"INSERT INTO {rows}"))
+        self.db = self.open(url)
+        self.assert_sorted(Board.POINTS, [Entry(Board.POINTS, 1003, 1)])
+        veteran = self.find("a", NOW)
+        [(second, _)] = self.db.transact(careers.history, veteran, 1, 5)
+        self.assertEqual(second.match_id, "old")
+        self.assertEqual(
+            self.db.transact(careers.tallies, veteran), [("", 2, 1, 0, 75, 0, 0, 0, 0)]
+        )
