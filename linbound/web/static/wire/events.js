@@ -1,0 +1,1251 @@
+// Written by `python -m tools.write_events` from linbound/wire. Do not edit.
+
+/**
+ * How a field is read: as a scalar, as a list that takes up the rest, or as a group.
+ * @typedef {"string" | "number" | "boolean" | [Shape] | {[name: string]: Shape}} Shape
+ */
+
+export const PROTOCOL_VERSION = "1";
+
+export const Code = Object.freeze({
+  PING: 8,
+  PONG: 9,
+  LOGIN: 10,
+  CHANGE_PASSWORD: 20,
+  REGISTER: 21,
+  TICKET_LOGIN: 22,
+  GUEST_LOGIN: 24,
+  JOIN_ROOM: 49,
+  CREATE_ROOM: 50,
+  LEAVE_ROOM: 51,
+  ROOM_UPDATE: 52,
+  ADD_COMPUTER: 53,
+  SPECTATE: 54,
+  QUICK_MATCH: 55,
+  INVITE: 56,
+  PRESENCE: 57,
+  SEAT: 58,
+  OWNER: 59,
+  ALLOWED_ITEMS: 60,
+  CREATE_GUILD: 70,
+  GUILD_INVITE: 71,
+  JOIN_GUILD: 72,
+  LEAVE_GUILD: 73,
+  GUILD: 74,
+  GUILD_EXPEL: 75,
+  GUILD_LEADER: 76,
+  SELL: 80,
+  BUY: 81,
+  INVENTORY: 82,
+  ADD_FRIEND: 90,
+  REMOVE_FRIEND: 91,
+  FRIENDS: 92,
+  BLOCK: 93,
+  REPORT: 94,
+  KICK: 95,
+  MUTE: 99,
+  CHAT: 100,
+  TEAM_CHAT: 101,
+  ROOM_CHAT: 102,
+  SERVER_CHAT: 103,
+  WEATHER: 110,
+  WIND: 111,
+  MOBILE_STATE: 112,
+  TURN_ORDER: 113,
+  TURN: 114,
+  MATCH: 115,
+  YOUR_TURN: 116,
+  REWARD: 116,
+  PENALTY: 117,
+  NOTICE: 118,
+  SHOT: 120,
+  SKIP: 121,
+  SWITCH_MOBILE: 122,
+  HELLO: 123,
+  TARGET: 124,
+  DAMAGE: 125,
+  PATH: 126,
+  CRATER: 127,
+  MAP: 128,
+  MAPS: 129,
+  POSITION: 130,
+  SCORE: 131,
+  ARSENAL: 132,
+  DROP_IN: 133,
+  LOADOUT: 134,
+  USE_ITEM: 135,
+  PICKUP: 136,
+  EFFECT: 137,
+  DEATH: 140,
+  RESPAWN: 141,
+  DROP: 142,
+  LEFT: 145,
+  RESULTS: 150,
+  BAN: 160,
+  UNBAN: 161,
+  BANS: 162,
+  DISCONNECT: 163,
+  AUDIT: 164,
+  REPORTS: 165,
+  CLOSE_REPORT: 166,
+  SHARED_ADDRESSES: 167,
+  INVITATION_CODE: 168,
+  SERVER_INFO: 200,
+  ROOMS: 210,
+  ROOM_SETTINGS: 215,
+  PLAYER_INFO: 220,
+  LOCATION: 221,
+  ROLE: 222,
+  STATISTICS: 225,
+  HISTORY: 226,
+  LEADERBOARD: 227,
+  RANK: 228,
+  REPLAY: 229,
+  WORN: 230,
+  CATALOGUE: 235,
+  MOBILE: 240,
+  CLOSED: 254,
+  LOGOUT: 255,
+});
+
+export const Status = Object.freeze({
+  DONE: 0,
+  SERVER_FAULT: 1,
+  BANNED: 2,
+  FORBIDDEN: 3,
+  NOT_FOUND: 4,
+  BUSY: 5,
+  FULL: 6,
+  INVALID: 7,
+  UNSUPPORTED_VERSION: 23,
+});
+
+export const Scope = Object.freeze({
+  SERVER: "SERVER",
+  CHANNEL: "CHANNEL",
+  ROOM: "ROOM",
+  TEAM: "TEAM",
+});
+
+export const CloseReason = Object.freeze({
+  LOGOUT: "logout",
+  IDLE: "idle",
+  REPLACED: "replaced",
+  KICKED: "kicked",
+  SLOW: "slow",
+  SHUTDOWN: "shutdown",
+});
+
+/**
+ * An account has logged in from an address. `last_seen` may be up to a day early.
+ * @typedef {object} AddressUse
+ * @property {"AddressUse"} event
+ * @property {string} address
+ * @property {string} login
+ * @property {number} lastSeen
+ * @property {boolean} banned
+ */
+
+/**
+ * How a newcomer can get in. Registration is `open`, `invitation` or `closed`.
+ * @typedef {object} Admission
+ * @property {"Admission"} event
+ * @property {boolean} guests
+ * @property {string} registration
+ */
+
+/**
+ * The only items that the room allows.
+ * @typedef {object} AllowedItems
+ * @property {"AllowedItems"} event
+ * @property {string[]} items
+ */
+
+/**
+ * Something that a moderator, or the host, did.
+ * @typedef {object} AuditEntry
+ * @property {"AuditEntry"} event
+ * @property {number} time
+ * @property {string} actor
+ * @property {string} action
+ * @property {string} target
+ * @property {number} until
+ * @property {string} detail
+ */
+
+/**
+ * Lightning strikes straight down from the sky to (x, y).
+ * @typedef {object} Bolt
+ * @property {"Bolt"} event
+ * @property {number} x
+ * @property {number} y
+ * @property {number} timeMs
+ */
+
+/**
+ * A purchase, and the gold that is left. `seconds_left` is 0 for good.
+ * @typedef {object} Bought
+ * @property {"Bought"} event
+ * @property {string} item
+ * @property {number} price
+ * @property {number} gold
+ * @property {number} secondsLeft
+ */
+
+/**
+ * An account's level and totals. At the top level, `points_to_next` is 0.
+ * @typedef {object} Career
+ * @property {"Career"} event
+ * @property {string} login
+ * @property {number} level
+ * @property {number} points
+ * @property {number} pointsIntoLevel
+ * @property {number} pointsToNext
+ * @property {number} rating
+ * @property {boolean} rated
+ * @property {number} games
+ * @property {number} wins
+ * @property {number} desertions
+ * @property {number} damage
+ * @property {number} kills
+ * @property {number} deaths
+ * @property {number} shots
+ * @property {number} hits
+ */
+
+/**
+ * Text for the scope or the login that `recipient` names.
+ * @typedef {object} Chat
+ * @property {"Chat"} event
+ * @property {string} recipient
+ * @property {string} author
+ * @property {string} text
+ */
+
+/**
+ * The connection is over.
+ * @typedef {object} Closed
+ * @property {"Closed"} event
+ * @property {string} login
+ * @property {string} reason
+ */
+
+/**
+ * Nobody has been found yet for a quick match, but a computer would play.
+ * @typedef {object} ComputerOffer
+ * @property {"ComputerOffer"} event
+ * @property {string} strength
+ */
+
+/**
+ * A row of the friend list, or a change to it. Only a friend has a place.
+ * @typedef {object} Contact
+ * @property {"Contact"} event
+ * @property {string} login
+ * @property {string} relation
+ * @property {string} place
+ * @property {number} room
+ */
+
+/**
+ * Ground within the radius is gone, this long after the shot was fired.
+ * @typedef {object} Crater
+ * @property {"Crater"} event
+ * @property {number} x
+ * @property {number} y
+ * @property {number} radius
+ * @property {number} timeMs
+ */
+
+/**
+ * What a shot did to each player in the match.
+ * @typedef {object} Damage
+ * @property {"Damage"} event
+ * @property {Hurt[]} players
+ */
+
+/**
+ * A player has died or deserted.
+ * @typedef {object} Died
+ * @property {"Died"} event
+ * @property {string} login
+ */
+
+/**
+ * Sudden death takes this much life from everyone alive.
+ * @typedef {object} Drained
+ * @property {"Drained"} event
+ * @property {number} life
+ */
+
+/**
+ * An item falls to rest at (x, y): from the sky, or further if its number is known.
+ * @typedef {object} Drop
+ * @property {"Drop"} event
+ * @property {string} item
+ * @property {number} x
+ * @property {number} y
+ * @property {number} number
+ */
+
+/**
+ * A dead player lives again, and comes down from the sky to (x, y).
+ * @typedef {object} DroppedIn
+ * @property {"DroppedIn"} event
+ * @property {string} login
+ * @property {number} x
+ * @property {number} y
+ */
+
+/**
+ * News of one's guild. The change is `joined`, `left`, `expelled` or `leads`.
+ * @typedef {object} GuildChange
+ * @property {"GuildChange"} event
+ * @property {string} guild
+ * @property {string} login
+ * @property {string} change
+ */
+
+/**
+ * A guild that one may join.
+ * @typedef {object} GuildInvitation
+ * @property {"GuildInvitation"} event
+ * @property {string} guild
+ * @property {string} inviter
+ */
+
+/**
+ * A row of a guild's list. Only its members are told who is online.
+ * @typedef {object} GuildMember
+ * @property {"GuildMember"} event
+ * @property {string} guild
+ * @property {string} login
+ * @property {boolean} leads
+ * @property {number} level
+ * @property {boolean} online
+ */
+
+/**
+ * A mobile gains life.
+ * @typedef {object} Healed
+ * @property {"Healed"} event
+ * @property {string} login
+ * @property {number} life
+ */
+
+/**
+ * One blast takes life from a mobile, wears its shield down, or adds to its delay.
+ * @typedef {object} Hit
+ * @property {"Hit"} event
+ * @property {string} login
+ * @property {number} damage
+ * @property {number} absorbed
+ * @property {number} delay
+ * @property {number} timeMs
+ */
+
+/**
+ * A secret that lets one person register.
+ * @typedef {object} InvitationCode
+ * @property {"InvitationCode"} event
+ * @property {string} secret
+ * @property {number} until
+ */
+
+/**
+ * An item that a player can carry, in `slots` of the `capacity` that each player has.
+ * @typedef {object} ItemInfo
+ * @property {"ItemInfo"} event
+ * @property {string} item
+ * @property {string} name
+ * @property {string} description
+ * @property {number} slots
+ * @property {number} capacity
+ * @property {number} delay
+ * @property {number} amount
+ */
+
+/**
+ * A player uses an item.
+ * @typedef {object} ItemUsed
+ * @property {"ItemUsed"} event
+ * @property {string} login
+ * @property {string} item
+ */
+
+/**
+ * The owner puts someone out of the room.
+ * @typedef {object} Kicked
+ * @property {"Kicked"} event
+ * @property {string} login
+ */
+
+/**
+ * A row of a leaderboard. Equal scores share a rank.
+ * @typedef {object} Leader
+ * @property {"Leader"} event
+ * @property {number} rank
+ * @property {string} login
+ * @property {number} level
+ * @property {number} rating
+ * @property {number} points
+ * @property {number} wins
+ * @property {number} games
+ */
+
+/**
+ * A member or spectator has left the room. To that very login: the room has closed.
+ * @typedef {object} Left
+ * @property {"Left"} event
+ * @property {string} login
+ */
+
+/**
+ * The items that a member of one's team brings to a match.
+ * @typedef {object} Loadout
+ * @property {"Loadout"} event
+ * @property {string} login
+ * @property {string[]} items
+ */
+
+/**
+ * A friend has moved. The room is 0 outside one.
+ * @typedef {object} Location
+ * @property {"Location"} event
+ * @property {string} login
+ * @property {string} place
+ * @property {number} room
+ */
+
+/**
+ * A map that rooms can choose. The size is side A's, and the colour is `#rrggbb`.
+ * @typedef {object} MapInfo
+ * @property {"MapInfo"} event
+ * @property {string} name
+ * @property {string} title
+ * @property {number} sides
+ * @property {number} width
+ * @property {number} height
+ * @property {string} backgroundColor
+ */
+
+/**
+ * A piece of a ground mask. Joined, the pieces are base64 of zlib of one bit a pixel.
+ * @typedef {object} MapRow
+ * @property {"MapRow"} event
+ * @property {number} width
+ * @property {number} height
+ * @property {string} data
+ */
+
+/**
+ * A match begins, or is described to a player who returns to it.
+ * @typedef {object} MatchStarted
+ * @property {"MatchStarted"} event
+ * @property {string} matchId
+ * @property {string} maskHash
+ */
+
+/**
+ * A mobile that a player can choose. `wind_percent` is how much the wind moves its shots.
+ * @typedef {object} MobileInfo
+ * @property {"MobileInfo"} event
+ * @property {string} mobile
+ * @property {string} description
+ * @property {number} life
+ * @property {number} walk
+ * @property {number} climb
+ * @property {number} minAngle
+ * @property {number} maxAngle
+ * @property {number} windPercent
+ * @property {number} radius
+ */
+
+/**
+ * An account's totals with one mobile.
+ * @typedef {object} MobileRecord
+ * @property {"MobileRecord"} event
+ * @property {string} mobile
+ * @property {number} games
+ * @property {number} wins
+ * @property {number} desertions
+ * @property {number} damage
+ * @property {number} kills
+ * @property {number} deaths
+ * @property {number} shots
+ * @property {number} hits
+ */
+
+/**
+ * All about a player's mobile but its position and life. It replaces the last one.
+ * @typedef {object} MobileState
+ * @property {"MobileState"} event
+ * @property {string} login
+ * @property {string} mobile
+ * @property {number} maxLife
+ * @property {number} minAngle
+ * @property {number} maxAngle
+ * @property {number} superWait
+ * @property {number} walkLeft
+ * @property {number} shield
+ * @property {string} reserve
+ * @property {number} reserveLife
+ * @property {boolean} canSwitch
+ * @property {string} itemInUse
+ * @property {string[]} items
+ */
+
+/**
+ * A sentence from the server. `seconds` is what is left of a ban or mute that ends.
+ * @typedef {object} Notice
+ * @property {"Notice"} event
+ * @property {string} kind
+ * @property {string} text
+ * @property {number} seconds
+ */
+
+/**
+ * A row of the catalogue. A price of 0 means that the item is not sold for that period.
+ * @typedef {object} Offer
+ * @property {"Offer"} event
+ * @property {string} item
+ * @property {string} name
+ * @property {string} slot
+ * @property {string} description
+ * @property {number} day
+ * @property {number} week
+ * @property {number} month
+ * @property {number} year
+ * @property {number} forever
+ * @property {ItemEffect[]} effects
+ */
+
+/**
+ * The item in each slot, or nothing, and what they do together in battle.
+ * @typedef {object} Outfit
+ * @property {"Outfit"} event
+ * @property {string} head
+ * @property {string} body
+ * @property {string} glasses
+ * @property {string} flag
+ * @property {ItemEffect[]} effects
+ */
+
+/**
+ * One's role: at login if it is above player, and whenever it changes.
+ * @typedef {object} OwnRole
+ * @property {"OwnRole"} event
+ * @property {string} role
+ */
+
+/**
+ * A row of one's inventory. `seconds_left` is 0 for good; a withdrawn item has no slot.
+ * @typedef {object} Owned
+ * @property {"Owned"} event
+ * @property {string} item
+ * @property {string} name
+ * @property {string} slot
+ * @property {boolean} worn
+ * @property {number} secondsLeft
+ * @property {number} sellsFor
+ */
+
+/**
+ * The room's owner.
+ * @typedef {object} Owner
+ * @property {"Owner"} event
+ * @property {string} login
+ */
+
+/**
+ * How many pages the room list has.
+ * @typedef {object} PageCount
+ * @property {"PageCount"} event
+ * @property {number} count
+ */
+
+/**
+ * A row of an account's history. Gold, points and rating are what it gained or lost.
+ * @typedef {object} PastMatch
+ * @property {"PastMatch"} event
+ * @property {string} matchId
+ * @property {number} finishedAt
+ * @property {string} map
+ * @property {string} roomType
+ * @property {string} team
+ * @property {string} mobile
+ * @property {boolean} won
+ * @property {boolean} deserted
+ * @property {number} damage
+ * @property {number} kills
+ * @property {number} gold
+ * @property {number} points
+ * @property {number} rating
+ * @property {number} paidPercent
+ * @property {boolean} rated
+ * @property {PastPlayer[]} players
+ */
+
+/**
+ * A projectile's positions, as x, y, x, y…; a long path continues in further messages.
+ * @typedef {object} Path
+ * @property {"Path"} event
+ * @property {number} projectile
+ * @property {number} startMs
+ * @property {number} stepMs
+ * @property {number[]} coordinates
+ */
+
+/**
+ * Gold and points that the match's result will take away.
+ * @typedef {object} Penalty
+ * @property {"Penalty"} event
+ * @property {string} login
+ * @property {string} name
+ * @property {number} gold
+ * @property {number} points
+ */
+
+/**
+ * A dropped item is gone: to this player, or off the map if the login is empty.
+ * @typedef {object} Pickup
+ * @property {"Pickup"} event
+ * @property {string} login
+ * @property {string} item
+ * @property {number} number
+ */
+
+/**
+ * An account's public figures.
+ * @typedef {object} PlayerInfo
+ * @property {"PlayerInfo"} event
+ * @property {string} login
+ * @property {number} level
+ * @property {string} guild
+ * @property {number} points
+ * @property {number} gold
+ * @property {number} wins
+ * @property {number} games
+ * @property {string} wornItems
+ */
+
+/**
+ * Where a player's mobile stands, and its life.
+ * @typedef {object} Position
+ * @property {"Position"} event
+ * @property {string} login
+ * @property {number} x
+ * @property {number} y
+ * @property {number} life
+ */
+
+/**
+ * A member's connection is lost, or back.
+ * @typedef {object} Presence
+ * @property {"Presence"} event
+ * @property {string} login
+ * @property {boolean} connected
+ */
+
+/**
+ * What flies along the paths of this number. `ending` is `burst`, `split`, `land` or `lost`.
+ * @typedef {object} Projectile
+ * @property {"Projectile"} event
+ * @property {number} projectile
+ * @property {string} kind
+ * @property {string} ending
+ * @property {number} endMs
+ */
+
+/**
+ * Where an account stands among `players`, and on which page. Rank 0 is not on the board.
+ * @typedef {object} Rank
+ * @property {"Rank"} event
+ * @property {string} login
+ * @property {string} board
+ * @property {number} rank
+ * @property {number} score
+ * @property {number} page
+ * @property {number} players
+ * @property {number} pages
+ */
+
+/**
+ * A friend or a member of one's guild has registered under a new name.
+ * @typedef {object} Renamed
+ * @property {"Renamed"} event
+ * @property {string} oldLogin
+ * @property {string} login
+ */
+
+/**
+ * A piece of a replay. Joined, the pieces are base64 of `size` bytes.
+ * @typedef {object} ReplayRow
+ * @property {"ReplayRow"} event
+ * @property {number} size
+ * @property {string} data
+ */
+
+/**
+ * One player's complaint about another.
+ * @typedef {object} ReportInfo
+ * @property {"ReportInfo"} event
+ * @property {number} number
+ * @property {number} time
+ * @property {string} reporter
+ * @property {string} login
+ * @property {boolean} open
+ * @property {string} reason
+ */
+
+/**
+ * Something that a reported player said.
+ * @typedef {object} ReportLine
+ * @property {"ReportLine"} event
+ * @property {number} time
+ * @property {string} scope
+ * @property {string} text
+ */
+
+/**
+ * A dead player will drop in at x, as the last of this many more turns begins.
+ * @typedef {object} Respawn
+ * @property {"Respawn"} event
+ * @property {string} login
+ * @property {number} x
+ * @property {number} turns
+ */
+
+/**
+ * The match is over and its result is on disk.
+ * @typedef {object} Results
+ * @property {"Results"} event
+ * @property {PlayerResult[]} players
+ */
+
+/**
+ * Gold and points that the match's result will add.
+ * @typedef {object} Reward
+ * @property {"Reward"} event
+ * @property {string} login
+ * @property {string} name
+ * @property {number} gold
+ * @property {number} points
+ */
+
+/**
+ * Text for the room.
+ * @typedef {object} RoomChat
+ * @property {"RoomChat"} event
+ * @property {string} sender
+ * @property {string} text
+ */
+
+/**
+ * A room is no longer on the watched page.
+ * @typedef {object} RoomGone
+ * @property {"RoomGone"} event
+ * @property {number} number
+ */
+
+/**
+ * A row of the room list. Status is `waiting` or `playing`; players include computers.
+ * @typedef {object} RoomInfo
+ * @property {"RoomInfo"} event
+ * @property {number} number
+ * @property {string} name
+ * @property {boolean} hasPassword
+ * @property {string} status
+ * @property {string} type
+ * @property {string} map
+ * @property {number} players
+ * @property {number} seats
+ * @property {number} spectators
+ */
+
+/**
+ * Someone asks one into a room, which then needs no password.
+ * @typedef {object} RoomInvitation
+ * @property {"RoomInvitation"} event
+ * @property {string} inviter
+ * @property {number} room
+ * @property {string} roomName
+ */
+
+/**
+ * A room is new on the watched page, or has changed.
+ * @typedef {object} RoomListed
+ * @property {"RoomListed"} event
+ * @property {number} number
+ * @property {string} name
+ * @property {boolean} hasPassword
+ * @property {string} status
+ * @property {string} type
+ * @property {string} map
+ * @property {number} players
+ * @property {number} seats
+ * @property {number} spectators
+ */
+
+/**
+ * How the room's matches are played.
+ * @typedef {object} RoomSettings
+ * @property {"RoomSettings"} event
+ * @property {string} type
+ * @property {string} map
+ * @property {string} side
+ * @property {number} teams
+ * @property {number} teamSize
+ * @property {number} suddenDeathTurn
+ * @property {string} suddenDeath
+ */
+
+/**
+ * A ban or mute in force, on an `account` or an `address`. `until` is 0 if it never ends.
+ * @typedef {object} SanctionInfo
+ * @property {"SanctionInfo"} event
+ * @property {string} measure
+ * @property {string} kind
+ * @property {string} target
+ * @property {number} since
+ * @property {number} until
+ * @property {string} reason
+ */
+
+/**
+ * `unit` is `lives`, and a team is out at the `goal` of 0; or `points`, and it wins there.
+ * @typedef {object} Score
+ * @property {"Score"} event
+ * @property {string} unit
+ * @property {number} goal
+ * @property {TeamScore[]} teams
+ */
+
+/**
+ * A member of the room, new or changed. Only a computer has a strength.
+ * @typedef {object} Seat
+ * @property {"Seat"} event
+ * @property {string} login
+ * @property {string} team
+ * @property {boolean} ready
+ * @property {string} mobile
+ * @property {string} secondMobile
+ * @property {string} strength
+ */
+
+/**
+ * Text for everyone on the server.
+ * @typedef {object} ServerChat
+ * @property {"ServerChat"} event
+ * @property {string} sender
+ * @property {string} text
+ */
+
+/**
+ * The answer to a hello. Load is in percent; versions are separated by commas.
+ * @typedef {object} ServerInfo
+ * @property {"ServerInfo"} event
+ * @property {string} name
+ * @property {number} minLevel
+ * @property {number} maxLevel
+ * @property {number} load
+ * @property {string} versions
+ */
+
+/**
+ * The sender fires.
+ * @typedef {object} Shot
+ * @property {"Shot"} event
+ * @property {string} sender
+ * @property {number} power
+ * @property {number} angle
+ * @property {number} weapon
+ */
+
+/**
+ * The sender's turn ends without a shot, by choice or because time ran out.
+ * @typedef {object} Skipped
+ * @property {"Skipped"} event
+ * @property {string} sender
+ */
+
+/**
+ * A sale, and the gold that one has now.
+ * @typedef {object} Sold
+ * @property {"Sold"} event
+ * @property {string} item
+ * @property {number} price
+ * @property {number} gold
+ */
+
+/**
+ * Someone watches the room.
+ * @typedef {object} Spectator
+ * @property {"Spectator"} event
+ * @property {string} login
+ */
+
+/**
+ * Sudden death has begun.
+ * @typedef {object} SuddenDeath
+ * @property {"SuddenDeath"} event
+ * @property {string} kind
+ */
+
+/**
+ * A player's reserve takes the field, by choice or because the other was destroyed.
+ * @typedef {object} Switched
+ * @property {"Switched"} event
+ * @property {string} login
+ * @property {string} mobile
+ */
+
+/**
+ * A target bursts, and its value goes to this player's team.
+ * @typedef {object} TargetHit
+ * @property {"TargetHit"} event
+ * @property {number} number
+ * @property {string} login
+ * @property {number} value
+ * @property {number} timeMs
+ */
+
+/**
+ * Every target that there now is.
+ * @typedef {object} Targets
+ * @property {"Targets"} event
+ * @property {Target[]} targets
+ */
+
+/**
+ * Text for one's team.
+ * @typedef {object} TeamChat
+ * @property {"TeamChat"} event
+ * @property {string} sender
+ * @property {string} text
+ */
+
+/**
+ * A mobile vanishes and appears at (x, y). The time is 0 outside a shot.
+ * @typedef {object} Teleported
+ * @property {"Teleported"} event
+ * @property {string} login
+ * @property {number} x
+ * @property {number} y
+ * @property {number} timeMs
+ */
+
+/**
+ * A player's turn begins.
+ * @typedef {object} Turn
+ * @property {"Turn"} event
+ * @property {string} login
+ * @property {number} number
+ * @property {number} seconds
+ */
+
+/**
+ * The living, beginning with the player whose turn it is.
+ * @typedef {object} TurnOrder
+ * @property {"TurnOrder"} event
+ * @property {Due[]} players
+ */
+
+/**
+ * The way that a mobile took to its new position, as x, y, x, y…
+ * @typedef {object} Walked
+ * @property {"Walked"} event
+ * @property {string} login
+ * @property {number} stepMs
+ * @property {number[]} coordinates
+ */
+
+/**
+ * One of a mobile's weapons. `damage` is what a shot does if all of it hits.
+ * @typedef {object} WeaponInfo
+ * @property {"WeaponInfo"} event
+ * @property {string} mobile
+ * @property {number} weapon
+ * @property {string} name
+ * @property {string} description
+ * @property {string} projectile
+ * @property {number} projectiles
+ * @property {number} damage
+ * @property {number} blastRadius
+ * @property {number} craterRadius
+ * @property {number} delay
+ */
+
+/**
+ * Every column of weather that there now is.
+ * @typedef {object} Weather
+ * @property {"Weather"} event
+ * @property {Column[]} columns
+ */
+
+/**
+ * The wind blows towards `angle`: 0 is right, 90 up.
+ * @typedef {object} Wind
+ * @property {"Wind"} event
+ * @property {number} power
+ * @property {number} angle
+ */
+
+/**
+ * To one player. The shot or skip that ends the turn answers this message.
+ * @typedef {object} YourTurn
+ * @property {"YourTurn"} event
+ */
+
+/**
+ * The life that one player lost to a shot.
+ * @typedef {object} Hurt
+ * @property {string} login
+ * @property {number} damage
+ */
+
+/**
+ * One thing that an item changes in battle. More is better.
+ * @typedef {object} ItemEffect
+ * @property {string} effect
+ * @property {number} amount
+ */
+
+/**
+ * Someone who played in a past match.
+ * @typedef {object} PastPlayer
+ * @property {string} login
+ * @property {string} team
+ * @property {boolean} won
+ * @property {number} damage
+ * @property {boolean} computer
+ */
+
+/**
+ * One player's outcome. Gold and points are changes to the account.
+ * @typedef {object} PlayerResult
+ * @property {string} login
+ * @property {string} team
+ * @property {boolean} won
+ * @property {number} damage
+ * @property {number} gold
+ * @property {number} points
+ */
+
+/**
+ * A team's lives or points.
+ * @typedef {object} TeamScore
+ * @property {string} team
+ * @property {number} amount
+ */
+
+/**
+ * A disc to shoot at in a `points` match, given by its centre.
+ * @typedef {object} Target
+ * @property {number} number
+ * @property {number} x
+ * @property {number} y
+ * @property {number} radius
+ * @property {number} value
+ */
+
+/**
+ * A living player's delay, counted from that of the player whose turn it is.
+ * @typedef {object} Due
+ * @property {string} login
+ * @property {number} delay
+ */
+
+/**
+ * Weather from the top of the sky to the bottom of the map.
+ * @typedef {object} Column
+ * @property {string} kind
+ * @property {number} left
+ * @property {number} right
+ */
+
+/**
+ * @typedef {(
+ *   | AddressUse
+ *   | Admission
+ *   | AllowedItems
+ *   | AuditEntry
+ *   | Bolt
+ *   | Bought
+ *   | Career
+ *   | Chat
+ *   | Closed
+ *   | ComputerOffer
+ *   | Contact
+ *   | Crater
+ *   | Damage
+ *   | Died
+ *   | Drained
+ *   | Drop
+ *   | DroppedIn
+ *   | GuildChange
+ *   | GuildInvitation
+ *   | GuildMember
+ *   | Healed
+ *   | Hit
+ *   | InvitationCode
+ *   | ItemInfo
+ *   | ItemUsed
+ *   | Kicked
+ *   | Leader
+ *   | Left
+ *   | Loadout
+ *   | Location
+ *   | MapInfo
+ *   | MapRow
+ *   | MatchStarted
+ *   | MobileInfo
+ *   | MobileRecord
+ *   | MobileState
+ *   | Notice
+ *   | Offer
+ *   | Outfit
+ *   | OwnRole
+ *   | Owned
+ *   | Owner
+ *   | PageCount
+ *   | PastMatch
+ *   | Path
+ *   | Penalty
+ *   | Pickup
+ *   | PlayerInfo
+ *   | Position
+ *   | Presence
+ *   | Projectile
+ *   | Rank
+ *   | Renamed
+ *   | ReplayRow
+ *   | ReportInfo
+ *   | ReportLine
+ *   | Respawn
+ *   | Results
+ *   | Reward
+ *   | RoomChat
+ *   | RoomGone
+ *   | RoomInfo
+ *   | RoomInvitation
+ *   | RoomListed
+ *   | RoomSettings
+ *   | SanctionInfo
+ *   | Score
+ *   | Seat
+ *   | ServerChat
+ *   | ServerInfo
+ *   | Shot
+ *   | Skipped
+ *   | Sold
+ *   | Spectator
+ *   | SuddenDeath
+ *   | Switched
+ *   | TargetHit
+ *   | Targets
+ *   | TeamChat
+ *   | Teleported
+ *   | Turn
+ *   | TurnOrder
+ *   | Walked
+ *   | WeaponInfo
+ *   | Weather
+ *   | Wind
+ *   | YourTurn
+ * )} ServerEvent
+ */
+
+/**
+ * By code, or by code and fixed first field: name, header fields, content.
+ * @type {Record<string, [string, ('sender' | 'recipient')[], Shape]>}
+ */
+export const LAYOUTS = {
+  "167": ["AddressUse", [], {"address": "string", "login": "string", "lastSeen": "number", "banned": "boolean"}],
+  "222 admission": ["Admission", [], {"guests": "boolean", "registration": "string"}],
+  "60": ["AllowedItems", [], {"items": ["string"]}],
+  "164": ["AuditEntry", [], {"time": "number", "actor": "string", "action": "string", "target": "string", "until": "number", "detail": "string"}],
+  "137 bolt": ["Bolt", [], {"x": "number", "y": "number", "timeMs": "number"}],
+  "81": ["Bought", [], {"item": "string", "price": "number", "gold": "number", "secondsLeft": "number"}],
+  "225 career": ["Career", [], {"login": "string", "level": "number", "points": "number", "pointsIntoLevel": "number", "pointsToNext": "number", "rating": "number", "rated": "boolean", "games": "number", "wins": "number", "desertions": "number", "damage": "number", "kills": "number", "deaths": "number", "shots": "number", "hits": "number"}],
+  "100": ["Chat", ["recipient"], {"author": "string", "text": "string"}],
+  "254": ["Closed", [], {"login": "string", "reason": "string"}],
+  "55": ["ComputerOffer", [], {"strength": "string"}],
+  "92": ["Contact", [], {"login": "string", "relation": "string", "place": "string", "room": "number"}],
+  "127": ["Crater", [], {"x": "number", "y": "number", "radius": "number", "timeMs": "number"}],
+  "125": ["Damage", [], {"players": [{"login": "string", "damage": "number"}]}],
+  "140": ["Died", [], {"login": "string"}],
+  "137 drain": ["Drained", [], {"life": "number"}],
+  "142": ["Drop", [], {"item": "string", "x": "number", "y": "number", "number": "number"}],
+  "133": ["DroppedIn", [], {"login": "string", "x": "number", "y": "number"}],
+  "72": ["GuildChange", [], {"guild": "string", "login": "string", "change": "string"}],
+  "71": ["GuildInvitation", [], {"guild": "string", "inviter": "string"}],
+  "74": ["GuildMember", [], {"guild": "string", "login": "string", "leads": "boolean", "level": "number", "online": "boolean"}],
+  "137 heal": ["Healed", [], {"login": "string", "life": "number"}],
+  "137 hit": ["Hit", [], {"login": "string", "damage": "number", "absorbed": "number", "delay": "number", "timeMs": "number"}],
+  "168": ["InvitationCode", [], {"secret": "string", "until": "number"}],
+  "132 item": ["ItemInfo", [], {"item": "string", "name": "string", "description": "string", "slots": "number", "capacity": "number", "delay": "number", "amount": "number"}],
+  "135": ["ItemUsed", [], {"login": "string", "item": "string"}],
+  "95": ["Kicked", [], {"login": "string"}],
+  "227": ["Leader", [], {"rank": "number", "login": "string", "level": "number", "rating": "number", "points": "number", "wins": "number", "games": "number"}],
+  "145": ["Left", [], {"login": "string"}],
+  "134": ["Loadout", [], {"login": "string", "items": ["string"]}],
+  "221": ["Location", [], {"login": "string", "place": "string", "room": "number"}],
+  "129": ["MapInfo", [], {"name": "string", "title": "string", "sides": "number", "width": "number", "height": "number", "backgroundColor": "string"}],
+  "128": ["MapRow", [], {"width": "number", "height": "number", "data": "string"}],
+  "115 start": ["MatchStarted", [], {"matchId": "string", "maskHash": "string"}],
+  "132 mobile": ["MobileInfo", [], {"mobile": "string", "description": "string", "life": "number", "walk": "number", "climb": "number", "minAngle": "number", "maxAngle": "number", "windPercent": "number", "radius": "number"}],
+  "225 mobile": ["MobileRecord", [], {"mobile": "string", "games": "number", "wins": "number", "desertions": "number", "damage": "number", "kills": "number", "deaths": "number", "shots": "number", "hits": "number"}],
+  "112": ["MobileState", [], {"login": "string", "mobile": "string", "maxLife": "number", "minAngle": "number", "maxAngle": "number", "superWait": "number", "walkLeft": "number", "shield": "number", "reserve": "string", "reserveLife": "number", "canSwitch": "boolean", "itemInUse": "string", "items": ["string"]}],
+  "118": ["Notice", [], {"kind": "string", "text": "string", "seconds": "number"}],
+  "235": ["Offer", [], {"item": "string", "name": "string", "slot": "string", "description": "string", "day": "number", "week": "number", "month": "number", "year": "number", "forever": "number", "effects": [{"effect": "string", "amount": "number"}]}],
+  "230": ["Outfit", [], {"head": "string", "body": "string", "glasses": "string", "flag": "string", "effects": [{"effect": "string", "amount": "number"}]}],
+  "222 role": ["OwnRole", [], {"role": "string"}],
+  "82": ["Owned", [], {"item": "string", "name": "string", "slot": "string", "worn": "boolean", "secondsLeft": "number", "sellsFor": "number"}],
+  "59": ["Owner", [], {"login": "string"}],
+  "52 pages": ["PageCount", [], {"count": "number"}],
+  "226": ["PastMatch", [], {"matchId": "string", "finishedAt": "number", "map": "string", "roomType": "string", "team": "string", "mobile": "string", "won": "boolean", "deserted": "boolean", "damage": "number", "kills": "number", "gold": "number", "points": "number", "rating": "number", "paidPercent": "number", "rated": "boolean", "players": [{"login": "string", "team": "string", "won": "boolean", "damage": "number", "computer": "boolean"}]}],
+  "126": ["Path", [], {"projectile": "number", "startMs": "number", "stepMs": "number", "coordinates": ["number"]}],
+  "117": ["Penalty", [], {"login": "string", "name": "string", "gold": "number", "points": "number"}],
+  "136": ["Pickup", [], {"login": "string", "item": "string", "number": "number"}],
+  "220": ["PlayerInfo", [], {"login": "string", "level": "number", "guild": "string", "points": "number", "gold": "number", "wins": "number", "games": "number", "wornItems": "string"}],
+  "130": ["Position", [], {"login": "string", "x": "number", "y": "number", "life": "number"}],
+  "57": ["Presence", [], {"login": "string", "connected": "boolean"}],
+  "137 projectile": ["Projectile", [], {"projectile": "number", "kind": "string", "ending": "string", "endMs": "number"}],
+  "228": ["Rank", [], {"login": "string", "board": "string", "rank": "number", "score": "number", "page": "number", "players": "number", "pages": "number"}],
+  "21": ["Renamed", [], {"oldLogin": "string", "login": "string"}],
+  "229": ["ReplayRow", [], {"size": "number", "data": "string"}],
+  "165 report": ["ReportInfo", [], {"number": "number", "time": "number", "reporter": "string", "login": "string", "open": "boolean", "reason": "string"}],
+  "165 line": ["ReportLine", [], {"time": "number", "scope": "string", "text": "string"}],
+  "141": ["Respawn", [], {"login": "string", "x": "number", "turns": "number"}],
+  "150": ["Results", [], {"players": [{"login": "string", "team": "string", "won": "boolean", "damage": "number", "gold": "number", "points": "number"}]}],
+  "116": ["Reward", [], {"login": "string", "name": "string", "gold": "number", "points": "number"}],
+  "102": ["RoomChat", ["sender"], {"text": "string"}],
+  "52 gone": ["RoomGone", [], {"number": "number"}],
+  "210": ["RoomInfo", [], {"number": "number", "name": "string", "hasPassword": "boolean", "status": "string", "type": "string", "map": "string", "players": "number", "seats": "number", "spectators": "number"}],
+  "56": ["RoomInvitation", [], {"inviter": "string", "room": "number", "roomName": "string"}],
+  "52 room": ["RoomListed", [], {"number": "number", "name": "string", "hasPassword": "boolean", "status": "string", "type": "string", "map": "string", "players": "number", "seats": "number", "spectators": "number"}],
+  "215": ["RoomSettings", [], {"type": "string", "map": "string", "side": "string", "teams": "number", "teamSize": "number", "suddenDeathTurn": "number", "suddenDeath": "string"}],
+  "162": ["SanctionInfo", [], {"measure": "string", "kind": "string", "target": "string", "since": "number", "until": "number", "reason": "string"}],
+  "131": ["Score", [], {"unit": "string", "goal": "number", "teams": [{"team": "string", "amount": "number"}]}],
+  "58": ["Seat", [], {"login": "string", "team": "string", "ready": "boolean", "mobile": "string", "secondMobile": "string", "strength": "string"}],
+  "103": ["ServerChat", ["sender"], {"text": "string"}],
+  "200": ["ServerInfo", [], {"name": "string", "minLevel": "number", "maxLevel": "number", "load": "number", "versions": "string"}],
+  "120": ["Shot", ["sender"], {"power": "number", "angle": "number", "weapon": "number"}],
+  "121": ["Skipped", ["sender"], {}],
+  "80": ["Sold", [], {"item": "string", "price": "number", "gold": "number"}],
+  "54": ["Spectator", [], {"login": "string"}],
+  "115 sudden death": ["SuddenDeath", [], {"kind": "string"}],
+  "122": ["Switched", [], {"login": "string", "mobile": "string"}],
+  "137 target": ["TargetHit", [], {"number": "number", "login": "string", "value": "number", "timeMs": "number"}],
+  "124": ["Targets", [], {"targets": [{"number": "number", "x": "number", "y": "number", "radius": "number", "value": "number"}]}],
+  "101": ["TeamChat", ["sender"], {"text": "string"}],
+  "137 teleport": ["Teleported", [], {"login": "string", "x": "number", "y": "number", "timeMs": "number"}],
+  "114": ["Turn", [], {"login": "string", "number": "number", "seconds": "number"}],
+  "113": ["TurnOrder", [], {"players": [{"login": "string", "delay": "number"}]}],
+  "137 walk": ["Walked", [], {"login": "string", "stepMs": "number", "coordinates": ["number"]}],
+  "132 weapon": ["WeaponInfo", [], {"mobile": "string", "weapon": "number", "name": "string", "description": "string", "projectile": "string", "projectiles": "number", "damage": "number", "blastRadius": "number", "craterRadius": "number", "delay": "number"}],
+  "110": ["Weather", [], {"columns": [{"kind": "string", "left": "number", "right": "number"}]}],
+  "111": ["Wind", [], {"power": "number", "angle": "number"}],
+  "116 ": ["YourTurn", [], {}],
+};
