@@ -75,7 +75,7 @@ class Outlook:
         pull = acceleration(self.wind, mobile.wind_percent, self.balance.physics)
         return Airspace(self.terrain, bodies, pull, self.columns, self.balance)
 
-    def marks(self, shooter: Point) -> list[tuple[Point, float]]:
+    def marks(self, shooter: Point) -> list[tuple[Point, int]]:
         """The points worth hitting, the most tempting first, and each one's worth as a target."""
         prizes = sorted(
             (each for each in self.targets if each.value > 0),
@@ -102,7 +102,7 @@ class Gunner:
         self._quarry = [point for point, _ in self._marks]
 
     def search(self, marks_tried: int) -> Generator[int, None, Aim]:
-        """Find the best shot, yielding the number of steps flown after each that is tried.
+        """Find the best shot, yielding after each that is tried the work that it took.
 
         Where no shot reaches a mark, the one that lands nearest is best, to dig towards it.
         """
@@ -117,9 +117,9 @@ class Gunner:
             # Thrown away, since every other would hurt one's own side more than the enemy.
             for angle in self._mobile.max_angle, MAX_ANGLE - self._mobile.max_angle, 60, 120:
                 if self._mobile.can_aim(angle):
-                    aim, _, steps = self._try(MAX_POWER, angle, self._muzzle)
+                    aim, _ = self._try(MAX_POWER, angle, self._muzzle)
                     best = max(best, aim)
-                    yield steps
+                    yield self._airspace.take_work()
         return best
 
     def _range_in(self, mark: Point, angle: int, enough: float) -> Generator[int, None, Aim]:
@@ -129,8 +129,8 @@ class Gunner:
             power = power_to_reach(self._airspace, self._muzzle, (x, mark[1]), angle)
             if power is None:
                 break
-            aim, landed_x, steps = self._try(power, angle, mark)
-            yield steps
+            aim, landed_x = self._try(power, angle, mark)
+            yield self._airspace.take_work()
             if aim <= best:
                 break
             best = aim
@@ -139,8 +139,8 @@ class Gunner:
             x -= (landed_x - mark[0]) * 3 // 4
         return best
 
-    def _try(self, power: int, angle: int, mark: Point) -> tuple[Aim, int, int]:
-        """Return a shot's merit, the column where it lands, and the work that it took to tell."""
+    def _try(self, power: int, angle: int, mark: Point) -> tuple[Aim, int]:
+        """Return a shot's merit, and the column where it lands."""
         weapon, airspace = self._weapon, self._airspace
         velocity = muzzle_velocity(airspace, power, angle)
         flights = launch(airspace, weapon, self._muzzle, velocity, self._quarry)
@@ -151,7 +151,7 @@ class Gunner:
         ends = impacts or [flights[-1].points[-1]]
         end = sum(x for x, _ in ends) // len(ends), sum(y for _, y in ends) // len(ends)
         aim = Aim(self._worth(bursts), -dist(end, mark), power, angle)
-        return aim, end[0], sum(len(each.points) for each in flights)
+        return aim, end[0]
 
     def _worth(self, bursts: list[tuple[Point, Blast]]) -> float:
         outlook = self._outlook

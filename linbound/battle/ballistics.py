@@ -96,6 +96,7 @@ class Airspace:
         self.bodies = list(bodies)
         self.pull = pull
         self.balance = balance
+        self._work = 0
         self._columns = columns
         self._radius = radius = balance.physics.mobile_radius
         self._strips = dict(enumerate(terrain.mask.strips))
@@ -123,6 +124,7 @@ class Airspace:
         ahead = self._weather_ahead(flight)
         flight.ending = Ending.LOST
         for _ in range(MAX_STEPS - flight.last_step):
+            self._work += 1
             x += (speed_x + gain_x / 2) * _STEP
             y += (speed_y + gain_y / 2) * _STEP
             speed_x += gain_x
@@ -145,6 +147,11 @@ class Airspace:
                 return speed_x, speed_y
             start = end
         return None
+
+    def take_work(self) -> int:
+        """The steps flown and columns searched since the last call: a clock that a seed repeats."""
+        work, self._work = self._work, 0
+        return work
 
     def touches_body(self, point: Point, margin: int = 1) -> bool:
         """Whether a point is within the margin of a mobile or a target."""
@@ -198,6 +205,7 @@ class Airspace:
         (x0, y0), (x1, y1) = start, end
         step = 1 if x1 >= x0 else -1
         columns = range(x0, x1 + step, step)
+        self._work += len(columns)
         slope = (y1 - y0) / len(columns)
         falling = y1 >= y0
         ground = self.terrain.ground

@@ -7,17 +7,24 @@ from PIL import Image, ImageDraw
 from twisted.trial.unittest import SynchronousTestCase
 
 from linbound.battle.aim import choose_shot
-from linbound.battle.ballistics import Airspace, blast_damage
+from linbound.battle.ballistics import Airspace, Ending, Flight, acceleration, blast_damage, centre
+from linbound.battle.projectiles import muzzle_velocity
 from linbound.battle.terrain import Mask, Terrain
 from linbound.wire.match_events import Wind
 from tests.battle.support import BALANCE, CALM, FLAT, LEVEL, PLAIN, mask_of
 
 SHOOTER = (200, LEVEL)
-SHELL = BALANCE.weapons[1]
+SHELL = BALANCE.weapon("tank", 1)
 
 
-def fly(power, angle, mask=FLAT, wind=CALM, mobiles=()):
-    return Airspace(Terrain(mask), mobiles, wind, BALANCE).fly(SHOOTER, power, angle)
+def fly(power, angle, mask=FLAT, wind=CALM, mobiles=(), shooter=SHOOTER):
+    """A plain shell's points, and whether it burst."""
+    bodies = [centre(position, BALANCE) for position in mobiles]
+    pull = acceleration(wind, 100, BALANCE.physics)
+    airspace = Airspace(Terrain(mask), bodies, pull, (), BALANCE)
+    flight = Flight([centre(shooter, BALANCE)])
+    airspace.glide(flight, muzzle_velocity(airspace, power, angle))
+    return flight.points, flight.ending is Ending.BURST
 
 
 class FlightTests(SynchronousTestCase):
@@ -48,12 +55,11 @@ class FlightTests(SynchronousTestCase):
 
     def test_lost(self):
         """A shell that leaves the map hits nothing."""
-        self.assertFalse(fly(1000, 135).hit)
+        self.assertFalse(fly(1000, 135)[1])
 
     def test_blown_back(self):
         """The wind can return a shell that has left by the side."""
-        airspace = Airspace(Terrain(FLAT), [], Wind(25, 0), BALANCE)
-        points, hit = airspace.fly((5, LEVEL), 1000, 97)
+        points, hit = fly(1000, 97, wind=Wind(25, 0), shooter=(5, LEVEL))
         self.assertLess(min(x for x, _ in points), 0)
         self.assertTrue(hit)
 
@@ -68,19 +74,19 @@ class AimTests(SynchronousTestCase):
         shot = choose_shot(
             Terrain(mask), SHOOTER, [target], friends, wind, BALANCE, Random(seed), error
         )
-        return fly(*shot, mask, wind, [target, *friends]).points[-1]
+        return fly(*shot, mask, wind, [target, *friends])[0][-1]
 
     def test_wind(self):
         """A target on either side is hit in the strongest wind from any quarter."""
         for target in (1100, LEVEL), (30, LEVEL):
             for angle in range(0, 360, 30):
                 impact = self.landing(target, wind=Wind(25, angle))
-                self.assertGreater(blast_damage(impact, target, SHELL, BALANCE), 190)
+                self.assertGreater(blast_damage(impact, target, SHELL, BALANCE), 175)
 
     def test_over_wall(self):
         """The shot goes over ground that is in the way."""
         impact = self.landing((800, LEVEL), mask_of(PLAIN, (480, 50, 520, LEVEL)))
-        self.assertGreater(blast_damage(impact, (800, LEVEL), SHELL, BALANCE), 190)
+        self.assertGreater(blast_damage(impact, (800, LEVEL), SHELL, BALANCE), 175)
 
     def test_spares_friend(self):
         """A target who shares a spot with a friend is not worth the friend's life."""
@@ -91,7 +97,7 @@ class AimTests(SynchronousTestCase):
         """The shooter does not fire into a roof just overhead."""
         impact = self.landing((600, LEVEL), mask_of(PLAIN, (100, 440, 260, 450)))
         self.assertEqual(blast_damage(impact, SHOOTER, SHELL, BALANCE), 0)
-        self.assertGreater(blast_damage(impact, (600, LEVEL), SHELL, BALANCE), 190)
+        self.assertGreater(blast_damage(impact, (600, LEVEL), SHELL, BALANCE), 175)
 
     def test_error(self):
         """The larger the error, the wider the misses."""

@@ -12,8 +12,13 @@ from linbound.maps import load_maps
 from tests.battle.support import BALANCE, LEVEL, PLAIN, mask_of
 
 
+def walk_from(start, terrain, goal):
+    trail, spent = walk(terrain, start, goal, 160, BALANCE.mobiles["tank"], BALANCE)
+    return trail[-1], 160 - spent
+
+
 def walk_right(*boxes, goal=300):
-    return walk(Terrain(mask_of(*boxes)), (200, LEVEL), goal, 160, BALANCE.mobile)
+    return walk_from((200, LEVEL), Terrain(mask_of(*boxes)), goal)
 
 
 class WalkTests(SynchronousTestCase):
@@ -45,7 +50,7 @@ class WalkTests(SynchronousTestCase):
         """A mobile can climb out of a single crater."""
         terrain = Terrain(mask_of(PLAIN))
         terrain.carve(200, LEVEL, 36)
-        position, _ = walk(terrain, (200, terrain.floor(200, 0)), 260, 160, BALANCE.mobile)
+        position, _ = walk_from((200, terrain.floor(200, 0)), terrain, 260)
         self.assertEqual(position, (260, LEVEL))
 
 

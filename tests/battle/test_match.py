@@ -2,22 +2,35 @@
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from linbound.wire.codes import Refusal, Status
+from linbound.wire.codes import Refusal
 from linbound.wire.match_events import (
     Crater,
     Damage,
     Died,
+    Hit,
+    MobileState,
     Path,
     Penalty,
     Position,
+    Projectile,
     Reward,
     Shot,
     Skipped,
     SuddenDeath,
     Turn,
+    TurnOrder,
     Wind,
 )
-from tests.battle.support import BRIDGE, CALM, LEVEL, arrange, only, shoot_at, skip_to
+from tests.battle.support import (
+    BRIDGE,
+    CALM,
+    LEVEL,
+    arrange,
+    assert_refused,
+    only,
+    shoot_at,
+    skip_to,
+)
 
 DUEL = {"ann": 200, "bob": 800}
 AWAY = (1000, 150)
@@ -36,9 +49,11 @@ class TurnTests(SynchronousTestCase):
         match = arrange(DUEL)
         match.shoot("ann", *AWAY, 55, 0)
         self.assertIsNone(match.current)
-        self.assertEqual(match.begin_turn(0), [Turn("bob", 2, 20)])
+        self.assertEqual(
+            match.begin_turn(0), [TurnOrder((("bob", 0), ("ann", 1299))), Turn("bob", 2, 20)]
+        )
         match.shoot("bob", 1000, 30, 1, 0)
-        self.assertEqual(match.begin_turn(0), [Turn("bob", 3, 20)])
+        self.assertEqual(match.begin_turn(0)[-1], Turn("bob", 3, 20))
 
     def test_wind(self):
         """The wind changes after every third turn."""
@@ -53,7 +68,6 @@ class TurnTests(SynchronousTestCase):
     def test_refusals(self):
         """What is out of turn or out of range is refused, and changes nothing."""
         match = arrange(DUEL)
-        before = match.snapshot(0), repr(match.players)
         for action, *arguments in [
             (match.shoot, "bob", 500, 45, 1, 0),
             (match.shoot, "ann", 1001, 45, 1, 0),
@@ -62,13 +76,16 @@ class TurnTests(SynchronousTestCase):
             (match.shoot, "ann", 500, -1, 1, 0),
             (match.shoot, "ann", 500, 45, 3, 0),
             (match.walk, "bob", 0),
+            (match.use_item, "bob", "dual"),
+            (match.use_item, "ann", "dual"),
+            (match.switch_mobile, "ann"),
+            (match.choose_drop, "ann", 300),
             (match.skip, "bob", 0),
             (match.desert, "eve"),
             (match.begin_turn, 0),
             (match.results,),
         ]:
-            self.assertEqual(self.assertRaises(Refusal, action, *arguments).status, Status.INVALID)
-        self.assertEqual((match.snapshot(0), repr(match.players)), before)
+            assert_refused(self, match, action, *arguments)
 
     def test_one_shot(self):
         """After a shot, nothing more happens in that turn."""
@@ -91,7 +108,10 @@ class TurnTests(SynchronousTestCase):
     def test_walk_allowance(self):
         """A turn's walks share one allowance, which the next turn renews."""
         match = arrange(DUEL)
-        self.assertEqual(match.walk("ann", 300), [Position("ann", 300, LEVEL, 1000)])
+        position, way, state = match.walk("ann", 300)
+        self.assertEqual(position, Position("ann", 300, LEVEL, 1000))
+        self.assertEqual(way.coordinates[::2], (*range(200, 300, 8), 300))
+        self.assertEqual(state.walk_left, 60)
         self.assertEqual(match.walk("ann", 0)[0].x, 240)
         match.skip("ann", 0)
         skip_to(match, "ann")
@@ -100,8 +120,9 @@ class TurnTests(SynchronousTestCase):
     def test_walk_off(self):
         """Walking off the map is suicide, and ends the turn."""
         match = arrange({"ann": 20, "bob": 800, "cat": 900})
+        position, _, *rest = match.walk("ann", -5)
         self.assertEqual(
-            match.walk("ann", -5),
+            [position, *rest],
             [Position("ann", -1, 800, 0), Died("ann"), Penalty("ann", "suicide", 50, 2)],
         )
         self.assertIsNone(match.current)
@@ -122,6 +143,11 @@ class TurnTests(SynchronousTestCase):
                 Position("cat", 1100, LEVEL, 0),
                 Died("cat"),
                 CALM,
+                *(
+                    MobileState(login, "tank", 1000, 0, 90, 0, 160, 0, "", 0, False, "", ())
+                    for login in match.players
+                ),
+                TurnOrder((("bob", 0), ("ann", 749))),
                 Turn("bob", 2, 13),
             ],
         )
@@ -132,8 +158,12 @@ class ShotTests(SynchronousTestCase):
         """A hit is told in order: shot, path, crater, damage, the fall into the crater, reward."""
         match = arrange(DUEL)
         events = shoot_at(match, "bob")
-        self.assertEqual(list(map(type, events)), [Shot, Path, Crater, Damage, Position, Reward])
-        _, path, crater, damage, position, _ = events
+        self.assertEqual(
+            list(map(type, events)), [Shot, Projectile, Path, Crater, Hit, Damage, Position, Reward]
+        )
+        _, projectile, path, crater, hit, damage, position, _ = events
+        self.assertEqual(projectile, Projectile(0, "shell", "burst", crater.time_ms))
+        self.assertEqual(hit, Hit("bob", 220, 0, 0, crater.time_ms))
         self.assertEqual(path.coordinates[-2:], (crater.x, crater.y))
         self.assertEqual(crater.time_ms, path.step_ms * (len(path.coordinates) // 2 - 1))
         self.assertEqual(damage.players, (("ann", 0), ("bob", 220)))
@@ -209,7 +239,7 @@ class SuddenDeathTests(SynchronousTestCase):
     def craters_before_and_after(self, kind):
         match = arrange(DUEL, sudden_death=(1, kind))
         before = only(Crater, match.shoot("ann", 200, 45, 1, 0))
-        self.assertEqual(match.begin_turn(0), [SuddenDeath(kind), Turn("bob", 2, 20)])
+        self.assertEqual(match.begin_turn(0)[0], SuddenDeath(kind))
         after = only(Crater, match.shoot("bob", 200, 45, 1, 0))
         return [crater.radius for crater in before], [crater.radius for crater in after]
 

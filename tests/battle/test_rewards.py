@@ -2,28 +2,23 @@
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from linbound.battle.player import Player
+from linbound.battle.bonuses import Bonuses
 from linbound.battle.rewards import penalize_shot, reward_shot
+from linbound.battle.salvo import load
 from linbound.battle.volley import Volley
-from linbound.wire.match_events import Crater, Reward
+from linbound.wire.match_events import Crater, Penalty, Reward, Shot
 from tests.battle.support import BALANCE, arrange, only, shoot_at
 
 
 def earnings(damage, killed=(), angle=45, lands_at=900, dealt=0):
     """What ann, at x 500, gets for a shot. A login's first letter is its team."""
-    players = {
-        login: Player(login, login[0], (500, 0), 0 if login in killed else 1)
-        for login in ("ann", *damage)
-    }
+    match = arrange({"ann": 500, "abe": 100, "bob": 800, "cat": 900})
+    players = match.players
     players["ann"].damage_dealt = dealt
-    volley = Volley(
-        players["ann"],
-        (500, 0),
-        angle,
-        {players[login]: lost for login, lost in damage.items()},
-        craters=[Crater(lands_at, 0, 36, 0)],
-        changed=list(players.values()),
-    )
+    volley = Volley(Shot("ann", 500, angle, 1), load(players["ann"], 1, None, BALANCE), match.field)
+    volley.damage = {players[login]: lost for login, lost in damage.items()}
+    volley.craters = [Crater(lands_at, 0, 36, 0)]
+    volley.killed = [players[login] for login in killed]
     gains = [(each.name, each.gold, each.points) for each in reward_shot(volley, BALANCE)]
     losses = [(each.name, -each.gold, -each.points) for each in penalize_shot(volley, BALANCE)]
     return gains + losses
@@ -75,7 +70,7 @@ class RewardTests(SynchronousTestCase):
     def test_outcome(self):
         """The shot that ends a match pays winners and losers for each two players."""
         match = arrange({"ann": 100, "abe": 200, "amy": 300, "bob": 800, "ben": 800})
-        match.players["bob"].life = match.players["ben"].life = 10
+        match.players["bob"].vehicle.life = match.players["ben"].vehicle.life = 10
         self.assertEqual(
             only(Reward, shoot_at(match, "bob")),
             [
@@ -84,3 +79,16 @@ class RewardTests(SynchronousTestCase):
                 *(Reward(login, "defeat", 20, 2) for login in ("bob", "ben")),
             ],
         )
+
+    def test_against_computer(self):
+        """Against a computer player rewards are halved, and penalties are not."""
+        match = arrange({"ann": 200, "bob": 800}, rules={"against_computer": True})
+        self.assertEqual(
+            match.desert("bob")[-2:],
+            [Penalty("bob", "desertion", 100, 0), Reward("ann", "victory", 50, 1)],
+        )
+
+    def test_popularity(self):
+        """Popularity adds to gold, not to points."""
+        match = arrange({"ann": 200, "bob": 800}, bonuses=Bonuses(popularity=30))
+        self.assertEqual(match.desert("bob")[-1], Reward("ann", "victory", 130, 2))

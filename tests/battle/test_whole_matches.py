@@ -1,114 +1,111 @@
 """Seeded matches from start to end, followed as a client would follow them."""
 
 from random import Random
-from statistics import median
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from linbound.battle.aim import choose_shot
-from linbound.battle.match import Match, MatchRules
-from linbound.battle.terrain import Mask, Terrain
-from linbound.maps import load_maps
-from linbound.wire.envelope import MAX_CONTENT, join_fields
-from linbound.wire.match_events import Crater, Damage, Died, Penalty, Position, Reward, Turn
-from tests.battle.support import BALANCE, only
+from benchmarks.auditor import Auditor, Discrepancy
+from benchmarks.tournament import built_in_sides, fixture
+from linbound.battle.balance_file import balance_from, built_in_sections
+from linbound.wire.codes import Refusal
+from linbound.wire.match_events import Hit, ItemUsed, Reward
+from tests.battle.support import BALANCE, BRIDGE, only
 
-SIDES = list(load_maps(None)[0]["highlands"].sides.values())
-
-
-def aimed_turn(match, random):
-    me = match.players[match.current]
-    living = [player for player in match.players.values() if player.alive]
-    targets = [player.position for player in living if player.team != me.team]
-    friends = [player.position for player in living if player.team == me.team]
-    weapon = random.choice([1, 2] if me.cooldown else [1, 2, 55])
-    shot = choose_shot(
-        match.terrain, me.position, targets, friends, match.wind, BALANCE, random, 0.25, weapon
-    )
-    return match.shoot(me.login, *shot, weapon, 5)
+SIDES = built_in_sides()
 
 
-def erratic_turn(match, random):
-    login = match.current
+def blunder(match, random):
+    """Any action, fit or not, mostly by the player whose turn it is."""
+    anyone = random.choice(list(match.players))
+    login = match.current if random.random() < 0.9 else anyone
+    x = random.randint(-100, match.terrain.width + 100)
+    shot = random.randint(0, 700), random.randint(-5, 185), random.choice([1, 2, 55])
     return random.choices(
         [
-            lambda: aimed_turn(match, random),
-            lambda: match.shoot(login, random.randint(0, 1000), random.randint(0, 180), 2, 1),
-            lambda: match.walk(login, random.randint(-500, 2300)),
+            lambda: match.shoot(login, *shot, 1),
+            lambda: match.walk(login, x),
+            lambda: match.use_item(login, random.choice(list(BALANCE.items))),
+            lambda: match.switch_mobile(login),
+            lambda: match.choose_drop(anyone, x),
             lambda: match.skip(login, 1),
             lambda: match.time_out(20),
-            lambda: match.desert(random.choice(list(match.players))),
+            lambda: match.desert(anyone),
         ],
-        weights=[30, 30, 30, 5, 10, 1],
+        weights=[30, 20, 40, 5, 5, 3, 6, 1],
     )[0]()
 
 
-def play(seed, act, players, teams):
-    """Return a finished match and all of its events. The logins are as long as any can be."""
-    random = Random(seed)
-    seats = {f"{seat:x>48}": "ABCD"[seat % teams] for seat in range(players)}
-    rules = MatchRules(20, random.choice([10, 40]), random.choice(["bigbomb", "double", "ss"]))
-    match = Match(SIDES[seed % 2], seats, rules, BALANCE, Random(seed))
-    events = match.start()
-    while not match.over:
-        events += act(match, random) if match.current else match.begin_turn(0)
-    return match, events
+def extreme_balance():
+    """Figures at the bounds that make for the longest flights and the largest messages."""
+    sections = built_in_sections()
+    sections["physics"] |= {"gravity": 100, "full_power_speed": 3000, "wind_pull": 1}
+    sections["physics"] |= {"bounce_percent": 100}
+    sections["weather"] |= {"turns_per_change": 1, "most_columns": 4, "hurricane_lift": 500}
+    sections["carrying"] |= {"turns_per_drop": 1, "most_drops": 8, "reach": 200, "slots": 12}
+    sections["room_types"] |= {"targets": 16, "points_to_win": 10_000, "spare_lives": 3}
+    sections["items health"]["amount"] = 1000
+    for name, keys in sections.items():
+        if name.startswith("mobiles"):
+            keys |= {"walk": 500, "climb": 30, "wind_percent": 200}
+        elif name.startswith("weapons"):
+            keys |= {"shells": 1, "fragments": 2, "bounces": 5, "roll": 500, "homing": 100}
+            keys |= {"crater_radius": 200, "bolt": 10, "chill": 10_000}
+    return balance_from(sections)
 
 
 class WholeMatchTests(SynchronousTestCase):
-    def matches(self):
+    def blunder_through(self, seed, sides, balance):
+        match, random = fixture(seed, sides, balance).match, Random(seed)
+        auditor = Auditor(match)
+        auditor.watch(match.start())
+        while not match.over:
+            before = repr(match.players)
+            try:
+                auditor.watch(blunder(match, random) if match.current else match.begin_turn(0))
+            except Refusal:
+                self.assertEqual(repr(match.players), before)
+            self.assertLess(match.turn_number, 500)
+        auditor.close()
+
+    def test_computers(self):
+        """Computer players finish matches of every type, in which life, gold and items add up."""
+        for seed in range(28):
+            played = fixture(seed, SIDES, BALANCE)
+            played.play(Auditor(played.match))
+            self.assertTrue(played.match.over)
+
+    def test_blunders(self):
+        """So do players who try anything, and what is refused changes nothing."""
         for seed in range(40):
-            yield play(seed, erratic_turn, *[(2, 2), (3, 3), (4, 2), (8, 2), (8, 4)][seed % 5])
+            self.blunder_through(seed, [*SIDES, BRIDGE, BRIDGE], BALANCE)
 
-    def test_client_agrees(self):
-        """To a client that applies each event, the living stand on ground and never heal."""
-        for match, events in self.matches():
-            mask = match.terrain.mask
-            terrain = Terrain(Mask.from_packed(mask.width, mask.height, mask.packed))
-            seen = {}
-            for event in events:
-                if isinstance(event, Crater):
-                    terrain.carve(event.x, event.y, event.radius)
-                elif isinstance(event, Position):
-                    self.assertTrue(0 <= event.life <= seen.get(event.login, event).life)
-                    seen[event.login] = event
-                elif isinstance(event, Turn):
-                    self.assertGreater(seen[event.login].life, 0)
-                    for each in seen.values():
-                        if each.life:
-                            self.assertEqual(terrain.floor(each.x, each.y - 32), each.y)
-            self.assertEqual(list(seen.values()), only(Position, match.snapshot(0)))
-            dead = [Died(login) for login, each in seen.items() if not each.life]
-            self.assertCountEqual(only(Died, events), dead)
+    def test_extreme_balance(self):
+        """With a host's figures at their bounds, matches still end and messages still fit."""
+        balance = extreme_balance()
+        for seed in range(12):
+            self.blunder_through(seed, [SIDES[0], BRIDGE], balance)
 
-    def test_results(self):
-        """Every match ends in time with one winning team at most, and pays what it announced."""
-        for match, events in self.matches():
-            self.assertLess(len(only(Turn, events)), 40 + 8 + 20)
-            results = match.results()
-            self.assertLessEqual(len({row.team for row in results if row.won}), 1)
-            for row in results:
-                signed = [(1, each) for each in only(Reward, events) if each.login == row.login]
-                signed += [(-1, each) for each in only(Penalty, events) if each.login == row.login]
-                self.assertEqual(row.gold, sum(sign * each.gold for sign, each in signed))
-                self.assertEqual(row.points, sum(sign * each.points for sign, each in signed))
-            for damage in only(Damage, events):
-                self.assertEqual(len(damage.players), len(results))
-
-    def test_events_fit(self):
-        """Every event fits in one message."""
-        for _, events in self.matches():
-            longest = max(len(join_fields(event.values())) for event in events)
-            self.assertLessEqual(longest, MAX_CONTENT)
+    def test_auditor(self):
+        """The audit notices a blow, an item or a reward that goes untold."""
+        for kind in Hit, ItemUsed, Reward:
+            played = fixture(0, SIDES, BALANCE, ("hard", "hard"))
+            auditor = Auditor(played.match)
+            with self.assertRaises(Discrepancy):
+                for step in played.steps():
+                    events = step()
+                    auditor.watch(each for each in events if each not in only(kind, events))
+                auditor.close()
 
     def test_deterministic(self):
-        """The same seed and inputs give the same match, and another seed another."""
-        first, again, other = (play(seed, erratic_turn, 8, 4)[1] for seed in (2, 2, 4))
+        """The same seed gives the same match, and another seed another."""
+        first, again, other = (fixture(seed, SIDES, BALANCE).play() for seed in (2, 2, 6))
         self.assertEqual(first, again)
         self.assertNotEqual(first, other)
 
-    def test_duels(self):
-        """Two decent players need 8 to 16 turns, and neither seat is favoured."""
-        duels = [play(seed, aimed_turn, 2, 2) for seed in range(100)]
-        self.assertTrue(8 <= median(len(only(Turn, events)) for _, events in duels) <= 16)
-        self.assertTrue(35 <= sum(match.results()[0].won for match, _ in duels) <= 65)
+    def test_strengths(self):
+        """`hard` beats `easy` nine times in ten, and `normal` beats it more often than not."""
+        for strength, least in ("hard", 27), ("normal", 18):
+            duels = [fixture(seed, SIDES, BALANCE, (strength, "easy")) for seed in range(30)]
+            for duel in duels:
+                duel.play()
+            self.assertGreaterEqual(sum(duel.match.results()[0].won for duel in duels), least)

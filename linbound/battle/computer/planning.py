@@ -18,8 +18,9 @@ from linbound.battle.terrain import Point, rows
 from linbound.battle.volley import beacon_landing
 from linbound.battle.walking import walk
 
-# Work is counted in steps of a flight or of a walk. This many take about a millisecond.
-_STEPS_PER_SLICE = 200
+# Work is counted in steps of a flight and in columns of ground. A slice ends with the shot or
+# walk that takes it past this many, which makes it about a millisecond.
+_STEPS_PER_SLICE = 150
 # What a turn is worth beyond its weapon's delay; without it the super shot would never pay.
 _TEMPO = 600
 # Shares of a weapon's full damage.
@@ -151,11 +152,11 @@ class _Mind:
         me, terrain = self._me, self._field.terrain
         trails = []
         for goal in 0, terrain.width - 1:
-            trail, spent = walk(
+            trail, _ = walk(
                 terrain, me.position, goal, me.walk_left, me.vehicle.figures, self._balance
             )
             trails.append([point for point in trail if point[1] < terrain.height])
-            yield spent
+            yield len(trail)
         return trails
 
     def _thickness(self, point: Point) -> int:
@@ -174,6 +175,7 @@ class _Mind:
         stops = [point for trail in trails for point in (*trail[::12], trail[-1])]
         stops.sort(key=lambda point: dist(point, me.position))
         best = max(stops, key=lambda at: (len(drops.within_reach([at])), self._thickness(at)))
+        yield 3 * len(stops)
         if best != me.position:
             yield Walk(best[0])
 
@@ -209,7 +211,7 @@ class _Mind:
                     flight = Flight([muzzle])
                     airspace.glide(flight, muzzle_velocity(airspace, power, angle))
                     landing = beacon_landing(flight, terrain, self._balance)
-                    yield len(flight.points)
+                    yield airspace.take_work()
                     if landing and dist(landing, place) < dist(landing, me.position) / 4:
                         return Aim(0, 0, power, angle)
         return None
