@@ -1,11 +1,11 @@
 """`linbound winter server`: the daemon with nothing but one game of winter."""
 
-import sys
 from typing import Any
 
 import click
 from twisted.internet.defer import Deferred
-from twisted.logger import globalLogBeginner, textFileLogObserver
+from twisted.logger import ILogObserver, LogEvent, LogLevel, eventAsText, globalLogBeginner
+from zope.interface import provider
 
 from linbound.cli.config import current_configuration
 from linbound.cli.running import run
@@ -58,8 +58,7 @@ def server(game_name: str | None, broadcast: str | None) -> None:
                 f"UDP port {settings.port} is in use. Is a daemon or a bridge running here?"
             )
         winter.broadcast.check_route()
-        observer = textFileLogObserver(sys.stdout, timeFormat="%H:%M:%S")
-        globalLogBeginner.beginLoggingTo([observer], redirectStandardIO=False)
+        globalLogBeginner.beginLoggingTo([_print_log], redirectStandardIO=False)
         try:
             daemon.startService()
         except CannotStart as error:
@@ -71,3 +70,10 @@ def server(game_name: str | None, broadcast: str | None) -> None:
             await daemon.stopService()
 
     run(serve)
+
+
+@provider(ILogObserver)
+def _print_log(event: LogEvent) -> None:
+    """The daemon's own lines and anyone's warnings, without Twisted's chatter."""
+    if event["log_namespace"].startswith("linbound") or event["log_level"] >= LogLevel.warn:
+        click.echo(eventAsText(event, includeTimestamp=False, includeSystem=False))

@@ -81,6 +81,7 @@ class NATTests(TestCase):
             *(f"winter.{each}" for each in ("enabled=yes", "port=6546", "step_ms=60000")),
             command=[*internet.core.prefix, *TWISTD],
         )
+        await daemon.expect("winter listens on UDP")
         plain, encrypted = (
             Player(self, "--server", internet.ADDRESS, *options, prefix=computer.prefix)
             for options in (["--plain"], [])
