@@ -4,7 +4,7 @@ from random import Random
 
 from twisted.internet.task import deferLater
 
-from linbound.battle.aim import choose_shot
+from linbound.battle.aim import Aim, Body, Gunner, Outlook, blur
 from linbound.battle.balance_file import default_balance
 from linbound.client.client import Client
 from linbound.client.connection import Disconnected
@@ -12,6 +12,7 @@ from linbound.wire.codes import Refusal, Status
 from linbound.wire.match_events import Results
 
 _BACK_OFF_SECONDS = 0.5
+_MARKS_TRIED = 2
 
 
 async def play_match(
@@ -41,14 +42,30 @@ async def _take_turn(client: Client, random: Random, error: float) -> None:
     match, login = client.match, client.login
     if match is None or login is None:
         return
-    me, team = match.positions[login], match.teams[login]
-    others = [each for each in match.living if each is not me]
-    foes = [(each.x, each.y) for each in others if match.teams.get(each.login) != team]
-    friends = [(each.x, each.y) for each in others if match.teams.get(each.login) == team]
-    if foes:
-        balance = default_balance()
-        await client.shoot(
-            *choose_shot(terrain, (me.x, me.y), foes, friends, match.wind, balance, random, error)
-        )
-    else:
+    balance, state, team = default_balance(), match.mobiles[login], match.teams[login]
+    foes: list[Body] = []
+    friends: list[Body] = []
+    for each in match.living:
+        if each.login != login:
+            side = friends if match.teams[each.login] == team else foes
+            side.append(Body((each.x, each.y), each.life))
+    # A host may have changed the figures; the gun's limits, at least, are told to us.
+    limits = {"min_angle": state.min_angle, "max_angle": state.max_angle}
+    mobile = balance.mobiles[state.mobile].model_copy(update=limits)
+    outlook = Outlook(terrain, match.wind, foes, friends, balance, match.weather, match.targets)
+    me = match.positions[login]
+    if not outlook.marks((me.x, me.y)):
         await client.skip()
+        return
+    gunner = Gunner(outlook, Body((me.x, me.y), me.life), mobile, balance.weapon(state.mobile, 1))
+    await client.shoot(*blur(_best_aim(gunner), error, mobile, random))
+
+
+def _best_aim(gunner: Gunner) -> Aim:
+    search = gunner.search(_MARKS_TRIED)
+    while True:
+        try:
+            next(search)
+        except StopIteration as finished:
+            aim: Aim = finished.value
+            return aim

@@ -74,7 +74,7 @@ class RoomView:
     """The room that `viewer` is in. `allowed_items` is None while all are allowed."""
 
     number: int
-    viewer: str | None = None
+    viewer: str | None = field(default=None, compare=False)
     settings: RoomSettings | None = None
     allowed_items: tuple[str, ...] | None = None
     seats: dict[str, Seat] = field(default_factory=dict)
@@ -161,8 +161,8 @@ class MatchView:
 
     @property
     def is_under_way(self) -> bool:
-        """Whether every player has been placed, and the match is not over."""
-        return self.results is None and self.teams.keys() <= self.positions.keys()
+        """Whether every player's mobile has been described, and the match is not over."""
+        return self.results is None and self.teams.keys() <= self.mobiles.keys()
 
     @property
     def living(self) -> list[Position]:
@@ -194,9 +194,10 @@ class MatchView:
                 self.mobiles[event.login] = event
             case Died():
                 self.dead.add(event.login)
-                self.respawns.pop(event.login, None)
                 if self.turn is not None and self.turn.login == event.login:
                     self.turn = None
+            case Respawn(login, turns=0):
+                self.respawns.pop(login, None)
             case Respawn():
                 self.respawns[event.login] = event
             case DroppedIn():

@@ -5,7 +5,7 @@ from base64 import b64decode
 from random import Random
 from types import SimpleNamespace
 
-from linbound.battle.terrain import Mask
+from linbound.battle.terrain import Mask, Terrain
 from tests.lobby.support import LONG_NAMES, LobbyTestCase
 from tests.support.world import messages_in
 
@@ -14,11 +14,11 @@ class TurnTests(LobbyTestCase):
     def test_start(self):
         """The room gets 115, everyone's 130, 111 and 114; only the player named gets a 116."""
         player, other = self.duel()
-        self.assertEqual(player.heard.codes[-6:], [115, 130, 130, 111, 114, 116])
-        self.assertEqual(player.heard.lines[-6:-1], other.heard.lines[-5:])
+        self.assertEqual(player.heard.codes[-9:], [115, 130, 130, 111, 112, 112, 113, 114, 116])
+        self.assertEqual(player.heard.lines[-9:-1], other.heard.lines[-8:])
         self.assertEqual(player.heard.lines[-2:], [f"114 {player.login}|1|20", "116"])
         mask = self.world.lobby.maps["highlands"].sides["A"]
-        self.assertEqual(other.heard[-5].fields[::2], ["start", mask.hash])
+        self.assertEqual(other.heard[-8].fields[::2], ["start", mask.hash])
 
     def test_shot(self):
         """The room gets the 120 from the shooter, its path, its crater and a 125 for everyone."""
@@ -27,8 +27,8 @@ class TurnTests(LobbyTestCase):
         self.assertEqual(
             (answer.lines[0], answer.end.sender.decode()), ("120 0|90|1", player.login)
         )
-        self.assertEqual(answer.codes[:4], [120, 126, 127, 125])
-        self.assertEqual(answer[3].fields[::2], ["ann", "bob"])
+        self.assertEqual(answer.only(120, 125, 126, 127).codes, [120, 126, 127, 125])
+        self.assertEqual(answer.only(125)[0].fields[::2], ["ann", "bob"])
         self.assertEqual(other.take().lines, answer.lines)
 
     def test_response_id(self):
@@ -62,15 +62,25 @@ class TurnTests(LobbyTestCase):
         self.assertEqual(other.take().lines, answer.lines)
         self.assertEqual(player.request(121, response=player.prompt).code, 121)
 
+    def test_no_walking_through_ground(self):
+        """However far and often a player asks to walk, the mobile stays on the ground."""
+        player, _ = self.duel()
+        terrain = Terrain(self.world.lobby.maps["highlands"].sides["A"])
+        stops = [player.request(130, 100_000).fields[1:3] for _ in range(3)]
+        x, y = map(int, stops[0])
+        self.assertEqual(stops[1:], [stops[0]] * 2)
+        self.assertEqual((terrain.solid(x, y), terrain.solid(x, y - 1)), (True, False))
+
     def test_turn_timer(self):
         """A turn is skipped when its seconds are up, walk or no walk, and the next follows."""
         self.rebuild("battle.turn_seconds=7", "battle.pace=0")
         player, other = self.duel()
         self.world.advance(6.9)
         player.do(130, 700)
-        self.assertEqual(other.take().codes, [130])
+        self.assertEqual(other.take().only(121, 130).codes, [130])
         self.world.advance(0.2)
-        self.assertEqual(other.take().lines, ["121", f"114 {other.login}|2|7", "116"])
+        news = other.take().only(114, 116, 121)
+        self.assertEqual(news.lines, ["121", f"114 {other.login}|2|7", "116"])
 
     def test_pace(self):
         """The pause after a turn is multiplied by the pace, and 0 removes it."""
@@ -163,9 +173,8 @@ class AbsenceTests(LobbyTestCase):
         first.take()
         again = self.world.return_of(player)
         news = again.take()
-        self.assertEqual(
-            news.codes, [0, 220, 210, 215, 58, 58, 59, 115, 127, 130, 130, 111, 114, 116]
-        )
+        self.assertEqual(news.codes[:7], [0, 220, 210, 215, 58, 58, 59])
+        self.assertEqual(news.codes[7:], [115, 127, 130, 130, 111, 112, 112, 113, 114, 116])
         self.assertEqual(news.only(115).lines, first.heard.only(115).lines)
         self.assertEqual(news.only(127)[0].fields[:3], crater.fields[:3])
         self.assertEqual(news.only(114).lines, [f"114 {player.login}|2|15"])
@@ -175,7 +184,7 @@ class AbsenceTests(LobbyTestCase):
     def test_return_in_other_turn(self):
         """A second login in another's turn gets no 116, and leaves that turn alone."""
         player, other = self.duel()
-        self.assertEqual(self.world.return_of(other).take().codes[-2:], [111, 114])
+        self.assertEqual(self.world.return_of(other).take().codes[-2:], [113, 114])
         self.assertEqual(player.request(121, response=player.prompt).code, 121)
 
     def test_idle_keeps_the_seat(self):

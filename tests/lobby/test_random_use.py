@@ -9,6 +9,7 @@ from tests.support.world import PASSWORD, World, datagram, hello, message
 
 NAMES = ["ann", "bob", "cat", "dan", "Éva"]
 ODD_FIELDS = ["", " ", "0", "-1", "9" * 30, "A", "start", "#", "\n", "é" * 60, b"\xff", *NAMES]
+TYPES = ["solo", "duo", "multi", "points"]
 RECIPIENTS = ["", "ROOM", "TEAM", "CHANNEL", "#x", *NAMES]
 
 
@@ -57,7 +58,11 @@ class Crowd:
                 (58, pick("ABCD"), pick("01")),
                 (130, self.random.randrange(-100, 2000)),
                 (128, "highlands", pick("AB")),
-                (215, "solo", "highlands", pick("AB"), pick("224"), pick("124"), 1, "double"),
+                (215, pick(TYPES), "highlands", pick("AB"), pick("224"), pick("124"), 1, "double"),
+                *[(53, "easy"), (54, pick("123")), (52, pick(["", 0])), (229, "00"), (122,)],
+                *[(134, "+health"), (135, "health"), (60, "dual"), (240, "random"), (133, 500)],
+                (55, pick(["join", "join", "leave", "computer"])),
+                (95, pick([name, "Bolt (CPU)"])),
             ]
         )
 
@@ -83,10 +88,10 @@ class Crowd:
 class RandomUseTests(LobbyTestCase):
     def assert_sound(self, lobby):
         for room in lobby.rooms:
-            self.assertIn(room.owner, room.members)
+            self.assertIn(room.owner, room.people)
             self.assertLessEqual(max(room.team_sizes().values()), room.settings.team_size)
             self.assertEqual(sum(room.team_sizes().values()), len(room.members))
-            for member in room.members:
+            for member in room.people + room.spectators:
                 self.assertIs(lobby.rooms.seat_of(member.account_id), member)
                 if member.player is None:
                     self.assertIsNotNone(room.match)
@@ -116,7 +121,7 @@ class RandomUseTests(LobbyTestCase):
             self.assert_empties(world)
             heard.update(each.code for client in crowd.everyone for each in client.heard)
         self.assertEqual(heard[1], 0)
-        self.assertLessEqual({3, 4, 6, 7, 101, 120, 128, 145, 150, 215}, set(heard))
+        self.assertLessEqual({3, 4, 6, 7, 52, 54, 95, 101, 120, 128, 145, 150, 215}, set(heard))
 
     def test_bytes(self):
         """Random bytes and damaged datagrams are each answered, acked or counted as a drop."""
