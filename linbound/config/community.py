@@ -1,8 +1,15 @@
 """The settings for who may join, and how players are kept civil."""
 
-from pydantic import Field
+from typing import Annotated, Literal
 
+from pydantic import BeforeValidator, Field
+
+from linbound.config import values
 from linbound.config.section import MAIN_FILE, Section
+
+_Registration = Annotated[
+    Literal["open", "invitation", "closed"], BeforeValidator(lambda word: str(word).lower())
+]
 
 
 class CommunitySettings(Section):
@@ -11,3 +18,21 @@ class CommunitySettings(Section):
     file = MAIN_FILE
 
     guests: bool = Field(default=True, description="Whether people may play without signing up.")
+    registration: _Registration = Field(
+        default="open",
+        description="Who may make an account: open, invitation (with a code) or closed."
+        " New guests are let in only while it is open.",
+    )
+    server_chat_cooldown: Annotated[int, Field(ge=0, le=86400)] = Field(
+        default=10,
+        description="Seconds that a player waits between lines to the whole server; 0 for none.",
+    )
+    remembered_lines: values.Count = Field(
+        default=10_000,
+        description="How many of the server's latest chat lines stay in memory for reports.",
+    )
+
+    @property
+    def admits_new_guests(self) -> bool:
+        """A guest is an account too, so it must not be a way round registration."""
+        return self.guests and self.registration == "open"

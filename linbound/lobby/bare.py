@@ -53,14 +53,19 @@ class BareDialect:
     def log_out(self, player: BarePlayer) -> None:
         """Take a bare player out of the lobby."""
         del self._players[player.peer], self._lobby.online[player.account.key]
+        del self._lobby.community.present[player.account.id]
         self._lobby.occupancy.leave(origin_of(player.peer.address))
         self._expiries.cancel(player)
+
+    def dismiss(self, player: BarePlayer) -> None:
+        """Log out a bare player who did not ask for it. The dialect has no way to say why."""
+        self.log_out(player)
+        player.peer.send(_encode(Code.CLOSED))
 
     def stop(self) -> None:
         """Tell every bare player that the server is going."""
         for player in list(self._players.values()):
-            self.log_out(player)
-            player.peer.send(_encode(Code.CLOSED))
+            self.dismiss(player)
 
     def _handle(self, peer: Peer, code: int, content: bytes, now: float) -> None:
         player = self._players.get(peer)
@@ -97,6 +102,7 @@ class BareDialect:
         if lobby.stopping:  # Or a stream of logins could keep the store from finishing.
             return _REFUSED
         account = await lobby.credentials.check_password(origin, login, password)
+        account = await lobby.credentials.enter_without_ticket(origin, account)
         lobby.check_entry(account.points, account)
         earlier = lobby.online.get(account.key)
         if isinstance(earlier, Player):
@@ -111,6 +117,7 @@ class BareDialect:
             lobby.occupancy.enter(origin)
         player = BarePlayer(account, peer, lobby.clock.seconds())
         self._players[peer] = lobby.online[account.key] = player
+        lobby.community.present[account.id] = player
         self._expire([player], player.heard_at)
         return _DONE
 

@@ -1,10 +1,11 @@
 """Lobby chat channels, and messages to the whole server."""
 
+from collections.abc import Container
+
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 
 from linbound.lobby.connection import Audience, Connection
 from linbound.lobby.outgoing import Outgoing
-from linbound.wire.codes import Refusal, Status
 
 CHANNEL_SIZE = 100
 MAX_ANNOUNCEMENTS = 32
@@ -18,8 +19,8 @@ class Channels:
         self._outgoing = outgoing
         self._all: dict[Audience, None] = {}
         self._with_space: dict[Audience, None] = {}
-        self._next_round: list[tuple[bytes, Connection]] = []
-        self._this_round: list[tuple[bytes, Connection]] = []
+        self._next_round: list[tuple[bytes, Container[Connection]]] = []
+        self._this_round: list[tuple[bytes, Container[Connection]]] = []
         self._unreached: list[Audience] = []
         self._call: IDelayedCall | None = None
 
@@ -41,12 +42,14 @@ class Channels:
         if not channel:
             del self._all[channel], self._with_space[channel]
 
-    def relay_to_all(self, payload: bytes, cause: Connection) -> None:
-        """Send to everyone, one channel in each turn of the reactor."""
-        if len(self._next_round) >= MAX_ANNOUNCEMENTS:
-            raise Refusal(Status.BUSY, "Server-wide chat is busy; try again in a moment.")
-        cause.reply(payload)
-        self._next_round.append((payload, cause))
+    @property
+    def is_backed_up(self) -> bool:
+        """Whether so much is waiting to go to everyone that chat should not add to it."""
+        return len(self._next_round) >= MAX_ANNOUNCEMENTS
+
+    def send_to_all(self, payload: bytes, skipped: Container[Connection]) -> None:
+        """Send to all but some, one channel in each turn of the reactor."""
+        self._next_round.append((payload, skipped))
         if self._call is None:
             self._reach_next_channel()
 
@@ -62,8 +65,8 @@ class Channels:
             self._unreached = list(self._all)
         if self._unreached:
             channel = self._unreached.pop()
-            for payload, cause in self._this_round:
-                channel.send(payload, but=cause)
+            for payload, skipped in self._this_round:
+                channel.send_except(payload, skipped)
         if self._unreached or self._next_round:
             self._call = self._clock.callLater(0, self._reach_next_channel)
         else:

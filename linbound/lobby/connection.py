@@ -1,5 +1,6 @@
 """One client's connection, and groups of them."""
 
+from collections.abc import Container
 from typing import TYPE_CHECKING
 
 from twisted.internet.defer import Deferred
@@ -102,25 +103,40 @@ class Connection:
 class Audience:
     """Connections that hear the same messages, each encoded once."""
 
-    __slots__ = ("_members", "_outgoing")
+    __slots__ = ("_members", "_outgoing", "roster")
 
     def __init__(self, outgoing: "Outgoing") -> None:
         self._outgoing = outgoing
         self._members: dict[Connection, None] = {}
+        self.roster: tuple[int, ...] = ()  # What `take_roster` returned, while that holds.
 
     def __len__(self) -> int:
         return len(self._members)
 
     def add(self, connection: Connection) -> None:
         self._members[connection] = None
+        self.roster = ()
 
     def discard(self, connection: Connection) -> None:
         self._members.pop(connection, None)
+        self.roster = ()
+
+    def take_roster(self) -> tuple[int, ...]:
+        """The members' account ids."""
+        self.roster = tuple([each.player.account.id for each in self._members if each.player])
+        return self.roster
 
     def send(self, payload: bytes, but: Connection | None = None) -> None:
         """Queue a message for everyone, or for all but one."""
         for connection in self._members:
             if connection is not but:
+                connection.outbox.append(payload)
+        self._outgoing.add_all(self._members)
+
+    def send_except(self, payload: bytes, skipped: Container[Connection]) -> None:
+        """Queue a message for all but some."""
+        for connection in self._members:
+            if connection not in skipped:
                 connection.outbox.append(payload)
         self._outgoing.add_all(self._members)
 

@@ -1,8 +1,8 @@
 """Checks passwords and tickets and makes accounts, within the limits on guessing."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from contextlib import contextmanager, nullcontext
+from typing import TYPE_CHECKING, NamedTuple
 
 from sqlalchemy import Connection as Transaction
 from twisted.internet.interfaces import IReactorTime
@@ -10,10 +10,13 @@ from twisted.internet.interfaces import IReactorTime
 from linbound.config import LimitsSettings
 from linbound.identity.names import Name, name_key
 from linbound.identity.passwords import hash_password, prepare_password, verify_password
+from linbound.lobby.notices import refuse_under
 from linbound.net.limits import Allowances
-from linbound.store import accounts, tickets
+from linbound.store import accounts, invitation_codes, standing, tickets
 from linbound.store.accounts import Account, NameTaken, NotAGuest
+from linbound.store.standing import Standing
 from linbound.wire.codes import Refusal, Status
+from linbound.wire.community_events import Measure
 from linbound.workers import FairShares
 
 if TYPE_CHECKING:
@@ -22,8 +25,19 @@ if TYPE_CHECKING:
 _ACCOUNTS_GUESSED_PER_ADDRESS = 10
 
 
+class Entry(NamedTuple):
+    """All that a login needs from the store."""
+
+    account: Account
+    ticket: str
+    standing: Standing
+
+
 class Credentials:
-    """Shared by both dialects. An `origin` is an address as limits count it."""
+    """Shared by both dialects. An `origin` is an address as limits count it.
+
+    A login's last transaction checks for bans, so any later ban finds the player online.
+    """
 
     def __init__(self, clock: IReactorTime, backend: "Backend", limits: LimitsSettings) -> None:
         self._clock = clock
@@ -35,53 +49,54 @@ class Credentials:
         self._failures_by_origin = Allowances(failures / 60, failures)
         self._new_accounts = Allowances(limits.accounts_per_hour / 3600, limits.accounts_per_hour)
 
-    async def find(self, login: str) -> Account:
-        """Return the account with this login, or refuse."""
-        key, now = name_key(login), self._backend.wall_time()
-        return _found(await self._backend.transact(accounts.find, key, now) if key else None)
-
     async def check_password(self, origin: bytes, login: str, password: str) -> Account:
-        """Return the account that this password opens, or refuse."""
+        """Return the account that this password opens, or refuse it or its ban."""
         with self._guess(origin, login):
-            account = await self.find(login)
+            key, now = name_key(login) or "", self._backend.wall_time()
+            account, held = await self._backend.transact(_look_up, key, origin, now)
             hashed = account.password_hash
             if hashed is None or not await self._hashing.run(
                 origin, verify_password, hashed, password
             ):
                 raise _wrong_password()
+        refuse_under(Measure.BAN, held.bans, now)
         return account
 
-    async def check_ticket(self, origin: bytes, login: str, ticket: str) -> Account:
-        """Return the account that this ticket opens, or refuse."""
+    async def enter_by_ticket(self, origin: bytes, login: str, ticket: str) -> Entry:
+        """Open the account that this ticket is for, or refuse."""
         with self._guess(origin, login):
-            key, now = name_key(login), self._backend.wall_time()
-            return await self._backend.transact(_redeem, key or "", ticket, now)
+            key, now = name_key(login) or "", self._backend.wall_time()
+            entry = await self._backend.transact(_redeem, key, ticket, origin, now)
+        refuse_under(Measure.BAN, entry.standing.bans, now)
+        return entry
 
-    async def issue_ticket(self, account: Account) -> tuple[Account, str]:
-        """Return an account's present state and a new ticket, if its password still stands."""
-        return await self._backend.transact(_issue, account, self._backend.wall_time())
+    async def enter_with_new_ticket(self, origin: bytes, checked: Account) -> Entry:
+        """Open an account as it is now, if the password that was checked still stands."""
+        return await self._backend.transact(_issue, checked, origin, self._backend.wall_time())
 
-    async def register(self, origin: bytes, name: Name, password: str) -> None:
-        """Make a full account."""
-        prepared = prepare_password(password)
-        with self._new_account(origin), _name_free():
-            await self._backend.transact(accounts.require_free, name)  # Far cheaper than a hash.
+    async def enter_without_ticket(self, origin: bytes, checked: Account) -> Account:
+        """Like `enter_with_new_ticket`, for the bare dialect."""
+        now = self._backend.wall_time()
+        account, _ = await self._backend.transact(_reopen, checked, origin, now)
+        return account
+
+    async def register(
+        self, origin: bytes, name: Name, password: str, code: str | None, guest: Account | None
+    ) -> Account:
+        """Make a full account, perhaps of a guest's. If there is a code, it must be good."""
+        prepared, guest_id = prepare_password(password), guest.id if guest else None
+        transact, wall_time = self._backend.transact, self._backend.wall_time
+        with nullcontext() if guest else self._new_account(origin), _name_free():
+            # Far cheaper than a hash.
+            await transact(_vet, name, code, guest_id, origin, wall_time())
             hashed = await self._hashing.run(origin, hash_password, prepared)
-            await self._backend.transact(accounts.create, name, hashed, self._backend.wall_time())
+            return await transact(_register, name, hashed, code, guest_id, origin, wall_time())
 
-    async def create_guest(self, origin: bytes, name: Name) -> tuple[Account, str]:
+    async def enter_as_guest(self, origin: bytes, name: Name) -> Entry:
         """Make an account that only its ticket opens."""
         with self._new_account(origin), _name_free():
-            return await self._backend.transact(_create_guest, name, self._backend.wall_time())
-
-    async def promote(self, origin: bytes, guest: Account, name: Name, password: str) -> Account:
-        """Give a guest a password, and perhaps another name."""
-        prepared = prepare_password(password)
-        with _name_free():
-            await self._backend.transact(accounts.require_free, name, guest.id)
-            hashed = await self._hashing.run(origin, hash_password, prepared)
             now = self._backend.wall_time()
-            return await self._backend.transact(accounts.promote_guest, guest.id, name, hashed, now)
+            return await self._backend.transact(_create_guest, name, origin, now)
 
     async def change_password(self, origin: bytes, login: str, old: str, new: str) -> None:
         """Set a new password, and end every ticket."""
@@ -137,26 +152,83 @@ def _wrong_password() -> Refusal:
     return Refusal(Status.FORBIDDEN, "Wrong password.")
 
 
-def _found(account: Account | None) -> Account:
+def find_account(transaction: Transaction, key: str, now: float) -> Account:
+    """Return the account whose name has this key, or refuse."""
+    account = accounts.find(transaction, key, now)
     if account is None:
         raise Refusal(Status.NOT_FOUND, "There is no such login.")
     return account
 
 
-def _redeem(transaction: Transaction, key: str, ticket: str, now: float) -> Account:
-    account = _found(accounts.find(transaction, key, now))
+def _look_up(
+    transaction: Transaction, key: str, origin: bytes, now: float
+) -> tuple[Account, Standing]:
+    account = find_account(transaction, key, now)
+    return account, standing.read(transaction, account, origin, now)
+
+
+def _redeem(transaction: Transaction, key: str, ticket: str, origin: bytes, now: float) -> Entry:
+    account = find_account(transaction, key, now)
     if not tickets.redeem(transaction, account.id, ticket, now):
         raise Refusal(Status.FORBIDDEN, "That ticket is wrong or has expired.")
+    return Entry(account, ticket, standing.arrive(transaction, account, origin, now))
+
+
+def _reopen(
+    transaction: Transaction, checked: Account, origin: bytes, now: float
+) -> tuple[Account, Standing]:
+    account = find_account(transaction, checked.key, now)
+    if account.password_hash != checked.password_hash:
+        raise _wrong_password()
+    return account, _arrive(transaction, account, origin, now)
+
+
+def _issue(transaction: Transaction, checked: Account, origin: bytes, now: float) -> Entry:
+    account, held = _reopen(transaction, checked, origin, now)
+    return Entry(account, tickets.issue(transaction, account.id, now), held)
+
+
+def _create_guest(transaction: Transaction, name: Name, origin: bytes, now: float) -> Entry:
+    account = accounts.create(transaction, name, None, now)
+    held = _arrive(transaction, account, origin, now)
+    return Entry(account, tickets.issue(transaction, account.id, now), held)
+
+
+def _vet(
+    transaction: Transaction,
+    name: Name,
+    code: str | None,
+    guest_id: int | None,
+    origin: bytes,
+    now: float,
+) -> None:
+    refuse_under(Measure.BAN, standing.read(transaction, None, origin, now).bans, now)
+    if code is not None:
+        invitation_codes.require_valid(transaction, code, now)
+    accounts.require_free(transaction, name, guest_id)
+
+
+def _register(
+    transaction: Transaction,
+    name: Name,
+    hashed: str,
+    code: str | None,
+    guest_id: int | None,
+    origin: bytes,
+    now: float,
+) -> Account:
+    if code is not None:
+        invitation_codes.use(transaction, code, name.display, now)
+    if guest_id is None:
+        account = accounts.create(transaction, name, hashed, now)
+    else:
+        account = accounts.promote_guest(transaction, guest_id, name, hashed, now)
+    _arrive(transaction, account, origin, now)
     return account
 
 
-def _issue(transaction: Transaction, checked: Account, now: float) -> tuple[Account, str]:
-    account = _found(accounts.find(transaction, checked.key, now))
-    if account.password_hash != checked.password_hash:
-        raise _wrong_password()
-    return account, tickets.issue(transaction, account.id, now)
-
-
-def _create_guest(transaction: Transaction, name: Name, now: float) -> tuple[Account, str]:
-    account = accounts.create(transaction, name, None, now)
-    return account, tickets.issue(transaction, account.id, now)
+def _arrive(transaction: Transaction, account: Account, origin: bytes, now: float) -> Standing:
+    """Refusing a ban here undoes the whole transaction."""
+    held = standing.arrive(transaction, account, origin, now)
+    refuse_under(Measure.BAN, held.bans, now)
+    return held

@@ -64,7 +64,7 @@ class _TracedPeer(Peer):
 
 
 def describe(datagram: bytes, from_client: bool) -> list[str]:
-    """A line for each message of a datagram. Tokens, passwords and tickets are left out."""
+    """A line for each message of a datagram. Tokens and other secrets are left out."""
     try:
         _, ack, ack_bits, messages = decode_datagram(datagram)
     except MalformedDatagram:
@@ -84,6 +84,8 @@ def _text(raw: bytes) -> str:
 def _safe_fields(message: Message, from_client: bool) -> list[str]:
     fields = _text(message.content).rstrip(" ").split(SEPARATOR)
     if not from_client:
+        if message.code == Code.INVITATION_CODE:
+            return [_HIDDEN, *fields[1:]]
         has_ticket = message.code == Status.DONE and len(fields) > 1
         return [fields[0], _HIDDEN] if has_ticket else fields
     if message.code in (Code.HELLO, Code.PONG):

@@ -6,6 +6,8 @@ from tests.support.world import message
 
 
 class ChatTests(LobbyTestCase):
+    overrides = ("community.server_chat_cooldown=0",)
+
     def setUp(self):
         """Ann, bob and cat share a room, ann and cat a team; eve and fay are in later channels."""
         super().setUp()
@@ -64,7 +66,7 @@ class ChatTests(LobbyTestCase):
 
     def test_no_such_recipient(self):
         """An absent player gets 4; an unknown scope, or a room that one is not in, gets 7."""
-        for recipient, status in ("zed", 4), (b"\xff", 4), ("#guild", 7), ("ROOM", 7), ("TEAM", 7):
+        for recipient, status in ("zed", 4), (b"\xff", 4), ("#other", 7), ("ROOM", 7), ("TEAM", 7):
             self.assert_refused(self.dan.request(100, "", "hi", to=recipient), status)
         for code in 101, 102:
             self.assert_refused(self.dan.request(code, "hi"), 7)
@@ -93,3 +95,18 @@ class ChatTests(LobbyTestCase):
         self.world.advance(1)
         self.assertEqual([self.ann.request(102, "a").code for _ in range(3)], [102, 102, 5])
         self.assertEqual(len(self.bob.take()), 12)
+
+
+class CooldownTests(LobbyTestCase):
+    def test_cooldown(self):
+        """Server-wide chat waits ten seconds, by either code and across logins; other chat not."""
+        ann, bob = self.world.guests("ann", "bob")
+        ann.do(103, "one")
+        ann = self.world.return_of(ann)
+        self.world.advance(9)
+        self.assert_refused(ann.request(103, "two"), 5)
+        self.assert_refused(ann.request(100, "", "two"), 5)
+        ann.do(100, "", "near", to="CHANNEL")
+        self.world.advance(1)
+        ann.do(103, "three")
+        self.assertEqual(bob.take().lines, ["103 one", "100 ann|near", "103 three"])

@@ -3,14 +3,20 @@
 from contextlib import nullcontext
 from typing import TYPE_CHECKING, Annotated
 
+from sqlalchemy import Connection as Transaction
+
 from linbound.identity.levels import STARTING_POINTS, level_for
 from linbound.identity.names import name_key, prepare_name
 from linbound.lobby.connection import Connection
+from linbound.lobby.credentials import Entry, find_account
 from linbound.lobby.fields import Secret
 from linbound.lobby.players import Player
 from linbound.lobby.requests import ALWAYS, ANONYMOUS, LOGGED_IN, request
+from linbound.store import guilds
 from linbound.store.accounts import Account
+from linbound.store.standing import Guild
 from linbound.wire.codes import PROTOCOL_VERSION, Code, Refusal, Status
+from linbound.wire.community_events import Renamed
 from linbound.wire.lobby_events import PlayerInfo
 
 if TYPE_CHECKING:
@@ -20,22 +26,31 @@ Hidden = Annotated[str, Secret]
 
 
 @request(Code.REGISTER, ALWAYS)
-async def register(lobby: "Lobby", connection: Connection, login: str, password: Hidden) -> None:
+async def register(
+    lobby: "Lobby",
+    connection: Connection,
+    login: str,
+    password: Hidden,
+    invitation_code: Hidden = "",
+) -> None:
     """Make an account, or make a guest's account a full one."""
+    code = _required_code(lobby, invitation_code)
     name, guest = prepare_name(login), connection.player
     if guest is None or guest.account.password_hash is not None:
-        await lobby.credentials.register(connection.origin, name, password)
+        await lobby.credentials.register(connection.origin, name, password, code, None)
         return
     old = guest.account
     renames = name.display != old.login
     if renames and guest.member is not None:
         raise Refusal(Status.INVALID, "Leave your room before you change your name.")
     with lobby.renaming(old) if renames else nullcontext():
-        account = await lobby.credentials.promote(connection.origin, old, name, password)
+        account = await lobby.credentials.register(connection.origin, name, password, code, old)
     # By now another login may have replaced this one.
     if player := lobby.online.pop(old.key, None):
         player.account = account
         lobby.online[account.key] = player
+        if renames and isinstance(player, Player):
+            _tell_of_new_name(lobby, player, old.login)
 
 
 @request(Code.LOGIN, ANONYMOUS)
@@ -47,8 +62,8 @@ async def log_in(
     account = await lobby.credentials.check_password(connection.origin, login, password)
     lobby.check_entry(account.points, account)
     with lobby.place_reserved(account):
-        account, ticket = await lobby.credentials.issue_ticket(account)
-    _welcome(lobby, connection, account, ticket)
+        entry = await lobby.credentials.enter_with_new_ticket(connection.origin, account)
+    _welcome(lobby, connection, entry)
 
 
 @request(Code.TICKET_LOGIN, ANONYMOUS)
@@ -57,9 +72,11 @@ async def log_in_by_ticket(
 ) -> None:
     """Log in by ticket, which stays valid."""
     _check_version(version)
-    account = await lobby.credentials.check_ticket(connection.origin, login, ticket)
-    lobby.check_entry(account.points, account)
-    _welcome(lobby, connection, account, ticket)
+    entry = await lobby.credentials.enter_by_ticket(connection.origin, login, ticket)
+    if entry.account.password_hash is None and not lobby.settings.community.guests:
+        raise _no_guests()
+    lobby.check_entry(entry.account.points, entry.account)
+    _welcome(lobby, connection, entry)
 
 
 @request(Code.GUEST_LOGIN, ANONYMOUS)
@@ -68,10 +85,12 @@ async def log_in_as_guest(
 ) -> None:
     """Make a guest account and log in to it."""
     _check_version(version)
+    if not lobby.settings.community.admits_new_guests:
+        raise _no_guests()
     lobby.check_entry(STARTING_POINTS)
     with lobby.place_reserved():
-        guest, ticket = await lobby.credentials.create_guest(connection.origin, prepare_name(name))
-    _welcome(lobby, connection, guest, ticket)
+        entry = await lobby.credentials.enter_as_guest(connection.origin, prepare_name(name))
+    _welcome(lobby, connection, entry)
 
 
 @request(Code.CHANGE_PASSWORD, LOGGED_IN)
@@ -88,9 +107,41 @@ async def change_password(
 @request(Code.PLAYER_INFO, LOGGED_IN)
 async def player_info(lobby: "Lobby", player: Player, login: str = "") -> None:
     """Describe an account, whether or not it is online."""
-    online = lobby.online.get(name_key(login) or "") if login else player
-    account = online.account if online else await lobby.credentials.find(login)
-    player.connection.reply(_describe(account))
+    key = name_key(login) or ""
+    online = lobby.online.get(key) if login else player
+    if isinstance(online, Player):
+        account, guild = online.account, online.ties.guild
+    else:
+        account, guild = await lobby.backend.transact(_look_up, key, lobby.backend.wall_time())
+    player.connection.reply(_describe(lobby, account, guild))
+
+
+def _look_up(transaction: Transaction, key: str, now: float) -> tuple[Account, Guild | None]:
+    account = find_account(transaction, key, now)
+    return account, guilds.guild_of(transaction, account.id)
+
+
+def _no_guests() -> Refusal:
+    return Refusal(Status.FORBIDDEN, "This server takes no guests.")
+
+
+def _required_code(lobby: "Lobby", offered: str) -> str | None:
+    """The invitation code that a registration must spend, if it must spend one."""
+    registration = lobby.settings.community.registration
+    if registration == "open":
+        return None
+    if registration == "closed":
+        raise Refusal(Status.FORBIDDEN, "This server takes no new accounts.")
+    if not offered:
+        raise Refusal(Status.FORBIDDEN, "You need an invitation code to register here.")
+    return offered
+
+
+def _tell_of_new_name(lobby: "Lobby", player: Player, old_login: str) -> None:
+    courier, news = lobby.community.courier, Renamed(old_login, player.login).encode()
+    courier.tell(player.ties.friends, news)
+    if player.ties.guild:
+        courier.tell_guild(player.ties.guild.id, news)
 
 
 def _check_version(version: str) -> None:
@@ -99,18 +150,27 @@ def _check_version(version: str) -> None:
         raise Refusal(Status.UNSUPPORTED_VERSION, sentence)
 
 
-def _welcome(lobby: "Lobby", connection: Connection, account: Account, ticket: str) -> None:
+def _welcome(lobby: "Lobby", connection: Connection, entry: Entry) -> None:
     if connection.closed:
         return
+    account = entry.account
     player = lobby.admit(connection, account)
-    connection.done(account.login, ticket)
-    connection.send(_describe(account))
+    lobby.community.arrived(player, entry.standing)
+    connection.done(account.login, entry.ticket)
+    connection.send(_describe(lobby, account, player.ties.guild))
     if member := lobby.rooms.seat_of(account.id):
         member.room.return_to(member, player)
+    lobby.community.greet(player)
 
 
-def _describe(account: Account) -> bytes:
-    level = level_for(account.points)
+def _describe(lobby: "Lobby", account: Account, guild: Guild | None) -> bytes:
     return PlayerInfo(
-        account.login, level, "", account.points, account.gold, account.wins, account.games, ""
+        account.login,
+        level_for(account.points),
+        guild.name if guild else "",
+        account.points,
+        account.gold,
+        account.wins,
+        account.games,
+        lobby.shop.worn(account),
     ).encode()

@@ -3,10 +3,12 @@
 from typing import TYPE_CHECKING, Annotated
 
 from linbound.identity.names import name_key
+from linbound.lobby.connection import Audience
 from linbound.lobby.fields import text
 from linbound.lobby.players import Player
 from linbound.lobby.requests import LOGGED_IN, SEATED, request
 from linbound.wire.codes import Code, Refusal, Scope, Status
+from linbound.wire.community_events import GUILD_SCOPE
 from linbound.wire.envelope import SEPARATOR, encode_payload
 
 if TYPE_CHECKING:
@@ -14,8 +16,8 @@ if TYPE_CHECKING:
 
 ChatText = Annotated[str, text(800)]
 
-_SERVER, _CHANNEL, _ROOM, _TEAM = (
-    scope.encode() for scope in (Scope.SERVER, Scope.CHANNEL, Scope.ROOM, Scope.TEAM)
+_SERVER, _CHANNEL, _ROOM, _TEAM, _GUILD = (
+    scope.encode() for scope in (Scope.SERVER, Scope.CHANNEL, Scope.ROOM, Scope.TEAM, GUILD_SCOPE)
 )
 _CHAT, _ROOM_CHAT = int(Code.CHAT), int(Code.ROOM_CHAT)
 
@@ -26,59 +28,89 @@ def chat(lobby: "Lobby", player: Player, user: str, text: ChatText) -> None:
     assert player.connection.request is not None
     recipient = player.connection.request[4] or _SERVER
     content = player.login + SEPARATOR + text
-    if recipient in (_CHANNEL, _ROOM, _TEAM, _SERVER):
-        _say(lobby, player, _CHAT, recipient, content)
-        return
-    listener = _listener(lobby, recipient)
-    payload = _spend_on(lobby, player, _CHAT, listener.login.encode(), content)
-    if listener is not player:
-        listener.connection.send(payload)
-    player.connection.reply(payload)
+    if recipient in (_CHANNEL, _ROOM, _TEAM):
+        _say_nearby(lobby, player, _CHAT, recipient, content)
+    elif recipient == _SERVER:
+        _say_to_everyone(lobby, player, _CHAT, content)
+    elif recipient == _GUILD:
+        _say_to_guild(lobby, player, content)
+    elif recipient.startswith(b"#"):
+        raise Refusal(Status.INVALID, "This server knows no such scope.")
+    else:
+        listener_id, login = find_online(lobby, recipient.decode(errors="replace"))
+        payload = _spend_on(lobby, player, _CHAT, login.encode(), content)
+        lobby.community.courier.tell([listener_id], payload, player.account.id)
+        player.connection.reply(payload)
 
 
 @request(Code.TEAM_CHAT, SEATED)
 def team_chat(lobby: "Lobby", player: Player, text: ChatText) -> None:
     """Say something to one's team."""
-    _say(lobby, player, Code.TEAM_CHAT, _TEAM, text)
+    _say_nearby(lobby, player, Code.TEAM_CHAT, _TEAM, text)
 
 
 @request(Code.ROOM_CHAT, SEATED)
 def room_chat(lobby: "Lobby", player: Player, text: ChatText) -> None:
     """Say something to the room."""
-    _say(lobby, player, _ROOM_CHAT, _ROOM, text)
+    _say_nearby(lobby, player, _ROOM_CHAT, _ROOM, text)
 
 
 @request(Code.SERVER_CHAT, LOGGED_IN)
 def server_chat(lobby: "Lobby", player: Player, text: ChatText) -> None:
     """Say something to everyone."""
-    _say(lobby, player, Code.SERVER_CHAT, _SERVER, text)
+    _say_to_everyone(lobby, player, Code.SERVER_CHAT, text)
 
 
-def _say(lobby: "Lobby", player: Player, code: int, scope: bytes, content: str) -> None:
-    member, connection = player.member, player.connection
-    if member is None and scope in (_ROOM, _TEAM):
+def find_online(lobby: "Lobby", login: str) -> tuple[int, str]:
+    """Return a player's account id and login as registered, or refuse."""
+    found = lobby.community.courier.find(name_key(login) or "")
+    if found is None:
+        raise Refusal(Status.NOT_FOUND, "That player is not online.")
+    return found
+
+
+def _say_nearby(lobby: "Lobby", player: Player, code: int, scope: bytes, content: str) -> None:
+    """The server's busiest path: every call that is added here shows in the relay benchmark."""
+    member, connection, community = player.member, player.connection, lobby.community
+    audience: Audience
+    if scope == _CHANNEL:
+        audience = player.channel
+    elif member is None:
         raise Refusal(Status.INVALID, "You are not in a room.")
-    payload = _spend_on(lobby, player, code, scope, content)
-    if member and scope == _ROOM:
-        member.room.audience.relay(payload, connection)
-    elif member and scope == _TEAM:
-        member.room.team_audience(member.team).relay(payload, connection)
-    elif scope == _CHANNEL:
-        player.channel.relay(payload, connection)
     else:
-        lobby.channels.relay_to_all(payload, connection)
+        audience = (
+            member.room.audience if scope == _ROOM else member.room.team_audience(member.team)
+        )
+    payload, author_id = _spend_on(lobby, player, code, scope, content), player.account.id
+    listeners = audience.roster or audience.take_roster()
+    community.chat.remember((author_id, listeners, payload, connection.heard_at))
+    if author_id in community.blockers:
+        audience.send_except(payload, community.deaf_to(author_id))
+    else:
+        audience.send(payload, connection)
+    connection.reply(payload)
+
+
+def _say_to_guild(lobby: "Lobby", player: Player, content: str) -> None:
+    if player.ties.guild is None:
+        raise Refusal(Status.INVALID, "You are not in a guild.")
+    payload = _spend_on(lobby, player, _CHAT, _GUILD, content)
+    lobby.community.courier.tell_guild(player.ties.guild.id, payload, player.account.id)
+    player.connection.reply(payload)
+
+
+def _say_to_everyone(lobby: "Lobby", player: Player, code: int, content: str) -> None:
+    payload = _spend_on(lobby, player, code, _SERVER, content)
+    if lobby.channels.is_backed_up:
+        raise Refusal(Status.BUSY, "Server-wide chat is busy; try again in a moment.")
+    lobby.community.spend_server_line(player)
+    lobby.community.courier.tell_everyone(payload, player.account.id)
+    player.connection.reply(payload)
 
 
 def _spend_on(lobby: "Lobby", player: Player, code: int, recipient: bytes, content: str) -> bytes:
+    if player.ties.mutes:
+        lobby.community.require_voice(player)
     if not player.chats.take(player.connection.heard_at):
         raise Refusal(Status.BUSY, "You are chatting too fast.")
     return encode_payload(code, content.encode(), player.account.login.encode(), recipient)
-
-
-def _listener(lobby: "Lobby", recipient: bytes) -> Player:
-    if recipient.startswith(b"#"):
-        raise Refusal(Status.INVALID, "This server knows no such scope.")
-    listener = lobby.online.get(name_key(recipient.decode(errors="replace")) or "")
-    if not isinstance(listener, Player):
-        raise Refusal(Status.NOT_FOUND, "That player is not online.")
-    return listener

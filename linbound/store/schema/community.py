@@ -1,1 +1,132 @@
 """Friends, guilds and moderation."""
+
+from sqlalchemy import Boolean, Column, Double, ForeignKey, Integer, LargeBinary, Table, Text
+
+from linbound.store.schema.core import ID, accounts, metadata
+
+
+def _account(name: str = "account_id", *, key: bool = False, index: bool = False) -> Column[int]:
+    owner = ForeignKey(accounts.c.id, ondelete="CASCADE")
+    return Column(name, owner, primary_key=key, index=index, nullable=False)
+
+
+# What `other_id` is to `account_id`. A friendship or a request has a row for each side.
+contacts = Table(
+    "contacts",
+    metadata,
+    _account(key=True),
+    _account("other_id", key=True, index=True),
+    Column("relation", Text, nullable=False),
+)
+
+guilds = Table(
+    "guilds",
+    metadata,
+    Column("id", ID, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("key", Text, nullable=False, unique=True),
+    Column("skeleton", Text, nullable=False, unique=True),
+    Column("key_skeleton", Text, nullable=False, unique=True),
+    sqlite_autoincrement=True,
+)
+
+guild_members = Table(
+    "guild_members",
+    metadata,
+    _account(key=True),
+    Column("guild_id", ForeignKey(guilds.c.id, ondelete="CASCADE"), nullable=False, index=True),
+    # With nobody appointed, the longest-standing member leads.
+    Column("appointed", Boolean, nullable=False),
+    Column("joined_at", Double, nullable=False),
+)
+
+guild_invitations = Table(
+    "guild_invitations",
+    metadata,
+    _account(key=True),
+    Column("guild_id", ForeignKey(guilds.c.id, ondelete="CASCADE"), primary_key=True, index=True),
+    _account("inviter_id", index=True),
+    Column("expires_at", Double, nullable=False),
+)
+
+# Only accounts above a player's rank, which is 0.
+staff = Table("staff", metadata, _account(key=True), Column("rank", Integer, nullable=False))
+
+mutes = Table(
+    "mutes",
+    metadata,
+    _account(key=True),
+    Column("reason", Text, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Column("expires_at", Double),
+)
+
+# Addresses here and in `sightings` are keys, as `store.addresses` makes them.
+address_sanctions = Table(
+    "address_sanctions",
+    metadata,
+    Column("id", ID, primary_key=True),
+    Column("measure", Text, nullable=False),
+    Column("block", Text, nullable=False),
+    Column("low", LargeBinary, nullable=False, index=True),
+    Column("high", LargeBinary, nullable=False),
+    Column("reason", Text, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Column("expires_at", Double),
+)
+
+sightings = Table(
+    "sightings",
+    metadata,
+    _account(key=True),
+    Column("address", LargeBinary, primary_key=True, index=True),
+    Column("seen_at", Double, nullable=False),
+)
+
+# Apart from `sightings`, because it outlasts them.
+last_seen = Table(
+    "last_seen", metadata, _account(key=True), Column("seen_at", Double, nullable=False)
+)
+
+# Names are kept as text, so that an entry outlasts the accounts that it names.
+audit_log = Table(
+    "audit_log",
+    metadata,
+    Column("id", ID, primary_key=True),
+    Column("created_at", Double, nullable=False),
+    Column("actor", Text, nullable=False),
+    Column("action", Text, nullable=False),
+    Column("target", Text, nullable=False),
+    Column("expires_at", Double),
+    Column("detail", Text, nullable=False),
+)
+
+reports = Table(
+    "reports",
+    metadata,
+    Column("id", ID, primary_key=True),
+    _account(index=True),
+    _account("reporter_id", index=True),
+    Column("reason", Text, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Column("closed_at", Double, index=True),
+    sqlite_autoincrement=True,
+)
+
+report_lines = Table(
+    "report_lines",
+    metadata,
+    Column("report_id", ForeignKey(reports.c.id, ondelete="CASCADE"), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("said_at", Double, nullable=False),
+    Column("scope", Text, nullable=False),
+    Column("text", Text, nullable=False),
+)
+
+invitation_codes = Table(
+    "invitation_codes",
+    metadata,
+    Column("digest", LargeBinary, primary_key=True),
+    Column("maker", Text, nullable=False),
+    Column("expires_at", Double, nullable=False),
+)

@@ -1,0 +1,92 @@
+"""Where and when accounts were seen.
+
+An `origin` is the 4 bytes of an IPv4 address, or the first 8 of an IPv6 one. Its key has its
+length in front, so that the keys of a block make one range that holds no other.
+"""
+
+from ipaddress import IPv4Address, IPv4Network, IPv6Network
+from typing import NamedTuple, Self
+
+from sqlalchemy import Connection, bindparam, delete, func, insert, select
+
+from linbound.store import people
+from linbound.store.schema import accounts
+from linbound.store.schema.community import last_seen, sightings
+from linbound.wire.codes import Refusal, Status
+
+KEPT_PER_ACCOUNT = 16
+# The widest block, as the bytes that its origins share, for each length of origin.
+_SHARED_BYTES = {4: 1, 8: 3}
+
+_OWNED = sightings.c.account_id == bindparam("owner")
+_NEWEST_OTHERS = (
+    select(sightings.c.address)
+    .where(_OWNED, sightings.c.address != bindparam("here"))
+    .order_by(sightings.c.seen_at.desc())
+    .limit(KEPT_PER_ACCOUNT - 1)
+)
+_MAKE_ROOM = delete(sightings).where(_OWNED, sightings.c.address.not_in(_NEWEST_OTHERS))
+_FORGET_TIME = delete(last_seen).where(last_seen.c.account_id == bindparam("owner"))
+_ADD_SIGHTING, _ADD_TIME = insert(sightings), insert(last_seen)
+
+
+class Block(NamedTuple):
+    """A range of origins: as people write it, and its lowest and highest key."""
+
+    text: str
+    low: bytes
+    high: bytes
+
+    @classmethod
+    def covering(cls, network: IPv4Network | IPv6Network) -> Self:
+        """The block of a network, widened to a /64 for IPv6. Refuses one that is too wide."""
+        if network.prefixlen > 64:
+            network = network.supernet(new_prefix=64)
+        low, high = network[0].packed[:8], network[-1].packed[:8]
+        widest = 8 * _SHARED_BYTES[len(low)]
+        if network.prefixlen < widest:
+            raise Refusal(Status.INVALID, f"That block is wider than a /{widest}.")
+        text = str(network[0] if network.num_addresses == 1 else network)
+        return cls(text, key_of(low), key_of(high))
+
+    def holds(self, origin: bytes) -> bool:
+        return self.low <= key_of(origin) <= self.high
+
+
+def key_of(origin: bytes) -> bytes:
+    return bytes([len(origin)]) + origin
+
+
+def floor_of(origin: bytes) -> bytes:
+    """A key that no block holding this origin starts below."""
+    return key_of(origin)[: 1 + _SHARED_BYTES[len(origin)]]
+
+
+def text_of(key: bytes) -> str:
+    """A key as people write it."""
+    origin = key[1:]
+    return str(IPv4Address(origin) if len(origin) == 4 else IPv6Network((origin + bytes(8), 64)))
+
+
+def note_sighting(connection: Connection, account_id: int, origin: bytes, now: float) -> None:
+    """Record a login, and forget the account's oldest addresses beyond KEPT_PER_ACCOUNT."""
+    people.lock(connection, account_id)
+    key, seen = key_of(origin), {"account_id": account_id, "seen_at": now}
+    connection.execute(_MAKE_ROOM, {"owner": account_id, "here": key})
+    connection.execute(_ADD_SIGHTING, {**seen, "address": key})
+    connection.execute(_FORGET_TIME, {"owner": account_id})
+    connection.execute(_ADD_TIME, seen)
+
+
+def abandoned_guests(connection: Connection, unseen_since: float, limit: int) -> list[int]:
+    """The ids of guests who have not logged in since a time, give or take a day."""
+    seen_at = func.coalesce(last_seen.c.seen_at, accounts.c.created_at)
+    return list(
+        connection.scalars(
+            select(accounts.c.id)
+            .outerjoin_from(accounts, last_seen)
+            .where(accounts.c.password_hash.is_(None), seen_at < unseen_since)
+            .order_by(accounts.c.id)
+            .limit(limit)
+        )
+    )

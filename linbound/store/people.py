@@ -1,0 +1,48 @@
+"""Accounts as the community sees them: a name and a rank."""
+
+from typing import NamedTuple
+
+from sqlalchemy import Connection, bindparam, func, select
+
+from linbound.identity.names import name_key
+from linbound.store.schema import accounts
+from linbound.store.schema.community import staff
+from linbound.wire.codes import Refusal, Status
+from linbound.wire.community_events import Role
+
+ROLES = tuple(Role)
+"""By rank."""
+RANK = func.coalesce(staff.c.rank, 0)
+"""For a query that has outer-joined `staff`."""
+
+_FIND = (
+    select(accounts.c.id, accounts.c.login, RANK, accounts.c.password_hash.is_(None))
+    .outerjoin_from(accounts, staff)
+    .where(accounts.c.key == bindparam("key"))
+)
+_LOCK = (
+    select(accounts.c.id)
+    .where(accounts.c.id.in_(bindparam("ids")))
+    .order_by(accounts.c.id)
+    .with_for_update(key_share=True)
+)
+
+
+class Person(NamedTuple):
+    id: int
+    login: str
+    rank: int
+    is_guest: bool
+
+
+def named(connection: Connection, login: str) -> Person:
+    """Return the account with a login as someone typed it, or refuse."""
+    found = connection.execute(_FIND, {"key": name_key(login) or ""}).first()
+    if found is None:
+        raise Refusal(Status.NOT_FOUND, "There is no such login.")
+    return Person(*found)
+
+
+def lock(connection: Connection, *account_ids: int) -> None:
+    """Make other changes to these accounts' ties wait until the transaction ends."""
+    connection.execute(_LOCK, {"ids": account_ids})

@@ -1,0 +1,170 @@
+"""Bans, mutes and kicks, of an account or a block of addresses."""
+
+from typing import NamedTuple
+
+from sqlalchemy import Connection, Text, delete, exists, insert, literal, select, union_all
+
+from linbound.store import accounts as stored_accounts
+from linbound.store import addresses, authority
+from linbound.store.addresses import Block
+from linbound.store.authority import Actor
+from linbound.store.people import RANK
+from linbound.store.schema import accounts, bans
+from linbound.store.schema.community import address_sanctions, mutes, sightings, staff
+from linbound.store.standing import Sanction, in_force
+from linbound.wire.codes import Refusal, Status
+from linbound.wire.community_events import AddressUse, Measure, SanctionInfo
+
+Target = str | Block
+"""A login or some addresses. The type tells which, since a login can look like an address."""
+
+_ON_ACCOUNTS = {Measure.BAN: bans, Measure.MUTE: mutes}
+
+
+class Reach(NamedTuple):
+    """A target's proper name, and the accounts that may be online as it or from it."""
+
+    name: str
+    account_ids: list[int]
+
+
+def impose(
+    connection: Connection,
+    actor: Actor,
+    measure: Measure,
+    target: Target,
+    sanction: Sanction,
+    now: float,
+) -> Reach:
+    """Ban or mute, in place of any earlier such measure on the same target."""
+    _spare_own_address(actor, target)
+    reach = _reach(connection, actor, target)
+    _delete(connection, measure, target, reach, now)
+    terms = {**sanction._asdict(), "created_at": now}
+    if isinstance(target, Block):
+        where = {"block": target.text, "low": target.low, "high": target.high}
+        connection.execute(insert(address_sanctions), {"measure": measure, **where, **terms})
+    elif measure is Measure.BAN:
+        stored_accounts.ban(connection, reach.account_ids[0], *sanction, now)
+    else:
+        connection.execute(insert(mutes), {"account_id": reach.account_ids[0], **terms})
+    action = _action(measure, target)
+    authority.record(
+        connection, actor.login, action, reach.name, sanction.reason, now, sanction.expires_at
+    )
+    return reach
+
+
+def lift(
+    connection: Connection, actor: Actor, measure: Measure, target: Target, reason: str, now: float
+) -> Reach:
+    """Undo a ban or a mute."""
+    reach = _reach(connection, actor, target)
+    if not _delete(connection, measure, target, reach, now):
+        raise Refusal(Status.NOT_FOUND, f"No {measure} is on exactly that target; see the list.")
+    authority.record(
+        connection, actor.login, _action(f"un{measure}", target), reach.name, reason, now
+    )
+    return reach
+
+
+def kick(connection: Connection, actor: Actor, target: Target, reason: str, now: float) -> Reach:
+    """Check and record a disconnection."""
+    _spare_own_address(actor, target)
+    reach = _reach(connection, actor, target)
+    authority.record(connection, actor.login, _action("kick", target), reach.name, reason, now)
+    return reach
+
+
+def current(connection: Connection, actor: Actor, page: int, now: float) -> list[SanctionInfo]:
+    """A page of the bans and mutes in force, newest first."""
+    authority.rank_of(connection, actor)
+    terms = "created_at", "expires_at", "reason"
+    everything = union_all(
+        select(
+            address_sanctions.c.measure,
+            literal("address", Text),
+            *address_sanctions.c["block", *terms],
+        ).where(in_force(address_sanctions, now)),
+        *(
+            select(
+                literal(measure, Text), literal("account", Text), accounts.c.login, *table.c[terms]
+            )
+            .join_from(table, accounts)
+            .where(in_force(table, now))
+            for measure, table in _ON_ACCOUNTS.items()
+        ),
+    ).subquery()
+    query = select(everything).order_by(
+        everything.c.created_at.desc(), everything.c.block, everything.c.measure
+    )
+    rows = connection.execute(authority.paged(query, page))
+    return [
+        SanctionInfo(measure, kind, target, int(since), int(until or 0), reason)
+        for measure, kind, target, since, until, reason in rows
+    ]
+
+
+def sharing(
+    connection: Connection, actor: Actor, target: Target, page: int, now: float
+) -> list[AddressUse]:
+    """A page of the accounts below the actor's rank that were seen in a block, or where one was."""
+    rank = authority.rank_of(connection, actor)
+    if isinstance(target, Block):
+        there = sightings.c.address.between(target.low, target.high)
+    else:
+        person, own = authority.subordinate(connection, rank, target), sightings.alias()
+        there = sightings.c.address.in_(select(own.c.address).where(own.c.account_id == person.id))
+    banned = exists().where(bans.c.account_id == accounts.c.id, in_force(bans, now))
+    query = (
+        select(sightings.c.address, accounts.c.login, sightings.c.seen_at, banned)
+        .join_from(sightings, accounts)
+        .outerjoin(staff, staff.c.account_id == accounts.c.id)
+        .where(there, rank > RANK)
+        .order_by(sightings.c.seen_at.desc(), accounts.c.id, sightings.c.address)
+    )
+    return [
+        AddressUse(addresses.text_of(key), login, int(seen_at), is_banned)
+        for key, login, seen_at, is_banned in connection.execute(authority.paged(query, page))
+    ]
+
+
+def _spare_own_address(actor: Actor, target: Target) -> None:
+    # Behind a proxy or a shared NAT, one's own address is everybody's.
+    if isinstance(target, Block) and actor.origin and target.holds(actor.origin):
+        raise Refusal(Status.FORBIDDEN, "That covers your own address; only the host may do it.")
+
+
+def _action(verb: str, target: Target) -> str:
+    return f"{verb} address" if isinstance(target, Block) else verb
+
+
+def _reach(connection: Connection, actor: Actor, target: Target) -> Reach:
+    rank = authority.rank_of(connection, actor)
+    if not isinstance(target, Block):
+        person = authority.subordinate(connection, rank, target)
+        return Reach(person.login, [person.id])
+    players_seen_there = (
+        select(sightings.c.account_id)
+        .distinct()
+        .where(
+            sightings.c.address.between(target.low, target.high),
+            sightings.c.account_id.not_in(select(staff.c.account_id)),
+        )
+    )
+    return Reach(target.text, list(connection.scalars(players_seen_there)))
+
+
+def _delete(
+    connection: Connection, measure: Measure, target: Target, reach: Reach, now: float
+) -> bool:
+    """Delete a target's rows, and tell whether any was in force."""
+    if isinstance(target, Block):
+        table = address_sanctions
+        rows = [table.c.measure == measure, table.c.low == target.low, table.c.high == target.high]
+    else:
+        table = _ON_ACCOUNTS[measure]
+        rows = [table.c.account_id == reach.account_ids[0]]
+    was_in_force = connection.scalar(select(exists().where(*rows, in_force(table, now))))
+    connection.execute(delete(table).where(*rows))
+    return bool(was_in_force)
