@@ -12,6 +12,8 @@ class Peer(ABC):
 
     carrier: str
     encrypted: bool
+    guests_only = False
+    """Whether passwords and full accounts' tickets must be refused, as from a page over HTTP."""
 
     def __init__(self, address: IPAddress, port: int) -> None:
         self.address = address

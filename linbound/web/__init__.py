@@ -1,0 +1,1 @@
+"""The web server, and the browser client that it serves."""

@@ -1,0 +1,59 @@
+"""What is served, ready to send. Making one blocks."""
+
+import gzip
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+
+STATIC = Path(__file__).parent / "static"
+TEXT = "text/plain; charset=utf-8"
+
+# Not left to `mimetypes`, which asks the system: Windows may call a script plain text.
+_COMPRESSIBLE = {
+    ".css": "text/css; charset=utf-8",
+    ".html": "text/html; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".json": "application/json",
+    ".svg": "image/svg+xml",
+    ".txt": TEXT,
+    ".webmanifest": "application/manifest+json",
+}
+TYPES = _COMPRESSIBLE | {
+    ".gif": "image/gif",
+    ".ico": "image/vnd.microsoft.icon",
+    ".jpeg": "image/jpeg",
+    ".jpg": "image/jpeg",
+    ".png": "image/png",
+    ".webp": "image/webp",
+}
+_WORTH_COMPRESSING = 512
+
+
+@dataclass(frozen=True)
+class Document:
+    """Its tag depends on its bytes alone, so an upgrade spoils just the copies that it should."""
+
+    content_type: str
+    body: bytes
+    gzipped: bytes | None
+    tag: str
+
+    @classmethod
+    def of(cls, suffix: str, body: bytes) -> "Document":
+        compress = suffix in _COMPRESSIBLE and len(body) >= _WORTH_COMPRESSING
+        gzipped = gzip.compress(body, mtime=0) if compress else None
+        return cls(TYPES[suffix], body, gzipped, f'"{sha256(body).hexdigest()[:24]}"')
+
+    @classmethod
+    def read(cls, path: Path) -> "Document":
+        return cls.of(path.suffix.lower(), path.read_bytes())
+
+
+def read_client() -> dict[str, Document]:
+    """The browser client's files, by their paths in a URL."""
+    documents = {
+        path.relative_to(STATIC).as_posix(): Document.read(path)
+        for path in STATIC.rglob("*")
+        if path.suffix in TYPES and not path.name.startswith(".")
+    }
+    return {name.removesuffix("index.html"): each for name, each in documents.items()} | documents

@@ -1,0 +1,165 @@
+"""What is at each address."""
+
+import json
+import re
+from collections.abc import Callable, Mapping
+from http import HTTPStatus
+from pathlib import Path
+
+from twisted.internet.defer import Deferred
+from twisted.web.resource import Resource
+from twisted.web.server import NOT_DONE_YET
+
+from linbound.listeners import Carriers
+from linbound.maps import GameMap
+from linbound.net.addresses import origin_of
+from linbound.net.drops import Drop
+from linbound.net.limits import Allowances
+from linbound.web.documents import Document, read_client
+from linbound.web.links import Links, qr_code
+from linbound.web.policy import Policy, Refused, Visitor
+from linbound.web.request import WebRequest
+from linbound.web.websocket import WebSocketServer
+from linbound.workers import Overloaded, Runner
+
+GAMES = ("linbound", "netgame", "winter")
+_ACME_TOKEN = re.compile(r"[\w-]{1,128}", re.ASCII)
+_MAX_CHALLENGE_BYTES = 1024
+
+
+class Pages(Resource):
+    """The whole site. No part of a URL is ever used as a path, but for an ACME token."""
+
+    isLeaf = True
+
+    def __init__(
+        self,
+        carriers: Carriers,
+        policy: Policy,
+        links: Links,
+        sockets: WebSocketServer,
+        worker: Runner,
+        maps: Callable[[], Mapping[str, GameMap]],
+    ) -> None:
+        super().__init__()
+        self._carriers = carriers
+        self._settings = carriers.configuration.settings
+        self._policy = policy
+        self._links = links
+        self._sockets = sockets
+        self._worker = worker
+        self._maps = maps
+        self._client = read_client()
+        self._pictures: dict[Path, Document] = {}
+        self._qr_codes = Allowances(rate=2, burst=60)
+
+    def render(self, request: WebRequest) -> int:
+        Deferred.fromCoroutine(self._answer(request))
+        return NOT_DONE_YET
+
+    async def _answer(self, request: WebRequest) -> None:
+        try:
+            if document := await self._route(request):
+                await request.send(document)
+        except Refused as refusal:
+            if refusal.drop is not None:
+                self._carriers.drops.count(refusal.drop, request.visit, refusal.sentence)
+            await request.refuse(refusal)
+        except Overloaded:
+            await request.refuse(Refused(HTTPStatus.SERVICE_UNAVAILABLE, "The server is busy."))
+        except Exception:
+            self._carriers.drops.count_failure(request.visit)
+            request.visit.close()
+
+    async def _route(self, request: WebRequest) -> Document | None:
+        if request.method not in (b"GET", b"HEAD"):
+            request.setHeader("Allow", "GET, HEAD")
+            raise Refused(HTTPStatus.METHOD_NOT_ALLOWED, "Only GET and HEAD are served.")
+        path = [part.decode(errors="replace") for part in request.postpath or ()]
+        if path[:-1] == [".well-known", "acme-challenge"]:
+            return await self._challenge(path[-1])
+        visit = request.visit
+        visitor = self._policy.identify(visit.address, visit.encrypted, request.header)
+        request.visitor = visitor
+        match path:
+            case ["ws", name] if name in self._games() and request.method == b"GET":
+                game = self._carriers.services[name]
+                self._policy.check_socket(visitor, request.header("Origin"), game.plaintext_from)
+                self._sockets.upgrade(request, game)
+                return None
+            case _ if not self._policy.may_browse(visitor):
+                raise self._send_to_https(request)
+            case ["site.json"]:
+                return self._describe(visitor)
+            case ["qr.svg"]:
+                return await self._qr_code(request)
+            case ["maps", name, picture]:
+                return await self._picture(name, picture)
+        if document := self._client.get("/".join(path)):
+            return document
+        raise _not_found()
+
+    def _games(self) -> list[str]:
+        return [game for game in GAMES if game in self._carriers.services]
+
+    def _send_to_https(self, request: WebRequest) -> Refused:
+        site = self._links.encrypted(request.visitor)
+        if site is None or not request.uri.startswith(b"/"):
+            sentence = (
+                "Plain HTTP is not served to you under this name. Open the server's https:// "
+                "address, or ask its host to set `[web] public_url`."
+            )
+            return Refused(HTTPStatus.FORBIDDEN, sentence, Drop.PLAINTEXT_REFUSED)
+        request.setHeader("Location", str(site).encode() + request.uri)
+        return Refused(HTTPStatus.TEMPORARY_REDIRECT, "This server is reached over HTTPS.")
+
+    def _describe(self, visitor: Visitor) -> Document:
+        encrypted = self._links.encrypted(visitor)
+        description = {
+            "name": self._settings.daemon.name,
+            "share_url": f"{self._links.to_share(visitor)}/",
+            "https_url": encrypted and f"{encrypted}/",
+            "secure": visitor.secure,
+            "games": self._games(),
+        }
+        return Document.of(".json", json.dumps(description).encode())
+
+    async def _qr_code(self, request: WebRequest) -> Document:
+        url = f"{self._links.to_share(request.visitor)}/"
+        if rooms := (request.args or {}).get(b"room"):
+            if not re.fullmatch(rb"\d{1,10}", rooms[0]):
+                raise Refused(HTTPStatus.BAD_REQUEST, "`room` must be a room's number.")
+            url += f"?room={int(rooms[0])}"
+        asker = origin_of(request.visitor.address)
+        if not self._qr_codes[asker].take(self._carriers.reactor.seconds()):
+            raise Refused(HTTPStatus.TOO_MANY_REQUESTS, "Too many QR codes.", Drop.TOO_FAST)
+        return await self._worker.run(lambda: Document.of(".svg", qr_code(url)))
+
+    async def _picture(self, name: str, picture: str) -> Document:
+        try:
+            path = self._maps()[name].pictures[picture]
+            if path not in self._pictures:
+                self._pictures[path] = await self._worker.run(Document.read, path)
+        except (KeyError, OSError):
+            raise _not_found() from None
+        return self._pictures[path]
+
+    async def _challenge(self, token: str) -> Document:
+        webroot = self._settings.web.acme_webroot
+        if webroot is None or not _ACME_TOKEN.fullmatch(token):
+            raise _not_found()
+        path = webroot / ".well-known" / "acme-challenge" / token
+        return await self._worker.run(_read_challenge, path)
+
+
+def _read_challenge(path: Path) -> Document:
+    try:
+        if path.is_file() and not path.is_symlink() and path.stat().st_size <= _MAX_CHALLENGE_BYTES:
+            return Document.of(".txt", path.read_bytes())
+    except OSError:
+        pass
+    raise _not_found()
+
+
+def _not_found() -> Refused:
+    return Refused(HTTPStatus.NOT_FOUND, "There is nothing at this address.")

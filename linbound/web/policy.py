@@ -1,0 +1,115 @@
+"""Who is asking, and what they may have. No I/O."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from http import HTTPStatus
+
+from linbound.config.web import WebSettings
+from linbound.net.addresses import LAN, AddressSet, IPAddress, is_numeric, parse_address
+from linbound.net.drops import Drop
+from linbound.net.origins import Origin
+
+Header = Callable[[str], str | None]
+"""Gives a request's header by name, with the values of repeated lines joined by commas."""
+
+_SIGNS_OF_A_PROXY = ("X-Forwarded-For", "X-Forwarded-Proto", "X-Real-IP", "Forwarded", "Via")
+# No stranger can register a name in these, and so none can point one at this machine.
+_LOCAL_DOMAINS = (".localhost", ".local", ".lan", ".home.arpa", ".internal")
+
+
+class Refused(Exception):
+    """A request gets an error, and a sentence that holds nothing of the request."""
+
+    def __init__(self, status: HTTPStatus, sentence: str, drop: Drop | None = None) -> None:
+        super().__init__(sentence)
+        self.status = status
+        self.sentence = sentence
+        self.drop = drop
+
+
+@dataclass(frozen=True)
+class Visitor:
+    """The browser behind a request, and the site that it believes it is talking to."""
+
+    address: IPAddress
+    site: Origin
+    proxied: bool
+
+    @property
+    def encrypted(self) -> bool:
+        return self.site.scheme == "https"
+
+    @property
+    def secure(self) -> bool:
+        """Whether a password from this visitor crosses no network in the clear."""
+        return self.encrypted or (self.address.is_loopback and not self.proxied)
+
+
+class Policy:
+    """Applies the `[web]` settings."""
+
+    def __init__(self, settings: WebSettings, daemon_plaintext_from: AddressSet) -> None:
+        self._settings = settings
+        self._origins = set(filter(None, (settings.public_url, *settings.allowed_origins)))
+        self._hosts = {origin.host for origin in self._origins}
+        self.plaintext_from = settings.plaintext_from or daemon_plaintext_from.without_anywhere()
+
+    def identify(self, address: IPAddress, encrypted: bool, header: Header) -> Visitor:
+        """Work out who sent a request that came from `address`, or raise Refused."""
+        proxied = address in self._settings.trusted_proxies
+        if proxied:
+            address, encrypted = self._behind_proxy(header)
+        elif (address in LAN or address in self.plaintext_from) and any(
+            map(header, _SIGNS_OF_A_PROXY)
+        ):
+            # Ignoring the headers would give all the proxy's visitors the rights of a neighbour.
+            sentence = "This came through a proxy that `[web] trusted_proxies` does not list."
+            raise Refused(HTTPStatus.FORBIDDEN, sentence, Drop.UNEXPECTED)
+        try:
+            site = Origin.parse(f"{'https' if encrypted else 'http'}://{header('Host') or ''}")
+        except ValueError:
+            sentence = "The Host header is missing or unreadable."
+            raise Refused(HTTPStatus.BAD_REQUEST, sentence, Drop.MALFORMED) from None
+        return Visitor(address, site, proxied)
+
+    def may_browse(self, visitor: Visitor) -> bool:
+        """Over HTTPS, the certificate is what keeps a stranger's name from passing for ours."""
+        return visitor.encrypted or (
+            visitor.address in self.plaintext_from and self.is_our_name(visitor.site.host)
+        )
+
+    def is_our_name(self, host: str) -> bool:
+        """Any other may be a stranger's, rebound to this machine to reach it from their page."""
+        return (
+            host in self._hosts
+            or is_numeric(host)
+            or "." not in host
+            or host.endswith(_LOCAL_DOMAINS)
+        )
+
+    def check_socket(self, visitor: Visitor, origin: str | None, game_from: AddressSet) -> None:
+        """Raise Refused unless the visitor may open a WebSocket. Only browsers send an Origin."""
+        if not self.may_browse(visitor) or not (
+            visitor.encrypted or self._settings.plaintext_from or visitor.address in game_from
+        ):
+            sentence = "Connect over HTTPS: see `plaintext_from` and `[web] public_url`."
+            raise Refused(HTTPStatus.FORBIDDEN, sentence, Drop.PLAINTEXT_REFUSED)
+        with suppress(ValueError):
+            if origin is None or Origin.parse(origin) in {visitor.site, *self._origins}:
+                return
+        sentence = "That page's origin is not in `[web] allowed_origins`."
+        raise Refused(HTTPStatus.FORBIDDEN, sentence, Drop.UNEXPECTED)
+
+    def _behind_proxy(self, header: Header) -> tuple[IPAddress, bool]:
+        # Each proxy appends to what it was sent, so only the end of a list is to be believed.
+        scheme = (header("X-Forwarded-Proto") or "").rpartition(",")[2].strip().lower()
+        with suppress(ValueError):
+            for hop in reversed((header("X-Forwarded-For") or "").split(",")):
+                address = parse_address(hop.strip())
+                if address not in self._settings.trusted_proxies:
+                    break
+            if scheme in ("http", "https", "ws", "wss"):
+                return address, scheme in ("https", "wss")
+        sentence = "A trusted proxy must send X-Forwarded-For and X-Forwarded-Proto."
+        raise Refused(HTTPStatus.BAD_REQUEST, sentence, Drop.MALFORMED)

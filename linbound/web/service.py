@@ -1,0 +1,113 @@
+"""Starts and stops the web server."""
+
+from contextlib import ExitStack, closing
+from typing import TYPE_CHECKING, Any
+
+from twisted.application.service import Service
+from twisted.internet.defer import Deferred, maybeDeferred
+from twisted.internet.task import deferLater
+from twisted.logger import Logger
+from twisted.web.server import Site
+
+from linbound.binding import Binding
+from linbound.listeners import Carriers
+from linbound.net.sockets import tcp_socket
+from linbound.web.links import Links
+from linbound.web.pages import GAMES, Pages
+from linbound.web.policy import Policy
+from linbound.web.request import WebRequest
+from linbound.web.visits import Entrance, Visits
+from linbound.web.websocket import WebSocketServer
+from linbound.workers import Worker
+
+if TYPE_CHECKING:
+    from linbound.lobby.service import LinBoundService
+
+_MAX_WAITING_READS = 256
+_GAMES_STOP_SECONDS = 10
+
+
+class WebService(Service):
+    """Making one binds the HTTP and HTTPS ports, or raises ConfigError."""
+
+    _log = Logger(namespace="linbound")
+
+    def __init__(
+        self, carriers: Carriers, on_failure: ExitStack, linbound: "LinBoundService"
+    ) -> None:
+        settings = carriers.configuration.settings
+        self._carriers = carriers
+        self._http, self._https = (
+            on_failure.enter_context(closing(carriers.bind("web", key, tcp_socket)))
+            for key in ("port", "tls_port")
+        )
+        self._ports: list[Any] = []
+        self._policy = Policy(settings.web, settings.daemon.plaintext_from)
+        self._links = Links(settings.web.public_url, self._policy, self._http, self._https)
+        self._sockets = WebSocketServer(carriers)
+        self._worker = Worker(carriers.reactor, "web", 1, _MAX_WAITING_READS)
+        pages = Pages(
+            carriers,
+            self._policy,
+            self._links,
+            self._sockets,
+            self._worker,
+            lambda: linbound.lobby.maps,
+        )
+        self._visits = Visits(carriers, Site(pages, WebRequest, reactor=carriers.reactor))
+
+    @property
+    def port(self) -> int | None:
+        return self._http.port
+
+    @property
+    def tls_port(self) -> int | None:
+        return self._https.port
+
+    def startService(self) -> None:
+        super().startService()
+        self._worker.start()
+        self._https.when_bound(self._serve_https)
+        self._http.when_bound(self._serve_http)
+        if here := self._links.for_host():
+            self._log.info("To play, open {url}/", url=str(here))
+        if elsewhere := self._links.for_others():
+            self._log.info("To play from another device, open {url}/", url=str(elsewhere))
+
+    def stopService(self) -> Deferred[None]:
+        super().stopService()
+        return Deferred.fromCoroutine(self._stop())
+
+    def _serve_https(self) -> None:
+        self._listen(self._https, Entrance(self._visits, self._carriers.keyring.tls_context))
+        self._log.info("web listens on HTTPS {at}", at=str(self._https))
+
+    def _serve_http(self) -> None:
+        self._listen(self._http, Entrance(self._visits))
+        self._log.info(
+            "web listens on HTTP {at}; plaintext from {plaintext}",
+            at=str(self._http),
+            plaintext=str(self._policy.plaintext_from),
+        )
+
+    def _listen(self, binding: Binding, entrance: Entrance) -> None:
+        for tcp in binding.sockets:
+            port = self._carriers.reactor.adoptStreamPort(tcp.fileno(), tcp.family, entrance)
+            self._ports.append(port)
+
+    async def _stop(self) -> None:
+        self._http.close()
+        self._https.close()
+        while self._ports:
+            await maybeDeferred(self._ports.pop().stopListening)
+        await self._let_games_say_goodbye()
+        await self._visits.stop()
+        self._sockets.stop()
+        await self._worker.stop(abandon_queue=True)
+
+    async def _let_games_say_goodbye(self) -> None:
+        """They stop alongside this service, and their last words need the WebSockets."""
+        clock = self._carriers.reactor
+        deadline = clock.seconds() + _GAMES_STOP_SECONDS
+        while self._carriers.services.keys() & GAMES and clock.seconds() < deadline:
+            await deferLater(clock, 0.01)

@@ -1,0 +1,144 @@
+"""Headless Chromium for trial tests.
+
+Playwright runs on an asyncio loop in a thread of its own. Its objects come wrapped, so that a test
+awaits them as Playwright's async API describes while the reactor serves the daemon:
+
+    page = await open_page(self, web_url(daemon))
+    await page.get_by_role("button", name="Play").click()
+    await expect(page.locator("h1")).to_have_text("Lobby")
+    self.assertEqual(page.errors, [])
+"""
+
+import asyncio
+import inspect
+from threading import Thread
+
+from playwright import async_api
+from twisted.internet import reactor
+from twisted.internet.defer import Deferred
+from twisted.internet.task import deferLater
+from twisted.python.failure import Failure
+
+from tests.support.daemons import require_tool
+
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+TIMEOUT_SECONDS = 30
+
+_ARGUMENTS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--no-proxy-server",
+    # No name resolves but these, so nothing can leave the machine.
+    "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND,"
+    " EXCLUDE localhost, EXCLUDE 127.0.0.*",
+]
+
+async_api.expect.set_options(timeout=TIMEOUT_SECONDS * 1000)
+
+
+def web_url(daemon, path="/"):
+    """The address of a page of a daemon that was started with `web.enabled=yes`."""
+    return f"http://127.0.0.1:{daemon.getServiceNamed('web').port}{path}"
+
+
+class _Wrapped:
+    """A Playwright object whose coroutines are Deferreds."""
+
+    def __init__(self, loop, target):
+        self._loop = loop
+        self._target = target
+
+    def __getattr__(self, name):
+        return _wrap(self._loop, getattr(self._target, name))
+
+    def __call__(self, *args, **kwargs):
+        kwargs = {name: _unwrap(value) for name, value in kwargs.items()}
+        return _wrap(self._loop, self._target(*map(_unwrap, args), **kwargs))
+
+
+def _unwrap(value):
+    return value._target if isinstance(value, _Wrapped) else value
+
+
+def _wrap(loop, value):
+    if inspect.iscoroutine(value):
+        return _run(loop, value).addCallback(lambda result: _wrap(loop, result))
+    if isinstance(value, list):
+        return [_wrap(loop, each) for each in value]
+    if inspect.ismethod(value) or type(value).__module__.startswith("playwright"):
+        return _Wrapped(loop, value)
+    return value
+
+
+def _run(loop, coroutine):
+    result = Deferred()
+
+    def finish(future):
+        if error := future.exception():
+            reactor.callFromThread(result.errback, Failure(error))
+        else:
+            reactor.callFromThread(result.callback, future.result())
+
+    asyncio.run_coroutine_threadsafe(coroutine, loop).add_done_callback(finish)
+    return result
+
+
+def expect(subject):
+    """Playwright's assertions, which wait until they hold."""
+    return _Wrapped(subject._loop, async_api.expect(subject._target))
+
+
+async def until(page, expression, argument=None):
+    """Wait for a script to give a true value, and return it.
+
+    Playwright's `wait_for_function` needs `eval`, which the Content-Security-Policy forbids.
+    """
+    deadline = reactor.seconds() + TIMEOUT_SECONDS
+    while not (value := await page.evaluate(expression, argument)):
+        if reactor.seconds() > deadline:
+            raise AssertionError(f"never true: {expression}\nconsole: {page.errors}")
+        await deferLater(reactor, 0.03)
+    return value
+
+
+async def launch(test):
+    """The test's browser, which is closed when the test ends."""
+    if not hasattr(test, "chromium"):
+        path = require_tool("chromium")
+        loop = asyncio.new_event_loop()
+        thread = Thread(target=loop.run_forever, daemon=True)
+        thread.start()
+        test.addCleanup(loop.close)
+        test.addCleanup(thread.join)
+        test.addCleanup(loop.call_soon_threadsafe, loop.stop)
+
+        async def start():
+            return await async_api.async_playwright().start()
+
+        playwright = await _wrap(loop, start())
+        test.addCleanup(playwright.stop)
+        test.chromium = await playwright.chromium.launch(executable_path=path, args=_ARGUMENTS)
+        test.addCleanup(test.chromium.close)
+    return test.chromium
+
+
+async def open_page(test, url, **options):
+    """Open a page with storage of its own. The options, such as `**PHONE`, are `new_context`'s.
+
+    `page.errors` collects console errors and uncaught exceptions.
+    """
+    browser = await launch(test)
+    context = await browser.new_context(**{**DESKTOP, "ignore_https_errors": True, **options})
+    page = await context.new_page()
+    page.errors = errors = []
+
+    async def listen(target):
+        target.set_default_timeout(TIMEOUT_SECONDS * 1000)
+        target.on("console", lambda line: line.type == "error" and errors.append(line.text))
+        target.on("pageerror", lambda error: errors.append(error.stack or error.message))
+
+    await _run(page._loop, listen(page._target))
+    await page.goto(url)
+    return page
