@@ -208,6 +208,8 @@ class _Director:
 
 def _remark(event: Event) -> str:
     match event:
+        case Wind(power=0):
+            line = "The wind dies down."
         case Wind():
             line = f"The wind blows {_heading(event.angle)} at {event.power}."
         case Shot():

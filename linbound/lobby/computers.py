@@ -50,7 +50,7 @@ class ComputerTurn:
         self._plan = plan
         self._pause = pause
         self._perform = perform
-        self._thinking: CooperativeTask[None] | None = None
+        self._thinking: CooperativeTask[Iterator[None]] | None = None
         self._waiting: IDelayedCall | None = None
         self._stopped = False
 

@@ -10,8 +10,8 @@ from linbound.store.accounts import Account
 from linbound.wire.codes import Refusal, Status
 
 if TYPE_CHECKING:
-    from linbound.lobby.community import Ties
     from linbound.lobby.room import Member
+    from linbound.lobby.ties import Ties
 
 _LOBBY, _ROOM, _MATCH = State.LOBBY, State.ROOM, State.MATCH
 

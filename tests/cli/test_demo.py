@@ -42,7 +42,7 @@ class DemoTests(TestCase):
         """A pipe gets the commentary and the results as plain lines, and nothing is left behind."""
         demo = self.launch("--speed", "inf")
         await self.assert_ends(demo, 0)
-        self.assertRegex(demo.output, r"\AThe wind blows [ -~\n]+ fires with power [ -~\n]+\Z")
+        self.assertRegex(demo.output, r"\AThe wind [ -~\n]+ fires with power [ -~\n]+\Z")
         self.assertRegex(demo.output, r"\n(\w+: \d+ damage, [+-]\d+ gold, [+-]\d+ points.\n){2}\Z")
 
     async def test_terminal(self):
