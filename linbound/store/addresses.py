@@ -7,7 +7,7 @@ length in front, so that the keys of a block make one range that holds no other.
 from ipaddress import IPv4Address, IPv4Network, IPv6Network
 from typing import NamedTuple, Self
 
-from sqlalchemy import Connection, bindparam, delete, func, insert, select
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
 from linbound.store import people
 from linbound.store.schema import accounts
@@ -27,6 +27,8 @@ _NEWEST_OTHERS = (
 )
 _MAKE_ROOM = delete(sightings).where(_OWNED, sightings.c.address.not_in(_NEWEST_OTHERS))
 _FORGET_TIME = delete(last_seen).where(last_seen.c.account_id == bindparam("owner"))
+_RENEW_SIGHTING = update(sightings).where(_OWNED, sightings.c.address == bindparam("here"))
+_RENEW_TIME = update(last_seen).where(last_seen.c.account_id == bindparam("owner"))
 _ADD_SIGHTING, _ADD_TIME = insert(sightings), insert(last_seen)
 
 
@@ -70,8 +72,12 @@ def text_of(key: bytes) -> str:
 
 def note_sighting(connection: Connection, account_id: int, origin: bytes, now: float) -> None:
     """Record a login, and forget the account's oldest addresses beyond KEPT_PER_ACCOUNT."""
+    key, renewal = key_of(origin), {"owner": account_id, "seen_at": now}
+    if connection.execute(_RENEW_SIGHTING, {**renewal, "here": key}).rowcount:
+        connection.execute(_RENEW_TIME, renewal)
+        return
     people.lock(connection, account_id)
-    key, seen = key_of(origin), {"account_id": account_id, "seen_at": now}
+    seen = {"account_id": account_id, "seen_at": now}
     connection.execute(_MAKE_ROOM, {"owner": account_id, "here": key})
     connection.execute(_ADD_SIGHTING, {**seen, "address": key})
     connection.execute(_FORGET_TIME, {"owner": account_id})

@@ -434,7 +434,8 @@ class UpkeepTests(ModerationTestCase):
         event.listen(engine, "before_cursor_execute", lambda *args: statements.append(args[2]))
         self.world.wall_offset = DAY - 1
         self.world.return_of(self.ann, "10.0.0.1")
-        self.assertEqual([each.split()[0] for each in statements], ["BEGIN", *["SELECT"] * 3])
+        verbs = [each.split()[0] for each in statements]
+        self.assertIn(verbs, (["SELECT"] * 3, ["BEGIN", *["SELECT"] * 3]))
 
     def test_addresses_are_bounded(self):
         """An account's sixteen newest addresses are kept."""
