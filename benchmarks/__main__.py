@@ -13,6 +13,7 @@ SUITES = {
     "memory": "linbound_suite:memory",
     "encryption": "encryption_suite:encryption",
     "web": "web_suite:web",
+    "operations": "operations_suite:operations",
     "browser": "browser_suite:browser",
     "battle": "battle_suite:battle",
     "progress": "progress_suite:progress",

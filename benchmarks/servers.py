@@ -16,6 +16,7 @@ _SERVICES = ("linbound", "netgame", "winter", "web")
 _RAISED_LIMITS = (
     "connections_per_address",
     "accounts_per_hour",
+    "matches_per_minute",
     "messages_per_second",
     "chats_per_second",
 )
@@ -73,6 +74,7 @@ def daemon(*overrides: str, service: str = "linbound") -> Iterator[Server]:
             "daemon.interface=127.0.0.1",
             *(f"{section}.{key}=0" for section in _SERVICES for key in ("port", "tls_port")),
             *(f"limits.{limit}=10000000" for limit in _RAISED_LIMITS),
+            "metrics.port=0",
             *overrides,
         ]
         command = [*_TWISTD, "-n", "--pidfile=", "linbound", f"--config={ini}"]

@@ -11,6 +11,7 @@ from twisted.internet.defer import Deferred
 from twisted.logger import Logger
 
 from linbound import __version__
+from linbound.admin.service import AdminService
 from linbound.bridge.service import RendezvousService
 from linbound.config import ConfigError, Configuration
 from linbound.keyring import Keyring
@@ -69,6 +70,8 @@ class Daemon(MultiService):
                     service = make_service(carriers, on_failure)
                     service.setName(section)
                     service.setServiceParent(self)
+            self.admin = AdminService(carriers, self.state, self.linbound)
+            self.admin.setServiceParent(self)
             self._unbind = on_failure.pop_all()
         reports = TimerService(DROP_REPORT_SECONDS, self.drops.report)
         reports.clock = reactor

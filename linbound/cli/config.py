@@ -9,6 +9,7 @@ from linbound.config.balance_file import load_balance
 from linbound.config.errors import printable
 from linbound.config.loading import LOCAL_FOLDER
 from linbound.config.template import effective_settings, starter_files
+from linbound.shop.catalogue import load_catalogue
 
 
 def current_configuration() -> Configuration:
@@ -27,14 +28,16 @@ def config() -> None:
 
 @config.command()
 def check() -> None:
-    """Look for mistakes in the settings and in the balance file that they name."""
+    """Look for mistakes in the settings and in the data files that they name."""
     configuration = current_configuration()
     balance = configuration.settings.battle.balance
+    catalogue = configuration.settings.shop.catalogue
     try:
         load_balance(balance)
+        load_catalogue(catalogue)
     except ConfigError as error:
         raise click.ClickException(str(error)) from None
-    files = ", ".join(map(printable, [*configuration.files, *([balance] if balance else [])]))
+    files = ", ".join(map(printable, [*configuration.files, *filter(None, [balance, catalogue])]))
     click.echo(f"The settings are valid. Files read: {files or 'none'}")
 
 

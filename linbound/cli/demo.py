@@ -74,6 +74,7 @@ def _throw_away_configuration(folder: Path) -> Configuration:
         "linbound.port=0",
         "linbound.tls_port=off",
         "battle.pace=0",
+        "metrics.port=off",
         *(
             f"{name}.enabled=no"
             for name, model in SECTIONS.items()

@@ -9,6 +9,8 @@ from linbound import __version__
 
 # Each is imported only when asked for, so that none pays for the libraries of another.
 SUBCOMMANDS = {
+    "admin": "linbound.cli.admin:admin",
+    "backup": "linbound.cli.backup:backup",
     "certificate": "linbound.cli.certificate:certificate",
     "config": "linbound.cli.config:config",
     "demo": "linbound.cli.demo:demo",
@@ -16,6 +18,7 @@ SUBCOMMANDS = {
     "matrix": "linbound.cli.matrix:matrix",
     "netgame": "linbound.cli.netgame:netgame",
     "replay": "linbound.cli.replay:replay",
+    "restore": "linbound.cli.backup:restore",
     "winter": "linbound.cli.winter:winter",
 }
 

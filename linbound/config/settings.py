@@ -12,8 +12,10 @@ from linbound.config import values
 from linbound.config.battle import BattleSettings
 from linbound.config.community import CommunitySettings
 from linbound.config.matrix import MatrixSettings
+from linbound.config.metrics import MetricsSettings
 from linbound.config.netgame import NetgameSettings
 from linbound.config.rendezvous import RendezvousSettings
+from linbound.config.retention import RetentionSettings
 from linbound.config.section import MAIN_FILE, Conflict, Frozen, Section
 from linbound.config.shop import ShopSettings
 from linbound.config.web import WebSettings
@@ -142,6 +144,9 @@ class LimitsSettings(Section):
     accounts_per_hour: values.Count = Field(
         default=100, description="Accounts that one address may create."
     )
+    matches_per_minute: values.Count = Field(
+        default=20, description="Matches that one account may start or queue for."
+    )
     messages_per_second: values.Count = Field(
         default=50,
         description="Messages from one connection. A burst of five seconds' worth passes.",
@@ -163,6 +168,8 @@ class Settings(Frozen):
     community: CommunitySettings = Field(default_factory=CommunitySettings)
     limits: LimitsSettings = Field(default_factory=LimitsSettings)
     web: WebSettings = Field(default_factory=WebSettings)
+    metrics: MetricsSettings = Field(default_factory=MetricsSettings)
+    retention: RetentionSettings = Field(default_factory=RetentionSettings)
     netgame: NetgameSettings = Field(default_factory=NetgameSettings)
     winter: WinterSettings = Field(default_factory=WinterSettings)
     rendezvous: RendezvousSettings = Field(default_factory=RendezvousSettings)

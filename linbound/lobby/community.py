@@ -144,9 +144,6 @@ class Community:
             case Unmuted(block):
                 self._unmute(player, {_source(block)})
 
-    def stop(self) -> None:
-        """Leave no timer behind."""
-
     @contextmanager
     def _spending(self, allowance: Allowance, objection: str) -> Iterator[None]:
         if not allowance.take(self._lobby.clock.seconds()):

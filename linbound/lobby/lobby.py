@@ -30,7 +30,8 @@ from linbound.lobby.shop import Shop
 from linbound.lobby.switchboard import Switchboard
 from linbound.maps import GameMap
 from linbound.net.drops import Drops
-from linbound.net.limits import Occupancy
+from linbound.net.limits import Allowances, Occupancy
+from linbound.shop.catalogue import Item
 from linbound.store.accounts import Account
 from linbound.store.database import Database
 from linbound.wire.channel import WINDOW
@@ -68,6 +69,7 @@ class Lobby:
         backend: Backend,
         maps: Mapping[str, GameMap],
         balance: Balance,
+        catalogue: Mapping[str, Item],
         drops: Drops,
         random: Random,
     ) -> None:
@@ -83,6 +85,8 @@ class Lobby:
         self._reservations: Counter[Hashable] = Counter()
         self._renaming: set[int] = set()
         self.occupancy = Occupancy(settings.limits.connections_per_address)
+        starts = settings.limits.matches_per_minute
+        self._match_starts = Allowances(starts / 60, starts)
         self.credentials = Credentials(clock, backend, settings.limits)
         self.switchboard = Switchboard(self)
         self.channels = Channels(clock, self.switchboard.outgoing)
@@ -91,7 +95,7 @@ class Lobby:
         self.quick_match = QuickMatch(self)
         self.mind = shared_mind(clock)
         self.recorder = Recorder(clock, backend, self.online, settings.battle.max_replays)
-        self.shop = Shop(self)
+        self.shop = Shop(catalogue, backend.wall_time)
         self.community = Community(self)
 
     def server_info(self) -> ServerInfo:
@@ -104,6 +108,12 @@ class Lobby:
     def require_running(self) -> None:
         if self.stopping:
             raise Refusal(Status.BUSY, "The server is shutting down.")
+
+    def spend_match_start(self, player: Player) -> None:
+        """Refuse one who starts matches without playing them, since each takes up disk."""
+        self.require_running()
+        if not self._match_starts[player.account.id].take(self.clock.seconds()):
+            raise Refusal(Status.BUSY, "You are starting matches too fast.")
 
     def check_entry(self, points: int, account: Account | None = None) -> None:
         """Refuse a login, of this account or of a new one, that is banned or does not fit."""
@@ -189,7 +199,6 @@ class Lobby:
     def stop(self) -> None:
         """Close every connection, once the store has finished."""
         self.channels.stop()
-        self.community.stop()
         self.switchboard.stop()
 
     def _moved(self, player: Player) -> None:

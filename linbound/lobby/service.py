@@ -19,8 +19,9 @@ from linbound.lobby.trace import Tracer
 from linbound.maps import load_maps
 from linbound.net.drops import Drops
 from linbound.net.peer import Receiver
+from linbound.shop.catalogue import load_catalogue
 from linbound.state import State
-from linbound.store import replays, tickets
+from linbound.store import replays, tickets, tidying
 from linbound.workers import Worker
 
 MAX_WAITING_HASHES = 512
@@ -28,7 +29,7 @@ PURGE_SECONDS = 3600
 
 
 class LinBoundService(Service):
-    """A lobby, its password hashers and its ports. A bad balance file raises ConfigError."""
+    """A lobby, its password hashers and its ports. A bad data file raises ConfigError."""
 
     _log = Logger(namespace="linbound")
     lobby: Lobby
@@ -39,6 +40,7 @@ class LinBoundService(Service):
         self._reactor = reactor
         self._settings = settings
         self._balance = load_balance(settings.battle.balance)
+        self._catalogue = load_catalogue(settings.shop.catalogue)
         self._state = state
         self._drops = drops
         self.listeners = listeners
@@ -57,7 +59,14 @@ class LinBoundService(Service):
         self._hashers.start()
         backend = Backend(state.database, state.worker, self._hashers, time.time)
         self.lobby = Lobby(
-            settings, self._reactor, backend, maps, self._balance, self._drops, SystemRandom()
+            settings,
+            self._reactor,
+            backend,
+            maps,
+            self._balance,
+            self._catalogue,
+            self._drops,
+            SystemRandom(),
         )
         receiver: Receiver = self.lobby.switchboard
         if settings.daemon.trace.networks:
@@ -82,6 +91,7 @@ class LinBoundService(Service):
     def _purge(self) -> None:
         def purge(transaction: Transaction, now: float) -> None:
             tickets.purge_expired(transaction, now)
+            tidying.purge(transaction, now)
             replays.purge_expired(transaction, now, self._settings.battle.replay_days)
 
         self.lobby.backend.transact(purge, time.time()).addErrback(

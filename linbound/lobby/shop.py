@@ -1,21 +1,18 @@
 """What worn items do for a player."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Mapping
 
 from linbound.battle.bonuses import Bonuses
-from linbound.shop.catalogue import SLOTS, Item, load_catalogue
+from linbound.shop.catalogue import SLOTS, Item
 from linbound.store.accounts import Account
-
-if TYPE_CHECKING:
-    from linbound.lobby.lobby import Lobby
 
 
 class Shop:
-    """Making one reads the catalogue, or raises ConfigError."""
+    """A catalogue, and the time by which its items expire."""
 
-    def __init__(self, lobby: "Lobby") -> None:
-        self._wall_time = lobby.backend.wall_time
-        self.catalogue = load_catalogue(lobby.settings.shop.catalogue)
+    def __init__(self, catalogue: Mapping[str, Item], wall_time: Callable[[], float]) -> None:
+        self._wall_time = wall_time
+        self.catalogue = catalogue
 
     def outfit(self, account: Account) -> list[Item]:
         """What is worn, without items that have expired, left the catalogue or changed slots."""

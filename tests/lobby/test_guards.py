@@ -57,3 +57,39 @@ class FarewellTests(LobbyTestCase):
         encrypted = self.world.peer(encrypted=True).exchange(self.ack)
         self.assertEqual(messages_in(*encrypted).lines, ["254 ann|logout"])
         self.assertEqual(self.world.peer().exchange(self.ack), [RESET])
+
+
+class PlainHTTPTests(LobbyTestCase):
+    def visitor(self):
+        client = self.world.connect()
+        client.peer.guests_only = True
+        return client
+
+    def test_accounts(self):
+        """Where only guests may play, no password and no full account's ticket is accepted."""
+        ann, visitor = self.world.player("ann"), self.visitor()
+        self.assert_refused(visitor.request(10, "ann", PASSWORD, 1), 3)
+        self.assert_refused(visitor.request(22, "ann", ann.ticket, 1), 3)
+        self.assert_refused(visitor.request(21, "bob", PASSWORD), 3)
+        self.assertIsNone(ann.closed)
+
+    def test_guests(self):
+        """A guest gets in and back in, but cannot choose a password."""
+        first, second = self.visitor(), self.visitor()
+        first.do(24, "bob", 1)
+        second.do(22, "bob", first.ticket, 1)
+        self.assert_refused(second.request(21, "bob", PASSWORD), 3)
+
+
+class MatchStartTests(LobbyTestCase):
+    overrides = ("limits.matches_per_minute=2",)
+
+    def test_limit(self):
+        """One who starts and leaves matches in a loop is made to wait."""
+        ann = self.world.guest("ann")
+        for _ in range(2):
+            ann.do(55, "computer")
+            ann.do(51)
+        self.assert_refused(ann.request(55, "computer"), 5)
+        self.world.advance(30)
+        self.assertEqual(ann.request(55, "computer").code, 0)

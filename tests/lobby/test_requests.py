@@ -30,6 +30,8 @@ class PingTests(LobbyTestCase):
 
 
 class OrderTests(LobbyTestCase):
+    overrides = ("community.server_chat_cooldown=0",)
+
     def test_reordered_and_repeated(self):
         """Requests that come out of order and twice are handled once each, in order."""
         ann, bob = self.world.guests("ann", "bob")

@@ -46,6 +46,7 @@ def isolated_settings(state_dir, *overrides):
         "linbound.port=0",
         "linbound.tls_port=0",
         "battle.pace=0",
+        "metrics.port=off",
         *(f"{section}.enabled=no" for section in EXTRA_SERVICES),
         *(f"{section}.port=0" for section in EXTRA_SERVICES),
         *(f"{section}.tls_port=0" for section in EXTRA_SERVICES),

@@ -33,6 +33,7 @@ from linbound.maps import load_maps
 from linbound.net.addresses import parse_address
 from linbound.net.drops import Drops
 from linbound.net.peer import Peer
+from linbound.shop.catalogue import load_catalogue
 from linbound.store import accounts, tickets
 from linbound.store.database import FILE_NAME, Database
 from linbound.wire.codes import Code, Status
@@ -317,7 +318,16 @@ class World:
         backend = Backend(self.database, self.store, self.hasher, self.wall_time)
         maps = _maps(settings.battle.maps_dir)
         balance = load_balance(settings.battle.balance)
-        self.lobby = Lobby(settings, self.clock, backend, maps, balance, self.drops, Random(seed))
+        self.lobby = Lobby(
+            settings,
+            self.clock,
+            backend,
+            maps,
+            balance,
+            load_catalogue(settings.shop.catalogue),
+            self.drops,
+            Random(seed),
+        )
         self.receiver = self.lobby.switchboard
         if settings.daemon.trace.networks:
             self.receiver = Tracer(self.receiver, settings.daemon.trace, self.clock)

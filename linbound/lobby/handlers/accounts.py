@@ -34,6 +34,7 @@ async def register(
     invitation_code: Hidden = "",
 ) -> None:
     """Make an account, or make a guest's account a full one."""
+    _require_privacy(connection)
     code = _required_code(lobby, invitation_code)
     name, guest = prepare_name(login), connection.player
     if guest is None or guest.account.password_hash is not None:
@@ -59,6 +60,7 @@ async def log_in(
 ) -> None:
     """Log in by password, and get a ticket."""
     _check_version(version)
+    _require_privacy(connection)
     account = await lobby.credentials.check_password(connection.origin, login, password)
     lobby.check_entry(account.points, account)
     with lobby.place_reserved(account):
@@ -73,7 +75,9 @@ async def log_in_by_ticket(
     """Log in by ticket, which stays valid."""
     _check_version(version)
     entry = await lobby.credentials.enter_by_ticket(connection.origin, login, ticket)
-    if entry.account.password_hash is None and not lobby.settings.community.guests:
+    if entry.account.password_hash is not None:
+        _require_privacy(connection)
+    elif not lobby.settings.community.guests:
         raise _no_guests()
     lobby.check_entry(entry.account.points, entry.account)
     _welcome(lobby, connection, entry)
@@ -98,6 +102,7 @@ async def change_password(
     lobby: "Lobby", player: Player, old_password: Hidden, new_password: Hidden
 ) -> None:
     """Change the password, and end every ticket."""
+    _require_privacy(player.connection)
     if player.account.password_hash is None:
         raise Refusal(Status.INVALID, "A guest has no password; register to choose one.")
     origin = player.connection.origin
@@ -119,6 +124,11 @@ async def player_info(lobby: "Lobby", player: Player, login: str = "") -> None:
 def _look_up(transaction: Transaction, key: str, now: float) -> tuple[Account, Guild | None]:
     account = find_account(transaction, key, now)
     return account, guilds.guild_of(transaction, account.id)
+
+
+def _require_privacy(connection: Connection) -> None:
+    if connection.peer.guests_only:
+        raise Refusal(Status.FORBIDDEN, "Only guests may play over plain HTTP; use HTTPS.")
 
 
 def _no_guests() -> Refusal:

@@ -28,7 +28,7 @@ def quick_match(
         lobby.quick_match.leave(player)
         return
     check_mobile(mobile, lobby.balance)
-    lobby.require_running()
+    lobby.spend_match_start(player)
     player.connection.done()
     if action == "join":
         lobby.quick_match.join(player, mobile)
