@@ -8,12 +8,14 @@ from typing import Any
 
 from twisted.internet.address import IPv4Address, IPv6Address
 from twisted.internet.defer import Deferred
+from twisted.internet.error import ConnectionDone
 from twisted.internet.interfaces import (
     IAddress,
     IHostResolution,
     IReadDescriptor,
     IResolutionReceiver,
 )
+from twisted.logger import Logger
 from twisted.python.failure import Failure
 from zope.interface import implementer
 
@@ -22,6 +24,7 @@ from linbound.net.peer import Peer, Receiver
 
 _MAX_DATAGRAM = 4096
 _READS_AT_ONCE = 64
+_RECEIVER_FAILURES = Logger().failureHandler("Could not handle a datagram")
 
 
 class Unreachable(Exception):
@@ -43,7 +46,7 @@ Dial = Callable[[Receiver], Awaitable[Link]]
 class DatagramReader:
     """Reads a UDP socket, and owns it.
 
-    Unlike a port from `listenUDP` it logs nothing, closes at once, keeps an IPv6 scope, and
+    Unlike a port from `listenUDP` it starts quietly, closes at once, keeps an IPv6 scope, and
     outlives an ICMP error.
     """
 
@@ -72,10 +75,16 @@ class DatagramReader:
                 datagram, source = self._udp.recvfrom(_MAX_DATAGRAM)
             except OSError:  # Drained, closed meanwhile, or news of a datagram that was lost.
                 return
-            self._received(datagram, source)
+            with _RECEIVER_FAILURES:  # The reactor would stop reading this socket for good.
+                self._received(datagram, source)
 
     def connectionLost(self, reason: Failure) -> None:
-        self.close()
+        """The reactor takes a pending ICMP error for ConnectionDone. Its shutdown is not that."""
+        if reason.check(ConnectionDone) and self.fileno() != -1:
+            self._udp.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR)  # Reading it clears it.
+            self._reactor.addReader(self)
+        else:
+            self.close()
 
 
 class UDPLink(Link):

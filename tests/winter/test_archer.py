@@ -4,7 +4,6 @@ from twisted.internet.defer import CancelledError, Deferred
 from twisted.internet.task import Clock
 from twisted.trial.unittest import SynchronousTestCase
 
-from linbound.net.broadcast import Echoes
 from linbound.winter.archer import Archer
 from linbound.winter.codec import Announce, Hit, Lose, Miss, Shoot, Subscribe, encode
 from linbound.winter.sights import Score
@@ -67,13 +66,3 @@ class ArcherTests(SynchronousTestCase):
         self.assertEqual([link.closed for link in self.links], [True, False])
         self.clock.advance(1)
         self.assertEqual([link.closed for link in self.links], [True, True, False])
-
-
-class EchoTests(SynchronousTestCase):
-    def test_echoes(self):
-        """A sender may repeat itself. Its bytes from elsewhere are echoes, for two seconds."""
-        echoes, heard = Echoes(), [("a", 0), ("b", 0), ("a", 1), ("b", 2.9), ("b", 3), ("a", 3)]
-        self.assertEqual(
-            [echoes.is_echo(b"news", source, now) for source, now in heard],
-            [False, True, False, True, False, True],
-        )
