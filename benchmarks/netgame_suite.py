@@ -6,12 +6,13 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from itertools import cycle
 from random import Random
-from socket import AF_INET, SOCK_DGRAM, socket
+from socket import socket
 from time import monotonic
 
 from benchmarks import servers
 from benchmarks.report import RUNS, Row
 from benchmarks.servers import Server
+from benchmarks.swarm import plain_udp
 from linbound.netgame.codec import MAX_PLAYERS, Action, Do, Place, Signal, State, decode
 from linbound.netgame.rules import locate
 
@@ -77,8 +78,8 @@ class _Crowd:
         return tally
 
     def _add(self) -> _Player:
-        udp = self._sockets.enter_context(socket(AF_INET, SOCK_DGRAM))
-        udp.connect(("127.0.0.1", self._server.port))
+        udp = self._sockets.enter_context(plain_udp(self._server))
+        udp.setblocking(False)  # A timeout costs a poll for each call.
         self._poller.register(udp, select.EPOLLIN)
         player = self._players[udp.fileno()] = _Player(udp)
         return player

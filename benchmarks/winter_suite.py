@@ -9,12 +9,12 @@ from statistics import median
 from benchmarks import servers
 from benchmarks.report import RUNS, Row
 from benchmarks.servers import Server
+from benchmarks.swarm import plain_udp
 from linbound.winter.codec import MAX_DATAGRAM, Hit, Miss, Shoot, decode, encode
 from linbound.winter.rules import LENGTH, WIDTH
 
 ARCHERS = 64
 VOLLEY = 2
-_PATIENCE_SECONDS = 5
 
 
 def winter(seconds: float) -> Iterator[Row]:
@@ -24,7 +24,7 @@ def winter(seconds: float) -> Iterator[Row]:
             servers.daemon(f"winter.games={','.join(games)}", service="winter") as server,
             ExitStack() as stack,
         ):
-            archers = [(stack.enter_context(_dial(server)), game) for game in games * per_game]
+            archers = [(stack.enter_context(plain_udp(server)), game) for game in games * per_game]
             for count, (udp, game) in enumerate(archers):  # Each subscribes by shooting.
                 udp.send(_shot(game, 0))
                 for listener, _ in archers[count % len(games) : count + 1 : len(games)]:
@@ -35,13 +35,6 @@ def winter(seconds: float) -> Iterator[Row]:
             f"{median(rates):,.0f} shots a CPU-second ({min(rates):,.0f} to {max(rates):,.0f})",
             f"{median(rates) * per_game:,.0f} verdicts a CPU-second, all received",
         )
-
-
-def _dial(server: Server) -> socket.socket:
-    udp = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
-    udp.settimeout(_PATIENCE_SECONDS)
-    udp.connect(("127.0.0.1", server.port))
-    return udp
 
 
 def _shot(game: str, number: int) -> bytes:

@@ -9,9 +9,9 @@ from linbound.bridge.codec import VERSION, Endpoint, Kind, Malformed, Message, d
 from linbound.config.rendezvous import RendezvousSettings
 from linbound.net.addresses import origin_of
 from linbound.net.drops import Drop, Drops
+from linbound.net.leases import Leases
 from linbound.net.limits import Allowance, Allowances, Occupancy
 from linbound.net.peer import Peer, Receiver
-from linbound.net.timers import Deadlines
 from linbound.wire.tokens import Tokens
 
 SEAT_SECONDS = 45
@@ -25,11 +25,10 @@ _UNITS_PER_KIB = 8
 
 @dataclass(eq=False)
 class _Seat:
-    """A proven address. It stays until `ends`, unless it registers again."""
+    """A proven address. It stays for as long as it keeps registering."""
 
     meeting: "_Meeting"
     peer: Peer
-    ends: float = 0
 
 
 @dataclass(eq=False)
@@ -52,11 +51,11 @@ class Rendezvous(Receiver):
         self._registrations = Allowances(
             _REGISTRATIONS_PER_SECOND, _REGISTRATIONS_PER_SECOND * _BURST_SECONDS
         )
-        self._endings = Deadlines(clock, 1, self._expire)
+        self._leases = Leases(clock, SEAT_SECONDS, self._vacate)
 
     def __len__(self) -> int:
         """How many addresses are stored."""
-        return len(self._endings)
+        return len(self._leases)
 
     def datagram_received(self, peer: Peer, datagram: bytes, now: float) -> None:
         try:
@@ -139,26 +138,21 @@ class Rendezvous(Receiver):
 
     def _seat(self, meeting: _Meeting, peer: Peer, now: float) -> None:
         seat = meeting.seats.setdefault(_endpoint_of(peer), _Seat(meeting, peer))
-        seat.peer, seat.ends = peer, now + SEAT_SECONDS
-        self._endings.wake_by(seat, seat.ends)
+        seat.peer = peer
+        self._leases.renew(seat, now)
 
-    def _expire(self, seats: list[_Seat], now: float) -> None:
-        for seat in seats:
-            meeting, endpoint = seat.meeting, _endpoint_of(seat.peer)
-            if endpoint not in meeting.seats:
-                continue  # Its host's time ran out just before.
-            if now < seat.ends:
-                self._endings.wake_by(seat, seat.ends)
-            elif endpoint == meeting.host:
-                self._close(meeting)
-            else:
-                del meeting.seats[endpoint]
+    def _vacate(self, seat: _Seat) -> None:
+        meeting, endpoint = seat.meeting, _endpoint_of(seat.peer)
+        if endpoint == meeting.host:
+            self._close(meeting)
+        else:
+            del meeting.seats[endpoint]
 
     def _close(self, meeting: _Meeting) -> None:
         del self._meetings[meeting.name]
         self._hosts.leave(origin_of(meeting.host.address))
         while meeting.seats:
-            self._endings.cancel(meeting.seats.popitem()[1])
+            self._leases.cancel(meeting.seats.popitem()[1])
 
 
 def _endpoint_of(peer: Peer) -> Endpoint:

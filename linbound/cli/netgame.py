@@ -1,5 +1,6 @@
 """`linbound netgame`: play on a server, play alone, or compare the synchronisation modes."""
 
+from contextlib import closing
 from random import Random
 from statistics import fmean
 from typing import Any
@@ -7,7 +8,6 @@ from typing import Any
 import click
 from rich.console import Console
 from rich.table import Column, Table
-from twisted.internet.defer import Deferred, DeferredList, FirstError
 
 from linbound.cli.config import current_configuration
 from linbound.cli.connecting import Connecting, connection_options
@@ -47,21 +47,8 @@ def client(server: str, watch: bool, connecting: Connecting) -> None:
     async def main(reactor: Any) -> None:
         client = Client(reactor, route, playing=not watch)
         await client.connect()
-        screen = play(reactor, client.pilot, lambda: str(client.link or ""))
-        tasks: list[Deferred[None]] = [
-            Deferred.fromCoroutine(screen),
-            Deferred.fromCoroutine(client.stay_connected()),
-        ]
-        try:
-            await DeferredList(
-                tasks, fireOnOneCallback=True, fireOnOneErrback=True, consumeErrors=True
-            )
-        except FirstError as first:
-            first.subFailure.raiseException()
-        finally:
-            for task in tasks:
-                task.cancel()
-            client.close()
+        with closing(client):
+            await play(reactor, client.pilot, lambda: str(client.link or ""), client.stay_connected)
 
     run(main, Refused)
 

@@ -1,22 +1,17 @@
 """netgame in a terminal: the picture and the keys."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Coroutine
+from typing import Any, NamedTuple, NoReturn
 
-import click
 from rich.console import Console, RenderableType
-from rich.live import Live
 from rich.table import Table
 from rich.text import Text
-from twisted.internet.task import deferLater
 
-from linbound.cli.keyboard import key_presses
+from linbound.cli.terminal import play_in_terminal
 from linbound.netgame import rules
 from linbound.netgame.codec import SIDE, TILE_OF, Action, Direction, Kind, Signal, Tile
 from linbound.netgame.pilot import Pilot
 
-_FRAME_SECONDS = 1 / 30
-_QUIT_KEYS = ("q", "c-c", "c-d")
 _STEERING = {
     key: direction
     for keys in (("up", "down", "right", "left"), "wsda")
@@ -50,33 +45,24 @@ class Frame(NamedTuple):
     details: str
 
 
-async def play(reactor: Any, pilot: Pilot, where: Callable[[], str]) -> None:
+async def play(
+    reactor: Any,
+    pilot: Pilot,
+    where: Callable[[], str],
+    *chores: Callable[[], Coroutine[Any, Any, NoReturn]],
+) -> None:
     """Draw and steer until the player quits. `where` names the server while it is reachable."""
-    quitting = False
 
-    def pressed(key: str) -> None:
-        nonlocal quitting
-        key = key.lower()
-        if key in _QUIT_KEYS:
-            quitting = True
-        elif key in _STEERING:
+    def press(key: str) -> None:
+        if key in _STEERING:
             pilot.steer(_STEERING[key], reactor.seconds())
         elif key == " ":
             pilot.press(Action.SHOOT, reactor.seconds())
 
-    console, shown = Console(), None
-    if not console.is_terminal or console.is_dumb_terminal:
-        raise click.ClickException("This game is played in a terminal, and its output is not one.")
-    with (
-        key_presses(reactor, pressed),
-        Live(console=console, screen=True, auto_refresh=False) as live,
-    ):
-        while not quitting:
-            frame = _frame(pilot, where())
-            if shown != (frame, console.size):
-                shown = frame, console.size
-                live.update(draw(frame, console), refresh=True)
-            await deferLater(reactor, _FRAME_SECONDS)
+    def frame() -> Frame:
+        return _frame(pilot, where())
+
+    await play_in_terminal(reactor, press, frame, lambda console: draw(frame(), console), *chores)
 
 
 def _frame(pilot: Pilot, where: str) -> Frame:

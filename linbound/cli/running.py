@@ -29,8 +29,11 @@ def run(main: Callable[[Any], Coroutine[Any, Any, T]], *explained: type[Exceptio
     reactor: Any = default_reactor
     outcomes: list[T | Failure] = []
 
+    async def call_main() -> T:  # So that an error in making the coroutine is an outcome too.
+        return await main(reactor)
+
     def begin() -> None:
-        running = Deferred.fromCoroutine(main(reactor))
+        running = Deferred.fromCoroutine(call_main())
         running.addBoth(outcomes.append).addBoth(lambda _: reactor.stop())
         for number in signal.SIGINT, signal.SIGTERM:
             signal.signal(number, lambda *_: reactor.callFromThread(running.cancel))

@@ -5,15 +5,11 @@ from random import randrange
 from typing import Any
 
 import click
-from rich.console import Console
-from rich.live import Live
-from twisted.internet.defer import Deferred, race
-from twisted.internet.task import LoopingCall
-from twisted.python.failure import Failure
+from rich.console import Console, RenderableType
 
 from linbound.cli.connecting import Connecting, connection_options
-from linbound.cli.keyboard import key_presses
 from linbound.cli.running import run
+from linbound.cli.terminal import play_in_terminal
 from linbound.cli.winter_options import lan_options
 from linbound.cli.winter_screen import Screen
 from linbound.config.winter import check_name
@@ -23,7 +19,6 @@ from linbound.winter.archer import Archer
 from linbound.winter.lan import Lan
 
 _CONNECT_SECONDS = 10
-_FRAME_SECONDS = 0.04
 _IDLE_FRAME_SECONDS = 0.5
 
 
@@ -41,8 +36,9 @@ def client(
     Without --server, this finds the games on the LAN and plays them unencrypted.
     """
     trust = connecting.trust
-    if server is None and (connecting.carrier == Carrier.TLS or trust.fingerprint or trust.ca_file):
-        raise click.UsageError("--tls, --fingerprint and --ca-file need --server.")
+    tls = connecting.carrier == Carrier.TLS or connecting.tls_port
+    if server is None and (tls or trust.fingerprint or trust.ca_file):
+        raise click.UsageError("--tls, --tls-port, --fingerprint and --ca-file need --server.")
     route = None if server is None else connecting.route(server, lan.port)
 
     async def play(reactor: Any) -> list[str]:
@@ -68,37 +64,10 @@ async def _connect(reactor: Any, way: Route | Lan, archer: Archer) -> Link:
 
 
 async def _show(reactor: Any, archer: Archer, screen: Screen) -> None:
-    """Draw, and obey keys, until the player quits or watching fails."""
-    console, presses, drawn = Console(), 0, None
-    live = Live(console=console, screen=True, auto_refresh=False)
-    quitting: Deferred[None] = Deferred()
+    def snapshot() -> object:
+        return screen.choices, archer.heard_at, reactor.seconds() // _IDLE_FRAME_SECONDS
 
-    def pressed(key: str) -> None:
-        nonlocal presses
-        presses += 1
-        if key not in ("q", "Q", "c-c"):
-            screen.press(key)
-        elif not quitting.called:
-            quitting.callback(None)
+    def draw(console: Console) -> RenderableType:
+        return screen.draw(*console.size, reactor.seconds())
 
-    def draw() -> None:
-        nonlocal drawn
-        now = reactor.seconds()
-        if (state := (presses, archer.heard_at, now // _IDLE_FRAME_SECONDS)) != drawn:
-            drawn = state
-            live.update(screen.draw(*console.size, now), refresh=True)
-
-    frames = LoopingCall(draw)
-    frames.clock = reactor
-    with key_presses(reactor, pressed), live:
-        drawing = frames.start(_FRAME_SECONDS)
-        watching = Deferred.fromCoroutine(archer.watch())
-        # Each outcome is wrapped, so that a failure ends the race too.
-        ends: list[Deferred[Any]] = [quitting, drawing, watching]
-        try:
-            _, (outcome,) = await race([each.addBoth(lambda result: [result]) for each in ends])
-        finally:
-            if frames.running:
-                frames.stop()
-    if isinstance(outcome, Failure):
-        outcome.raiseException()
+    await play_in_terminal(reactor, screen.press, snapshot, draw, archer.watch)

@@ -34,10 +34,15 @@ class Screen:
         self._chosen: bytes | None = None
         self._aim = WIDTH // 2, LENGTH // 3
 
+    @property
+    def choices(self) -> tuple[bytes | None, tuple[int, int]]:
+        """All that keys change."""
+        return self._chosen, self._aim
+
     def press(self, key: str) -> None:
-        """Act on a key, as `key_presses` names it."""
+        """Act on a key, as `play_in_terminal` names it."""
         game, games = self._game(), list(self._archer.sights)
-        if move := _MOVES.get(key.lower()):
+        if move := _MOVES.get(key):
             aim = self._aim[0] + move[0], self._aim[1] + move[1]
             self._aim = aim if on_field(*aim) else self._aim
         elif game is not None and key in (" ", "c-m"):

@@ -3,16 +3,23 @@
 from typing import Any
 
 import click
+from filelock import Timeout
 from twisted.internet.defer import Deferred
 from twisted.logger import ILogObserver, LogEvent, LogLevel, eventAsText, globalLogBeginner
 from zope.interface import provider
 
 from linbound.cli.config import current_configuration
 from linbound.cli.running import run
-from linbound.config import load
+from linbound.config import ConfigError, load
 from linbound.config.settings import SECTIONS
 from linbound.config.winter import check_broadcast, check_name
+from linbound.net.sockets import CannotListen
 from linbound.winter.lan import EVERYONE
+
+_ADVICE = (
+    "Stop the daemon, winter server or joined bridge that runs on this machine. A daemon can"
+    " host the game itself: add the name to [winter] games and restart it."
+)
 
 
 @click.command()
@@ -34,6 +41,8 @@ def server(game_name: str | None, broadcast: str | None) -> None:
         raise click.BadParameter("must hold no comma, and not be blank.", param_hint="GAME_NAME")
     options = click.get_current_context().find_root().params
     settings = current_configuration().settings.winter
+    if settings.port is None:
+        raise click.ClickException("[winter] port is off, so no player on the LAN could shoot.")
     overrides = [
         *options["overrides"],
         *(
@@ -50,19 +59,20 @@ def server(game_name: str | None, broadcast: str | None) -> None:
     ]
 
     async def serve(reactor: Any) -> None:
-        daemon: Any = Daemon(reactor, load(options["path"], overrides))
+        try:
+            daemon: Any = Daemon(reactor, load(options["path"], overrides))
+        except ConfigError as error:
+            raise _explain(error) from None
         winter = daemon.getServiceNamed("winter")
         # The daemon would wait for the port, but here there is nothing else to serve.
-        if settings.port is not None and winter.listeners.port is None:
-            raise click.ClickException(
-                f"UDP port {settings.port} is in use. Is a daemon or a bridge running here?"
-            )
+        if winter.listeners.port is None:
+            raise click.ClickException(f"UDP port {settings.port} is in use. {_ADVICE}")
         winter.broadcast.check_route()
         globalLogBeginner.beginLoggingTo([_print_log], redirectStandardIO=False)
         try:
             daemon.startService()
         except CannotStart as error:
-            raise click.ClickException(str(error).removeprefix("linbound: ")) from None
+            raise _explain(error) from None
         click.echo("Players on the LAN can now run `linbound winter client`. Ctrl-C stops.")
         try:
             await Deferred()
@@ -70,6 +80,17 @@ def server(game_name: str | None, broadcast: str | None) -> None:
             await daemon.stopService()
 
     run(serve)
+
+
+def _explain(error: Exception) -> click.ClickException:
+    """The daemon's complaint, with advice if another program holds its port or its folder."""
+    problem = str(error).removeprefix("linbound: ")
+    cause: BaseException | None = error
+    while cause is not None:
+        if isinstance(cause, Timeout) or (isinstance(cause, CannotListen) and cause.busy):
+            return click.ClickException(f"{problem}. {_ADVICE}")
+        cause = cause.__context__
+    return click.ClickException(problem)
 
 
 @provider(ILogObserver)

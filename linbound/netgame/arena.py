@@ -14,13 +14,12 @@ REMEMBERED_TURNS = MAX_AGE + 1
 class Subscriber:
     """A client. It is a spectator unless it holds an id."""
 
-    __slots__ = ("acted_in", "arena", "heard_at", "peer", "player", "requests", "seated_in")
+    __slots__ = ("acted_in", "arena", "peer", "player", "requests", "seated_in")
 
-    def __init__(self, peer: Peer, arena: "Arena", requests: Allowance, now: float) -> None:
+    def __init__(self, peer: Peer, arena: "Arena", requests: Allowance) -> None:
         self.peer = peer
         self.arena = arena
         self.requests = requests
-        self.heard_at = now
         self.player: int | None = None
         self.seated_in = 0
         # A ring of the turns for which a DO has counted.

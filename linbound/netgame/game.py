@@ -11,6 +11,7 @@ from linbound.config import LimitsSettings
 from linbound.config.netgame import NetgameSettings
 from linbound.net.addresses import origin_of
 from linbound.net.drops import Drop, Drops
+from linbound.net.leases import Leases
 from linbound.net.limits import Allowance, Allowances, Occupancy
 from linbound.net.peer import Peer, Receiver
 from linbound.net.timers import Deadlines
@@ -57,7 +58,7 @@ class Game(Receiver):
         tick = self._turn_seconds / _TICKS_A_TURN
         self.patience = min(tick, _MOST_PATIENCE)
         self._turns = Deadlines(clock, tick, self._turns_due)
-        self._silences = Deadlines(clock, 0.5, self._silences_due)
+        self._leases = Leases(clock, SILENCE_SECONDS, self._end)
         self._stopped = False
 
     def datagram_received(self, peer: Peer, datagram: bytes, now: float) -> None:
@@ -93,7 +94,7 @@ class Game(Receiver):
         if subscriber is None or subscriber.player != player:
             self._drops.count(Drop.WRONG_PLAYER, peer)
             return
-        subscriber.heard_at = now
+        self._leases.renew(peer, now)
         arena = subscriber.arena
         sync = arena.sync
         age = (sync.turn - timestamp) % TIMESTAMPS  # The future looks very old.
@@ -114,7 +115,7 @@ class Game(Receiver):
         if subscriber is None:
             peer.send(Signal.END.encode())
             return
-        subscriber.heard_at = now
+        self._leases.renew(peer, now)
         if wants_to_play:
             if subscriber.requests.take(now):
                 peer.send(self._play(subscriber, now))
@@ -136,11 +137,10 @@ class Game(Receiver):
             self._drops.count(Drop.TOO_MANY_SUBSCRIPTIONS, peer, "connections_per_address")
             return None
         rate = self._requests_per_second
-        subscriber = Subscriber(peer, self.arenas[0], Allowance(rate, rate * _BURST_SECONDS), now)
+        subscriber = Subscriber(peer, self.arenas[0], Allowance(rate, rate * _BURST_SECONDS))
         self.subscribers[peer] = subscriber
         self._spectators += 1
         self._enter(subscriber, now)
-        self._silences.wake_by(subscriber, now + SILENCE_SECONDS)
         return subscriber
 
     def _play(self, subscriber: Subscriber, now: float) -> bytes:
@@ -186,20 +186,13 @@ class Game(Receiver):
         if subscriber is None:
             return
         self._leave(subscriber)
-        self._silences.cancel(subscriber)
+        self._leases.cancel(peer)
         self._occupancy.leave(origin_of(peer.address))
         if subscriber.player is None:
             self._spectators -= 1
         else:
             subscriber.arena.unseat(subscriber.player)
             self._with_free_ids.add(subscriber.arena.number)
-
-    def _silences_due(self, subscribers: list[Subscriber], now: float) -> None:
-        for subscriber in subscribers:
-            if now < subscriber.heard_at + SILENCE_SECONDS:
-                self._silences.wake_by(subscriber, subscriber.heard_at + SILENCE_SECONDS)
-            else:
-                self._end(subscriber.peer)
 
     def _turns_due(self, arenas: list[Arena], now: float) -> None:
         for arena in arenas:

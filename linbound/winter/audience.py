@@ -8,9 +8,9 @@ from typing import Any
 from linbound.config import LimitsSettings
 from linbound.net.addresses import origin_of
 from linbound.net.drops import Drop, Drops
+from linbound.net.leases import Leases
 from linbound.net.limits import Allowance, Occupancy
 from linbound.net.peer import Peer
-from linbound.net.timers import Deadlines
 from linbound.winter.codec import ALL_GAMES
 
 SUBSCRIPTION_SECONDS = 30
@@ -18,6 +18,7 @@ MAX_SUBSCRIPTIONS = 20_000
 
 _BURST_SECONDS = 5
 _COPIES_PER_MESSAGE = 1000
+_BYTES_PER_COPY = 128  # A longer miss counts as several, or long names would fill the uplink.
 
 
 @dataclass(eq=False, slots=True)
@@ -25,7 +26,6 @@ class _Subscription:
     peer: Peer
     game: bytes
     allowance: Allowance
-    ends: float
 
 
 _NOBODY: Mapping[Peer, _Subscription] = {}
@@ -43,23 +43,23 @@ class Audience:
         self._by_game: dict[bytes, dict[Peer, _Subscription]] = {}
         # Twice, because an archer may watch all games and shoot in one.
         self._places = Occupancy(2 * limits.connections_per_address)
-        self._endings = Deadlines(clock, 0.25, self._expire)
+        self._leases = Leases(clock, SUBSCRIPTION_SECONDS, self._remove)
         self._copies_left = 0
         self._copies_renewed = -inf
 
     def __len__(self) -> int:
-        return len(self._endings)
+        return len(self._leases)
 
     def admit(self, peer: Peer, game: bytes, now: float) -> bool:
         """Begin or renew a subscription for a request, unless a limit refuses the request."""
-        subscription = self._by_game.get(game, _NOBODY).get(peer) or self._add(peer, game, now)
+        subscription = self._by_game.get(game, _NOBODY).get(peer) or self._add(peer, game)
         if subscription is None:
             self._drops.count(Drop.TOO_MANY_SUBSCRIPTIONS, peer)
             return False
         if not subscription.allowance.take(now):
             self._drops.count(Drop.TOO_FAST, peer)
             return False
-        subscription.ends = now + SUBSCRIPTION_SECONDS
+        self._leases.renew(subscription, now)
         return True
 
     def tell(self, game: bytes, datagram: bytes) -> None:
@@ -78,8 +78,8 @@ class Audience:
         if now - self._copies_renewed >= 1:
             self._copies_left, self._copies_renewed = self._rate * _COPIES_PER_MESSAGE, now
         if self._copies_left > 0:
-            self._copies_left -= len(self._by_game[game])
-            self._copies_left -= len(self._by_game.get(ALL_GAMES, _NOBODY))
+            listeners = len(self._by_game[game]) + len(self._by_game.get(ALL_GAMES, _NOBODY))
+            self._copies_left -= listeners * (1 + len(datagram) // _BYTES_PER_COPY)
             self.tell(game, datagram)
             return
         self._drops.count(Drop.TOO_FAST, archer, "other subscribers were not told of this miss")
@@ -93,21 +93,13 @@ class Audience:
             for subscription in list(subscribers.values()):
                 self._remove(subscription)
 
-    def _add(self, peer: Peer, game: bytes, now: float) -> _Subscription | None:
+    def _add(self, peer: Peer, game: bytes) -> _Subscription | None:
         if len(self) >= MAX_SUBSCRIPTIONS or not self._places.enter(origin_of(peer.address)):
             return None
         allowance = Allowance(self._rate, self._rate * _BURST_SECONDS)
-        subscription = _Subscription(peer, game, allowance, now + SUBSCRIPTION_SECONDS)
+        subscription = _Subscription(peer, game, allowance)
         self._by_game.setdefault(game, {})[peer] = subscription
-        self._endings.wake_by(subscription, subscription.ends)
         return subscription
-
-    def _expire(self, subscriptions: list[_Subscription], now: float) -> None:
-        for subscription in subscriptions:
-            if now < subscription.ends:
-                self._endings.wake_by(subscription, subscription.ends)
-            else:
-                self._remove(subscription)
 
     def _remove(self, subscription: _Subscription) -> None:
         subscribers = self._by_game[subscription.game]
@@ -115,4 +107,4 @@ class Audience:
         if not subscribers:
             del self._by_game[subscription.game]
         self._places.leave(origin_of(subscription.peer.address))
-        self._endings.cancel(subscription)
+        self._leases.cancel(subscription)

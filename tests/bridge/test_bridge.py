@@ -13,7 +13,8 @@ from linbound.winter.codec import Announce, Hit, Lose, Shoot, decode, encode
 from linbound.winter.lan import Lan
 from tests.support.daemons import start_daemon
 from tests.support.sockets import Socket
-from tests.winter.support import LOOPBACK_BROADCAST, Inbox, free_port, new_drops, until
+from tests.support.waiting import until
+from tests.winter.support import LOOPBACK_BROADCAST, Inbox, free_port, new_drops
 
 SHOT, HIT = (kind(b"north", b"Ann", 1, 2) for kind in (Shoot, Hit))
 

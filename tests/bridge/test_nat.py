@@ -6,9 +6,10 @@ from twisted.internet import reactor
 from twisted.internet.task import deferLater
 from twisted.trial.unittest import TestCase
 
-from tests.cli.test_winter import LINBOUND, Player
+from tests.cli.test_winter import Player
 from tests.support.daemons import TWISTD, launch_daemon, scratch_folder
 from tests.support.namespaces import Internet, Namespace
+from tests.support.terminals import LINBOUND
 
 NAT_TIMEOUT = 2
 KEEPALIVE = "--keepalive=0.7"

@@ -1,19 +1,16 @@
 """`linbound netgame`, as players use it."""
 
 import signal
-import sys
 
-import pyte
 from click.testing import CliRunner
 from twisted.trial.unittest import TestCase
 
 from linbound.cli.main import main
 from linbound.netgame.codec import Direction
 from linbound.netgame.pilot import pose_of
-from tests.netgame.support import until
-from tests.support.daemons import Process, scratch_folder, start_daemon
-
-RESTORES_SCREEN = "\x1b[?1049l"
+from tests.support.daemons import scratch_folder, start_daemon
+from tests.support.terminals import LINBOUND, RESTORES_SCREEN, Terminal
+from tests.support.waiting import until
 
 
 def empty_ini(test):
@@ -22,25 +19,10 @@ def empty_ini(test):
     return str(path)
 
 
-class Terminal(Process):
-    """The command in a pseudo-terminal, and the screen that it draws."""
-
-    def __init__(self, test, *arguments, size=(80, 24), encoding="utf-8"):
-        self.screen = pyte.Screen(*size)
-        self._stream = pyte.ByteStream(self.screen)
-        home = str(scratch_folder(test))
-        env = {"TERM": "xterm-256color", "NO_COLOR": "", "PYTHONIOENCODING": encoding}
-        env |= {"COLUMNS": str(size[0]), "LINES": str(size[1])}
-        env |= dict.fromkeys(["HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"], home)
-        command = [sys.executable, "-m", "linbound", "--config", empty_ini(test), "netgame"]
-        super().__init__(test, [*command, *arguments], env=env, pty=True)
-
-    def childDataReceived(self, descriptor, data):
-        self._stream.feed(data)
-        super().childDataReceived(descriptor, data)
-
-    def shows(self, text):
-        return until(lambda: any(text in line for line in self.screen.display))
+def netgame(test, *arguments, **options):
+    return Terminal(
+        test, [*LINBOUND, "--config", empty_ini(test), "netgame", *arguments], **options
+    )
 
 
 class TerminalTests(TestCase):
@@ -57,45 +39,45 @@ class TerminalTests(TestCase):
         corridor = scratch_folder(self) / "corridor.txt"
         corridor.write_text("..........\n" + "##########\n" * 9)
         server = self.serve(f"netgame.map={corridor}", "netgame.turn_ms=100")
-        terminal = Terminal(self, "client", server)
-        await terminal.shows("You are player 0.")
-        await terminal.shows("dtls 127.0.0.1")
+        terminal = netgame(self, "client", server)
+        await terminal.see("You are player 0.")
+        await terminal.see("dtls 127.0.0.1")
         sync = self.game.arenas[0].sync
         x = (pose_of(sync.board, 0).position + 1) % 10
-        terminal.transport.write(b"\x1b[CD")
+        terminal.type("\x1b[CD")
         await until(lambda: pose_of(sync.board, 0) == (x, Direction.EAST))
         await until(lambda: terminal.screen.display[0][4 * x : 4 * x + 4] == " ►► ")
         self.assertEqual(terminal.screen.buffer[0][4 * x].bg, "00ff00")
-        terminal.transport.write(b" ")
+        terminal.type(" ")
         await terminal.expect("→→")
-        terminal.transport.write(b"q")
+        terminal.type("q")
         self.assertEqual(await terminal.wait(), 0)
         self.assertIn(RESTORES_SCREEN, terminal.output)
         await until(lambda: not self.game.subscribers)
 
     async def test_watching(self):
         """A spectator takes no id, sees the server go, and SIGTERM restores its screen."""
-        terminal = Terminal(self, "client", "--plain", "--watch", self.serve())
-        await terminal.shows("0 alive")
+        terminal = netgame(self, "client", "--plain", "--watch", self.serve())
+        await terminal.see("0 alive")
         await self.daemon.stopService()
-        await terminal.shows("Dialling again")
+        await terminal.see("Dialling again")
         self.assertEqual(await terminal.stop(signal.SIGTERM), 130)
         self.assertIn(RESTORES_SCREEN, terminal.output)
         self.assertNotIn("Traceback", terminal.output)
 
     async def test_refused(self):
         """A refusal is one line."""
-        terminal = Terminal(self, "client", "--plain", self.serve("netgame.plaintext_from=none"))
+        terminal = netgame(self, "client", "--plain", self.serve("netgame.plaintext_from=none"))
         self.assertEqual(await terminal.wait(), 1)
         self.assertRegex(terminal.output, r"\AError: .* turned us away.*encrypt\.\s*\Z")
 
     async def test_local(self):
         """Computer players kill one who stands still, in a small ASCII terminal too."""
         arguments = "local", "--turn-ms=15", "--opponents=12", "--seed=1"
-        terminal = Terminal(self, *arguments, size=(60, 12), encoding="ascii")
-        await terminal.shows("Destroyed!")
-        await terminal.shows("####")
-        terminal.transport.write(b"\x03")
+        terminal = netgame(self, *arguments, size=(60, 12), encoding="ascii")
+        await terminal.see("Destroyed!")
+        await terminal.see("####")
+        terminal.type("\x03")
         self.assertEqual(await terminal.wait(), 0)
 
 

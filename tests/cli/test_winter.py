@@ -2,9 +2,7 @@
 
 import io
 import re
-import sys
 
-import pyte
 from click.testing import CliRunner
 from rich.console import Console
 from twisted.internet.task import Clock
@@ -16,32 +14,17 @@ from linbound.winter.archer import Archer
 from linbound.winter.codec import Announce, Hit, Miss, encode
 from tests.support.daemons import Process, scratch_folder, start_daemon
 from tests.support.sockets import Socket
-from tests.winter.support import LOOPBACK_BROADCAST, MemoryPeer, free_port, until
+from tests.support.terminals import LINBOUND, Terminal
+from tests.winter.support import LOOPBACK_BROADCAST, MemoryPeer, free_port
 
-LINBOUND = [sys.executable, "-m", "linbound"]
 FIRST_ROW = 2
 
 
-class Player(Process):
+class Player(Terminal):
     """The client in a pseudo-terminal of 80 by 24."""
 
     def __init__(self, test, *arguments, prefix=()):
-        self.screen = pyte.Screen(80, 24)
-        self._stream = pyte.ByteStream(self.screen)
-        env = {"TERM": "xterm-256color", "COLUMNS": "80", "LINES": "24", "PYTHONUTF8": "1"}
-        env |= {"NO_COLOR": "", "XDG_CONFIG_HOME": str(scratch_folder(test))}
-        command = [*prefix, *LINBOUND, "winter", "client", *arguments]
-        super().__init__(test, command, env=env, pty=True)
-
-    def childDataReceived(self, descriptor, data):
-        self._stream.feed(data)
-        super().childDataReceived(descriptor, data)
-
-    def type(self, keys):
-        self.transport.write(keys.encode())
-
-    async def see(self, pattern):
-        return await until(lambda: re.search(pattern, "\n".join(self.screen.display)))
+        super().__init__(test, [*prefix, *LINBOUND, "winter", "client", *arguments])
 
     async def find(self, glyphs):
         """The x and y of the cell that shows these glyphs."""
@@ -65,10 +48,10 @@ class Player(Process):
 class CommandTests(TestCase):
     timeout = 60
 
-    def serve(self, port, *arguments):
+    def serve(self, port, *arguments, state_dir="state"):
         folder = scratch_folder(self)
         (folder / "winter.ini").write_text(
-            f"[daemon]\nstate_dir = state\ninterface = {LOOPBACK_BROADCAST}\n[winter]\n"
+            f"[daemon]\nstate_dir = {state_dir}\ninterface = {LOOPBACK_BROADCAST}\n[winter]\n"
             f"port = {port}\ntls_port = off\nstep_ms = 60000\nbroadcast = {LOOPBACK_BROADCAST}\n"
             f"broadcast_port = {self.broadcast_port}"
         )
@@ -111,10 +94,22 @@ class CommandTests(TestCase):
         self.assertNotIn("Traceback", ann.output)
 
     async def test_busy_port(self):
-        """A port in use ends the server with one line."""
+        """A port in use ends the server with one line, which says what to do."""
         server = self.serve(Socket(self, LOOPBACK_BROADCAST).port)
         self.assertEqual(await server.wait(), 1)
-        self.assertRegex(server.output, r"\AError: .*in use\n\Z")
+        self.assertRegex(server.output, r"\AError: .*in use\. Stop the daemon.*\n\Z")
+
+    async def test_beside_a_daemon(self):
+        """So does a state folder that a daemon holds."""
+        server = self.serve(free_port(), state_dir=start_daemon(self).state.folder)
+        self.assertEqual(await server.wait(), 1)
+        self.assertRegex(server.output, r"Error: .*another daemon uses .*\[winter\] games.*\n\Z")
+
+    async def test_port_off(self):
+        """A server that no archer could reach does not start."""
+        server = self.serve("off")
+        self.assertEqual(await server.wait(), 1)
+        self.assertRegex(server.output, r"\AError: \[winter\] port is off.*\n\Z")
 
     def test_mistakes(self):
         """A bad name or option is refused before anything is sent."""
@@ -124,6 +119,7 @@ class CommandTests(TestCase):
             (["client", "a\nb"], "not printable"),
             (["client", "Ann", "--broadcast=lan"], "not an IPv4 address"),
             (["client", "Ann", "--tls"], "need --server"),
+            (["client", "Ann", "--tls-port=1"], "need --server"),
         ]:
             result = CliRunner().invoke(main, ["winter", *arguments])
             self.assertEqual(result.exit_code, 2)

@@ -3,8 +3,7 @@
 from ipaddress import ip_address
 from random import Random
 
-from twisted.internet import reactor
-from twisted.internet.task import Clock, deferLater
+from twisted.internet.task import Clock
 
 from linbound.config import LimitsSettings
 from linbound.config.netgame import NetgameSettings
@@ -30,15 +29,6 @@ def rocket(direction, points=5):
 def board(tiles):
     """An open board with these tiles, by position."""
     return bytes(tiles.get(position, 0) for position in range(100))
-
-
-async def until(condition, seconds=20):
-    """Let the real reactor run until something is true."""
-    deadline = reactor.seconds() + seconds
-    while not (outcome := condition()):
-        assert reactor.seconds() < deadline, "it never happened"
-        await deferLater(reactor, 0.005)
-    return outcome
 
 
 class Visitor(Peer):

@@ -11,10 +11,10 @@ from linbound.net.route import Carrier, Route
 from linbound.net.trust import Trust
 from linbound.netgame.client import Client, Refused
 from linbound.netgame.codec import Action, Direction, Signal
-from tests.netgame.support import until
 from tests.support.daemons import launch_daemon, scratch_folder, start_daemon
 from tests.support.proxy import Proxy
 from tests.support.sockets import Socket
+from tests.support.waiting import until
 
 
 class ServiceTestCase(TestCase):

@@ -1,10 +1,9 @@
-"""Peers in memory, and waiting on real ones."""
+"""Peers in memory, and ports and inboxes for real ones."""
 
 import socket
 
 from twisted.internet import reactor
 from twisted.internet.defer import DeferredQueue
-from twisted.internet.task import deferLater
 
 from linbound.net.addresses import AddressSet, parse_address
 from linbound.net.drops import Drops
@@ -22,16 +21,6 @@ def free_port():
     with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as udp:
         udp.bind(("127.0.0.1", 0))
         return udp.getsockname()[1]
-
-
-async def until(condition, seconds=20):
-    """Wait for something that announces itself in no other way, and return it."""
-    deadline = reactor.seconds() + seconds
-    while not (outcome := condition()):
-        if reactor.seconds() > deadline:
-            raise AssertionError("it never happened")
-        await deferLater(reactor, 0.005)
-    return outcome
 
 
 class MemoryPeer(Peer):

@@ -151,6 +151,16 @@ class ServerTests(SynchronousTestCase):
         self.send(self.ann, WIDE)
         self.assertIsInstance(*self.bob.take(), Miss)
 
+    def test_flood_of_long_misses(self):
+        """Long names use up a second's copies sooner, so that the bytes are bounded too."""
+        self.start(messages_per_second=1)
+        crowd = [MemoryPeer() for _ in range(10)]
+        for peer in self.bob, *crowd:
+            self.send(peer, Subscribe(b"north"))
+        for peer in crowd * 4:
+            self.send(peer, Shoot(b"north", b"A" * 2000, 0, 29))
+        self.assertEqual(len(self.bob.take()), 6)
+
 
 class SettingsTests(SynchronousTestCase):
     def load(self, *overrides):

@@ -9,7 +9,8 @@ from linbound.winter.codec import Announce, Hit, Lose, Miss, Shoot, Subscribe, e
 from linbound.winter.lan import Lan
 from tests.support.daemons import start_daemon
 from tests.support.sockets import Socket
-from tests.winter.support import LOOPBACK_BROADCAST, Inbox, free_port, new_drops, until
+from tests.support.waiting import until
+from tests.winter.support import LOOPBACK_BROADCAST, Inbox, free_port, new_drops
 
 
 class ServiceTests(TestCase):
