@@ -12,6 +12,7 @@ from rich.table import Column, Table
 from linbound.cli.config import current_configuration
 from linbound.cli.connecting import Connecting, connection_options
 from linbound.cli.netgame_screen import play
+from linbound.cli.numbers import NumberRange
 from linbound.cli.running import run
 from linbound.config.netgame import DEFAULT_PORT, MAX_TURN_MS, MIN_TURN_MS, NetgameSettings
 from linbound.netgame.client import Client, Refused
@@ -77,7 +78,7 @@ def local(opponents: int, turn_ms: int | None, seed: int | None) -> None:
 @netgame.command()
 @click.option("--delay", type=_MILLISECONDS, default=120, help="Milliseconds each way.")
 @click.option("--jitter", type=_MILLISECONDS, default=40, help="Milliseconds more or less.")
-@click.option("--loss", type=click.FloatRange(0, 100), default=2, help="Percent lost each way.")
+@click.option("--loss", type=NumberRange(0, 100), default=2, help="Percent lost each way.")
 @click.option("--players", type=click.IntRange(1, MAX_PLAYERS), default=4, help="Computer players.")
 @click.option("--seconds", type=click.IntRange(1, 3600), default=120, help="Simulated time.")
 @_turn_ms_option

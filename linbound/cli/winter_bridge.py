@@ -10,6 +10,7 @@ from linbound.bridge.host import host as run_host
 from linbound.bridge.invitation import Invitation
 from linbound.bridge.tunnel import KEEPALIVE_SECONDS, MAX_KEEPALIVE_SECONDS, Bridge
 from linbound.cli.connecting import split_endpoint
+from linbound.cli.numbers import NumberRange
 from linbound.cli.running import run
 from linbound.cli.winter_options import lan_options
 from linbound.config.rendezvous import PORT
@@ -19,7 +20,7 @@ from linbound.winter.lan import Lan
 
 _keepalive_option = click.option(
     "--keepalive",
-    type=click.FloatRange(0.1, MAX_KEEPALIVE_SECONDS),
+    type=NumberRange(0.1, MAX_KEEPALIVE_SECONDS),
     default=KEEPALIVE_SECONDS,
     show_default=True,
     metavar="SECONDS",

@@ -101,6 +101,10 @@ class CommandTests(TestCase):
         """When everything is lost, there is no delay to show."""
         self.assertRegex(self.invoke("netgame", "lab", "--loss=100").stdout, r"rollback +- +- +-")
 
+    def test_lab_with_nan(self):
+        """NaN is no percentage."""
+        self.assertIn("not a number", self.invoke("netgame", "lab", "--loss=nan").stderr)
+
     def test_bad_map(self):
         """`config check` names a bad map's file, line and cause."""
         path = scratch_folder(self) / "arena.txt"

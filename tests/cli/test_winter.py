@@ -118,6 +118,7 @@ class CommandTests(TestCase):
             (["client", "x" * 256], "1 to 255 bytes"),
             (["client", "a\nb"], "not printable"),
             (["client", "Ann", "--broadcast=lan"], "not an IPv4 address"),
+            (["bridge", "join", "--keepalive=nan"], "not a number"),
             (["client", "Ann", "--tls"], "need --server"),
             (["client", "Ann", "--tls-port=1"], "need --server"),
         ]:
