@@ -1,5 +1,6 @@
 /** The mobiles. Each is drawn facing right, standing on the origin. */
 
+import { radians } from "./maths.js";
 import { colourOf, GOLD, INK, liveryOf, Pen, STEEL, WHITE } from "./pen.js";
 
 /**
@@ -240,7 +241,7 @@ export function drawMobile(context, name, options = {}) {
   const { x = 0, y = 0, scale = 1, team = "", facing = 1, elevation = 35, tilt = 0 } = options;
   const { time = 0, stride = 0, recoil = 0, flash = false, wrecked = false } = options;
   const pen = new Pen(context, wrecked ? "#5f5a6e" : flash ? WHITE : undefined);
-  const aim = wrecked ? 0.35 : (-elevation * Math.PI) / 180 - tilt * facing;
+  const aim = wrecked ? 0.35 : -radians(elevation) - tilt * facing;
   /** @type {Pose} */
   const pose = {
     livery: liveryOf(team),

@@ -1,0 +1,57 @@
+/** The last few lines of chat over the field, and the line to type in. */
+
+import { box, button, element } from "./dom.js";
+
+/** @import { Scope } from "./options.js" */
+
+const MOST_LINES = 40;
+
+export class Chat {
+  #log = element("div", { class: "bt-lines", role: "log", "aria-label": "Chat", "data-chat": "" });
+  #input = element("input", {
+    "aria-label": "Message",
+    placeholder: "Say something",
+    autocomplete: "off",
+    enterkeyhint: "send",
+  });
+  #scope = element(
+    "select",
+    { "aria-label": "Who hears" },
+    element("option", { value: "room" }, "Room"),
+    element("option", { value: "team" }, "Team"),
+  );
+  #form = element("form", { hidden: "" }, this.#scope, this.#input);
+  element = box("chat", this.#log, this.#form);
+
+  /** @param {boolean} hasTeam @param {(text: string, scope: Scope) => Promise<boolean>} send */
+  constructor(hasTeam, send) {
+    this.#scope.hidden = !hasTeam;
+    this.#form.append(button("send", "Send", () => this.#form.requestSubmit(), "Send"));
+    this.#form.addEventListener("submit", async (event) => {
+      event.preventDefault();
+      const text = this.#input.value.trim();
+      this.#input.value = "";
+      this.toggle();
+      const sent = !text || (await send(text, this.#scope.value === "team" ? "team" : "room"));
+      if (!sent) this.#input.value ||= text;
+    });
+    this.#form.addEventListener("keydown", (event) => event.key === "Escape" && this.toggle());
+  }
+
+  toggle() {
+    this.#form.hidden = !this.#form.hidden;
+    this.element.classList.toggle("bt-open", !this.#form.hidden);
+    if (this.#form.hidden) this.#input.blur();
+    else this.#input.focus();
+    this.#log.scrollTop = this.#log.scrollHeight;
+  }
+
+  /** @param {string} author @param {string} text @param {string} scope @param {string} team */
+  add(author, text, scope, team) {
+    const label = scope && scope !== "room" ? [element("i", {}, scope), " "] : [];
+    const name = element("b", { "data-team": team }, element("bdi", {}, author));
+    this.#log.append(element("p", {}, ...label, name, " ", element("bdi", {}, text)));
+    if (this.#log.children.length > MOST_LINES) this.#log.firstChild?.remove();
+    this.#log.scrollTop = this.#log.scrollHeight;
+  }
+}

@@ -1,0 +1,219 @@
+/** The player's controls, under the field. */
+
+import { box, button, element, glyph, onDrag, picture, setText, whileHeld } from "./dom.js";
+import { portrait } from "./hud.js";
+import { drawItem } from "./icons.js";
+import { clamp } from "./maths.js";
+import { Pen } from "./pen.js";
+import { FULL_POWER, SUPER_SHOT } from "./pilot.js";
+import { lookOf } from "./projectiles.js";
+import { counted } from "./words.js";
+
+/** @import { MobileState, WeaponInfo } from "../wire/events.js" */
+
+/** @param {string} name @param {string} label @param {number} most @param {Node[]} children */
+function meter(name, label, most, ...children) {
+  const attributes = { role: "meter", "aria-label": label, "aria-valuemax": String(most) };
+  return element("div", { class: `bt-${name}`, title: label, ...attributes }, ...children);
+}
+
+/** @param {HTMLElement} target @param {Record<string, string | number>} values */
+function setVariables(target, values) {
+  for (const [name, value] of Object.entries(values))
+    target.style.setProperty(`--${name}`, String(value));
+}
+
+export class Console {
+  #degrees = element("b");
+  #dial = meter("dial", "Angle", 180, box("last"), box("needle"), this.#degrees);
+  #powerFigure = element("b");
+  #power = meter(
+    "power",
+    "Power. Press to set a marker",
+    FULL_POWER,
+    box("fill"),
+    box("last"),
+    box("pin"),
+    this.#powerFigure,
+  );
+  #fuel = meter("fuel", "Walk left", 100);
+  #weapons = element("div", { class: "bt-weapons", role: "group", "aria-label": "Weapons" });
+  #items = element("div", { class: "bt-items", role: "group", "aria-label": "Items" });
+  #fire = button(
+    "fire",
+    "Fire: hold to charge, and let go",
+    null,
+    "FIRE",
+    element("small", {}, "hold"),
+  );
+  #skip;
+  #stocked = "";
+  #shown = "";
+  #field;
+  #pilot;
+
+  /** @param {import("./field.js").Field} field @param {import("./pilot.js").Pilot} pilot */
+  constructor(field, pilot) {
+    this.#field = field;
+    this.#pilot = pilot;
+    /** @param {"left" | "right" | "up" | "down"} way @param {string} label @param {(direction: number) => void} go @param {number} direction */
+    const arrow = (way, label, go, direction) => {
+      const made = button(way, label, null, glyph(way));
+      whileHeld(
+        made,
+        () => go(direction),
+        () => go(0),
+      );
+      return made;
+    };
+    const steer = pilot.walker.steer.bind(pilot.walker);
+    const raise = pilot.raise.bind(pilot);
+    this.#skip = button(
+      "skip",
+      "Skip this turn",
+      () => pilot.skip(),
+      glyph("skip"),
+      element("small", {}, "skip"),
+    );
+    whileHeld(
+      this.#fire,
+      () => pilot.beginCharge(),
+      (completed) => pilot.endCharge(completed),
+    );
+    onDrag(this.#dial, (across, down) => pilot.aimTowards(across * 2 - 1, down - 1));
+    onDrag(this.#power, (across) => setVariables(this.#power, { pin: clamp(across, 0, 1) }));
+    this.element = element(
+      "section",
+      { class: "bt-console", "aria-label": "Controls" },
+      box(
+        "walk",
+        arrow("left", "Walk left", steer, -1),
+        arrow("right", "Walk right", steer, 1),
+        this.#fuel,
+      ),
+      box(
+        "aim",
+        this.#dial,
+        arrow("up", "Aim higher", raise, 1),
+        arrow("down", "Aim lower", raise, -1),
+      ),
+      box("stock", this.#weapons, this.#items),
+      this.#power,
+      this.#skip,
+      this.#fire,
+    );
+    this.element.addEventListener("contextmenu", (event) => event.preventDefault());
+  }
+
+  render() {
+    const { mine, lastShot } = this.#field;
+    const { mayAct, weapon, charging } = this.#pilot;
+    if (!mine?.state) return;
+    const { state } = mine;
+    const stock = JSON.stringify({ ...state, walkLeft: 0 });
+    if (stock !== this.#stocked) this.#restock(state, mine.team);
+    this.#stocked = stock;
+    for (const each of this.#weapons.querySelectorAll("button")) {
+      each.ariaPressed = String(each.dataset.weapon === String(weapon));
+    }
+    for (const each of [this.#fire, this.#skip, ...this.#items.querySelectorAll("button")])
+      each.disabled = !mayAct;
+    this.#fire.classList.toggle("bt-charging", charging);
+    const fuel = Math.min(state.walkLeft / (this.#field.fullWalk(state.mobile) || 1), 1);
+    this.#fuel.ariaValueNow = String(Math.round(fuel * 100));
+    setVariables(this.#fuel, { share: fuel });
+    if (!lastShot) return;
+    setVariables(this.#dial, { last: lastShot.angle });
+    setVariables(this.#power, { last: lastShot.power / FULL_POWER });
+    this.element.dataset.lastPower = String(lastShot.power);
+  }
+
+  tick() {
+    const { mine, lastShot } = this.#field;
+    if (!mine?.state) return;
+    const { minAngle, maxAngle } = mine.state;
+    const power = Math.round(this.#pilot.charge * FULL_POWER);
+    const showing = [mine.angle, mine.facing, minAngle, maxAngle, power, lastShot?.power].join();
+    if (showing === this.#shown) return;
+    this.#shown = showing;
+    const [from, to] = mine.facing > 0 ? [minAngle, maxAngle] : [180 - maxAngle, 180 - minAngle];
+    setVariables(this.#dial, { angle: mine.angle, from, to });
+    setVariables(this.#power, { share: power / FULL_POWER });
+    setText(this.#degrees, `${mine.elevation}°`);
+    setText(
+      this.#powerFigure,
+      power ? String(power) : lastShot ? `last ${lastShot.power}` : "power",
+    );
+    this.#dial.ariaValueNow = this.#dial.dataset.angle = String(mine.angle);
+    this.#power.ariaValueNow = this.#power.dataset.power = String(power);
+  }
+
+  /** @param {MobileState} state @param {string} team */
+  #restock(state, team) {
+    const weapons = this.#field.weapons(state.mobile);
+    this.#weapons.replaceChildren(
+      ...weapons.map((weapon, place) => this.#weaponButton(weapon, place, state)),
+    );
+    const items = state.items.map((item, slot) => {
+      const { name, description } = this.#field.item(item);
+      const icon = picture((context) => drawItem(context, item, 32));
+      const made = button(
+        "item",
+        `${name}. ${description}`,
+        () => this.#pilot.useItem(slot),
+        icon,
+        element("kbd", {}, String(slot + 4)),
+      );
+      made.dataset.item = item;
+      return made;
+    });
+    if (state.reserve) {
+      const label = `Switch to ${state.reserve}, which has ${state.reserveLife} life`;
+      const parts = [
+        portrait(state.reserve, team),
+        element("kbd", {}, "S"),
+        element("small", {}, `⇄ ${state.reserveLife}`),
+      ];
+      items.unshift(button("switch", label, () => this.#pilot.switchMobile(), ...parts));
+    }
+    this.#items.replaceChildren(...items);
+    if (state.itemInUse)
+      this.#items.prepend(box("in-use", `${this.#field.item(state.itemInUse).name} on`));
+  }
+
+  /** @param {WeaponInfo} info @param {number} place @param {MobileState} state */
+  #weaponButton(
+    { weapon, name, description, projectile, projectiles, damage, delay },
+    place,
+    { superWait },
+  ) {
+    const wait = weapon === SUPER_SHOT ? superWait : 0;
+    const icon = picture((context) => {
+      const pen = new Pen(context);
+      const { draw, motion } = lookOf(projectile);
+      const offsets = projectiles > 1 ? [-4, 4] : [0];
+      for (const by of offsets) {
+        pen.at(
+          15 + by,
+          (motion === "upright" ? 23 : 17) + by,
+          motion ? 0 : -0.7,
+          () => draw(pen),
+          0.85,
+        );
+      }
+    });
+    const facts = wait ? `ready in ${counted(wait, "turn")}` : `${damage} damage`;
+    const label = `${name}: ${facts}, ${delay} delay. ${description}`;
+    const words = box("words", element("b", {}, name), element("small", {}, facts));
+    const made = button(
+      "weapon",
+      label,
+      () => this.#pilot.choose(weapon),
+      icon,
+      words,
+      element("kbd", {}, String(place + 1)),
+    );
+    Object.assign(made.dataset, { weapon, wait });
+    return made;
+  }
+}

@@ -1,0 +1,45 @@
+/** The buttons in the corner, and the bar that spectators and replays have in place of controls. */
+
+import { box, button, element, glyph } from "./dom.js";
+
+const SPEEDS = [0, 0.5, 1, 2, 4, 8];
+
+/** @param {import("./sound.js").Sound} sound */
+export function muteSwitch(sound) {
+  const made = button("mute", "Mute", () => {
+    sound.toggle();
+    render();
+  });
+  function render() {
+    made.ariaPressed = String(sound.muted);
+    made.replaceChildren(glyph(sound.muted ? "muted" : "sound"));
+  }
+  render();
+  return made;
+}
+
+export class WatchBar {
+  /** @type {Map<number, HTMLElement>} */
+  #buttons = new Map();
+
+  /** @param {((speed: number) => void) | null} setSpeed Only a replay has a speed. */
+  constructor(setSpeed) {
+    this.element = box("watch", element("b", {}, setSpeed ? "Replay" : "Watching"));
+    for (const speed of setSpeed ? SPEEDS : []) {
+      const label = speed ? `Speed ${speed}×` : "Pause";
+      const made = button(
+        "speed",
+        label,
+        () => setSpeed?.(speed),
+        speed ? `${speed}×` : glyph("pause"),
+      );
+      made.dataset.speed = String(speed);
+      this.#buttons.set(speed, this.element.appendChild(made));
+    }
+  }
+
+  /** @param {number} current */
+  render(current) {
+    for (const [speed, each] of this.#buttons) each.ariaPressed = String(speed === current);
+  }
+}
