@@ -71,6 +71,7 @@ class HostedMatch:
         """Announce the match, and begin its first turn."""
         self.feed.announce([self._started, *self._rules.start()], cause)
         self._room.set_match(self)
+        self._lobby.matches.began(self.id)
         self._roll_call.start()
         self._begin_turn()
 
@@ -225,6 +226,7 @@ class HostedMatch:
 
     def _reopen_room(self, results: Results) -> None:
         room = self._room
+        self._lobby.matches.settled(self.id)
         room.audience.send(results.encode())
         room.set_match(None)
         for member in room.people:

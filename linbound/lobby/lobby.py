@@ -14,13 +14,14 @@ from twisted.internet.interfaces import IReactorTime
 # Importing these registers their requests.
 import linbound.lobby.handlers  # noqa: F401
 from linbound.battle.balance import Balance
-from linbound.config import Settings
+from linbound.config import LimitsSettings, Settings
 from linbound.identity.levels import level_for
 from linbound.lobby.channels import Channels
 from linbound.lobby.community import Community
 from linbound.lobby.computers import shared_mind
 from linbound.lobby.connection import Connection
 from linbound.lobby.credentials import Credentials
+from linbound.lobby.drain import Matches
 from linbound.lobby.players import BarePlayer, Player
 from linbound.lobby.quick_match import QuickMatch
 from linbound.lobby.recorder import Recorder
@@ -93,6 +94,7 @@ class Lobby:
         self.rooms = Rooms(self.switchboard.outgoing, self._moved)
         self.room_list = RoomList(clock, self.rooms, self.switchboard.outgoing)
         self.quick_match = QuickMatch(self)
+        self.matches = Matches()
         self.mind = shared_mind(clock)
         self.recorder = Recorder(clock, backend, self.online, settings.battle.max_replays)
         self.shop = Shop(catalogue, backend.wall_time)
@@ -104,6 +106,14 @@ class Lobby:
         load = min(100, 100 * len(self.online) // max(settings.max_players, 1))
         name = self.settings.daemon.name
         return ServerInfo(name, settings.min_level, settings.max_level, load, PROTOCOL_VERSION)
+
+    def apply_limits(self, limits: LimitsSettings) -> None:
+        """Take on new limits while running."""
+        self.settings = self.settings.model_copy(update={"limits": limits})
+        self.occupancy.limit = limits.connections_per_address
+        self._match_starts = Allowances(limits.matches_per_minute / 60, limits.matches_per_minute)
+        self.switchboard.apply_limits(limits)
+        self.credentials.apply_limits(limits)
 
     def require_running(self) -> None:
         if self.stopping:
