@@ -124,7 +124,7 @@ async def launch(test):
     return test.chromium
 
 
-async def open_page(test, url, **options):
+async def open_page(test, url, init_script=None, **options):
     """Open a page with storage of its own. The options, such as `**PHONE`, are `new_context`'s.
 
     `page.errors` collects console errors and uncaught exceptions.
@@ -140,5 +140,7 @@ async def open_page(test, url, **options):
         target.on("pageerror", lambda error: errors.append(error.stack or error.message))
 
     await _run(page._loop, listen(page._target))
+    if init_script:
+        await page.add_init_script(init_script)
     await page.goto(url)
     return page

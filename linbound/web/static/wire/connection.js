@@ -46,7 +46,7 @@ const STATUSES = new Set(Object.values(Status));
 const LISTS = new Set([
   ...[Code.ROOMS, Code.MAP, Code.MAPS, Code.ARSENAL, Code.REPLAY, Code.FRIENDS, Code.GUILD],
   ...[Code.STATISTICS, Code.HISTORY, Code.LEADERBOARD, Code.CATALOGUE, Code.INVENTORY],
-  ...[Code.BANS, Code.AUDIT, Code.REPORTS, Code.SHARED_ADDRESSES],
+  ...[Code.BANS, Code.AUDIT, Code.REPORTS, Code.SHARED_ADDRESSES, Code.ROOM_UPDATE],
 ]);
 
 /**
