@@ -31,6 +31,8 @@ class Worker:
         self._capacity = capacity
         self._pending: set[Deferred[None]] = set()
         self._abandoned = False
+        self.on_done: Callable[[float, object], None] = lambda seconds, outcome: None
+        """Is told how long each job took, queue included, and its result or Failure."""
 
     def start(self) -> None:
         """Begin accepting work."""
@@ -43,17 +45,23 @@ class Worker:
         finished: Deferred[None] = Deferred()
         answer: Deferred[T] = Deferred()
         self._pending.add(finished)
+        began = self._reactor.seconds()
 
         def work() -> T:
             if self._abandoned:
                 raise Overloaded
             return function(*args, **kwargs)
 
+        def report(outcome: object) -> object:
+            self.on_done(self._reactor.seconds() - began, outcome)
+            return outcome
+
         def finish(_: object) -> None:
             self._pending.remove(finished)
             finished.callback(None)
 
-        deferToThreadPool(self._reactor, self._pool, work).chainDeferred(answer).addBoth(finish)
+        working: Deferred[Any] = deferToThreadPool(self._reactor, self._pool, work)
+        working.addBoth(report).chainDeferred(answer).addBoth(finish)
         return answer
 
     async def drain(self) -> None:
@@ -75,7 +83,7 @@ class FairShares:
 
     def __init__(self, runner: Runner, most_per_key: int) -> None:
         self._runner = runner
-        self._most_waiting = max(most_per_key - self._AT_ONCE, 1)
+        self.most_per_key = most_per_key
         self._turns: dict[Hashable, DeferredSemaphore] = {}
 
     async def run(
@@ -83,7 +91,7 @@ class FairShares:
     ) -> T:
         """Call the function in the key's turn, or raise Overloaded."""
         turns = self._turns.setdefault(key, DeferredSemaphore(self._AT_ONCE))
-        if len(turns.waiting) >= self._most_waiting:
+        if len(turns.waiting) >= max(self.most_per_key - self._AT_ONCE, 1):
             raise Overloaded
         await turns.acquire()
         try:

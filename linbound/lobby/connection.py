@@ -27,6 +27,11 @@ def status_payload(status: Status, *fields: object) -> bytes:
     return encode_payload(status, join_fields(fields), SERVER)
 
 
+def per_second(rate: float) -> Allowance:
+    """The allowance of one connection."""
+    return Allowance(rate, rate * BURST_SECONDS)
+
+
 class Connection:
     """A token, the path that it last came by, and the one request being handled."""
 
@@ -50,7 +55,9 @@ class Connection:
     def __init__(
         self, token: bytes, peer: Peer, outgoing: "Outgoing", limits: LimitsSettings, now: float
     ) -> None:
-        self.channel = Channel(token, _HELD_BEFORE_LOGIN, ack_delay=_ACK_DELAY)
+        self.channel = Channel(
+            token, _HELD_BEFORE_LOGIN, ack_delay=_ACK_DELAY, vitals=outgoing.vitals
+        )
         self.outbox = self.channel.outbox
         self.outgoing = outgoing
         self.peer = peer
@@ -59,8 +66,7 @@ class Connection:
         self.opened_at = self.heard_at = now
         self.closed = False
         self.player: Player | None = None
-        rate = limits.messages_per_second
-        self.messages = Allowance(rate, rate * BURST_SECONDS)
+        self.messages = per_second(limits.messages_per_second)
         self.request: RawMessage | None = None  # Until something ends it.
         self.busy = False  # A handler is waiting, so later requests wait too.
         self.window_opened: Deferred[None] | None = None

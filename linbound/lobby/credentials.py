@@ -43,11 +43,19 @@ class Credentials:
         self._clock = clock
         self._backend = backend
         self._hashing = FairShares(backend.hash_worker, limits.connections_per_address)
+        self._failures_by_pair = Allowances()
+        self._failures_by_origin = Allowances()
+        self._new_accounts = Allowances()
+        self.apply_limits(limits)
+
+    def apply_limits(self, limits: LimitsSettings) -> None:
+        """What was counted under a limit that stays the same is kept."""
+        self._hashing.most_per_key = limits.connections_per_address
         failures = limits.failed_logins_per_minute
-        self._failures_by_pair = Allowances(failures / 60, failures)
+        self._failures_by_pair.set_rate(failures / 60, failures)
         failures *= _ACCOUNTS_GUESSED_PER_ADDRESS
-        self._failures_by_origin = Allowances(failures / 60, failures)
-        self._new_accounts = Allowances(limits.accounts_per_hour / 3600, limits.accounts_per_hour)
+        self._failures_by_origin.set_rate(failures / 60, failures)
+        self._new_accounts.set_rate(limits.accounts_per_hour / 3600, limits.accounts_per_hour)
 
     async def check_password(self, origin: bytes, login: str, password: str) -> Account:
         """Return the account that this password opens, or refuse it or its ban."""

@@ -12,12 +12,14 @@ from linbound.net.limits import Allowance
 from linbound.store.database import StoreError
 from linbound.wire.codes import Code, Refusal, Status
 from linbound.wire.envelope import MAX_CONTENT, SEPARATOR
+from linbound.wire.vitals import Vitals
 from linbound.workers import Overloaded
 
 if TYPE_CHECKING:
     from linbound.lobby.lobby import Lobby
 
 _NEVER_ANSWERED = frozenset({*Status, Code.PONG})
+_LOGINS = frozenset({Code.LOGIN, Code.TICKET_LOGIN, Code.GUEST_LOGIN})
 
 
 class Dispatcher:
@@ -25,8 +27,9 @@ class Dispatcher:
 
     _log = Logger()
 
-    def __init__(self, lobby: "Lobby") -> None:
+    def __init__(self, lobby: "Lobby", vitals: Vitals) -> None:
         self._lobby = lobby
+        self._vitals = vitals
         self._log_lines = Allowance(rate=0.2, burst=20)
 
     def drain(self, connection: Connection, now: float) -> None:
@@ -37,6 +40,7 @@ class Dispatcher:
             code = message[2]
             if code in _NEVER_ANSWERED:
                 continue
+            self._vitals.requests += 1
             connection.request = message
             player = connection.player
             try:
@@ -52,12 +56,12 @@ class Dispatcher:
                 self._fail(connection, code, error)
             else:
                 if request.waits:
-                    self._wait_for(connection, code, outcome)
+                    self._wait_for(connection, code, outcome, now)
                 elif connection.request is not None:
                     connection.done()
 
     def _wait_for(
-        self, connection: Connection, code: int, handling: Coroutine[Any, Any, None]
+        self, connection: Connection, code: int, handling: Coroutine[Any, Any, None], began: float
     ) -> None:
         async def finish() -> None:
             try:
@@ -65,6 +69,8 @@ class Dispatcher:
                     handling.close()
                     raise Refusal(Status.BUSY, "The server is shutting down.")
                 await handling
+                if code in _LOGINS:
+                    self._vitals.on_login(self._lobby.clock.seconds() - began)
             except Exception as error:
                 self._fail(connection, code, error)
             if connection.request is not None:

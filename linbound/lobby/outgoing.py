@@ -8,6 +8,7 @@ from twisted.internet.interfaces import IDelayedCall, IReactorTime
 from linbound.lobby.connection import Connection
 from linbound.net.timers import Deadlines
 from linbound.wire.codes import CloseReason
+from linbound.wire.vitals import Vitals
 
 _TIMER_RESOLUTION = 0.01
 
@@ -20,6 +21,7 @@ class Outgoing:
     ) -> None:
         self._clock = clock
         self._close = close
+        self.vitals = Vitals()
         self._deadlines = Deadlines(clock, _TIMER_RESOLUTION, self._deadlines_passed)
         self._call: IDelayedCall | None = None
         self._waiting: dict[Connection, None] = {}
@@ -52,6 +54,7 @@ class Outgoing:
         """Transmit for every connection that is waiting."""
         now = max(now, self._clock.seconds())
         wake_by = self._deadlines.wake_by
+        sent = 0
         try:
             while self._waiting:  # Closing one connection gives others news.
                 waiting, self._waiting = self._waiting, {}
@@ -65,9 +68,11 @@ class Outgoing:
                     armed_for = channel.deadline
                     for datagram in channel.transmit(now):
                         connection.peer.send(datagram)
+                        sent += 1
                     if channel.deadline < armed_for:
                         wake_by(connection, channel.deadline)
         finally:
+            self.vitals.datagrams_out += sent
             self.flush_promised = False
             if self._call is not None and self._call.active():
                 self._call.cancel()

@@ -2,9 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from linbound.lobby.connection import BURST_SECONDS, Audience, Connection
+from linbound.lobby.connection import Audience, Connection, per_second
 from linbound.lobby.requests import State
-from linbound.net.limits import Allowance
 from linbound.net.peer import Peer
 from linbound.store.accounts import Account
 from linbound.wire.codes import Refusal, Status
@@ -29,7 +28,7 @@ class Player:
         self.account = account
         self.connection = connection
         self.channel = channel
-        self.chats = Allowance(chats_per_second, chats_per_second * BURST_SECONDS)
+        self.chats = per_second(chats_per_second)
         self.member: Member | None = None
 
     @property

@@ -4,8 +4,9 @@ from hmac import compare_digest
 from secrets import token_bytes
 from typing import TYPE_CHECKING, NamedTuple
 
+from linbound.config import LimitsSettings
 from linbound.lobby.bare import BareDialect
-from linbound.lobby.connection import Connection, status_payload
+from linbound.lobby.connection import Connection, per_second, status_payload
 from linbound.lobby.dispatch import Dispatcher
 from linbound.lobby.outgoing import Outgoing
 from linbound.net.addresses import origin_of
@@ -64,20 +65,20 @@ class Switchboard(Receiver):
         self._limits = lobby.settings.limits
         self._idle_timeout = lobby.settings.linbound.idle_timeout
         self._tokens = Tokens(token_bytes(32), self._clock.seconds())
-        self._dispatcher = Dispatcher(lobby)
-        self.bare = BareDialect(lobby, self._dispatcher)
         self.outgoing = Outgoing(self._clock, self.close)
+        self.vitals = self.outgoing.vitals
+        self._dispatcher = Dispatcher(lobby, self.vitals)
+        self.bare = BareDialect(lobby, self._dispatcher)
         self.connections: dict[bytes, Connection] = {}
         self._anonymous: dict[Connection, None] = {}
         self._expiries = Deadlines(self._clock, 0.25, self._expire)
         self._farewells: dict[bytes, _Farewell] = {}
         self._farewell_expiries = Deadlines(self._clock, 1, self._forget_farewells)
-        # Each connection leaves a farewell behind, so opening them is limited too.
-        per_address = self._limits.connections_per_address
-        self._openings = Allowances(max(per_address / 4, 16), max(per_address * 4, 256))
+        self._openings = Allowances(*_opening_rate(self._limits))
         self._stopped = False
 
     def datagram_received(self, peer: Peer, datagram: bytes, now: float) -> None:
+        self.vitals.datagrams_in += 1
         try:
             token, ack, ack_bits, messages = decode_datagram(datagram)
         except MalformedDatagram as error:
@@ -113,10 +114,22 @@ class Switchboard(Receiver):
         except MalformedDatagram:
             return
         if token == ZERO_TOKEN and _is_hello(messages, len(datagram)):
-            peer.send(encode_unnumbered(ZERO_TOKEN, _ENCRYPT))
+            self._send(peer, encode_unnumbered(ZERO_TOKEN, _ENCRYPT))
 
     def flush(self) -> None:
         self.outgoing.flush()
+
+    def apply_limits(self, limits: LimitsSettings) -> None:
+        """Hold new connections, and those that are open, to other limits."""
+        old, self._limits = self._limits, limits
+        self._openings.set_rate(*_opening_rate(limits))
+        if limits.messages_per_second != old.messages_per_second:
+            for connection in self.connections.values():
+                connection.messages = per_second(limits.messages_per_second)
+        if limits.chats_per_second != old.chats_per_second:
+            for connection in self.connections.values():
+                if connection.player:
+                    connection.player.chats = per_second(limits.chats_per_second)
 
     def logged_in(self, connection: Connection) -> None:
         """Trade a connection's login deadline for the idle timeout."""
@@ -133,13 +146,15 @@ class Switchboard(Receiver):
             payload = in_response_to(connection.request[0], payload)
         farewell = _Farewell(connection.peer, channel.unnumbered(payload), Allowance(10, 20))
         for datagram in *channel.transmit(now), farewell.datagram:
-            connection.peer.send(datagram)
+            self._send(connection.peer, datagram)
         self._farewells[channel.token] = farewell
         self._farewell_expiries.wake_by(channel.token, now + FAREWELL_SECONDS)
 
         connection.closed = True
         channel.inbox.clear()
         del self.connections[channel.token]
+        if not self.connections:
+            self.vitals.round_trips.clear()
         self._anonymous.pop(connection, None)
         self._expiries.cancel(connection)
         self.outgoing.forget(connection)
@@ -159,6 +174,10 @@ class Switchboard(Receiver):
         for token in self._farewells:
             self._farewell_expiries.cancel(token)
 
+    def _send(self, peer: Peer, datagram: bytes) -> None:
+        self.vitals.datagrams_out += 1
+        peer.send(datagram)
+
     def _take_messages(
         self, connection: Connection, messages: list[RawMessage], now: float
     ) -> None:
@@ -176,7 +195,8 @@ class Switchboard(Receiver):
                 if message[2] != _PONG:
                     self._drops.count(Drop.MISSING_ID, connection.peer)
             elif connection.messages.take(now):
-                connection.peer.send(channel.unnumbered(encode_payload(_PONG, message[5], SERVER)))
+                pong = encode_payload(_PONG, message[5], SERVER)
+                self._send(connection.peer, channel.unnumbered(pong))
             else:
                 self._drops.count(Drop.TOO_FAST, connection.peer)
         if not connection.player and channel.backlog_bytes > MAX_ANONYMOUS_BACKLOG_BYTES:
@@ -193,19 +213,19 @@ class Switchboard(Receiver):
             if not _is_an_answer(messages) and farewell.repeats.take(now):
                 # A handshake has proven an encrypted path, so the longer answer is safe there too.
                 proven = peer is farewell.peer or peer.encrypted
-                peer.send(farewell.datagram if proven else RESET)
+                self._send(peer, farewell.datagram if proven else RESET)
         elif self._tokens.opens(token, _address_of(peer), now) and not self._stopped:
             return self._open(token, peer, now)
         else:
             self._drops.count(Drop.UNKNOWN_TOKEN, peer)
             if not _is_an_answer(messages):
-                peer.send(RESET)
+                self._send(peer, RESET)
         return None
 
     def _hello(self, peer: Peer, messages: list[RawMessage], size: int, now: float) -> None:
         if _is_hello(messages, size):
             token = self._tokens.issue(_address_of(peer), now)
-            peer.send(encode_unnumbered(token, self._lobby.server_info().encode()))
+            self._send(peer, encode_unnumbered(token, self._lobby.server_info().encode()))
         else:
             rule = f"a zero token is for a 123 of ID 0 in a datagram of {MIN_HELLO} bytes or more"
             self._drops.count(Drop.BAD_HELLO, peer, rule)
@@ -218,7 +238,7 @@ class Switchboard(Receiver):
             and self._lobby.occupancy.enter(origin)
         ):
             self._drops.count(Drop.TOO_MANY_CONNECTIONS, peer)
-            peer.send(encode_unnumbered(ZERO_TOKEN, _CROWDED))
+            self._send(peer, encode_unnumbered(ZERO_TOKEN, _CROWDED))
             return None
         if len(self._anonymous) >= MAX_ANONYMOUS:
             self.close(next(iter(self._anonymous)), CloseReason.IDLE)
@@ -245,7 +265,7 @@ class Switchboard(Receiver):
             return True
         self._drops.count(Drop.UNPROVEN_PATH, peer)
         if not _is_an_answer(messages):
-            peer.send(encode_unnumbered(token, encode_payload(_PING, challenge, SERVER)))
+            self._send(peer, encode_unnumbered(token, encode_payload(_PING, challenge, SERVER)))
         return False
 
     def _expire(self, connections: list[Connection], now: float) -> None:
@@ -261,6 +281,12 @@ class Switchboard(Receiver):
     def _forget_farewells(self, tokens: list[bytes], now: float) -> None:
         for token in tokens:
             del self._farewells[token]
+
+
+def _opening_rate(limits: LimitsSettings) -> tuple[float, float]:
+    """Each connection leaves a farewell behind, so opening them is limited too."""
+    per_address = limits.connections_per_address
+    return max(per_address / 4, 16), max(per_address * 4, 256)
 
 
 def _address_of(peer: Peer) -> bytes:

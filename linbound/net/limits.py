@@ -38,11 +38,17 @@ class Allowance:
 class Allowances:
     """An allowance for each key. Past `capacity` keys, the longest unused is forgotten."""
 
-    def __init__(self, rate: float, burst: float, capacity: int = 32768) -> None:
+    def __init__(self, rate: float = 1, burst: float = 1, capacity: int = 32768) -> None:
         self._rate = rate
         self._burst = burst
         self._capacity = capacity
         self._by_key: OrderedDict[Hashable, Allowance] = OrderedDict()
+
+    def set_rate(self, rate: float, burst: float) -> None:
+        """Give every key a new allowance, unless these are the figures that it has."""
+        if (rate, burst) != (self._rate, self._burst):
+            self._rate, self._burst = rate, burst
+            self._by_key.clear()
 
     def available(self, key: Hashable, now: float) -> bool:
         """Whether the key has a token. Asking stores nothing."""
@@ -60,16 +66,16 @@ class Allowances:
 
 
 class Occupancy:
-    """How many places each key holds, up to a limit."""
+    """How many places each key holds, up to a limit. Lowering that evicts nobody."""
 
     def __init__(self, limit: int) -> None:
-        self._limit = limit
+        self.limit = limit
         self._held: dict[Hashable, int] = {}
 
     def enter(self, key: Hashable) -> bool:
         """Take a place, unless the key is at its limit."""
         held = self._held.get(key, 0)
-        if held >= self._limit:
+        if held >= self.limit:
             return False
         self._held[key] = held + 1
         return True

@@ -15,6 +15,7 @@ from linbound.wire.envelope import (
     encode_unnumbered,
 )
 from linbound.wire.round_trip import MAX_TIMEOUT, RoundTrip
+from linbound.wire.vitals import Vitals
 
 WINDOW = 256
 WINDOW_BYTES = 32 * 1024
@@ -65,14 +66,20 @@ class Channel:
         "deadline",
         "inbox",
         "outbox",
-        "repeats",
         "token",
+        "vitals",
     )
 
     def __init__(
-        self, token: bytes, capacity: int = WINDOW, last_id: int = 0, ack_delay: float = ACK_DELAY
+        self,
+        token: bytes,
+        capacity: int = WINDOW,
+        last_id: int = 0,
+        ack_delay: float = ACK_DELAY,
+        vitals: Vitals | None = None,
     ) -> None:
         self.token = token
+        self.vitals = vitals or Vitals()
         self.deadline = inf
 
         self.capacity = capacity
@@ -84,7 +91,6 @@ class Channel:
 
         # outbox[i] has ID _acked + 1 + i, and is bit i of the two masks.
         self.outbox: list[bytes] = []
-        self.repeats = 0
         self._acked = last_id
         self._sent = 0
         self._sent_bytes = 0
@@ -101,6 +107,11 @@ class Channel:
     def last_queued_id(self) -> int:
         """The ID of the payload most recently appended to the outbox."""
         return self._acked + len(self.outbox)
+
+    @property
+    def repeats(self) -> int:
+        """How many messages were sent again, by all channels that share our vitals."""
+        return self.vitals.retransmissions
 
     @property
     def owes_ack(self) -> bool:
@@ -172,7 +183,9 @@ class Channel:
             if not count and self._held == known:
                 return False
         elif 0 < self._timed_id <= ack:
-            self._round_trip.sample(now - self._timed_at)
+            seconds = now - self._timed_at
+            self._round_trip.sample(seconds)
+            self.vitals.round_trips.append(seconds)
             self._timed_id = 0
         self._timeout = self._round_trip.timeout
         self._repeat_at = now + self._timeout if self._sent else inf
@@ -219,6 +232,7 @@ class Channel:
                 self._repeat_at = now + self._timeout
             if not self._timed_id and now >= self._timed_at + _SAMPLE_INTERVAL:
                 self._timed_id, self._timed_at = first_id + self._sent, now
+            self.vitals.messages_sent += sent - self._sent
             self._sent, self._sent_bytes = sent, sent_bytes
         elif not repeats and now < self._ack_at:
             self.deadline = min(self._ack_at, self._repeat_at)
@@ -248,7 +262,7 @@ class Channel:
         self._repaired = (self._repaired | chosen) & gaps
         self._repaired_at = now
         self._timed_id = 0
-        self.repeats += chosen.bit_count()
+        self.vitals.retransmissions += chosen.bit_count()
         return [index for index in range(chosen.bit_length()) if chosen >> index & 1]
 
     def _oldest_datagram(self) -> int:
