@@ -14,6 +14,7 @@ from linbound.wire.event import EVENT_TYPES, Event
 
 TARGET = Path(__file__).parent.parent / "linbound" / "web" / "static" / "wire" / "events.js"
 
+_ENUMS: list[type[Enum]] = [Code, Status, Scope, CloseReason]
 _SCALARS = {str: "string", int: "number", float: "number", bool: "boolean"}
 _PREAMBLE = """\
 // Written by `python -m tools.write_events` from linbound/wire. Do not edit.
@@ -56,7 +57,7 @@ def source() -> str:
         [
             _PREAMBLE,
             f"export const PROTOCOL_VERSION = {json.dumps(PROTOCOL_VERSION)};\n",
-            *map(_constants, (Code, Status, Scope, CloseReason)),
+            *[_constants(each) for each in _ENUMS],
             *typedefs,
             f"/**\n * @typedef {{(\n{union} * )}} ServerEvent\n */\n",
             "/**\n * By code, or by code and fixed first field: name, header fields, content.\n"

@@ -183,11 +183,15 @@ class Visits:
         for visit in visits:
             if not visit.closed:
                 visit.finish()
-        deadline = self.clock.callLater(GOODBYE_SECONDS, lambda: [each.close() for each in visits])
+        deadline = self.clock.callLater(GOODBYE_SECONDS, self._cut_off)
         for visit in visits:
             await visit.lost
         if deadline.active():
             deadline.cancel()
+
+    def _cut_off(self) -> None:
+        for visit in list(self._open):
+            visit.close()
 
 
 @implementer(IOpenSSLServerConnectionCreator)

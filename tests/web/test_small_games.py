@@ -1,0 +1,109 @@
+"""The netgame and winter pages, played in Chromium."""
+
+from twisted.trial.unittest import TestCase
+
+from linbound.netgame.codec import TILE_OF, Direction, Kind
+from tests.support.browser import PHONE, expect, open_page, until, web_url
+from tests.support.daemons import start_daemon
+from tests.web.support import SPY_ON_SOCKETS, open_socket
+
+_SUBSCRIBE = b"winter\x01\x00\x00\x00"
+
+
+async def open_game(test, daemon, game, **options):
+    return await open_page(test, web_url(daemon, f"/{game}.html"), SPY_ON_SOCKETS, **options)
+
+
+class NetgamePageTests(TestCase):
+    async def join(self, *settings, **options):
+        daemon = start_daemon(
+            self, "web.enabled=yes", "netgame.enabled=yes", "netgame.turn_ms=50", *settings
+        )
+        self.watcher = await open_socket(self, daemon, "netgame")
+        self.watcher.send(b"\0")
+        page = await open_game(self, daemon, "netgame", **options)
+        await expect(page.get_by_role("status")).to_have_text("Playing")
+        return page
+
+    async def board_shows(self, kind, direction=None):
+        while True:
+            tiles = [TILE_OF[byte] for byte in (await self.watcher.receive())[5:]]
+            if any(each.kind is kind and direction in (None, each.direction) for each in tiles):
+                return
+
+    async def test_keys(self):
+        """A key turns the tank; and a page that loses its WebSocket gets back on the board."""
+        page = await self.join()
+        await page.keyboard.press("ArrowRight")
+        await self.board_shows(Kind.PLAYER, Direction.EAST)
+        await page.evaluate("sockets[0].close()")
+        await until(page, "sockets[1]?.readyState === WebSocket.OPEN")
+        await expect(page.get_by_role("status")).to_have_text("Playing")
+        await expect(page.locator("#players")).to_have_text("1")
+        await page.keyboard.press("KeyA")
+        await self.board_shows(Kind.PLAYER, Direction.WEST)
+        self.assertEqual(page.errors, [])
+
+    async def test_touch_in_lockstep(self):
+        """On a phone the pad turns and fires, also when the server waits for every player."""
+        page = await self.join("netgame.sync=lockstep", **PHONE)
+        await page.get_by_role("button", name="South").tap()
+        await self.board_shows(Kind.PLAYER, Direction.SOUTH)
+        # A shot at a solid does nothing, and no tile has solids on three sides.
+        for side in "West", "East", "North":
+            await page.get_by_role("button", name="Fire").tap()
+            await page.get_by_role("button", name=side).tap()
+            if await self.fired_before_facing(Direction[side.upper()]):
+                break
+        else:
+            self.fail("no rocket appeared")
+        self.assertEqual(page.errors, [])
+
+    async def fired_before_facing(self, direction):
+        while True:
+            for tile in map(TILE_OF.__getitem__, (await self.watcher.receive())[5:]):
+                if tile.kind is Kind.ROCKET or tile[:2] == (Kind.PLAYER, direction):
+                    return tile.kind is Kind.ROCKET
+
+    async def test_switched_off(self):
+        """The page of a game that is off says so."""
+        page = await open_game(self, start_daemon(self, "web.enabled=yes"), "netgame")
+        await expect(page.get_by_role("status")).to_have_text("This server does not host netgame.")
+        self.assertEqual(page.errors, [])
+
+
+class WinterPageTests(TestCase):
+    async def join(self, **options):
+        """Returns the page, and the cell of a zombie that stands still."""
+        daemon = start_daemon(self, "web.enabled=yes", "winter.enabled=yes", "winter.step_ms=60000")
+        watcher = await open_socket(self, daemon, "winter")
+        watcher.send(_SUBSCRIBE)
+        x, y = (await watcher.receive())[-2:]
+        page = await open_game(self, daemon, "winter", **options)
+        await expect(page.get_by_role("status")).to_contain_text("is coming")
+        return page, x, y
+
+    async def test_keys(self):
+        """After a reconnection the keys aim and shoot, and a name that holds HTML stays text."""
+        page, x, y = await self.join()
+        await page.evaluate("sockets[0].close()")
+        await until(page, "sockets[1]?.readyState === WebSocket.OPEN")
+        await page.get_by_label("Archer").fill("<b>Ann</b>")
+        await page.keyboard.press("Enter")
+        await page.keyboard.press("Space")
+        await expect(page.locator("#misses")).to_have_text("1")
+        for key in ["ArrowUp"] * 9 + ["ArrowLeft"] * 9 + ["KeyS"] * x + ["KeyD"] * y + ["Space"]:
+            await page.keyboard.press(key)
+        await expect(page.locator("#hits")).to_have_text("1")
+        await expect(page.locator("#news")).to_have_text("<b>Ann</b> shot the zombie.")
+        self.assertEqual(page.errors, [])
+
+    async def test_touch(self):
+        """On a phone the field stands upright, and a tap on the zombie hits it."""
+        page, x, y = await self.join(**PHONE)
+        canvas = page.locator("canvas")
+        box = await canvas.bounding_box()
+        position = {"x": (x + 0.5) * box["width"] / 10, "y": (y + 0.5) * box["height"] / 30}
+        await canvas.tap(position=position)
+        await expect(page.locator("#hits")).to_have_text("1")
+        self.assertEqual(page.errors, [])

@@ -1,0 +1,187 @@
+"""The WebSocket carrier, and what one connection may cost."""
+
+from twisted.internet import reactor
+from twisted.trial.unittest import TestCase
+from wsproto.frame_protocol import CloseReason, Opcode
+
+from linbound.client.greeting import HELLO
+from linbound.net.drops import Drop
+from linbound.wire.codes import Code
+from linbound.wire.envelope import decode_datagram, encode_payload, encode_unnumbered
+from tests.support.daemons import start_daemon
+from tests.web.support import UPGRADE, dial, eventually, fetch, forwarded, open_socket
+
+
+async def open_connection(stream):
+    """Open a LinBound connection, and return its token."""
+    stream.send(HELLO)
+    token = decode_datagram(await stream.receive())[0]
+    stream.send(ping(token))
+    await stream.receive()
+    return token
+
+
+def ping(token, content=b""):
+    return encode_unnumbered(token, encode_payload(Code.PING, content))
+
+
+class CarrierTests(TestCase):
+    tls = False
+
+    def serve(self, *settings):
+        self.daemon = start_daemon(self, "web.enabled=yes", *settings)
+        self.drops = self.daemon.drops.totals
+
+    async def connect(self, *settings):
+        self.serve(*settings)
+        return await open_socket(self, self.daemon, tls=self.tls)
+
+    def peer(self, token):
+        return self.daemon.linbound.lobby.switchboard.connections[token].peer
+
+    async def assert_cut(self, stream, drop):
+        await stream.lost.addTimeout(20, reactor)
+        self.assertEqual(self.drops[drop], 1)
+        await eventually(lambda: len(self.daemon.census) == 0)
+
+    async def test_fragments(self):
+        """A message in fragments, with a ping among them, is one datagram."""
+        stream = await self.connect()
+        stream.send(HELLO[:50], fin=False)
+        stream.transport.write(bytes(stream.frames.ping(b"there?")))
+        stream.send(HELLO[50:])
+        self.assertEqual(await stream.receive(Opcode.PONG), b"there?")
+        self.assertEqual(decode_datagram(await stream.receive())[3][0][2], Code.SERVER_INFO)
+
+    async def test_text(self):
+        """A text message ends the connection, whatever follows it."""
+        stream = await self.connect()
+        stream.transport.write(bytes(stream.frames.send_data("hi") + stream.frames.ping()))
+        self.assertEqual((await stream.receive(Opcode.CLOSE))[0], CloseReason.UNSUPPORTED_DATA)
+        await self.assert_cut(stream, Drop.BAD_FRAME)
+
+    async def test_too_big(self):
+        """So does a message of over 4,096 bytes."""
+        stream = await self.connect()
+        stream.send(bytes(4097))
+        self.assertEqual((await stream.receive(Opcode.CLOSE))[0], CloseReason.MESSAGE_TOO_BIG)
+        await self.assert_cut(stream, Drop.BAD_FRAME)
+
+    async def test_endless_frame(self):
+        """A huge frame is cut off while it is still arriving."""
+        stream = await self.connect()
+        stream.transport.write(b"\x82\xff" + (1 << 40).to_bytes(8) + bytes(13_000))
+        await self.assert_cut(stream, Drop.BAD_FRAME)
+
+    async def test_endless_message(self):
+        """So is a message of ever more small fragments."""
+        stream = await self.connect()
+        for _ in range(130):
+            stream.send(bytes(100), fin=False)
+        await self.assert_cut(stream, Drop.BAD_FRAME)
+
+    async def test_ping_flood(self):
+        """A flood of pings is cut off, though datagrams come between them."""
+        stream = await self.connect()
+        pings = stream.frames.ping() * 100 + stream.frames.send_data(b"x")
+        stream.transport.write(bytes(pings * 100))
+        await self.assert_cut(stream, Drop.BAD_FRAME)
+
+    async def test_datagram_flood(self):
+        """So is a flood of datagrams."""
+        stream = await self.connect()
+        stream.transport.write(bytes(stream.frames.send_data(b"x") * 30_000))
+        await self.assert_cut(stream, Drop.TOO_FAST)
+
+    async def test_slow_reader(self):
+        """Datagrams for one who does not read are dropped, and flow again when it does."""
+        stream = await self.connect()
+        token = await open_connection(stream)
+        stream.transport.pauseProducing()
+        for _ in range(1000):
+            self.peer(token).send(bytes(1000))
+        self.assertGreater(self.drops[Drop.SLOW_READER], 900)
+        stream.transport.resumeProducing()
+        stream.send(ping(token, b"back"))
+        while not (await stream.receive()).endswith(b"back"):
+            pass
+
+    async def test_goodbye(self):
+        """When the client closes, so does its peer, and sending to that does no harm."""
+        stream = await self.connect()
+        peer = self.peer(await open_connection(stream))
+        stream.transport.write(bytes(stream.frames.close(1000)))
+        await eventually(lambda: peer.send(b"late") or peer.closed)
+        self.assertEqual((peer.encrypted, len(self.daemon.census)), (self.tls, 0))
+
+    async def test_shutdown(self):
+        """A daemon that stops says so before it closes the WebSocket."""
+        stream = await self.connect()
+        await open_connection(stream)
+        await self.daemon.stopService()
+        self.assertTrue((await stream.receive()).endswith(b"shutdown"))
+
+    async def test_body(self):
+        """A large request body is cut off."""
+        self.serve()
+        stream = await dial(self, self.daemon, self.tls)
+        stream.ask("/", {"Content-Length": 10**9}, "POST")
+        stream.transport.write(bytes(30_000))
+        await self.assert_cut(stream, Drop.MALFORMED)
+
+    async def test_deadlines(self):
+        """An unfinished request has 10 seconds, an idle connection 30, and a WebSocket longer."""
+        socket = await self.connect()
+        peer = self.peer(await open_connection(socket))
+        idle, unfinished = [await dial(self, self.daemon, self.tls) for _ in range(2)]
+        unfinished.transport.write(b"GET / HTTP/1.1\r\n")
+        idle.ask("/site.json")
+        await idle.response()
+        await eventually(lambda: len(self.daemon.census) == 3)
+        real_seconds = reactor.seconds
+        for skipped, stream, left in (12, unfinished, 2), (32, idle, 1):
+            self.patch(reactor, "seconds", lambda skipped=skipped: real_seconds() + skipped)
+            await stream.lost.addTimeout(5, reactor)
+            self.assertEqual(len(self.daemon.census), left)
+        self.assertFalse(peer.closed)
+
+
+class EncryptedCarrierTests(CarrierTests):
+    tls = True
+
+
+class VisitorTests(TestCase):
+    async def test_guests_only(self):
+        """A peer has its visitor's address, and is for guests only if a network could read it."""
+        for settings, headers, expected in (
+            ([], {}, ("127.0.0.1", False, False)),
+            (["web.trusted_proxies=loopback"], forwarded("10.0.0.9"), ("10.0.0.9", False, True)),
+            (
+                ["web.trusted_proxies=loopback"],
+                forwarded("203.0.113.7", "https"),
+                ("203.0.113.7", True, False),
+            ),
+        ):
+            daemon = start_daemon(self, "web.enabled=yes", *settings)
+            token = await open_connection(await open_socket(self, daemon, headers=headers))
+            peer = daemon.linbound.lobby.switchboard.connections[token].peer
+            self.assertEqual((str(peer.address), peer.encrypted, peer.guests_only), expected)
+
+    async def test_caps(self):
+        """Past the cap for an address, or the overall one, a connection is closed at once."""
+        for limit in "connections_per_address=1", "encrypted_connections=2":
+            daemon = start_daemon(self, "web.enabled=yes", f"limits.{limit}")
+            await open_socket(self, daemon)
+            await open_socket(self, daemon)
+            await (await dial(self, daemon)).lost
+            self.assertEqual(daemon.drops.totals[Drop.TOO_MANY_CONNECTIONS], 1)
+
+    async def test_caps_behind_a_proxy(self):
+        """Behind a proxy, each visitor has a cap of its own."""
+        settings = "web.trusted_proxies=loopback", "limits.connections_per_address=1"
+        daemon = start_daemon(self, "web.enabled=yes", *settings)
+        statuses = [
+            (await fetch(self, daemon, "/ws/linbound", UPGRADE | forwarded(address))).status
+            for address in ("10.0.0.1", "10.0.0.1", "10.0.0.1", "10.0.0.2")
+        ]
+        self.assertEqual(statuses, [101, 101, 429, 101])
