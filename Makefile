@@ -20,11 +20,12 @@ run: .venv/installed
 test: .venv/installed-test
 	$(BIN)/trial --jobs=$(JOBS) $(TESTS)
 
-lint: .venv/installed-lint
+lint: .venv/installed-lint node_modules/.package-lock.json
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run --silent lint
 
 demo: .venv/installed
 	exec $(BIN)/linbound demo $(ARGS)
@@ -33,9 +34,12 @@ bench: .venv/installed
 	exec $(BIN)/python -m benchmarks $(ARGS)
 
 clean:
-	rm -rf .venv build dist *.egg-info _trial_temp* twisted/plugins/dropin.cache
+	rm -rf .venv node_modules build dist *.egg-info _trial_temp* twisted/plugins/dropin.cache
 	rm -rf .hypothesis .import_linter_cache .mypy_cache .ruff_cache
 	find . -name __pycache__ -prune -exec rm -rf {} +
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --no-audit --no-fund
 
 # A stamp is written only after pip succeeds, so a failed install is tried again.
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
