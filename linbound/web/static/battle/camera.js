@@ -5,6 +5,9 @@ import { between, clamp, ease } from "./maths.js";
 /** @import { Point } from "./maths.js" */
 
 const MOST_ZOOM = 2.5;
+const FARTHEST = 0.72;
+/** Steps, so that the zoom is steady while a mobile walks. */
+const CLOSENESSES = [1, 0.85, FARTHEST];
 const HIGHEST_SKY = 1500;
 
 export class Camera {
@@ -15,9 +18,12 @@ export class Camera {
   /** The screen, in CSS pixels. */
   width = 1;
   height = 1;
+  /** How far down the screen the panels reach. */
+  panelsHeight = 0;
   map = { width: 1, height: 1 };
   wholeMap = false;
   #held = false;
+  #closeness = 1;
   /** @type {number | null} */
   #chosenZoom = null;
   #shake = 0;
@@ -62,6 +68,15 @@ export class Camera {
     this.pan(about.x - moved.x, about.y - moved.y);
   }
 
+  /** Draw back if that shows both points. @param {Point} subject @param {Point} other */
+  fit(subject, other) {
+    const zoom = Math.min(
+      (this.width * 0.7) / Math.abs(other.x - subject.x),
+      (this.height * 0.45) / Math.abs(other.y - subject.y),
+    );
+    this.#closeness = CLOSENESSES.find((each) => each * this.#usualZoom <= zoom) ?? FARTHEST;
+  }
+
   /**
    * Keep the subject in sight, and as much of the way to the other point as fits.
    * @param {Point} subject @param {Point} other @param {number} rate @param {number} seconds
@@ -71,17 +86,13 @@ export class Camera {
     const shake = seconds && this.#shake > 0.3 ? this.#shake : 0;
     this.#jolt = { x: between(-shake, shake), y: between(-shake, shake) };
     if (!this.#held) {
-      const fit = Math.min(
-        (this.width * 0.72) / (Math.abs(other.x - subject.x) + 1),
-        (this.height * 0.55) / (Math.abs(other.y - subject.y) + 1),
-      );
-      const automatic = clamp(fit, this.#usualZoom * 0.72, this.#usualZoom);
-      const zoom = this.wholeMap ? this.#leastZoom : (this.#chosenZoom ?? automatic);
-      this.zoom = ease(this.zoom, Math.max(zoom, this.#leastZoom), rate / 2, seconds);
+      const wanted = this.#chosenZoom ?? this.#usualZoom * this.#closeness;
+      const zoom = Math.max(this.wholeMap ? 0 : wanted, this.#leastZoom);
+      this.zoom = Math.abs(this.zoom - zoom) < 0.003 ? zoom : ease(this.zoom, zoom, 5, seconds);
       const [wide, high] = [this.width / this.zoom, this.height / this.zoom];
       const goal = this.#confined(
         subject.x + clamp((other.x - subject.x) / 2, -wide * 0.3, wide * 0.3),
-        subject.y + clamp((other.y - subject.y) / 2, -high * 0.12, high * 0.2) - high * 0.14,
+        subject.y + clamp((other.y - subject.y) / 2, -high * 0.12, high * 0.3) - high * 0.1,
       );
       this.x = ease(this.x, goal.x, rate, seconds);
       this.y = ease(this.y, goal.y, rate, seconds);

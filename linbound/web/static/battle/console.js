@@ -178,7 +178,7 @@ export class Console {
     }
     this.#items.replaceChildren(...items);
     if (state.itemInUse)
-      this.#items.prepend(box("in-use", `${this.#field.item(state.itemInUse).name} on`));
+      this.#items.prepend(box("in-use", `${this.#field.item(state.itemInUse).name} used`));
   }
 
   /** @param {WeaponInfo} info @param {number} place @param {MobileState} state */
@@ -191,14 +191,15 @@ export class Console {
     const icon = picture((context) => {
       const pen = new Pen(context);
       const { draw, motion } = lookOf(projectile);
-      const offsets = projectiles > 1 ? [-4, 4] : [0];
+      const offsets = [[0], [-4, 4], [-6, 0, 6]][Math.min(projectiles, 3) - 1] ?? [0];
+      const scale = offsets.length > 1 ? 0.8 : 1;
       for (const by of offsets) {
         pen.at(
           15 + by,
           (motion === "upright" ? 23 : 17) + by,
           motion ? 0 : -0.7,
           () => draw(pen),
-          0.85,
+          scale,
         );
       }
     });

@@ -1,7 +1,7 @@
 /** Short-lived sights: smoke, fire, debris, lightning and floating figures. */
 
 import { between } from "./maths.js";
-import { INK, TAU, WHITE } from "./pen.js";
+import { TAU, WHITE } from "./pen.js";
 
 /** @import { Point } from "./maths.js" */
 /** @import { Pen } from "./pen.js" */
@@ -54,8 +54,9 @@ export class Effects {
     });
     colours.forEach((colour, layer) => {
       const size = radius * (1 - (0.62 * layer) / colours.length);
-      this.#scatter(7, size * 5.5, (motion) => {
-        const draw = puff(colour, size * between(0.5, 0.7));
+      this.#add(at, 0.45, puff(colour, size * 0.7));
+      this.#scatter(8, size * 7.5, (motion) => {
+        const draw = puff(colour, size * between(0.3, 0.55));
         this.#add(at, between(0.45, 0.62) - layer * 0.03, draw, { ...motion, drag: 8 });
       });
     });
@@ -116,15 +117,13 @@ export class Effects {
   figure(at, text, colour, size = 28) {
     let y = at.y - 62;
     for (const other of [...this.#figures].sort((a, b) => b.y - a.y)) {
-      if (Math.abs(other.x - at.x) < 60 && Math.abs(other.y - y) < 28) y = other.y - 28;
+      if (Math.abs(other.x - at.x) < 60 && Math.abs(other.y - y) < 34) y = other.y - 34;
     }
     /** @type {Particle["draw"]} */
     const draw = (pen, x, y, spent) => {
       const pop = this.calm.matches ? 1 : 1 + Math.max(0, 0.6 - spent * 6);
-      pen.context.globalAlpha = Math.min(1, 5 * (1 - spent));
-      pen.text(text, x, y + 2, Math.round(size * pop), INK);
-      pen.text(text, x, y, Math.round(size * pop), colour);
-      pen.context.globalAlpha = 1;
+      const scale = pop * Math.min(1, 9 * (1 - spent));
+      pen.at(x, y, 0, () => pen.text(text, 0, 0, Math.round(size), colour), scale);
     };
     this.#figures.push({
       x: at.x,

@@ -2,6 +2,7 @@
 
 import { Mask } from "./mask.js";
 import { INK, Pen, sheet } from "./pen.js";
+import { Tiles } from "./tiles.js";
 
 /** @typedef {import("./maths.js").Point & {radius: number}} Hole */
 
@@ -20,6 +21,7 @@ export class Ground {
     this.#whole = mask;
     this.mask = mask;
     this.#paint = sheet(mask.width, mask.height);
+    this.tiles = new Tiles(this.#paint.canvas);
     const fits = picture?.naturalWidth === mask.width && picture.naturalHeight === mask.height;
     this.#picture = fits ? picture : textureOf(mask);
     const small = sheet(
@@ -37,20 +39,23 @@ export class Ground {
     this.mask = new Mask(width, height, bits.slice());
     this.#paint.globalCompositeOperation = "copy";
     this.#paint.drawImage(this.#picture, 0, 0);
+    this.tiles.spoil({ x: 0, y: 0 }, { x: width, y: height });
   }
 
   /** @param {Hole} crater */
   dig(crater) {
     const { x, y, radius } = crater;
+    const scorched = radius * 1.15 + 13;
     const paint = this.#paint;
     const pen = new Pen(paint);
     this.mask.dig(crater);
     paint.globalCompositeOperation = "source-atop";
-    pen.dot(x, y, radius * 1.15 + 13, "#2a142a26");
+    pen.dot(x, y, scorched, "#2a142a26");
     pen.dot(x, y, radius * 1.05 + 7, "#2a142a59");
     pen.dot(x, y, radius + 2.5, INK);
     paint.globalCompositeOperation = "destination-out";
     pen.dot(x, y, radius, INK);
+    this.tiles.spoil({ x: x - scorched, y: y - scorched }, { x: x + scorched, y: y + scorched });
   }
 
   /** The colours of the ground that a crater takes, for its debris. @param {Hole} crater */
@@ -63,11 +68,6 @@ export class Ground {
         return this.mask.solid(column, row) ? [`rgb(${data.slice(at, at + 3).join(" ")})`] : [];
       }),
     );
-  }
-
-  /** @param {CanvasRenderingContext2D} context In map coordinates. */
-  draw(context) {
-    context.drawImage(this.#paint.canvas, 0, 0);
   }
 }
 

@@ -11,8 +11,6 @@ import { drawParachute } from "./props.js";
 /** @import { Unit } from "./unit.js" */
 
 const BAR_WIDTH = 54;
-/** Markers keep clear of the panels along the top. */
-const TOP_MARGIN = 130;
 
 /**
  * @param {Pen} pen In screen coordinates.
@@ -21,10 +19,12 @@ const TOP_MARGIN = 130;
 export function drawLabels(pen, field, camera, mask, time) {
   for (const { kind, left, right } of field.weather) {
     const { x } = camera.toScreen({ x: (left + right) / 2, y: 0 });
-    pen.text(kind.toUpperCase(), x, Math.min(TOP_MARGIN + 40, camera.height * 0.4), 11);
+    pen.text(kind.toUpperCase(), x, clearTop(camera), 11);
   }
   /** @type {Point[]} */
-  const markers = [];
+  const taken = [];
+  /** @type {Unit[]} */
+  const unseen = [];
   for (const unit of field.units.values()) {
     if (unit.respawn) {
       const { x } = unit.respawn;
@@ -34,15 +34,22 @@ export function drawLabels(pen, field, camera, mask, time) {
     const at = camera.toScreen(unit);
     const inSight = at.x > -10 && at.x < camera.width + 10 && at.y > 0 && at.y < camera.height + 20;
     if (!inSight) {
-      drawMarker(pen, unit, at, camera, markers);
+      unseen.push(unit);
       continue;
     }
+    for (const lift of [-24, 0, 24, 48]) taken.push({ x: at.x, y: at.y - lift });
     drawPlate(pen, unit, at.x, Math.min(at.y + 12, camera.height - 26));
     if (field.turn?.login === unit.login && !field.myTurn) {
       const y = at.y - 58 * camera.zoom - 6 + Math.sin(time * 6) * 3;
       pen.at(at.x, y, 0, () => pen.shape("M-9-11H9L0 0Z", GOLD));
     }
   }
+  for (const unit of unseen) drawMarker(pen, unit, camera.toScreen(unit), camera, taken);
+}
+
+/** The highest that a label is not behind a panel. @param {Camera} camera */
+function clearTop({ panelsHeight, height }) {
+  return Math.min(panelsHeight + 36, height / 2);
 }
 
 /** @param {Pen} pen @param {Unit} unit @param {number} x @param {number} y */
@@ -81,9 +88,10 @@ function drawLandingPlace(pen, unit, { x, y }, time) {
 /** Point from the screen's edge to a mobile beyond it. @param {Pen} pen @param {Unit} unit @param {Point} at @param {Camera} camera @param {Point[]} taken */
 function drawMarker(pen, unit, at, camera, taken) {
   const x = clamp(at.x, 20, camera.width - 20);
-  let y = clamp(at.y - 16, Math.min(TOP_MARGIN, camera.height / 2), camera.height - 22);
-  const step = y > camera.height / 2 ? -26 : 26;
-  while (taken.some((other) => Math.abs(other.x - x) < 70 && Math.abs(other.y - y) < 25)) y += step;
+  let y = clamp(at.y - 16, clearTop(camera), camera.height - 22);
+  const step = y > camera.height / 2 ? -13 : 13;
+  while (taken.some((other) => Math.abs(other.x - x) < 100 && Math.abs(other.y - y) < 25))
+    y += step;
   taken.push({ x, y });
   const livery = liveryOf(unit.team);
   pen.at(x, y, Math.atan2(at.y - 16 - y, at.x - x), () =>

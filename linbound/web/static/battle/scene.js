@@ -52,9 +52,13 @@ export class Scene {
     const { volley, impact } = this.#performer;
     const leader = volley?.leader;
     const actor = field.units.get(field.actor) ?? field.mine ?? [...field.units.values()][0];
-    if (leader) camera.follow(leader.at, leader.soon, 7, seconds);
+    if (leader) camera.follow(leader.at, leader.end, 7, seconds);
     else if (impact) camera.follow(impact, impact, 4, seconds);
-    else if (actor) camera.follow(actor, field.quarry(actor), 4, this.#framed ? seconds : 10);
+    else if (actor) {
+      const quarry = field.quarry(actor);
+      camera.fit(actor, quarry);
+      camera.follow(actor, quarry, 4, this.#framed ? seconds : 10);
+    }
     this.#framed ||= actor !== undefined;
   }
 
@@ -62,19 +66,23 @@ export class Scene {
   draw(context, charge) {
     const { field, ground, effects, camera } = this.#stage;
     const density = context.canvas.width / camera.width;
-    const origin = camera.toScreen({ x: 0, y: 0 });
+    const corner = camera.toScreen({ x: 0, y: 0 });
+    const origin = { x: Math.round(corner.x * density), y: Math.round(corner.y * density) };
     const scale = camera.zoom * density;
     const time = this.#time;
     context.resetTransform();
     this.#sky.draw(context, camera);
 
-    context.setTransform(scale, 0, 0, scale, origin.x * density, origin.y * density);
+    context.setTransform(scale, 0, 0, scale, origin.x, origin.y);
     const pen = new Pen(context);
     const top = camera.toMap({ x: 0, y: -20 });
     const bottom = camera.toMap({ x: camera.width, y: camera.height + 20 });
     const inSight = (/** @type {{x: number}} */ { x }) => x > top.x - 60 && x < bottom.x + 60;
     for (const column of field.weather) drawColumn(pen, column, top.y, bottom.y, time);
-    ground.draw(context);
+    context.save();
+    context.resetTransform();
+    ground.tiles.draw(context, origin, scale);
+    context.restore();
     for (const target of field.targets.filter(inSight)) drawTarget(pen, target, time);
     for (const crate of field.crates.values()) drawCrate(pen, crate, time);
     if (field.myTurn && field.mine) this.#drawGuide(pen, field.mine, charge);

@@ -15,7 +15,7 @@ export class Sky {
   #cloudOpacity;
   #clouds = Array.from({ length: 6 }, (_, n) => ({
     x: n / 6 + between(0, 0.1),
-    y: between(0.02, 0.42),
+    y: between(0, 0.22),
     depth: 0.25 + (((n * 5) % 6) / 6) * 0.35,
   }));
   #specks = Array.from({ length: 26 }, () => ({

@@ -84,7 +84,7 @@ export class BattleView {
       this.#controls.element,
     );
     container.append(this.#root);
-    this.#listen(stage);
+    this.#listen(stage, top);
     void this.#open();
   }
 
@@ -143,8 +143,8 @@ export class BattleView {
     return tools;
   }
 
-  /** @param {HTMLElement} stage */
-  #listen(stage) {
+  /** @param {HTMLElement} stage @param {HTMLElement} panels */
+  #listen(stage, panels) {
     const { signal } = this.#life;
     const chat = () => {
       this.#pilot?.relax();
@@ -159,9 +159,11 @@ export class BattleView {
       Object.assign(this.#camera, {
         width: stage.clientWidth || 1,
         height: stage.clientHeight || 1,
+        panelsHeight: panels.clientHeight,
       });
     });
     sizes.observe(stage);
+    sizes.observe(panels);
     signal.addEventListener("abort", () => sizes.disconnect());
   }
 
@@ -226,6 +228,8 @@ export class BattleView {
   #renderPanels(flying) {
     const { turn, turnNumber, myTurn, over, suddenDeath, mine } = this.#field;
     this.#field.changed = false;
+    const myTurnEnded = !myTurn && this.#root.dataset.myTurn === "true";
+    if (myTurnEnded || this.#pilot?.charging) this.#notices.closeHelp();
     Object.assign(this.#root.dataset, {
       ready: true,
       turn: turn?.login ?? "",
@@ -237,7 +241,7 @@ export class BattleView {
     });
     this.#hud.render();
     this.#controls.render(this.#speed);
-    if (this.#pilot?.charging) this.#notices.closeHelp();
+
     const wait = !over && mine?.respawn?.turns;
     setText(
       this.#prompt,

@@ -68,9 +68,7 @@ export class Volley {
   /** The leading projectile, and where it will end. */
   get leader() {
     const [flight] = this.#airborne();
-    return (
-      flight && { at: flight.at(this.#ms), soon: flight.at(Math.min(this.#ms + 700, flight.endMs)) }
-    );
+    return flight && { at: flight.at(this.#ms), end: flight.at(flight.endMs) };
   }
 
   /** @param {Path} path */

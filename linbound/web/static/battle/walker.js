@@ -70,7 +70,8 @@ export class Walker {
     if (mine.respawn) {
       if (direction) this.#goal = (this.#goal ?? mine.respawn.x) + direction * DROP_SPEED * seconds;
       if (this.#goal !== null) this.#goal = clamp(this.#goal, 0, mask.width - 1);
-      this.#ask((x) => this.#actions.chooseDrop(x));
+      const passingAGap = direction && mask.floor(this.#goal ?? 0, 0) === mask.height;
+      if (!passingAGap) this.#ask((x) => this.#actions.chooseDrop(x));
     } else if (mayWalk) {
       this.#walk(mine, mask, direction * WALK_SPEED * seconds);
     } else {

@@ -1,0 +1,140 @@
+"""What a frame of the battle costs in Chromium, drawn without a graphics card."""
+
+import shutil
+from base64 import b64encode
+from collections.abc import Iterator
+from dataclasses import fields, is_dataclass
+from importlib.resources import files
+from random import Random
+from statistics import median, quantiles
+from typing import Any
+from urllib.parse import urlsplit
+
+from playwright.sync_api import Browser, Page, Route, sync_playwright
+
+from benchmarks.report import Row
+from linbound.battle.arsenal import arsenal
+from linbound.battle.balance_file import default_balance
+from linbound.battle.computer import choose_loadout, plan_turn
+from linbound.battle.match import Match
+from linbound.battle.terms import Entrant, MatchRules
+from linbound.maps import GameMap, load_maps
+from linbound.wire.lobby_events import MapRow, RoomSettings, Seat
+from linbound.wire.match_events import MatchStarted
+
+LARGEST_MAP = "canyon"
+SCREENS = {"1,280 x 720": (1280, 720, 1), "a phone, 390 x 844 at double density": (390, 844, 2)}
+_TURNS = 24
+_ARGUMENTS = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
+
+# Reading a pixel back makes Chromium paint now what it would otherwise put off.
+_SHOW = """async ({events, rows, ...options}) => {
+  const { BattleView } = await import("/battle/view.js");
+  const schedule = requestAnimationFrame;
+  window.costs = [];
+  window.requestAnimationFrame = (draw) => schedule((now) => {
+    const began = performance.now();
+    draw(now);
+    document.querySelector(".bt-field").getContext("2d").getImageData(0, 0, 1, 1);
+    costs.push(performance.now() - began);
+  });
+  const view = new BattleView(document.body, {
+    ...options, me: null, replay: true, mask: async () => rows, onFinished() {},
+  });
+  view.speed = 2;
+  for (const event of events) view.feed(event);
+}"""
+
+
+def browser(seconds: float) -> Iterator[Row]:
+    """Time every frame of a replay of eight players on the largest map."""
+    work = f"Draw a frame of the battle on `{LARGEST_MAP}`"
+    if (chromium := shutil.which("chromium")) is None:
+        yield Row(work, "not measured", "Chromium is not installed")
+        return
+    game_map = load_maps(None)[0][LARGEST_MAP]
+    match = play_match(game_map, "points")
+    with sync_playwright() as playwright:
+        running = playwright.chromium.launch(executable_path=chromium, args=_ARGUMENTS)
+        for screen, size in SCREENS.items():
+            page = open_blank_page(running, game_map, *size)
+            page.evaluate(_SHOW, match)
+            page.wait_for_selector("[data-flying=true]")
+            page.evaluate("costs.length = 0")
+            page.wait_for_timeout(seconds * 1000)
+            costs = page.evaluate("costs")
+            page.close()
+            notes = f"p99 {quantiles(costs, n=100)[-1]:.1f} ms of {len(costs):,} frames;"
+            notes += " eight players; script and painting, without a graphics card"
+            yield Row(f"{work}, {screen}", f"{median(costs):.1f} ms", notes)
+
+
+def play_match(game_map: GameMap, room_type: str, players: int = 8) -> dict[str, Any]:
+    """The first turns of a match between computers, with all that the view needs to show it."""
+    balance, random, mask = default_balance(), Random(1), game_map.sides["A"]
+    mobiles = [*balance.mobiles] * 2
+    entrants = [
+        Entrant(
+            f"Player{n + 1}",
+            "AB"[n % 2],
+            (mobiles[n], mobiles[n + 1]),
+            choose_loadout("normal", balance, None, random),
+        )
+        for n in range(players)
+    ]
+    match = Match(mask, entrants, MatchRules(30, 20, "bigbomb", room_type), balance, random)
+    events = [MatchStarted("", mask.hash), *match.start()]
+    while not match.over and match.turn_number < _TURNS:
+        events += match.begin_turn(0)
+        if login := match.current:
+            for action in plan_turn(match, login, "normal", random):
+                events += action.perform(match, login, 0) if action else []
+    return {
+        "settings": _plain(RoomSettings(room_type, game_map.name, "A", 2, 4, 20, "bigbomb")),
+        "seats": _plain(
+            [Seat(each.login, each.team, True, *each.mobiles, "") for each in entrants]
+        ),
+        "arsenal": _plain(arsenal(balance)),
+        "rows": _plain([MapRow(mask.width, mask.height, b64encode(mask.packed).decode())]),
+        "events": _plain(events),
+    }
+
+
+def open_blank_page(
+    running: Browser, game_map: GameMap, width: int, height: int, density: int, **options: Any
+) -> Page:
+    """A page whose every request is answered from the package's files, with no network."""
+
+    def answer(route: Route) -> None:
+        path = urlsplit(route.request.url).path
+        if path == "/":
+            blank = '<!doctype html><meta name=viewport content="width=device-width">'
+            route.fulfill(
+                content_type="text/html", body=f'{blank}<body style="margin:0;height:100vh">'
+            )
+        elif path.startswith("/maps/"):
+            route.fulfill(path=game_map.pictures[path.rpartition("/")[2]])
+        else:
+            route.fulfill(path=f"{files('linbound.web')}/static{path}")
+
+    page = running.new_page(
+        viewport={"width": width, "height": height}, device_scale_factor=density, **options
+    )
+    page.route("**/*", answer)
+    page.goto("http://127.0.0.1/")
+    return page
+
+
+def _plain(value: Any) -> Any:
+    """An event as the browser's decoder gives it."""
+    if is_dataclass(value):
+        named = {_camel(each.name): _plain(getattr(value, each.name)) for each in fields(value)}
+        return {"event": type(value).__name__, **named}
+    if hasattr(value, "_asdict"):
+        return {_camel(name): each for name, each in value._asdict().items()}
+    return [_plain(each) for each in value] if isinstance(value, list | tuple) else value
+
+
+def _camel(name: str) -> str:
+    first, *rest = name.split("_")
+    return first + "".join(word.title() for word in rest)
