@@ -35,7 +35,10 @@ class Binding:
         self._configuration = configuration
         self._setting = section, key
         self._make_socket = make_socket
-        self._wanted: int | None = getattr(getattr(configuration.settings, section), key, None)
+        own = getattr(configuration.settings, section)
+        self._wanted: int | None = getattr(own, key, None)
+        self._interface_section = section if hasattr(own, "interface") else "daemon"
+        self._interfaces = getattr(configuration.settings, self._interface_section).interface
         self._obstacle: CannotListen | None = None
         self._retries = LoopingCall(self._try_again)
         self._retries.clock = reactor
@@ -53,6 +56,8 @@ class Binding:
         return self.sockets[0].getsockname()[1] if self.sockets else None
 
     def __str__(self) -> str:
+        if self.sockets and not self._interfaces:
+            return f"*:{self.port}"
         return ", ".join(format_endpoint(*each.getsockname()[:2]) for each in self.sockets)
 
     def when_bound(self, serve: Callable[[], None]) -> None:
@@ -79,8 +84,7 @@ class Binding:
 
     def _bind(self) -> None:
         if self._wanted is not None:
-            interfaces = self._configuration.settings.daemon.interface
-            self.sockets = bind_all(self._make_socket, interfaces, self._wanted)
+            self.sockets = bind_all(self._make_socket, self._interfaces, self._wanted)
 
     def _try_again(self) -> None:
         try:
@@ -90,5 +94,5 @@ class Binding:
         self._retries.stop()
 
     def _explain(self, error: CannotListen) -> ConfigError:
-        culprit = ("daemon", "interface") if error.bad_address else self._setting
+        culprit = (self._interface_section, "interface") if error.bad_address else self._setting
         return self._configuration.error(*culprit, str(error))

@@ -8,23 +8,29 @@ from typing import Any
 from twisted.application.internet import TimerService
 from twisted.application.service import MultiService, Service
 from twisted.internet.defer import Deferred
-from twisted.logger import Logger
+from twisted.logger import ILogObserver, Logger
+from twisted.python.components import Componentized
 
 from linbound import __version__
 from linbound.admin.service import AdminService
 from linbound.bridge.service import RendezvousService
-from linbound.config import ConfigError, Configuration
+from linbound.capacity import fit_to_memory, make_room_for_tcp
+from linbound.config import ConfigError, Configuration, LimitsSettings
 from linbound.keyring import Keyring
 from linbound.listeners import Carriers, Listeners
 from linbound.lobby.service import LinBoundService
+from linbound.metrics.service import MetricsService
 from linbound.net.census import Census
 from linbound.net.drops import Drops
 from linbound.netgame.service import NetgameService
+from linbound.reloading import Reloader
 from linbound.state import State
 from linbound.web.service import WebService
 from linbound.winter.service import WinterService
+from linbound.workers import Worker
 
 DROP_REPORT_SECONDS = 60
+_MAX_WAITING_READS = 16
 
 
 class CannotStart(SystemExit, Exception):
@@ -39,16 +45,18 @@ class Daemon(MultiService):
 
     _log = Logger(namespace="linbound")
 
-    def __init__(self, reactor: Any, configuration: Configuration) -> None:
+    def __init__(
+        self, reactor: Any, configuration: Configuration, log_to: ILogObserver | None = None
+    ) -> None:
         super().__init__()
+        self._log_to = log_to
         self._configuration = configuration
         self.drops = Drops(reactor, configuration.settings.daemon.trace)
         self.state = State(reactor, configuration)
-        self.keyring = Keyring(reactor, configuration, self.state.worker)
-        limits = configuration.settings.limits
-        # Twice, because a client that moves has two associations for a while.
-        per_address = 2 * limits.connections_per_address
-        self.census = Census(reactor, self.drops, limits.encrypted_connections, per_address)
+        self._files = Worker(reactor, "files", 1, _MAX_WAITING_READS)
+        self.keyring = Keyring(reactor, configuration, self._files)
+        self.reloader = Reloader(configuration.settings, self._files, self.keyring, self._apply)
+        self.census = Census(reactor, self.drops, most=0, per_address=0)  # Until `_fit`.
         carriers = Carriers(reactor, configuration, self.drops, self.census, self.keyring)
         with ExitStack() as on_failure:
             listeners = Listeners(carriers, "linbound")
@@ -57,28 +65,41 @@ class Daemon(MultiService):
                 reactor, configuration.settings, self.state, listeners, self.drops
             )
             self.linbound.setServiceParent(self)
+            self.admin = AdminService(carriers, self.state, self.linbound)
+            self.admin.setServiceParent(self)
+            self.metrics = MetricsService(
+                carriers, on_failure, self.state, self.linbound, self._game_clients
+            )
+            self.metrics.setServiceParent(self)
             # Each binds its ports, and leaves on the stack what undoes that.
             extras: dict[str, Callable[[Carriers, ExitStack], Service]] = {
                 "netgame": NetgameService,
                 "winter": WinterService,
                 "rendezvous": RendezvousService,
-                "web": partial(WebService, linbound=self.linbound),
                 "matrix": lambda *_: _matrix_service(reactor, configuration, self.state),
+                # Last, so that the log ends with the address to open.
+                "web": partial(WebService, linbound=self.linbound),
             }
             for section, make_service in extras.items():
                 if getattr(configuration.settings, section).enabled:
                     service = make_service(carriers, on_failure)
                     service.setName(section)
                     service.setServiceParent(self)
-            self.admin = AdminService(carriers, self.state, self.linbound)
-            self.admin.setServiceParent(self)
             self._unbind = on_failure.pop_all()
         reports = TimerService(DROP_REPORT_SECONDS, self.drops.report)
         reports.clock = reactor
         reports.setServiceParent(self)
 
+    def setServiceParent(self, parent: Any) -> None:
+        """twistd takes its observer from the application, which a plugin meets only here."""
+        super().setServiceParent(parent)
+        if self._log_to is not None and isinstance(parent, Componentized):
+            parent.setComponent(ILogObserver, self._log_to)
+
     def startService(self) -> None:
-        files = ", ".join(map(str, self._configuration.files)) or "no file; using the defaults"
+        paths = self._configuration.files  # All in one folder, which is named once.
+        names = [*map(str, paths[:1]), *(path.name for path in paths[1:])]
+        files = ", ".join(names) or "no file; using the defaults"
         self._log.info("linbound {version}, settings: {files}", version=__version__, files=files)
         try:
             self.state.open()
@@ -87,12 +108,39 @@ class Daemon(MultiService):
             self._unbind.close()
             self.state.release()
             raise CannotStart(f"linbound: {error}") from None
+        self._files.start()
+        self._fit(self._configuration.settings.limits)
         super().startService()
 
     def stopService(self) -> Deferred[None]:
+        self._log.info("Stopping")
         self.keyring.stop()
         stopped: Deferred[Any] = super().stopService()
-        return stopped.addCallback(lambda _: Deferred.fromCoroutine(self.state.close()))
+        return stopped.addCallback(lambda _: Deferred.fromCoroutine(self._close()))
+
+    async def _close(self) -> None:
+        await self._files.stop(abandon_queue=True)
+        await self.state.close()
+        await self.metrics.close()
+
+    def _apply(self, limits: LimitsSettings) -> None:
+        self._fit(limits)
+        self.linbound.lobby.apply_limits(limits)
+
+    def _fit(self, limits: LimitsSettings) -> None:
+        places = self.census.places
+        places.most = fit_to_memory(limits.encrypted_connections)
+        places.most_on_tcp = make_room_for_tcp(places.most)
+        # Twice, because a client that moves has two associations for a while.
+        self.census.limit_addresses(2 * limits.connections_per_address)
+
+    def _game_clients(self) -> dict[str, int]:
+        counts = {}
+        if netgame := self.namedServices.get("netgame"):
+            counts["netgame"] = len(netgame.game.subscribers)
+        if winter := self.namedServices.get("winter"):
+            counts["winter"] = len(winter._audience)
+        return counts
 
 
 def _matrix_service(reactor: Any, configuration: Configuration, state: State) -> Service:

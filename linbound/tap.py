@@ -2,8 +2,9 @@
 
 import gc
 import sys
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 from twisted.python import usage
 
@@ -32,15 +33,28 @@ class Options(usage.Options):
 def makeService(options: Options) -> "Daemon":
     """Read the settings and bind the ports, while a mistake can still reach the terminal."""
     from twisted.internet import reactor
+    from twisted.internet.defer import Deferred
 
     from linbound.config import ConfigError, load
     from linbound.daemon import Daemon
+    from linbound.logs import as_text
     from linbound.net.timers import use_steady_clock
+    from linbound.supervision import reload_on_hangup, tell_systemd_ready
 
     use_steady_clock(reactor)
+    read = partial(load, options["config"], options["overrides"])
     try:
-        daemon = Daemon(reactor, load(options["config"], options["overrides"]))
+        daemon = Daemon(reactor, read(), as_text() if _logs_to_terminal(options) else None)
     except ConfigError as error:
         sys.exit(f"linbound: {error}")
+    reload_on_hangup(reactor, lambda: Deferred.fromCoroutine(daemon.reloader.reload(read)))
+    cast(Any, reactor).callWhenRunning(tell_systemd_ready)
     gc.freeze()  # Collections need never walk the libraries just imported.
     return daemon
+
+
+def _logs_to_terminal(options: Options) -> bool:
+    """Whether twistd was told of nowhere else for the log."""
+    twistd: dict[str, Any] = options.parent or {}
+    elsewhere = twistd.get("syslog") or twistd.get("logfile") not in (None, "-")
+    return bool(twistd.get("nodaemon", sys.platform == "win32")) and not elsewhere

@@ -5,14 +5,14 @@ from typing import Any
 import click
 from filelock import Timeout
 from twisted.internet.defer import Deferred
-from twisted.logger import ILogObserver, LogEvent, LogLevel, eventAsText, globalLogBeginner
-from zope.interface import provider
+from twisted.logger import globalLogBeginner
 
 from linbound.cli.config import current_configuration
 from linbound.cli.running import run
 from linbound.config import ConfigError, load
 from linbound.config.settings import SECTIONS
 from linbound.config.winter import check_broadcast, check_name
+from linbound.logs import as_plain
 from linbound.net.sockets import CannotListen
 from linbound.winter.lan import EVERYONE
 
@@ -53,6 +53,7 @@ def server(game_name: str | None, broadcast: str | None) -> None:
         "linbound.port=off",
         "linbound.tls_port=off",
         "linbound.send_port=off",
+        "metrics.port=off",
         "winter.enabled=yes",
         f"winter.games={game_name or settings.games[0]}",
         f"winter.broadcast={broadcast or settings.broadcast or EVERYONE}",
@@ -68,7 +69,7 @@ def server(game_name: str | None, broadcast: str | None) -> None:
         if winter.listeners.port is None:
             raise click.ClickException(f"UDP port {settings.port} is in use. {_ADVICE}")
         winter.broadcast.check_route()
-        globalLogBeginner.beginLoggingTo([_print_log], redirectStandardIO=False)
+        globalLogBeginner.beginLoggingTo([as_plain()], redirectStandardIO=False)
         try:
             daemon.startService()
         except CannotStart as error:
@@ -91,10 +92,3 @@ def _explain(error: Exception) -> click.ClickException:
             return click.ClickException(f"{problem}. {_ADVICE}")
         cause = cause.__context__
     return click.ClickException(problem)
-
-
-@provider(ILogObserver)
-def _print_log(event: LogEvent) -> None:
-    """The daemon's own lines and anyone's warnings, without Twisted's chatter."""
-    if event["log_namespace"].startswith("linbound") or event["log_level"] >= LogLevel.warn:
-        click.echo(eventAsText(event, includeTimestamp=False, includeSystem=False))

@@ -1,6 +1,7 @@
 """Caps and deadlines for the peers that cost memory: DTLS associations and TLS connections."""
 
 from abc import abstractmethod
+from collections import Counter
 
 from twisted.internet.interfaces import IReactorTime
 
@@ -16,6 +17,7 @@ QUIET_SECONDS = 30
 MAX_HALF_OPEN = 1024
 MAX_HALF_OPEN_PER_ADDRESS = 64
 _HANDSHAKES_PER_SECOND = 1000  # About half a core, so that play goes on in a flood.
+_ON_UDP = "dtls"
 
 
 class SecurePeer(Peer):
@@ -35,18 +37,39 @@ class SecurePeer(Peer):
         """End the association or connection, and leave the census."""
 
 
+class Places:
+    """The peers that the machine holds. All cost memory, and those on TCP a descriptor too."""
+
+    def __init__(self, most: int) -> None:
+        self.most = self.most_on_tcp = most
+        self.by_carrier: Counter[str] = Counter()
+
+    @property
+    def on_tcp(self) -> int:
+        return self.by_carrier.total() - self.by_carrier[_ON_UDP]
+
+    def has_room(self, carrier: str) -> bool:
+        has_descriptor = carrier == _ON_UDP or self.on_tcp < self.most_on_tcp
+        return has_descriptor and self.by_carrier.total() < self.most
+
+
 class Census:
     """Counts encrypted peers, overall and for each address."""
 
     def __init__(self, clock: IReactorTime, drops: Drops, most: int, per_address: int) -> None:
+        self.places = Places(most)
         self._drops = drops
-        self._most = most
-        self._per_address = per_address
         self._by_origin: dict[bytes, set[SecurePeer]] = {}
         self._half_open: dict[SecurePeer, None] = {}
         self._deadlines = Deadlines(clock, 1, self._expire)
         self._handshakes = Allowance(_HANDSHAKES_PER_SECOND, _HANDSHAKES_PER_SECOND / 10)
-        self._handshakes_by_origin = Allowances(max(per_address / 8, 4), max(per_address, 32))
+        self._handshakes_by_origin = Allowances()
+        self.limit_addresses(per_address)
+
+    def limit_addresses(self, per_address: int) -> None:
+        """Set how many peers one address may have. Those already here stay."""
+        self._per_address = per_address
+        self._handshakes_by_origin.set_rate(max(per_address / 8, 4), max(per_address, 32))
 
     def __len__(self) -> int:
         return len(self._deadlines)
@@ -66,7 +89,7 @@ class Census:
             quietest = min(neighbours, key=lambda each: each.heard_at)
             if now - quietest.heard_at >= QUIET_SECONDS:
                 quietest.close()
-        if len(neighbours) >= self._per_address or len(self) >= self._most:
+        if len(neighbours) >= self._per_address or not self.places.has_room(peer.carrier):
             self._drops.count(Drop.TOO_MANY_CONNECTIONS, peer)
             return False
         if len(self._half_open) >= MAX_HALF_OPEN:
@@ -74,6 +97,7 @@ class Census:
             self._drops.count(Drop.TOO_MANY_HANDSHAKES, oldest)
             oldest.close()
         self._by_origin.setdefault(origin, set()).add(peer)
+        self.places.by_carrier[peer.carrier] += 1
         self._half_open[peer] = None
         self._deadlines.wake_by(peer, now + peer.patience)
         return True
@@ -89,6 +113,7 @@ class Census:
         self._by_origin[origin].remove(peer)
         if not self._by_origin[origin]:
             del self._by_origin[origin]
+        self.places.by_carrier[peer.carrier] -= 1
         self._half_open.pop(peer, None)
         self._deadlines.cancel(peer)
 
