@@ -14,8 +14,9 @@ MAX_PROJECTILES = 8
 
 
 def _printable(text: str) -> str:
-    if not text.isprintable():
-        raise ValueError("it holds a character that cannot be shown")
+    text = " ".join(text.split())  # Pasted text has no-break spaces, and long text is wrapped.
+    if unfit := [character for character in text if not character.isprintable()]:
+        raise ValueError(f"it holds {unfit[0]!a}, which cannot be shown")
     return text
 
 
@@ -206,9 +207,10 @@ class BonusCaps(_Figures):
 
 
 class Pay(_Figures):
-    """What scales every reward."""
+    """What scales and limits rewards."""
 
     against_computer_percent: Percent
+    paid_shots: Amount
 
 
 class Prize(_Figures):

@@ -43,7 +43,8 @@ class Battlefield:
         self.columns: tuple[Column, ...] = ()
         self.drops = Drops(self.terrain, allowed_items(balance, rules.allowed_items), balance)
         targets = balance.room_types.targets if rules.type == RoomType.POINTS else 0
-        self.gallery = Gallery(self.terrain, targets, balance)
+        team_size = len(entrants) // len({each.team for each in entrants})
+        self.gallery = Gallery(self.terrain, targets, team_size, balance)
         self._restock()
 
     def living(self) -> list[Player]:

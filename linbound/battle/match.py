@@ -193,6 +193,17 @@ class Match:
             self._close_turn(_SKIP_PAUSE_SECONDS)
         return self._conclude([*events, penalize(player, "desertion", self._balance)])
 
+    def give_up(self, team: str) -> list[Event]:
+        """Let a whole team desert. It cannot win, even on the points of those who are dead."""
+        members = [login for login, player in self.players.items() if player.team == team]
+        events = [event for login in members for event in self.desert(login)]
+        if self.over:
+            return events
+        self._standings.given_up.add(team)
+        if self.over:
+            self._close_turn(_SKIP_PAUSE_SECONDS)
+        return self._conclude(events)
+
     def snapshot(self, now: float) -> list[Event]:
         """All that a returning player needs to draw the match and play on."""
         events: list[Event] = [SuddenDeath(kind.value)] if (kind := self._sudden_death) else []

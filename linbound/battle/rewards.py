@@ -51,6 +51,9 @@ def reward_shot(volley: Volley, balance: Balance) -> list[Reward]:
     shooter.damage_dealt += damage
     shooter.kills += kills
     shooter.hits += bool(damage or kills or sum(volley.scored) > 0)
+    # Where the dead come back, one match against a willing victim could pay without end.
+    if shooter.shots > balance.pay.paid_shots:
+        return []
 
     tiers = [tier for tier in balance.shot_rewards.items() if damage >= tier[1].damage]
     earned = sorted(tiers, key=lambda tier: tier[1].damage)[-1:]

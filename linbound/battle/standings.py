@@ -14,6 +14,7 @@ class Standings:
 
     def __init__(self, players: Collection[Player]) -> None:
         self._players = players
+        self.given_up: set[str] = set()
 
     @property
     def over(self) -> bool:
@@ -82,7 +83,7 @@ class RaceForPoints(Standings):
 
     @property
     def winner(self) -> str | None:
-        staying = {player.team for player in self._players if not player.deserted}
+        staying = {player.team for player in self._players if not player.deserted} - self.given_up
         best = max((self._points[team] for team in staying), default=0)
         leaders = [team for team in staying if self._points[team] == best]
         return leaders[0] if len(leaders) == 1 else None

@@ -23,10 +23,11 @@ def burst_by(impact: Point, targets: Iterable[Target], balance: Balance) -> list
 class Gallery:
     """Keeps a number of targets up, oldest first."""
 
-    def __init__(self, terrain: Terrain, wanted: int, balance: Balance) -> None:
+    def __init__(self, terrain: Terrain, wanted: int, team_size: int, balance: Balance) -> None:
         self.up: list[Target] = []
         self._terrain = terrain
         self._wanted = wanted
+        self._team_size = team_size
         self._balance = balance
         self._numbers = count(1)
 
@@ -58,4 +59,7 @@ class Gallery:
         kinds = list(self._balance.targets.values())
         if 4 * sum(each.value <= 0 for each in self.up) >= self._wanted:
             kinds = [kind for kind in kinds if kind.value > 0] or kinds
-        return random.choices(kinds, [kind.weight for kind in kinds])[0]
+        # A large team would otherwise reach the goal before each member had had two turns.
+        rarity = (self._team_size - 1) / 2
+        weights = [kind.weight / max(abs(kind.value), 1) ** rarity for kind in kinds]
+        return random.choices(kinds, weights)[0]

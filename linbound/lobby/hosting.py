@@ -198,11 +198,10 @@ class HostedMatch:
         if any(not tallies[person.login].deserted for person in self._room.people):
             return
         peopled = {member.team for member in self.entrants.values() if not member.strength}
-        for computer in sorted(
-            self._computers, key=lambda each: (each.team != leavers_team, each.team not in peopled)
-        ):
+        teams = self._room.team_sizes()
+        for team in sorted(teams, key=lambda team: (team != leavers_team, team not in peopled)):
             if not self._ended:
-                self._apply(self._rules.desert(computer.login))
+                self._apply(self._rules.give_up(team))
 
     def _guard(self, action: Callable[..., None], *arguments: object) -> None:
         try:
@@ -232,7 +231,6 @@ class HostedMatch:
         for member in room.people:
             if member.player is None:
                 self._lobby.rooms.leave(member)
-            elif member.ready:
-                member.ready = False
-                room.audience.send(member.describe())
+            else:
+                room.clear_readiness(member)
         self._lobby.rooms.close_if_deserted(room)

@@ -1,8 +1,7 @@
 """Pairs waiting players by rating, and starts their matches."""
 
-from bisect import bisect_left
+from bisect import bisect_left, insort
 from dataclasses import dataclass, field
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from twisted.internet.task import LoopingCall
@@ -22,6 +21,7 @@ FIRST_WINDOW = 100
 WIDENING_PER_SECOND = 25
 USUAL_STRENGTH = "normal"
 _SWEEP_SECONDS = 1
+_NEIGHBOURS = 8  # Compared on each side, so that a few blocks keep nobody waiting.
 _ROOM_NAME = "Quick match"
 
 
@@ -34,11 +34,15 @@ class _Waiting:
     since: float = field(compare=False)
     offered: bool = field(default=False, compare=False)
 
+    def blocks(self, other: "_Waiting") -> bool:
+        return other.account_id in self.player.ties.blocked
+
 
 class QuickMatch:
     """The queue is in order of rating, so only neighbours need comparing.
 
-    It stays short, because any two within the first window are paired on arrival.
+    It stays short, because two within the first window are paired on arrival, unless one blocks
+    the other.
     """
 
     def __init__(self, lobby: "Lobby") -> None:
@@ -58,11 +62,9 @@ class QuickMatch:
             return
         account, now = player.account, self._lobby.clock.seconds()
         new = self._waiting[player] = _Waiting(account.rating, account.id, player, mobile, now)
-        at = bisect_left(self._queue, new)
-        fitting = [each for each in self._queue[max(0, at - 1) : at + 1] if self._suit(each, new)]
-        self._queue.insert(at, new)
-        if fitting:
-            self._pair(min(fitting, key=lambda each: abs(each.rating - new.rating)), new)
+        insort(self._queue, new)
+        if opponent := self._opponent_for(new):
+            self._pair(opponent, new)
         elif not self._sweeps.running:
             self._sweeps.start(_SWEEP_SECONDS, now=False)
 
@@ -84,14 +86,22 @@ class QuickMatch:
         for player in list(self._waiting):
             self.leave(player)
 
+    def _opponent_for(self, one: _Waiting) -> _Waiting | None:
+        at = bisect_left(self._queue, one)
+        near = self._queue[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS + 1]
+        fitting = [other for other in near if other is not one and self._suit(one, other)]
+        return min(fitting, key=lambda other: abs(other.rating - one.rating), default=None)
+
     def _suit(self, one: _Waiting, other: _Waiting) -> bool:
+        if one.blocks(other) or other.blocks(one):
+            return False
         waited = self._lobby.clock.seconds() - min(one.since, other.since)
         return abs(one.rating - other.rating) <= FIRST_WINDOW + WIDENING_PER_SECOND * waited
 
     def _sweep(self) -> None:
-        for pair in pairwise(list(self._queue)):
-            if all(each.player in self._waiting for each in pair) and self._suit(*pair):
-                self._pair(*pair)
+        for waiting in list(self._queue):
+            if waiting.player in self._waiting and (opponent := self._opponent_for(waiting)):
+                self._pair(waiting, opponent)
         due = self._lobby.clock.seconds() - self._lobby.settings.battle.computer_offer_seconds
         for waiting in self._queue:
             if waiting.since <= due and not waiting.offered:

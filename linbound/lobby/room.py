@@ -206,13 +206,20 @@ class Room:
                 self.trade_loadouts(member)
 
     def allow_only(self, items: tuple[str, ...]) -> None:
-        """Take every other item out of the loadouts."""
+        """Take every other item out of the loadouts. Whoever loses one must get ready again."""
         self.allowed_items = items
         for member in self.members:
             kept = tuple(item for item in member.items if item in items)
             if kept != member.items:
                 member.items = kept
                 self.team_audience(member.team).send(member.describe_loadout())
+                self.clear_readiness(member)
+
+    def clear_readiness(self, member: Member) -> None:
+        """Tell the room if this is news."""
+        if member.ready:
+            member.ready = False
+            self.audience.send(member.describe())
 
     def trade_loadouts(self, newcomer: Member) -> None:
         """Let a member who has changed team, and that team, see what the other carries."""

@@ -2,16 +2,19 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
+from hmac import compare_digest
 from itertools import count
 from math import ceil
 
 from linbound.lobby.outgoing import Outgoing
 from linbound.lobby.players import Player
 from linbound.lobby.room import Member, Room
+from linbound.net.limits import Allowances
 from linbound.wire.codes import Refusal, Status
 from linbound.wire.lobby_events import Left, RoomSettings
 
 PAGE_SIZE = 20
+GUESSES_PER_MINUTE = 10
 
 
 def usual_settings(map: str, side: str = "A", team_size: int = 4) -> RoomSettings:
@@ -29,6 +32,7 @@ class Rooms:
         self._by_number: dict[int, Room] = {}
         self._sorted_numbers: list[int] = []
         self._seats: dict[int, Member] = {}
+        self._guesses = Allowances(GUESSES_PER_MINUTE / 60, GUESSES_PER_MINUTE)
 
     def __iter__(self) -> Iterator[Room]:
         return iter(list(self._by_number.values()))
@@ -48,6 +52,20 @@ class Rooms:
         if number not in self._by_number:
             raise Refusal(Status.NOT_FOUND, "There is no such room.")
         return self._by_number[number]
+
+    def open_to(self, player: Player, number: int, password: str, now: float) -> Room:
+        """Return a room that this player may enter, or refuse."""
+        room, guesser = self.require(number), (player.connection.origin, number)
+        if player.account.id in room.kicked:
+            raise Refusal(Status.BANNED, "You were kicked from this room.")
+        if not room.password or player.account.id in room.invited:
+            return room
+        if not self._guesses.available(guesser, now):
+            raise Refusal(Status.BUSY, "Too many wrong passwords for this room; wait a minute.")
+        if not compare_digest(room.password.encode(), password.encode()):
+            self._guesses[guesser].take(now)
+            raise Refusal(Status.FORBIDDEN, "Wrong password for this room.")
+        return room
 
     def seat_of(self, account_id: int) -> Member | None:
         return self._seats.get(account_id)

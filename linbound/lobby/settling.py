@@ -51,10 +51,12 @@ class Settlement:
         return self._log.pack(Moment(self._ended_ms, self._as_paid(payouts)))
 
     def _as_paid(self, payouts: list[Payout]) -> Results:
-        paid: dict[int | None, tuple[int, int]] = {None: (0, 0)}  # Computers earn nothing.
-        paid.update((payout.account_id, (payout.gold, payout.points)) for payout in payouts)
+        paid: dict[int | None, tuple[int, int]] = {
+            payout.account_id: (payout.gold, payout.points) for payout in payouts
+        }
         rows = []
         for result in self._results:
-            gold, points = paid[self._accounts[result.login]]
+            # Computers and deleted accounts earn nothing.
+            gold, points = paid.get(self._accounts[result.login], (0, 0))
             rows.append(result._replace(gold=gold, points=points))
         return Results(tuple(rows))

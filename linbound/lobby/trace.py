@@ -55,6 +55,7 @@ class _TracedPeer(Peer):
     def __init__(self, peer: Peer, tracer: Tracer) -> None:
         super().__init__(peer.address, peer.port)
         self.carrier, self.encrypted = peer.carrier, peer.encrypted
+        self.guests_only = peer.guests_only
         self._peer = peer
         self._tracer = tracer
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
+from linbound.store.batches import delete_some
 from linbound.store.schema import matches
 from linbound.store.schema.replays import replays
 
@@ -20,7 +21,11 @@ class Listing(NamedTuple):
 
 
 _OF_MATCH = replays.c.match_id == bindparam("match")
-_ID = select(replays.c.id).where(_OF_MATCH)
+_LACKING = (
+    select(matches.c.id)
+    .outerjoin_from(matches, replays)
+    .where(matches.c.id == bindparam("match"), replays.c.id.is_(None))
+)
 _LOG = select(replays.c.log).where(_OF_MATCH)
 _INSERT = insert(replays).returning(replays.c.id)
 _DELETE_UP_TO = delete(replays).where(replays.c.id <= bindparam("last"))
@@ -28,7 +33,7 @@ _DELETE_UP_TO = delete(replays).where(replays.c.id <= bindparam("last"))
 
 def save(connection: Connection, match_id: str, log: bytes, now: float, most: int) -> None:
     """Store a recorded match's log, once, and delete all but the newest `most`."""
-    if connection.scalar(_ID, {"match": match_id}) is None:
+    if connection.scalar(_LACKING, {"match": match_id}):
         row = {"match_id": match_id, "stored_at": now, "log": log}
         newest = connection.execute(_INSERT, row).scalar_one()
         connection.execute(_DELETE_UP_TO, {"last": newest - most})
@@ -47,6 +52,6 @@ def newest(connection: Connection, count: int) -> list[Listing]:
     return [Listing(*row) for row in rows]
 
 
-def purge_expired(connection: Connection, now: float, days: int) -> None:
-    """Delete the replays that are more than so many days old."""
-    connection.execute(delete(replays).where(replays.c.stored_at < now - days * _SECONDS_PER_DAY))
+def purge_expired(connection: Connection, now: float, days: int) -> bool:
+    """Delete a batch of the replays over so many days old. True means that more may be left."""
+    return delete_some(connection, replays, replays.c.stored_at < now - days * _SECONDS_PER_DAY)

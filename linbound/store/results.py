@@ -81,11 +81,19 @@ _ADD_STATISTICS = upserts.adding(statistics)
 
 
 def record(connection: Connection, match: FinishedMatch) -> list[Payout]:
-    """Store a match and pay its players, once: a repeat only reports what was paid."""
+    """Store a match and pay its players, once: a repeat only reports what was paid.
+
+    An account that was deleted during the match is left out, and has no payout.
+    """
+    before = accounts.lock(
+        connection, [each.account_id for each in match.players], match.finished_at
+    )
+    match = replace(match, players=tuple(p for p in match.players if p.account_id in before))
     ids = [player.account_id for player in match.players]
-    before = accounts.lock(connection, ids, match.finished_at)
     if len(before) != len(ids):
-        raise StoreError(f"match {match.id} names an account twice, or one that does not exist")
+        raise StoreError(f"match {match.id} names an account twice")
+    if not ids:
+        return []
     paid = {
         id_: Payout(id_, gold, points, before[id_], rating, percent)
         for id_, gold, points, rating, percent in connection.execute(_PAID, {"match": match.id})

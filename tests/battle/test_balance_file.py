@@ -28,6 +28,10 @@ class BalanceFileTests(SynchronousTestCase):
         self.assertEqual(balance, BALANCE.model_copy(update={"weapons": weapons}))
         self.assertEqual((self.load(""), load_balance(None)), (BALANCE, BALANCE))
 
+    def test_pasted_text(self):
+        """A no-break space reads as a space."""
+        self.assertEqual(self.load("[items dual]\nname = a\xa0b").items["dual"].name, "a b")
+
     def test_mistakes(self):
         """A mistake is told by file, section and key."""
         for text, expected in {
@@ -38,7 +42,7 @@ class BalanceFileTests(SynchronousTestCase):
             "[weapons teapot 55]\nshells = 2": "[weapons teapot 55] shells: shells times fragments",
             "[mobiles teapot]\nmax_angle = 9": "[mobiles teapot] max_angle: min_angle must be",
             "[physics]\ngravity = 100": "[physics] gravity: wind_pull times",
-            "[items dual]\nname = a\x03b": "[items dual] name: it holds a character",
+            "[items dual]\nname = a\x03b": "[items dual] name: it holds '\\x03'",
             f"[items dual]\ndescription = {'é' * 161}": "[items dual] description: String should",
             "[rewards double kill]\ngold = -1": "[rewards double kill] gold: '-1' should",
         }.items():

@@ -80,6 +80,14 @@ class RewardTests(SynchronousTestCase):
             ],
         )
 
+    def test_endless_match(self):
+        """Shots past the fiftieth earn nothing, though they count in the statistics."""
+        for fired, rewards in (49, ["kill"]), (50, []):
+            match = arrange({"ann": 200, "bob": 800}, rules={"type": "multi"})
+            match.players["ann"].shots, match.players["bob"].vehicle.life = fired, 1
+            self.assertEqual([each.name for each in only(Reward, shoot_at(match, "bob"))], rewards)
+            self.assertEqual(match.tallies()["ann"].kills, 1)
+
     def test_against_computer(self):
         """Against a computer player rewards are halved, and penalties are not."""
         match = arrange({"ann": 200, "bob": 800}, rules={"against_computer": True})

@@ -1,5 +1,8 @@
 """`duo`, `multi` and `points`."""
 
+from random import Random
+from statistics import mean
+
 from twisted.trial.unittest import SynchronousTestCase
 
 from linbound.wire.match_events import (
@@ -179,6 +182,20 @@ class PointsTests(SynchronousTestCase):
             self.assertFalse(match.over)
             self.score(match, 25)
         self.assertEqual(winners(match), ["ann"])
+
+    def test_large_teams(self):
+        """The larger the teams, the less a target is worth on average."""
+        means = []
+        for size in 1, 2, 4:
+            places = {f"{team}{seat}": 100 for team in "ab" for seat in range(size)}
+            gallery, random, values = room("points", places).field.gallery, Random(0), []
+            for _ in range(50):
+                gallery.up.clear()
+                gallery.restock([], random)
+                values += [target.value for target in gallery.up if target.value > 0]
+            means.append(mean(values))
+        for found, expected in zip(means, (11.7, 9.8, 7.3), strict=True):
+            self.assertApproximates(found, expected, 1)
 
     def test_deaths_do_not_end_it(self):
         """The dead come back, however often."""

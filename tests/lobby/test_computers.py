@@ -139,6 +139,20 @@ class PlayingTests(ComputerTestCase):
             self.assertEqual((account.games, account.wins, len(self.world.lobby.rooms)), (1, 0, 0))
             self.assertEqual(eve.request(50, "mine").code, 0)
 
+    def test_leaving_dead_but_ahead(self):
+        """One who leads on points and is dead for good does not win by leaving."""
+        self.patch(hosting, "plan_turn", lambda *arguments: iter(()))
+        self.alone_with("B", kind="points", sudden_death=1)
+        self.ann.do(115, "start")
+        rules = self.world.lobby.rooms.get(int(self.number)).match._rules
+        rules._standings.count_target("A", 5)
+        rules.players["ann"].vehicle.life = 1
+        self.skip_until(lambda: self.ann.heard.only(140))
+        self.assertEqual(self.ann.heard.only(150), [])
+        self.ann.do(51)
+        account = self.world.account("ann")
+        self.assertEqual((account.games, account.wins), (1, 0))
+
     def test_last_person_sleeps(self):
         """No turn begins after the only person has deserted by timing out."""
         self.patch(hosting, "plan_turn", lambda *arguments: iter(()))

@@ -70,6 +70,15 @@ class ChoosingTests(EquipmentTestCase):
         self.assertEqual(self.ann.request(60).lines, ["60"])
         self.assertIn("60", self.world.guest("eve").do(49, self.number).lines)
 
+    def test_disarming(self):
+        """An owner who empties a ready opponent's loadout cannot start before they agree."""
+        self.bob.do(134, "+dual")
+        for client, team in (self.bob, "B"), (self.cat, "A"), (self.dan, "B"):
+            client.do(58, team, 1)
+        self.assertEqual(self.ann.request(60).lines, ["60", "58 bob|B|0|tank|tank|"])
+        self.ann.do(60, "dual")
+        self.assert_refused(self.ann.request(115, "start"), 7)
+
     def test_arsenal(self):
         """A 132 lists the figures that this server plays by."""
         (path := self.world.folder / "mine.ini").write_text("[mobiles tank]\nlife = 1234\n")

@@ -44,6 +44,29 @@ class QuickMatchTests(LobbyTestCase):
         self.world.advance(1)
         self.assertEqual((self.opponents(ann), self.opponents(cat)), ({"bob"}, set()))
 
+    def test_blocks(self):
+        """Two of whom either blocks the other never meet, until the block ends."""
+        for blocker, blocked in ("ann", "bob"), ("bob", "ann"):
+            clients = dict(zip(("ann", "bob"), self.rebuild().guests("ann", "bob"), strict=True))
+            clients[blocker].do(93, blocked)
+            for client in clients.values():
+                client.do(55, "join")
+            self.world.advance(20)
+            self.assertEqual(self.opponents(clients[blocker]), set())
+            clients[blocker].do(93, blocked, 0)
+            self.world.advance(1)
+            self.assertEqual(self.opponents(clients[blocker]), {blocked})
+
+    def test_past_a_block(self):
+        """A blocked player between two others in rating does not keep them apart."""
+        ann, bob, cat = self.rated("ann", 1000), self.rated("bob", 1100), self.rated("cat", 1200)
+        for client in ann, cat:
+            client.do(93, "bob")
+        for client in ann, bob, cat:
+            client.do(55, "join")
+        self.world.advance(5)
+        self.assertEqual((self.opponents(ann), self.opponents(bob)), ({"cat"}, set()))
+
     def test_queue_stays_short(self):
         """However many arrive, no two within the first window are left waiting."""
         for index in range(60):

@@ -4,7 +4,7 @@ from base64 import b64decode
 from random import Random
 
 from linbound.client import Replay
-from linbound.store import replays
+from linbound.store import accounts, replays
 from linbound.store.errors import StoreError
 from linbound.wire import replay as layout
 from linbound.wire.event import decode_event
@@ -26,6 +26,17 @@ class ReplayTests(LobbyTestCase):
         self.world.match(winner, loser)
         loser.do(51)
         return winner, winner.heard.only(115)[0].fields[1]
+
+    def test_deleted_accounts(self):
+        """A match still ends if accounts are deleted during it, and pays those that are left."""
+        for deleted, gold in (["bob"], "100"), (["ann", "bob"], "0"):
+            ann, bob = self.rebuild().guests("ann", "bob")
+            self.world.match(ann, bob)
+            for login in deleted:
+                self.world.database.transact(accounts.delete, self.world.account(login).id)
+            bob.do(51)
+            [results] = ann.take().only(150)
+            self.assertEqual((results.fields[4::6], self.world.log), ([gold, "0"], []))
 
     def test_what_a_spectator_saw(self):
         """A replay is the seats and then a spectator's messages, timed, without chat or items."""

@@ -39,6 +39,17 @@ class JoiningTests(RoomTestCase):
         self.assertEqual([each.response_id for each in answer], [2, 0, 0, 0, 0])
         self.assertEqual(self.ann.take().lines, ["58 bob|A|0|tank|tank|"])
 
+    def test_guessing(self):
+        """After ten wrong passwords an address must wait, whoever asks; others need not."""
+        self.ann.do(50, "room", "1234")
+        eve, fay = (self.world.guest(name, "10.9.9.9") for name in ("eve", "fay"))
+        for guess in range(10):
+            self.assert_refused(eve.request((49, 54)[guess % 2], 1, guess), 3)
+        self.assert_refused(fay.request(49, 1, "1234"), 5)
+        self.assertEqual(self.bob.request(49, 1, "1234").code, 0)
+        self.world.advance(6)
+        self.assertEqual(fay.request(49, 1, "1234").code, 0)
+
     def test_refusals(self):
         """A join gets 4 for no room, 3 for a wrong password and 6 for a full room."""
         self.ann.do(50, "room", "sésame ouvre")

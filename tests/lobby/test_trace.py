@@ -50,3 +50,9 @@ class TraceTests(LobbyTestCase):
         """A traced peer cannot fill the log."""
         self.world.peer("10.0.0.1").exchange(*[b"LB"] * 4000)
         self.assertLess(len(self.world.log), 2500)
+
+    def test_guests_only(self):
+        """Tracing a page on plain HTTP does not let its passwords through."""
+        client = self.world.connect("10.0.0.1")
+        client.peer.guests_only = True
+        self.assert_refused(client.request(21, "ann", PASSWORD), 3)

@@ -48,10 +48,9 @@ class ResultTests(StoreTestCase):
         self.assertEqual(self.find("bob"), first[0].account)
         self.assertEqual((self.count(schema.matches), self.count(schema.match_players)), (1, 2))
 
-    def test_unknown_account(self):
-        """A match with an unknown or repeated account pays nobody."""
-        for other in replace(self.loss, account_id=99), self.win:
-            self.assertRaises(StoreError, self.record, "m", self.win, other)
+    def test_repeated_account(self):
+        """A match that names an account twice pays nobody."""
+        self.assertRaises(StoreError, self.record, "m", self.win, self.win)
         self.assertEqual((self.find("bob"), self.count(schema.matches)), (self.bob, 0))
 
 

@@ -1,6 +1,5 @@
 """Making, finding, arranging and leaving rooms."""
 
-from hmac import compare_digest
 from typing import TYPE_CHECKING, Annotated
 
 from linbound.battle.arsenal import allowed_items, check_loadout, check_mobile
@@ -12,7 +11,7 @@ from linbound.lobby.computers import seat_computer
 from linbound.lobby.fields import Secret, number, one_of, text
 from linbound.lobby.players import Player
 from linbound.lobby.requests import IN_LOBBY, LOGGED_IN, SEATED, WAITING, request
-from linbound.lobby.room import TEAMS, Room
+from linbound.lobby.room import TEAMS
 from linbound.lobby.rooms import usual_settings
 from linbound.wire.codes import Code, Refusal, Status
 from linbound.wire.lobby_events import AllowedItems, Kicked, RoomSettings
@@ -41,7 +40,7 @@ def join_room(
     lobby: "Lobby", player: Player, room_number: RoomNumber, password: Annotated[str, Secret] = ""
 ) -> None:
     """Join the smallest team of a room."""
-    room = _room_open_to(lobby, player, room_number, password)
+    room = lobby.rooms.open_to(player, room_number, password, lobby.clock.seconds())
     if len(room.members) >= room.seats:
         raise Refusal(Status.FULL, "The room is full.")
     if room.match is not None:
@@ -55,7 +54,7 @@ def spectate(
     lobby: "Lobby", player: Player, room_number: RoomNumber, password: Annotated[str, Secret] = ""
 ) -> None:
     """Watch a room, even in the middle of a match."""
-    room = _room_open_to(lobby, player, room_number, password)
+    room = lobby.rooms.open_to(player, room_number, password, lobby.clock.seconds())
     if len(room.spectators) >= lobby.settings.battle.max_spectators:
         raise Refusal(Status.FULL, "The room has no place for another spectator.")
     if room.match is not None and player.login in room.match.entrants:
@@ -221,13 +220,3 @@ def kick(lobby: "Lobby", player: Player, login: str) -> None:
         room.kicked.add(member.account_id)
     room.audience.relay(Kicked(member.login).encode(), player.connection)
     lobby.rooms.leave(member)
-
-
-def _room_open_to(lobby: "Lobby", player: Player, number: int, password: str) -> Room:
-    room, account_id = lobby.rooms.require(number), player.account.id
-    if account_id in room.kicked:
-        raise Refusal(Status.BANNED, "You were kicked from this room.")
-    needs_password = room.password and account_id not in room.invited
-    if needs_password and not compare_digest(room.password.encode(), password.encode()):
-        raise Refusal(Status.FORBIDDEN, "Wrong password for this room.")
-    return room
