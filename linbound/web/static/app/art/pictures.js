@@ -1,0 +1,48 @@
+// Mobiles, battle items and maps as elements.
+
+import { drawItem } from "../../battle/icons.js";
+import { drawMobile } from "../../battle/mobiles.js";
+import { h } from "../ui/dom.js";
+
+/**
+ * A sharp square drawing, for decoration. `draw` works in a square of `units`.
+ * @param {number} size In CSS pixels. @param {number} units
+ * @param {(context: CanvasRenderingContext2D) => void} draw
+ */
+export function drawing(size, units, draw, className = "") {
+  const pixels = Math.round(size * Math.max(2, devicePixelRatio));
+  const canvas = h("canvas", { width: pixels, height: pixels, className, ariaHidden: "true" });
+  canvas.style.setProperty("--size", `${size}px`);
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  context.scale(pixels / units, pixels / units);
+  draw(context);
+  return canvas;
+}
+
+/** @param {string} name @param {number} size @param {import("../../battle/mobiles.js").MobileOptions} [options] */
+export function mobilePicture(name, size, options) {
+  return drawing(size, 72, (context) => drawMobile(context, name, { x: 36, y: 64, ...options }));
+}
+
+/** @param {string} name @param {number} size */
+export function itemPicture(name, size) {
+  return drawing(size, size, (context) => drawItem(context, name, size));
+}
+
+/** @param {string} map @param {string} picture */
+export function mapUrl(map, picture) {
+  return `/maps/${encodeURIComponent(map)}/${picture}`;
+}
+
+/**
+ * A host's map may lack a picture, and a match's map may be gone: the frame then stays blank.
+ * @param {string} map @param {string} [side] Without one, the map's own preview.
+ */
+export function mapPicture(map, side) {
+  const layers = (side ? ["background", side] : ["preview"]).map((picture) => {
+    const image = h("img", { src: mapUrl(map, picture), alt: "" });
+    image.onerror = () => image.remove();
+    return image;
+  });
+  return h("span", "map", layers);
+}

@@ -1,0 +1,91 @@
+// Starts the page, and shows whatever the session, the match and the address call for.
+
+import { followInvitation } from "./parts/joining.js";
+import { announceNews } from "./parts/news.js";
+import { Shell } from "./parts/shell.js";
+import { entrance, stopped } from "./screens/entrance.js";
+import { chooseScreen } from "./screens/index.js";
+import { FOREVER, watch } from "./state/cell.js";
+import { match, outcome, room } from "./state/room.js";
+import { goHome, route } from "./state/route.js";
+import { loadSite, site } from "./state/server.js";
+import { phase, resume, trouble } from "./state/session.js";
+import { button, panel } from "./ui/controls.js";
+import { closeDialog } from "./ui/dialogs.js";
+import { fill, h, live } from "./ui/dom.js";
+import { attempt, sentenceFor, toast } from "./ui/toasts.js";
+
+const page = /** @type {HTMLElement} */ (document.getElementById("page"));
+let visit = new AbortController();
+let stay = new AbortController();
+/** @type {Shell | null} */
+let shell = null;
+/** @type {unknown[]} What the screen on show was chosen for. */
+let shownFor = [];
+
+function nextVisit() {
+  visit.abort();
+  visit = new AbortController();
+  return visit.signal;
+}
+
+function followPhase() {
+  const { stage, why = "" } = phase.value;
+  if (stage === "inside" && why) toast(why, "notice");
+  if (stage === "inside" || stage === "arriving") return;
+  stay.abort();
+  stay = new AbortController();
+  shell = null;
+  closeDialog();
+  document.title = site.name;
+  const signal = nextVisit();
+  fill(page, stage === "outside" ? entrance(signal, why) : stopped(why));
+}
+
+async function followRoute() {
+  if (phase.value.stage !== "inside") return;
+  const { name, argument } = route.value;
+  if (name === "room") {
+    goHome();
+    return attempt(() => followInvitation(argument));
+  }
+  const { screen, subject } = chooseScreen();
+  const purpose = [phase.value, screen, subject];
+  if (purpose.every((part, index) => part === shownFor[index])) return;
+  shownFor = purpose;
+  const signal = nextVisit();
+  const content = await screen
+    .load()
+    .then(({ show }) => (signal.aborted ? null : show(signal, argument)))
+    .catch(failure);
+  if (signal.aborted || !content) return;
+  shell ??= new Shell(stay.signal);
+  if (!shell.element.isConnected) fill(page, shell.element);
+  if (screen.fillsWindow) closeDialog();
+  shell.show(screen, content);
+  document.title = `${screen.title} · ${site.name}`;
+}
+
+/** @param {unknown} error */
+function failure(error) {
+  const home = button("Back", goHome, "button primary");
+  const reload = button("Reload", () => location.reload());
+  return panel(
+    "empty",
+    h("p", { role: "alert" }, sentenceFor(error)),
+    h("div", "actions", reload, home),
+  );
+}
+
+async function start() {
+  await loadSite();
+  const banner = h("div", { className: "trouble", role: "status" });
+  live(FOREVER, [trouble], banner, () => trouble.value && `${trouble.value} Reconnecting…`);
+  document.body.append(banner);
+  announceNews();
+  watch(FOREVER, [phase], followPhase);
+  watch(FOREVER, [phase, route, room, match, outcome], followRoute);
+  await resume();
+}
+
+attempt(start);

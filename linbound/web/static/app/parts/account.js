@@ -1,0 +1,79 @@
+// Signing up, changing the password and logging out.
+
+import { icon } from "../art/icons.js";
+import { isGuest, me } from "../state/account.js";
+import { site } from "../state/server.js";
+import { askAdmission, changePassword, logOut, signUp } from "../state/session.js";
+import { button, field } from "../ui/controls.js";
+import { askFor, confirmThat, openDialog } from "../ui/dialogs.js";
+import { h } from "../ui/dom.js";
+import { toast } from "../ui/toasts.js";
+
+/** Stands in for every password field where the network could read one. */
+export function insecureNotice() {
+  const { https_url: address } = site;
+  const way = address
+    ? h("a", { href: address + location.hash }, "Open the secure address")
+    : "Ask the host to turn on HTTPS.";
+  const text = "This connection is not encrypted, so it takes no passwords. ";
+  return h("p", "callout", icon("lock"), h("span", {}, text, way));
+}
+
+/** @param {string} label @param {string} name @param {"new" | "current"} age */
+export function passwordField(label, name, age) {
+  return field(label, name, { type: "password", autocomplete: `${age}-password` });
+}
+
+/** @param {string} registration @param {string} [login] */
+export function signUpFields(registration, login = "") {
+  return [
+    field("Name", "login", { autocomplete: "username", defaultValue: login }),
+    passwordField("Password", "password", "new"),
+    registration === "invitation" && field("Invitation code", "code"),
+  ];
+}
+
+export function openAccount() {
+  const guest = isGuest.value;
+  const text = guest
+    ? "You are a guest: only this browser can open your account. Sign up to keep it anywhere."
+    : "You stay logged in on this browser until you log out.";
+  const first = guest
+    ? button("Sign up", openSignUp, "button primary")
+    : button("Change password", openPasswordChange);
+  const last = button("Log out", guest ? warnGuest : logOut);
+  openDialog(me.value.login, h("p", {}, text), h("div", "options", first, last));
+}
+
+export async function openSignUp() {
+  if (!site.secure) {
+    const note = "Your guest account stays at this address: the browser does not take it along.";
+    return void openDialog("Sign up", insecureNotice(), site.https_url && h("p", "note", note));
+  }
+  const { registration } = await askAdmission();
+  const promise = h("p", "note", "Your level, gold, items and friends stay yours.");
+  const fields = [...signUpFields(registration, me.value.login), promise];
+  askFor("Sign up", fields, "Create account", async ({ login, password, code = "" }) => {
+    await signUp(login.trim(), password, code);
+    toast("Your account is ready. You can now log in from anywhere.");
+  });
+}
+
+function openPasswordChange() {
+  if (!site.secure) return void openDialog("Change password", insecureNotice());
+  const fields = [
+    h("input", { autocomplete: "username", value: me.value.login, hidden: true }),
+    passwordField("Present password", "old", "current"),
+    passwordField("New password", "password", "new"),
+  ];
+  askFor("Change password", fields, "Change password", async ({ old, password }) => {
+    await changePassword(old, password);
+    toast("Your password is changed. Other browsers must log in again.");
+  });
+}
+
+function warnGuest() {
+  const { login, level, gold } = me.value;
+  const text = `A guest cannot log in again. You would lose the name ${login}, level ${level}, ${gold} gold, and your items and friends. Sign up first to keep them.`;
+  confirmThat("Log out for good?", text, "Log out and lose it all", logOut);
+}

@@ -1,0 +1,49 @@
+// Tells the player of what happens unasked.
+
+import { Code } from "../../wire/events.js";
+import { isMe, refreshMe } from "../state/account.js";
+import { note } from "../state/chat.js";
+import { linkTo } from "../state/route.js";
+import { on, send } from "../state/server.js";
+import { attempt, toast } from "../ui/toasts.js";
+import { goToRoom } from "./joining.js";
+
+/** @type {Record<string, string>} */
+const GUILD_CHANGES = {
+  joined: "has joined",
+  left: "has left",
+  expelled: "was expelled from",
+  leads: "now leads",
+};
+
+export function announceNews() {
+  on("Notice", ({ kind, text }) => {
+    note(text);
+    // These two end the session, and the page that follows shows them.
+    if (kind !== "kicked" && kind !== "banned") toast(text, "notice");
+  });
+  on("RoomInvitation", ({ inviter, room, roomName }) => {
+    toast(`${inviter} invites you to “${roomName}”.`, "question", ["Join", () => goToRoom(room)]);
+  });
+  on("Contact", ({ login, relation }) => {
+    if (relation === "friend") note(`You and ${login} are now friends.`);
+    if (relation !== "incoming") return;
+    const accept = () => send(Code.ADD_FRIEND, login);
+    toast(`${login} would like to be friends.`, "question", ["Accept", accept]);
+  });
+  on("GuildInvitation", ({ guild, inviter }) => {
+    const look = () => location.assign(linkTo("guild"));
+    toast(`${inviter} invites you to the guild ${guild}.`, "question", ["Look", look]);
+  });
+  on("GuildChange", ({ guild, login, change }) => {
+    note(`${login} ${GUILD_CHANGES[change] ?? change} ${guild}.`);
+    if (isMe(login)) attempt(refreshMe);
+  });
+  on("Renamed", ({ oldLogin, login }) => note(`${oldLogin} is now called ${login}.`));
+  on("Kicked", ({ login }) => {
+    if (isMe(login)) toast("The room's owner has put you out.", "notice");
+  });
+  on("Left", ({ login }) => {
+    if (isMe(login)) toast("The room has closed.", "notice");
+  });
+}

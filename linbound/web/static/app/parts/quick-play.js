@@ -1,0 +1,30 @@
+// Starting a match without arranging a room.
+
+import { Code } from "../../wire/events.js";
+import { queue, room } from "../state/room.js";
+import { game, only, send } from "../state/server.js";
+import { recall } from "../state/storage.js";
+
+/** The mobile last chosen in this browser, or the server's first. */
+export function favouriteMobile() {
+  const names = [...only(game.arsenal, "MobileInfo").map(({ mobile }) => mobile), "random"];
+  return names.find((name) => name === recall("mobile")) ?? names[0];
+}
+
+export function favouriteStrength() {
+  return recall("strength") ?? "easy";
+}
+
+export function playComputer(strength = favouriteStrength()) {
+  return send(Code.QUICK_MATCH, "computer", favouriteMobile(), strength);
+}
+
+export async function joinQueue() {
+  await send(Code.QUICK_MATCH, "join", favouriteMobile());
+  if (!room.value && !queue.value) queue.set({ since: performance.now(), offer: "" });
+}
+
+export async function leaveQueue() {
+  await send(Code.QUICK_MATCH, "leave");
+  queue.set(null);
+}

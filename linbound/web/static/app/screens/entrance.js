@@ -1,0 +1,111 @@
+// The first page: play as a guest, log in or sign up.
+
+import { scenery } from "../art/scenery.js";
+import { insecureNotice, passwordField, signUpFields } from "../parts/account.js";
+import { playComputer } from "../parts/quick-play.js";
+import { otherGames } from "../parts/sharing.js";
+import { isGuest } from "../state/account.js";
+import { route } from "../state/route.js";
+import { site } from "../state/server.js";
+import { askAdmission, logIn, logInAsGuest, logOut, resume, signUp } from "../state/session.js";
+import { button, field, form, panel, submit, tabs } from "../ui/controls.js";
+import { fill, h } from "../ui/dom.js";
+import { attempt, sentenceFor } from "../ui/toasts.js";
+
+/** @import { Admission } from "../../wire/events.js" */
+/** @import { Child } from "../ui/dom.js" */
+
+const BIG = "button primary large";
+
+/** @param {AbortSignal} signal @param {string} why Why the player is here and not inside. */
+export function entrance(signal, why) {
+  const card = panel("stack", h("p", "note", "Connecting…"));
+  const load = async () => {
+    try {
+      const admission = await askAdmission();
+      if (!signal.aborted) offer(card, admission, admission.guests ? "guest" : "login", why);
+    } catch (error) {
+      const sentence = h("p", { role: "alert" }, sentenceFor(error));
+      fill(card, sentence, button("Try again", load, BIG));
+    }
+  };
+  load();
+  return outdoors(card);
+}
+
+/** The page of a session that must not come back by itself. @param {string} why */
+export function stopped(why) {
+  return outdoors(
+    panel(
+      "stack",
+      h("h2", {}, "Disconnected"),
+      h("p", { role: "alert" }, why),
+      button("Play here again", resume, BIG),
+      !isGuest.value && button("Log out", logOut),
+    ),
+  );
+}
+
+/** @param {Child} card */
+function outdoors(card) {
+  const logo = h("h1", {}, h("img", { src: "/app/art/logo.svg", alt: "LinBound" }));
+  return h("main", "entrance", scenery(), logo, card, otherGames());
+}
+
+/** @param {HTMLElement} card @param {Admission} admission @param {string} way */
+function offer(card, admission, way, why = "") {
+  const ways = {
+    ...(admission.guests && { guest: "Guest" }),
+    login: "Log in",
+    ...(admission.registration !== "closed" && { signup: "Sign up" }),
+  };
+  fill(
+    card,
+    h("p", "welcome", greeting()),
+    why && h("p", { className: "callout", role: "alert" }, why),
+    tabs("How to enter", ways, way, (chosen) => offer(card, admission, chosen)),
+    way === "guest" ? guestForm() : site.secure ? accountForm(way, admission) : insecureNotice(),
+  );
+  card.querySelector("input")?.focus();
+}
+
+function greeting() {
+  const { name, argument } = route.value;
+  if (name === "room" && Number(argument)) return `You are invited to room ${Number(argument)}.`;
+  if (name === "replay") return "A replay is waiting for you.";
+  return ["Welcome to ", h("b", {}, site.name)];
+}
+
+function guestForm() {
+  /** @param {Record<string, string>} values */
+  const enter = async ({ name, submitter }) => {
+    await logInAsGuest(name.trim());
+    if (submitter === "computer") await attempt(playComputer);
+  };
+  return form(
+    "stack",
+    enter,
+    field("Your name", "name", { autocomplete: "username", enterKeyHint: "go" }),
+    submit("Play", BIG),
+    !route.value.name && submit("Battle a computer right now", "button", "computer"),
+  );
+}
+
+/** @param {string} way @param {Admission} admission */
+function accountForm(way, { registration }) {
+  if (way === "signup") {
+    return form(
+      "stack",
+      ({ login, password, code = "" }) => signUp(login.trim(), password, code),
+      signUpFields(registration),
+      submit("Create account", BIG),
+    );
+  }
+  return form(
+    "stack",
+    ({ login, password }) => logIn(login.trim(), password),
+    field("Name", "login", { autocomplete: "username" }),
+    passwordField("Password", "password", "current"),
+    submit("Enter", BIG),
+  );
+}

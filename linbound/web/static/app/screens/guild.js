@@ -1,0 +1,109 @@
+// A guild's members; or, for a player who has none, invitations and founding one.
+
+import { Code } from "../../wire/events.js";
+import { portrait } from "../art/avatar.js";
+import { icon } from "../art/icons.js";
+import { playerName } from "../parts/player.js";
+import { isMe, refreshMe } from "../state/account.js";
+import { Cell } from "../state/cell.js";
+import { linkTo } from "../state/route.js";
+import { on, only, send } from "../state/server.js";
+import { button, field, form, panel, submit } from "../ui/controls.js";
+import { confirmThat } from "../ui/dialogs.js";
+import { h, live } from "../ui/dom.js";
+import { attempt, toast } from "../ui/toasts.js";
+import { counted } from "../ui/words.js";
+
+/** @import { GuildInvitation, GuildMember } from "../../wire/events.js" */
+/** @typedef {(code: number, ...fields: string[]) => Promise<void>} Act */
+
+/** @param {AbortSignal} signal @param {string} name Empty for one's own. */
+export async function show(signal, name) {
+  const read = async () => (await send(Code.GUILD, name)).rows;
+  const rows = new Cell(await read());
+  const reload = async () => rows.set(await read());
+  /** @type {Act} */
+  const act = async (code, ...fields) => {
+    await send(code, ...fields);
+    await Promise.all([reload(), refreshMe()]);
+  };
+  for (const kind of /** @type {const} */ (["GuildChange", "GuildInvitation", "Renamed"])) {
+    on(kind, () => attempt(reload), signal);
+  }
+  return live(signal, [rows], h("div", "stack"), () => {
+    const members = only(rows.value, "GuildMember");
+    return members.length ? hall(members, act) : outside(only(rows.value, "GuildInvitation"), act);
+  });
+}
+
+/** @param {string} title @param {string} text @param {import("../ui/dom.js").Child} [tools] */
+function crest(title, text, tools) {
+  const words = h("div", "who", h("h2", {}, h("bdi", {}, title)), h("p", "note", text));
+  return h("header", "crest", icon("guild"), words, tools);
+}
+
+/** @param {GuildInvitation[]} invitations @param {Act} act */
+function outside(invitations, act) {
+  const found = form(
+    "inline",
+    ({ name }) => act(Code.CREATE_GUILD, name.trim()),
+    field("Guild name", "name"),
+    submit("Found it"),
+  );
+  const offers = invitations.map(({ guild, inviter }) =>
+    h(
+      "li",
+      "person card",
+      h(
+        "span",
+        "who",
+        h("a", { href: linkTo("guild", guild) }, guild),
+        h("small", {}, `Invited by ${inviter}`),
+      ),
+      button("Join", () => act(Code.JOIN_GUILD, guild), "button primary small"),
+      button("Decline", () => act(Code.LEAVE_GUILD, guild), "button small"),
+    ),
+  );
+  const text = "A guild has its own chat. Found one, or ask a guild's leader to invite you.";
+  return [
+    panel("stack", crest("You are in no guild", text), found),
+    offers.length > 0 && panel("stack", h("h2", {}, "Invitations"), h("ul", "members", offers)),
+  ];
+}
+
+/** @param {GuildMember[]} members @param {Act} act */
+function hall(members, act) {
+  const [{ guild }] = members;
+  const own = members.find(({ login }) => isMe(login));
+  const leave = () =>
+    confirmThat(`Leave ${guild}?`, "You need an invitation to come back.", "Leave", () =>
+      act(Code.LEAVE_GUILD),
+    );
+  /** @param {Record<string, string>} values */
+  const invite = async ({ login }) => {
+    await send(Code.GUILD_INVITE, login.trim());
+    toast(`${login} is invited to ${guild}.`);
+  };
+  const cards = members.map(({ login, level, leads, online }) => {
+    const mayRule = Boolean(own?.leads) && !leads;
+    const name = playerName(login, () => [
+      mayRule && ["Make leader", () => act(Code.GUILD_LEADER, login)],
+      mayRule && ["Expel", () => act(Code.GUILD_EXPEL, login)],
+    ]);
+    const presence = own ? `presence at-${online ? "lobby" : "offline"}` : "";
+    const state = h("small", presence, `Level ${level}`, online && " · online");
+    return h(
+      "li",
+      "person card",
+      portrait(login, 42),
+      h("span", "who", name, state),
+      leads && icon("crown", "Leader"),
+    );
+  });
+  return panel(
+    "stack",
+    crest(guild, counted(members.length, "member"), own && button("Leave", leave)),
+    h("ul", "members", cards),
+    own?.leads && form("inline", invite, field("Invite a player", "login"), submit("Invite")),
+  );
+}

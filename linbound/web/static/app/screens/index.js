@@ -1,0 +1,44 @@
+// Every screen. To add one, write a module that exports `show` and give it a row in SCREENS.
+
+import { match, outcome, room } from "../state/room.js";
+import { route } from "../state/route.js";
+
+/**
+ * @typedef {object} Screen
+ * @property {string} title
+ * @property {() => Promise<{show: Show}>} load
+ * @property {import("../art/icons.js").IconName} [icon] With one, the screen is in the menu.
+ * @property {string[]} [roles] Only these see it in the menu. The server guards its requests.
+ * @property {boolean} [fillsWindow]
+ */
+
+/**
+ * The signal ends when the screen is left. The argument is what follows `=` in the address.
+ * @typedef {(signal: AbortSignal, argument: string) => HTMLElement | Promise<HTMLElement>} Show
+ */
+
+/** @type {Record<string, Screen>} By the name after the # in the address. */
+export const SCREENS = {
+  shop: { title: "Shop", icon: "shop", load: () => import("./shop.js") },
+  leaders: { title: "Leaders", icon: "trophy", load: () => import("./leaders.js") },
+  guild: { title: "Guild", icon: "guild", load: () => import("./guild.js") },
+  profile: { title: "Profile", icon: "person", load: () => import("./profile.js") },
+  replay: { title: "Replay", fillsWindow: true, load: () => import("./replay.js") },
+};
+
+/** @type {Record<string, Screen>} These have no address: the server says where the player is. */
+const PLAY = {
+  lobby: { title: "Lobby", load: () => import("./lobby.js") },
+  room: { title: "Room", load: () => import("./room.js") },
+  battle: { title: "Battle", fillsWindow: true, load: () => import("./battle.js") },
+  results: { title: "Results", load: () => import("./results.js") },
+};
+
+/** A screen is shown anew when its subject changes. @returns {{screen: Screen, subject: unknown}} */
+export function chooseScreen() {
+  const { name, argument } = route.value;
+  if (match.value) return { screen: PLAY.battle, subject: match.value };
+  if (Object.hasOwn(SCREENS, name)) return { screen: SCREENS[name], subject: argument };
+  if (outcome.value) return { screen: PLAY.results, subject: outcome.value };
+  return { screen: room.value ? PLAY.room : PLAY.lobby, subject: room.value };
+}

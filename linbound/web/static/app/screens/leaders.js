@@ -1,0 +1,58 @@
+// The leaderboards.
+
+import { Code } from "../../wire/events.js";
+import { portrait } from "../art/avatar.js";
+import { playerName } from "../parts/player.js";
+import { isMe } from "../state/account.js";
+import { Cell } from "../state/cell.js";
+import { ask, list } from "../state/server.js";
+import { button, heading, pager, panel, row, table, tabs } from "../ui/controls.js";
+import { h, live } from "../ui/dom.js";
+import { figure, share } from "../ui/words.js";
+
+/** @type {Record<string, string>} */
+const BOARDS = { points: "Points", rating: "Rating" };
+/** @type {Record<string, string>} */
+const WAYS_ON = {
+  points: "Finish any match to get on this board.",
+  rating: "Finish a match against people to get on this board.",
+};
+
+/** @param {string} board @param {number} page */
+async function read(board, page) {
+  const [leaders, own] = await Promise.all([
+    list("Leader", Code.LEADERBOARD, board, page),
+    ask("Rank", Code.RANK, board),
+  ]);
+  return { board, page, leaders, own };
+}
+
+/** @param {AbortSignal} signal */
+export async function show(signal) {
+  const shown = new Cell(await read("points", 0));
+  return live(signal, [shown], panel("stack leaders"), () => {
+    const { board, page, leaders, own } = shown.value;
+    const turn = async (/** @type {number} */ to, which = board) =>
+      shown.set(await read(which, to));
+    const rows = leaders.map(({ rank, login, level, rating, points, wins, games }) => {
+      const place = h("span", `rank rank-${rank}`, figure(rank));
+      const who = h("span", "person", place, portrait(login, 32), playerName(login));
+      const score = h("b", {}, figure(board === "rating" ? rating : points));
+      return row([who, score, level, share(wins, games)], isMe(login) ? "own" : "");
+    });
+    const standing = own.rank
+      ? `You are number ${figure(own.rank)} of ${figure(own.players)}.`
+      : WAYS_ON[board];
+    const find =
+      own.rank > 0 && own.page !== page && button("Find me", () => turn(own.page), "button small");
+    return [
+      heading(
+        "Leaders",
+        tabs("Board", BOARDS, board, (which) => turn(0, which)),
+      ),
+      h("p", "callout", h("span", {}, standing), find),
+      rows.length > 0 && table(["Player", BOARDS[board], "Level", "Won"], rows),
+      pager(page, page + 1 < own.pages, turn),
+    ];
+  });
+}

@@ -1,0 +1,115 @@
+// A player's level, statistics and past matches.
+
+import { Code } from "../../wire/events.js";
+import { avatar } from "../art/avatar.js";
+import { icon } from "../art/icons.js";
+import { mobilePicture } from "../art/pictures.js";
+import { levelBar } from "../parts/level.js";
+import { playerName } from "../parts/player.js";
+import { Cell } from "../state/cell.js";
+import { linkTo } from "../state/route.js";
+import { ask, list, mapTitle, only, send } from "../state/server.js";
+import { wornBy } from "../state/wardrobe.js";
+import { gold, heading, pager, panel, row, table } from "../ui/controls.js";
+import { h, live } from "../ui/dom.js";
+import { figure, moment, ROOM_TYPES, share, signed, titled } from "../ui/words.js";
+
+/** @import { Career, MobileRecord, PastMatch } from "../../wire/events.js" */
+
+/** @param {AbortSignal} signal @param {string} login Empty for oneself. */
+export async function show(signal, login) {
+  const [player, { rows }, matches] = await Promise.all([
+    ask("PlayerInfo", Code.PLAYER_INFO, login),
+    send(Code.STATISTICS, login),
+    history(signal, login),
+  ]);
+  const [career] = only(rows, "Career");
+  const records = only(rows, "MobileRecord");
+  const guild =
+    player.guild && h("a", { href: linkTo("guild", player.guild) }, icon("guild"), player.guild);
+  const about = h("div", "stack", heading(playerName(player.login), guild), levelBar(career));
+  const figurine = h("div", "stand", avatar(player.login, wornBy(player), 150));
+  return h(
+    "div",
+    "stack",
+    panel("career", figurine, about, totals(career)),
+    panel("stack", heading("Matches"), matches),
+    records.length > 0 && panel("stack", heading("Mobiles"), mobiles(records)),
+  );
+}
+
+/** @param {Career} career */
+function totals({ rated, rating, points, games, wins, hits, shots, damage, kills }) {
+  const figures = {
+    Rating: rated ? figure(rating) : "–",
+    Points: figure(points),
+    Games: figure(games),
+    Won: share(wins, games),
+    Accuracy: share(hits, shots),
+    Damage: figure(damage),
+    Kills: figure(kills),
+  };
+  const entries = Object.entries(figures).map(([name, value]) =>
+    h("div", {}, h("dt", {}, name), h("dd", {}, value)),
+  );
+  return h("dl", "totals", entries);
+}
+
+/** @param {MobileRecord[]} records */
+function mobiles(records) {
+  const rows = records.map(({ mobile, games, wins, hits, shots, damage }) => {
+    const name = h("span", "person", mobilePicture(mobile, 36), titled(mobile));
+    return row([name, figure(games), share(wins, games), share(hits, shots), figure(damage)]);
+  });
+  return table(["Mobile", "Games", "Won", "Accuracy", "Damage"], rows);
+}
+
+/** @param {AbortSignal} signal @param {string} login */
+async function history(signal, login) {
+  const fetchPage = (/** @type {number} */ page) => list("PastMatch", Code.HISTORY, login, page);
+  // Only the page after it tells whether a page is the last.
+  const read = async (/** @type {number} */ page) => {
+    const [matches, later] = await Promise.all([fetchPage(page), fetchPage(page + 1)]);
+    return { page, matches, hasNext: later.length > 0 };
+  };
+  const shown = new Cell(await read(0));
+  return live(signal, [shown], h("div"), () => {
+    const { page, matches, hasNext } = shown.value;
+    if (!matches.length) return h("p", "empty note", "No matches yet.");
+    return [
+      h("ul", {}, matches.map(pastMatch)),
+      pager(page, hasNext, async (to) => shown.set(await read(to))),
+    ];
+  });
+}
+
+/** @param {PastMatch} match */
+function pastMatch(match) {
+  const { won, deserted, team, paidPercent } = match;
+  const foes = match.players.filter((player) => player.team !== team).map(({ login }) => login);
+  const result = h("span", won ? "tag good" : "tag hot", deserted ? "Left" : won ? "Won" : "Lost");
+  const where = `${ROOM_TYPES[match.roomType] ?? match.roomType} · ${mapTitle(match.map)} · ${moment(match.finishedAt)}`;
+  const pay = [
+    `${signed(match.points)} points`,
+    match.rated && `${signed(match.rating)} rating`,
+    paidPercent < 100 && `${paidPercent}% paid`,
+  ];
+  return h(
+    "li",
+    "past-match",
+    mobilePicture(match.mobile, 44, { team }),
+    h(
+      "span",
+      "who",
+      h("b", {}, result, foes.length > 0 && ` against ${foes.join(", ")}`),
+      h("small", {}, where),
+    ),
+    h("span", "who pay", gold(signed(match.gold)), h("small", {}, pay.filter(Boolean).join(" · "))),
+    h(
+      "a",
+      { className: "button small", href: linkTo("replay", match.matchId) },
+      icon("replay"),
+      "Replay",
+    ),
+  );
+}

@@ -1,0 +1,86 @@
+// A past match, shown by the code that shows a live one.
+
+import { BattleView } from "../../battle/view.js";
+import { decodeEvent } from "../../wire/decode.js";
+import { decodeMessages } from "../../wire/envelope.js";
+import { Code } from "../../wire/events.js";
+import { icon } from "../art/icons.js";
+import { scoreboard, verdict } from "../parts/scoreboard.js";
+import { shareLink } from "../parts/sharing.js";
+import { Match } from "../state/room.js";
+import { goHome, linkTo } from "../state/route.js";
+import { fetchGround, game, list, mapTitle, only } from "../state/server.js";
+import { button, iconButton } from "../ui/controls.js";
+import { closeDialog, openDialog } from "../ui/dialogs.js";
+import { h } from "../ui/dom.js";
+
+/** @import { Results } from "../../wire/events.js" */
+
+/** @param {AbortSignal} signal @param {string} id */
+export async function show(signal, id) {
+  const events = await fetchReplay(id);
+  const match = new Match(id, only(events, "RoomSettings")[0], only(events, "Seat"));
+  const start = events.findIndex(({ event }) => event === "MatchStarted");
+  for (const event of events.slice(start)) match.apply(event, 0);
+
+  const container = h("div", "arena");
+  /** @type {BattleView | undefined} */
+  let view;
+  const play = () => {
+    closeDialog();
+    view?.destroy();
+    const { settings, seats } = match;
+    const options = { me: null, settings, seats, arsenal: game.arsenal, mask: fetchGround };
+    view = new BattleView(container, {
+      ...options,
+      replay: true,
+      onFinished: finish,
+      onLeave: goHome,
+    });
+    for (const event of match.events.value) view.feed(event);
+  };
+  /** @param {Results} results */
+  const finish = (results) => {
+    const next = [button("Watch again", play), button("Done", goHome, "button primary")];
+    openDialog(
+      verdict(results),
+      scoreboard(match, results),
+      h("div", "actions", next),
+    ).classList.add("wide");
+  };
+  if (!signal.aborted) play();
+  signal.addEventListener("abort", () => {
+    view?.destroy();
+    closeDialog();
+  });
+
+  const share = () => openDialog("Share this replay", shareLink(linkTo("replay", id)));
+  const bar = h(
+    "header",
+    "replay-bar",
+    h(
+      "h2",
+      {},
+      match.seats.map(({ login }) => login).join(", "),
+      h("small", {}, mapTitle(match.settings.map)),
+    ),
+    button([icon("link"), "Share"], share, "button small"),
+    iconButton("close", "Close the replay", goHome),
+  );
+  return h("div", "replay", bar, container);
+}
+
+/** @param {string} id */
+async function fetchReplay(id) {
+  const rows = await list("ReplayRow", Code.REPLAY, id);
+  const packed = Uint8Array.from(atob(rows.map(({ data }) => data).join("")), (letter) =>
+    letter.charCodeAt(0),
+  );
+  const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate-raw"));
+  const entries = new DataView(await new Response(stream).arrayBuffer());
+  const messages = [];
+  for (let at = 0; at < entries.byteLength; at += 2 + entries.getUint16(at)) {
+    messages.push(...decodeMessages(new Uint8Array(entries.buffer, at + 2, entries.getUint16(at))));
+  }
+  return messages.flatMap((message) => decodeEvent(message) ?? []);
+}

@@ -1,0 +1,101 @@
+// A room's teams and spectators.
+
+import { Code } from "../../../wire/events.js";
+import { icon } from "../../art/icons.js";
+import { itemPicture, mobilePicture } from "../../art/pictures.js";
+import { playerName } from "../../parts/player.js";
+import { isMe } from "../../state/account.js";
+import { send } from "../../state/server.js";
+import { button, iconButton } from "../../ui/controls.js";
+import { closeDialog, openDialog } from "../../ui/dialogs.js";
+import { h, live } from "../../ui/dom.js";
+import { STRENGTHS, TEAM_LETTERS, teamName, titled } from "../../ui/words.js";
+
+/** @import { Seat } from "../../../wire/events.js" */
+/** @import { Room } from "../../state/room.js" */
+
+/** @param {AbortSignal} signal @param {Room} room */
+export function teamsPanel(signal, room) {
+  const { seats, settings, owner, loadouts, spectators, unreachable } = room;
+  const sources = [seats, settings, owner, loadouts, spectators, unreachable];
+  return live(signal, sources, h("div", "teams"), () => {
+    const watchers = [...spectators.value].map((login) => memberName(room, login));
+    return [
+      TEAM_LETTERS.slice(0, settings.value.teams).map((letter) => team(room, letter)),
+      watchers.length > 0 && h("p", "watchers", icon("eye"), "Watching:", watchers),
+    ];
+  });
+}
+
+/** @param {Room} room @param {string} letter */
+function team(room, letter) {
+  const members = [...room.seats.value.values()].filter((seat) => seat.team === letter);
+  const { teamSize } = room.settings.value;
+  const mine = room.mySeat;
+  const vacancy = members.length < teamSize && [
+    mine &&
+      mine.team !== letter &&
+      button("Move here", () => send(Code.SEAT, letter, false), "button small"),
+    room.isMine &&
+      button([icon("robot"), "Add computer"], () => askStrength(letter), "button small"),
+  ];
+  const title = h("h3", {}, teamName(letter), h("small", {}, `${members.length}/${teamSize}`));
+  return h(
+    "section",
+    { className: `team team-${letter}`, ariaLabel: teamName(letter) },
+    title,
+    h(
+      "ul",
+      {},
+      members.map((seat) => seatCard(room, seat)),
+    ),
+    vacancy && h("div", "vacancy", vacancy.some(Boolean) ? vacancy : "Free seat"),
+  );
+}
+
+/** @param {Room} room @param {Seat} seat */
+function seatCard(room, seat) {
+  const { login, team, mobile, secondMobile, strength } = seat;
+  const mobiles = room.settings.value.type === "duo" ? [mobile, secondMobile] : [mobile];
+  const items = (room.loadouts.value.get(login) ?? []).map((item) => itemPicture(item, 16));
+  const detail = [...mobiles.map(titled), strength && titled(strength)].filter(Boolean).join(" · ");
+  const who = h(
+    "span",
+    "who",
+    strength ? h("b", {}, login) : memberName(room, login),
+    h("small", {}, detail, team === room.mySeat?.team && items),
+  );
+  const remove = () => send(Code.KICK, login);
+  const last =
+    strength && room.isMine ? iconButton("close", `Remove ${login}`, remove) : standing(room, seat);
+  return h("li", isMe(login) ? "seat own" : "seat", mobilePicture(mobile, 44, { team }), who, last);
+}
+
+/** @param {Room} room @param {Seat} seat */
+function standing(room, { login, ready }) {
+  if (room.unreachable.value.has(login)) return h("span", "tag hot", "Cut off");
+  if (login === room.owner.value) return icon("crown", "Owns the room");
+  return ready ? h("span", "tag good", "Ready") : h("span", "tag", "Not ready");
+}
+
+/** @param {Room} room @param {string} login */
+function memberName(room, login) {
+  return playerName(login, () => {
+    const mayRule = room.isMine && !isMe(login);
+    return [
+      mayRule && room.seats.value.has(login) && ["Make owner", () => send(Code.OWNER, login)],
+      mayRule && ["Kick", () => send(Code.KICK, login)],
+    ];
+  });
+}
+
+/** @param {string} letter */
+function askStrength(letter) {
+  const options = Object.entries(STRENGTHS).map(([strength, label]) =>
+    button(label, () => {
+      closeDialog();
+      return send(Code.ADD_COMPUTER, strength, letter);
+    }),
+  );
+  openDialog("How strong a computer?", h("div", "options", options));
+}

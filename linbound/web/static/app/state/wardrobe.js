@@ -1,0 +1,20 @@
+// The shop's catalogue, which also says in which slot each worn item goes.
+
+import { Code } from "../../wire/events.js";
+import { Cell } from "./cell.js";
+import { list } from "./server.js";
+
+/** @import { Offer } from "../../wire/events.js" */
+
+export const catalogue = new Cell(/** @type {Offer[]} */ ([]));
+
+export async function loadCatalogue() {
+  catalogue.set(await list("Offer", Code.CATALOGUE));
+}
+
+/** A player's items by slot. @param {{wornItems: string}} player */
+export function wornBy({ wornItems }) {
+  const items = wornItems.split(",");
+  const worn = catalogue.value.filter(({ item }) => items.includes(item));
+  return Object.fromEntries(worn.map(({ slot, item }) => [slot, item]));
+}

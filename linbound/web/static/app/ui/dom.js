@@ -1,0 +1,72 @@
+// Making elements. Strings only ever become text nodes, so nothing that users write is markup.
+
+import { watch } from "../state/cell.js";
+
+/** @import { Source } from "../state/cell.js" */
+/** @typedef {Node | string | number | false | null | undefined} Part */
+/** @typedef {Part | (Part | Part[])[]} Child */
+
+const FOCUSABLE = "a, button, input, select";
+const LONGEST_CLICK_MS = 500;
+
+/** @param {Child[]} children */
+function nodesOf(children) {
+  return children
+    .flat(2)
+    .filter((part) => part || part === 0)
+    .map((part) => (part instanceof Node ? part : String(part)));
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string | Partial<HTMLElementTagNameMap[Tag]>} [properties] A string is the classes.
+ * @param {Child[]} children
+ */
+export function h(tag, properties = {}, ...children) {
+  const element = document.createElement(tag);
+  element.append(...nodesOf(children));
+  const all = typeof properties === "string" ? { className: properties } : properties;
+  Object.assign(element, all);
+  return element;
+}
+
+/**
+ * Replaces an element's children, and keeps the keyboard's place among them.
+ * @param {HTMLElement} element @param {Child[]} children
+ */
+export function fill(element, ...children) {
+  const controls = () => /** @type {HTMLElement[]} */ ([...element.querySelectorAll(FOCUSABLE)]);
+  const nameOf = (/** @type {Element} */ control) => control.ariaLabel ?? control.textContent;
+  const focused = document.activeElement;
+  const place = controls().indexOf(/** @type {HTMLElement} */ (focused));
+  element.replaceChildren(...nodesOf(children));
+  if (!focused || place < 0) return;
+  const now = controls();
+  const same = [now[place], ...now].find((each) => each && nameOf(each) === nameOf(focused));
+  (same ?? now[place] ?? now.at(-1))?.focus({ preventScroll: true });
+}
+
+/** @type {Promise<void> | null} A button that is replaced while it is held down loses its click. */
+let click = null;
+addEventListener("pointerdown", ({ target }) => {
+  if (!(target instanceof Element && target.closest("a, button"))) return;
+  click = new Promise((resolve) => {
+    addEventListener("click", () => setTimeout(resolve), { once: true });
+    setTimeout(resolve, LONGEST_CLICK_MS);
+  }).then(() => {
+    click = null;
+  });
+});
+
+/**
+ * Keeps an element filled with what `render` makes of the sources.
+ * @template {HTMLElement} E
+ * @param {AbortSignal} signal @param {Source[]} sources @param {E} element
+ * @param {() => Child} render
+ */
+export function live(signal, sources, element, render) {
+  const redraw = () => signal.aborted || fill(element, render());
+  watch(signal, sources, () => (click && element.isConnected ? click.then(redraw) : redraw()));
+  return element;
+}

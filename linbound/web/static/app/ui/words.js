@@ -1,0 +1,64 @@
+// How the protocol's words and numbers are put to people.
+
+export const STRENGTHS = { easy: "Easy", normal: "Normal", hard: "Hard" };
+
+/** @type {Record<string, string>} */
+export const ROOM_TYPES = { solo: "Solo", duo: "Duo", multi: "Shared lives", points: "Targets" };
+
+/** @type {Record<string, string>} */
+export const ROOM_TYPE_HINTS = {
+  solo: "One life each. The last team standing wins.",
+  duo: "Bring two mobiles, and switch between them.",
+  multi: "The fallen drop back in while their team has lives.",
+  points: "Burst targets, and race to the winning score.",
+};
+
+export const SUDDEN_DEATHS = { bigbomb: "Big craters", double: "Double shots", ss: "Super shots" };
+
+/** @type {Record<string, string>} */
+const TEAMS = { A: "Red", B: "Blue", C: "Green", D: "Purple" };
+
+export const TEAM_LETTERS = Object.keys(TEAMS);
+
+/** @param {string} letter */
+export function teamName(letter) {
+  return `${TEAMS[letter] ?? letter} team`;
+}
+
+/** `item_delay` becomes `Item delay`. @param {string} name */
+export function titled(name) {
+  return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+}
+
+/** @param {number} amount */
+export function figure(amount) {
+  return amount.toLocaleString("en");
+}
+
+/** @param {number} amount */
+export function signed(amount) {
+  return amount.toLocaleString("en", { signDisplay: "exceptZero" });
+}
+
+/** @param {number} part @param {number} whole */
+export function share(part, whole) {
+  return whole ? `${Math.round((100 * part) / whole)}%` : "–";
+}
+
+/** @param {number} amount @param {string} noun */
+export function counted(amount, noun) {
+  return `${figure(amount)} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+/** @param {number} seconds */
+export function duration(seconds) {
+  if (seconds >= 2 * 86_400) return counted(Math.round(seconds / 86_400), "day");
+  if (seconds >= 2 * 3600) return counted(Math.round(seconds / 3600), "hour");
+  return counted(Math.ceil(seconds / 60), "minute");
+}
+
+/** @param {number} unixSeconds */
+export function moment(unixSeconds) {
+  const date = new Date(unixSeconds * 1000);
+  return date.toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+}
