@@ -1,7 +1,9 @@
 """The package as it is installed, away from the checkout."""
 
+import os
 import shutil
 import site
+import subprocess
 import sys
 import tempfile
 import venv
@@ -17,6 +19,7 @@ from tests.support.daemons import Process, connect_client, require_tool, spawn_d
 PROJECT = Path(__file__).resolve().parent.parent
 SOURCES = ["linbound", "twisted", "setup.py", "pyproject.toml", "README.md", "LICENSE"]
 OFFLINE = ["--no-deps", "--no-index", "--no-build-isolation", "--no-cache-dir"]
+NOBODY = 65534
 
 
 class InstallTests(TestCase):
@@ -39,6 +42,18 @@ class InstallTests(TestCase):
         self.assertEqual(await process.wait(), 0, process.output)
         return process.output
 
+    async def make_read_only(self, environment):
+        """Return what to put before a command so that it cannot write there, or be root."""
+        await self.run_command("chmod", "-R", "a-w", environment)
+        self.addCleanup(subprocess.run, ["chmod", "-R", "u+w", environment], check=True)
+        if os.geteuid() != 0:
+            return []
+        os.chown(self.folder, NOBODY, NOBODY)
+        # It may still read anything, since Python and the libraries may be in root's home.
+        reading = [f"--{each}-caps=+dac_read_search" for each in ("inh", "ambient")]
+        user = [f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups"]
+        return [require_tool("setpriv"), *user, *reading]
+
     async def assert_serves_a_match(self, requirement):
         environment = self.folder / "environment"
         venv.create(environment)
@@ -55,22 +70,26 @@ class InstallTests(TestCase):
 
         await self.run_command(python, packages / "bin" / "linbound", "config", "init")
         self.assertTrue((self.folder / "etc" / "linbound.ini").is_file())
-        twistd = [python, Path(sys.executable).with_name("twistd"), "-n"]
+        unprivileged = await self.make_read_only(environment)
+        twistd = [*unprivileged, python, Path(sys.executable).with_name("twistd"), "-n"]
         daemon = await spawn_daemon(self, self.folder / "state", command=twistd, cwd=self.folder)
         ann, bob = [await connect_client(self, daemon.port, name) for name in ("ann", "bob")]
         await start_match(ann, bob)
         playing = Deferred.fromCoroutine(play_match(bob, Random(1)))
         self.assertEqual(len((await play_match(ann, Random(2))).players), 2)
         await playing
+        self.assertNotEqual((self.folder / "state").stat().st_uid, 0)
+        self.assertEqual(list(environment.rglob("dropin.cache")), [])
+        self.assertNotRegex(daemon.output, "WARN|ERROR|CRITICAL|plugin cache")
 
     async def test_wheel(self):
-        """Installed from a wheel, `twistd -n linbound` serves a whole match."""
+        """Installed read-only from a wheel, an unprivileged daemon serves a whole match."""
         await self.run_command(sys.executable, "-m", "pip", "wheel", *OFFLINE, self.source)
         (wheel,) = self.folder.glob("*.whl")
         await self.assert_serves_a_match(wheel)
 
     async def test_git_url(self):
-        """Installed from a git URL, `twistd -n linbound` serves a whole match."""
+        """Installed read-only from a git URL, an unprivileged daemon serves a whole match."""
         git = [require_tool("git"), "-c", "user.name=test", "-c", "user.email=test@example.com"]
         for arguments in ["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Snapshot"]:
             await self.run_command(*git, *arguments, cwd=self.source)

@@ -104,7 +104,8 @@ class MetricsService(Service):
         return Page(HTTPStatus.OK, generate_latest(self._registry), CONTENT_TYPE_PLAIN_0_0_4)
 
     async def _check(self) -> Page:
-        if self._linbound.lobby.stopping:
+        lobby = self._linbound.lobby
+        if lobby.stopping or lobby.draining:
             problem: str | None = "the daemon is stopping"
         else:
             problem = await self._database.problem()
