@@ -60,13 +60,25 @@ def browser(seconds: float) -> Iterator[Row]:
             page = open_blank_page(running, game_map, *size)
             page.evaluate(_SHOW, match)
             page.wait_for_selector("[data-flying=true]")
-            page.evaluate("costs.length = 0")
-            page.wait_for_timeout(seconds * 1000)
-            costs = page.evaluate("costs")
+            yield _time_frames(page, f"{work}, {screen}", seconds)
             page.close()
-            notes = f"p99 {quantiles(costs, n=100)[-1]:.1f} ms of {len(costs):,} frames;"
-            notes += " eight players; script and painting, without a graphics card"
-            yield Row(f"{work}, {screen}", f"{median(costs):.1f} ms", notes)
+
+
+def _time_frames(page: Page, work: str, seconds: float) -> Row:
+    tools = page.context.new_cdp_session(page)
+    page.evaluate("costs.length = 0")
+    tools.send("Performance.enable", {"timeDomain": "threadTicks"})
+    page.wait_for_timeout(seconds * 1000)
+    metrics = {
+        each["name"]: each["value"] for each in tools.send("Performance.getMetrics")["metrics"]
+    }
+    costs = page.evaluate("costs")
+    return Row(
+        work,
+        f"{metrics['TaskDuration'] * 1000 / len(costs):.1f} ms",
+        f"the page's CPU time, painting included, with eight players and no graphics card;"
+        f" by the clock p50 {median(costs):.1f} ms, p99 {quantiles(costs, n=100)[-1]:.1f} ms",
+    )
 
 
 def play_match(game_map: GameMap, room_type: str, players: int = 8) -> dict[str, Any]:

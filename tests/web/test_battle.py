@@ -52,6 +52,10 @@ _HOST = """async (room) => {
   const arsenal = (await ask(Code.ARSENAL)).rows;
   await ask(Code.JOIN_ROOM, room);
 }"""
+# Otherwise Chromium asks for /favicon.ico, and logs the 404.
+_NAME_AN_ICON = """addEventListener("DOMContentLoaded", () => document.head.append(
+  Object.assign(document.createElement("link"), { rel: "icon", href: "/favicon.svg" })
+))"""
 _LAST = "(name) => log.findLast((each) => each.event === name)"
 _MY_SHOT = "() => log.find((each) => each.event === 'Shot' && each.sender === 'Zoe')"
 
@@ -64,7 +68,8 @@ class BattleTests(TestCase):
         room = await self.rex.create_room("arena")
         if room_settings:
             await self.rex.configure_room(**room_settings)
-        page = await open_page(self, web_url(daemon, "/site.json"), **(page_options or {}))
+        url = web_url(daemon, "/site.json")
+        page = await open_page(self, url, _NAME_AN_ICON, **(page_options or {}))
         self.page = page
         await page.evaluate(_HOST, room.number)
         for item in items:

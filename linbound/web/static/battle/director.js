@@ -42,7 +42,9 @@ export class Director {
 
   /** How much faster than life to run, because the server has moved on. */
   get haste() {
-    return this.#turnsBehind && !this.#replay ? CATCH_UP_RATE : 1;
+    // A turn begins as its players drop in, which is worth the moment that it takes.
+    const landing = [...this.#field.units.values()].some((unit) => unit.parachuting);
+    return this.#turnsBehind > Number(landing) && !this.#replay ? CATCH_UP_RATE : 1;
   }
 
   /** @param {ServerEvent} event @param {number} receivedAt */

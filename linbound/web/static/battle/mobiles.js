@@ -66,7 +66,9 @@ function duck(pen, pose) {
   for (const side of [-1, 1]) {
     pen.at(side * 5 - 1, -7, side * step * 0.6, () => pen.tube("M0 0V5h5", ORANGE, 2.4));
   }
-  pose.gun(-7, -21, () => cannon(pen, pose));
+  pen.tube("M-11-22l-2-9", STEEL, 2.5);
+  pose.gun(-13, -32, () => cannon(pen, pose));
+  pen.ball(-13, -32, 4.5, livery.dark);
   pen.shape("M-24-26q7 5 14 3H10C24-20 20-5 4-5H-6C-19-5-24-15-24-26Z", "#ffdb45");
   pen.at(1, -16, sway * 0.12 + step * 0.3, () => pen.shape("M0-2C-4 9-15 6-16-3Z", "#f5b229"));
   pen.at(10, -29 + sway * 0.7, sway * 0.04, () => {

@@ -31,11 +31,7 @@ export class Notices {
       {},
       "Hold longer for more power, then let go. Mind the wind. Drag the map to look around.",
     ),
-    element(
-      "p",
-      { class: "bt-keys" },
-      "1 2 3 weapons · 4 to 9 items · Esc cancels a shot · Enter chats",
-    ),
+    element("p", { class: "bt-keys" }, "1–3 weapons · 4–9 items · Esc cancels · Enter chats"),
     button("close-help", "Got it", () => this.closeHelp(), "Got it"),
   );
   #dialog = element("dialog", { class: "bt-dialog", "aria-label": "Leave the match?" });

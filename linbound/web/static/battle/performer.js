@@ -21,7 +21,7 @@ import { gains, signed, suddenDeathName, verdict } from "./words.js";
 const HARM = "#ff6b5e";
 const HEALTH = "#7dee8b";
 const CHILL = "#9fe3ff";
-const DROP_HEIGHT = 480;
+const DROP_HEIGHT = 340;
 
 export class Performer {
   /** @type {Volley | null} */
@@ -268,6 +268,7 @@ export class Performer {
     Object.assign(unit, { dead: true, life: 0, lead: null });
     if (field.turn?.login === login) field.turn = null;
     if (!unit.seenAlive || !this.#seen) return;
+    if (!field.turn) this.impact = unit;
     effects.blast(unit.muzzle, 40, FIRE);
     effects.debris(unit.muzzle, ["#66708f", "#3d3a55", GOLD]);
     notices.toast(unit === field.mine ? "You are down" : `${login} is down`, "", "bad");

@@ -20,7 +20,7 @@ const WEATHER = new Map([
   ],
   ["thunder", { colour: "#a58bff", speed: -120, figure: "M6-18L-8 2H8L-6 22" }],
   ["mirror", { colour: "#c9ecff", speed: 14, figure: "M-18 12L18-16M-6 20L14 4" }],
-  ["force", { colour: "#ffb13d", speed: 70, figure: "M-14 0L0-12 14 0M-14 14L0 2 14 14" }],
+  ["force", { colour: "#ff7a1f", speed: 70, figure: "M-14 0L0-12 14 0M-14 14L0 2 14 14" }],
 ]);
 const UNKNOWN_WEATHER = { colour: WHITE, speed: 30, figure: "M-6 0H6" };
 const FIGURE_GAP = 84;
