@@ -65,7 +65,8 @@ function noteOn(unit, field) {
   if (unit.respawn) return `in ${unit.respawn.turns}`;
   if (unit.dead) return "out";
   if (unit.absent) return "away";
-  const delay = field.order.find(({ login }) => login === unit.login)?.delay ?? 0;
+  const delay = field.order.find(({ login }) => login === unit.login)?.delay;
+  if (delay === undefined) return "";
   return unit.login === field.actor ? "now" : `+${Math.max(delay, 0)}`;
 }
 
@@ -107,6 +108,7 @@ export class Hud {
   render() {
     const field = this.#field;
     const { wind, suddenDeath, turnNumber } = field;
+    const turn = turnNumber ? `Turn ${turnNumber}` : "";
     this.#renderOrder();
     this.#renderScore();
     // The vane swings the short way round.
@@ -118,9 +120,7 @@ export class Hud {
     setText(this.#status, this.#headline());
     setText(
       this.#detail,
-      suddenDeath
-        ? `Sudden death: ${suddenDeathName(suddenDeath).toLowerCase()}`
-        : `Turn ${turnNumber || 1}`,
+      suddenDeath ? `Sudden death: ${suddenDeathName(suddenDeath).toLowerCase()}` : turn,
     );
   }
 
