@@ -1,0 +1,169 @@
+"""The bot's loop: read a batch, judge it, store the outcome, and only then act on it."""
+
+import time
+from collections.abc import Callable, Mapping
+from random import Random
+from secrets import token_hex
+from typing import Any
+
+from pydantic import TypeAdapter
+from twisted.internet.defer import Deferred
+from twisted.internet.interfaces import IReactorTime
+from twisted.logger import Logger
+from twisted.python.failure import Failure
+
+from linbound.config.errors import printable
+from linbound.config.matrix import MatrixSettings
+from linbound.matrix.commands import parse
+from linbound.matrix.doorman import Doorman
+from linbound.matrix.feed import Batch, Feed
+from linbound.matrix.game import Game
+from linbound.matrix.homeserver import POLL_SECONDS, Homeserver
+from linbound.matrix.publisher import Publisher
+from linbound.matrix.referee import Outcome, Referee
+from linbound.matrix.rooms import Room
+from linbound.matrix.tables import Table
+from linbound.net.limits import Allowance
+from linbound.store import matrix as store
+
+Transact = Callable[..., Deferred[Any]]
+"""Calls a function of the store in one transaction, after those asked for earlier."""
+
+_ROOM = TypeAdapter(Room)
+_TABLE = TypeAdapter(Table)
+_PURGE_SECONDS = 3600
+_LOG_LINES_PER_MINUTE = 10
+
+
+class Bot:
+    """Once `step` has raised, what it remembers may be ahead of the store: make another."""
+
+    _log = Logger(namespace="linbound")
+
+    def __init__(
+        self,
+        clock: IReactorTime,
+        homeserver: Homeserver,
+        transact: Transact,
+        settings: MatrixSettings,
+        games: Mapping[str, Game],
+        user: str,
+        saved: store.Saved,
+    ) -> None:
+        self._clock = clock
+        self._transact = transact
+        self._games = games
+        self._user = user
+        self._position = saved.position
+        self._caught_up = False
+        self._purges = Allowance(1 / _PURGE_SECONDS, 1)
+        self._log_lines = Allowance(_LOG_LINES_PER_MINUTE / 60, _LOG_LINES_PER_MINUTE)
+        rooms = {room_id: _ROOM.validate_json(each) for room_id, each in saved.rooms.items()}
+        tables = {room_id: _TABLE.validate_json(each) for room_id, each in saved.games.items()}
+        self._referee = Referee(
+            user, games, lambda other: settings.admits(other, user), Random(), rooms, tables
+        )
+        self._feed = Feed(homeserver, user, self._follows)
+        self._publisher = Publisher(clock, homeserver)
+        self._doorman = Doorman(clock, homeserver, self._publisher.reply, self._shut_out)
+        # What the last run left undone is done with the first batch, which may outdate it.
+        self._unjoined = {room_id for room_id, room in rooms.items() if not room.joined}
+        self._unpublished = {
+            room_id for room_id, table in tables.items() if table.stamp != saved.published[room_id]
+        }
+
+    async def step(self) -> None:
+        """Wait for news or a deadline, and deal with it."""
+        batch = await self._feed.read(self._position, self._patience())
+        commands = [event.event_id for room_id, event in batch.events if parse(room_id, event)]
+        repeats: set[str] = set()
+        # Any other repeat would fail the store's primary key, and the next bot would look here.
+        if commands and (batch.reaches_back or not self._caught_up):
+            repeats = await self._transact(store.handled_among, self._user, commands)
+        outcome = self._judge(batch, repeats)
+        rooms, tables = self._referee.rooms, self._referee.tables
+        progress = store.Progress(
+            batch.position,
+            set(commands) - repeats,
+            {each: _record(_ROOM, rooms.get(each)) for each in outcome.changed_rooms},
+            {each: _record(_TABLE, tables.get(each)) for each in outcome.changed_tables},
+        )
+        published = self._publisher.take_published()
+        await self._transact(store.advance, self._user, progress, published, time.time())
+        self._position, self._caught_up = batch.position, True
+        self._tend_rooms(outcome)
+        self._speak(outcome)
+        if self._purges.take(self._clock.seconds()):
+            await self._transact(store.purge_expired, time.time())
+
+    async def stop(self) -> None:
+        """Abandon what is unsent, and wait for what is being stored."""
+        self._doorman.stop()
+        self._publisher.stop()
+        await self._transact(store.mark_published, self._user, self._publisher.take_published())
+
+    def _patience(self) -> float:
+        if not self._caught_up:
+            return 0
+        deadline = self._referee.next_deadline
+        if deadline is None:
+            return POLL_SECONDS
+        return min(max(deadline - self._clock.seconds(), 0), POLL_SECONDS)
+
+    def _follows(self, room_id: str) -> bool:
+        room = self._referee.rooms.get(room_id)
+        return room is not None and room.joined
+
+    def _shut_out(self, room_id: str) -> None:
+        if not self._follows(room_id):
+            self._referee.removed(room_id)
+
+    def _judge(self, batch: Batch, repeats: set[str]) -> Outcome:
+        referee, heard = self._referee, set(repeats)
+        for room_id in batch.left:
+            referee.removed(room_id)
+        for room_id, inviter in batch.inviters.items():
+            referee.invited(room_id, inviter)
+        for room_id, state in batch.entered.items():
+            referee.entered(room_id, state)
+        for room_id, event in batch.events:
+            if event.event_id not in heard and self._follows(room_id):
+                heard.add(event.event_id)
+                referee.hear(room_id, event)
+        return referee.conclude(self._clock.seconds())
+
+    def _tend_rooms(self, outcome: Outcome) -> None:
+        for room_id in outcome.changed_rooms | self._unjoined:
+            if room_id in self._referee.rooms and not self._follows(room_id):
+                self._doorman.join(room_id)
+        self._unjoined.clear()
+        for room_id, reason in outcome.unwanted.items():
+            self._doorman.leave(room_id, reason)
+            if self._log_lines.take(self._clock.seconds()):
+                self._log.info("matrix leaves {why}", why=printable(f"{room_id}: {reason}"))
+        for origin, user, game in outcome.rooms_wanted:
+            self._doorman.make_room(origin, user, game, self._games[game].title)
+
+    def _speak(self, outcome: Outcome) -> None:
+        tables = self._referee.tables
+        for room_id, text in outcome.replies:
+            self._publisher.reply(room_id, text)
+        for room_id in outcome.changed_powers & tables.keys():
+            self._publisher.powers_changed(room_id, tables[room_id])
+        changed, self._unpublished = outcome.changed_tables | self._unpublished, set()
+        for room_id in changed:
+            if room_id in tables:
+                self._publisher.publish(room_id, tables[room_id])
+            else:
+                self._publisher.forget(room_id)
+        for room_id in outcome.boards_wanted & tables.keys():
+            if not (room_id in changed and tables[room_id].typed):
+                self._publisher.show_board(room_id, tables[room_id], token_hex(12))
+        for room_id, fault in outcome.faults:
+            if self._log_lines.take(self._clock.seconds()):
+                failure = Failure(fault.__cause__)
+                self._log.failure("The game in {room} failed", failure, room=printable(room_id))
+
+
+def _record(adapter: TypeAdapter[Any], value: object) -> str | None:
+    return None if value is None else adapter.dump_json(value).decode()

@@ -1,0 +1,64 @@
+"""The parts of a homeserver's answers that are read, and the event types that are written."""
+
+from typing import Any
+
+from pydantic import BaseModel, Field, OnErrorOmit
+
+GAME = "m.room.game"
+ACTION = "m.room.game.action"
+MESSAGE = "m.room.message"
+MEMBER = "m.room.member"
+CREATE = "m.room.create"
+POWER_LEVELS = "m.room.power_levels"
+ENCRYPTION = "m.room.encryption"
+# In the creation event of a room that the bot made, this names the game that it is for.
+MADE_FOR = "linbound.game"
+
+
+class RoomEvent(BaseModel):
+    """Its content is whatever its sender chose."""
+
+    type: str
+    sender: str
+    content: dict[Any, Any]
+    event_id: str = ""
+    origin_server_ts: int = 0
+    state_key: str | None = None
+    unsigned: dict[Any, Any] = Field(default_factory=dict)
+
+    def membership_of(self, user: str) -> object:
+        """The membership that this event gives a user, or None."""
+        about_user = self.type == MEMBER and self.state_key == user
+        return self.content.get("membership") if about_user else None
+
+
+# One odd event from another server must not make a whole answer unreadable.
+Events = list[OnErrorOmit[RoomEvent]]
+
+
+class Section(BaseModel):
+    events: Events = Field(default_factory=list)
+    limited: bool = False
+    prev_batch: str | None = None
+
+
+class RoomNews(BaseModel):
+    state: Section = Field(default_factory=Section)
+    timeline: Section = Field(default_factory=Section)
+    invite_state: Section = Field(default_factory=Section)
+
+
+class Rooms(BaseModel):
+    join: dict[str, RoomNews] = Field(default_factory=dict)
+    invite: dict[str, RoomNews] = Field(default_factory=dict)
+    leave: dict[str, RoomNews] = Field(default_factory=dict)
+
+
+class Sync(BaseModel):
+    next_batch: str
+    rooms: Rooms = Field(default_factory=Rooms)
+
+
+class Page(BaseModel):
+    chunk: Events
+    end: str | None = None

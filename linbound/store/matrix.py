@@ -1,0 +1,92 @@
+"""What a Matrix bot keeps: its rooms, their games, and how far it has read."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
+
+from linbound.store.schema.matrix import games, handled, positions, rooms
+from linbound.store.upserts import replacing
+
+HANDLED_KEPT_SECONDS = 7 * 86400
+_IDS_PER_QUERY = 500
+
+
+class Saved(NamedTuple):
+    """Records and stamps are by room ID."""
+
+    position: str | None
+    rooms: dict[str, str]
+    games: dict[str, str]
+    published: dict[str, str]
+
+
+class Progress(NamedTuple):
+    """What the events up to a sync position did. A record of None is deleted."""
+
+    position: str
+    handled: Collection[str]
+    rooms: Mapping[str, str | None]
+    games: Mapping[str, str | None]
+
+
+_SET_POSITION = replacing(positions)
+_REPLACE = {table: replacing(table) for table in (rooms, games)}
+_ADD_HANDLED = insert(handled)
+_HANDLED_AMONG = select(handled.c.event_id).where(
+    handled.c.bot == bindparam("bot"), handled.c.event_id.in_(bindparam("ids", expanding=True))
+)
+_MARK = update(games).where(games.c.bot == bindparam("owner"), games.c.room_id == bindparam("room"))
+
+
+def load(connection: Connection, bot: str) -> Saved:
+    """Return all that one bot account has."""
+    room_rows = connection.execute(select(rooms).where(rooms.c.bot == bot))
+    game_rows = connection.execute(select(games).where(games.c.bot == bot)).all()
+    return Saved(
+        connection.scalar(select(positions.c.position).where(positions.c.bot == bot)),
+        {row.room_id: row.record for row in room_rows},
+        {row.room_id: row.record for row in game_rows},
+        {row.room_id: row.published for row in game_rows},
+    )
+
+
+def handled_among(connection: Connection, bot: str, event_ids: Sequence[str]) -> set[str]:
+    """Return those of the events that have been acted on."""
+    found: set[str] = set()
+    for start in range(0, len(event_ids), _IDS_PER_QUERY):
+        some = event_ids[start : start + _IDS_PER_QUERY]
+        found.update(connection.scalars(_HANDLED_AMONG, {"bot": bot, "ids": some}))
+    return found
+
+
+def advance(
+    connection: Connection, bot: str, progress: Progress, published: Mapping[str, str], now: float
+) -> None:
+    """Store a position together with the effects of the events before it."""
+    connection.execute(_SET_POSITION, {"bot": bot, "position": progress.position})
+    if rows := [{"bot": bot, "event_id": each, "handled_at": now} for each in progress.handled]:
+        connection.execute(_ADD_HANDLED, rows)
+    for table, records in (rooms, progress.rooms), (games, progress.games):
+        kept = [
+            {"bot": bot, "room_id": room, "record": record, "published": ""}
+            for room, record in records.items()
+            if record is not None
+        ]
+        if kept:
+            connection.execute(_REPLACE[table], kept)
+        for room in (room for room, record in records.items() if record is None):
+            connection.execute(delete(table).where(table.c.bot == bot, table.c.room_id == room))
+    unchanged = {room: stamp for room, stamp in published.items() if room not in progress.games}
+    mark_published(connection, bot, unchanged)
+
+
+def mark_published(connection: Connection, bot: str, stamps: Mapping[str, str]) -> None:
+    """Note which state each of some rooms has been shown."""
+    if rows := [{"owner": bot, "room": room, "published": stamp} for room, stamp in stamps.items()]:
+        connection.execute(_MARK, rows)
+
+
+def purge_expired(connection: Connection, now: float) -> None:
+    """Forget the IDs of events too old to be delivered again."""
+    connection.execute(delete(handled).where(handled.c.handled_at < now - HANDLED_KEPT_SECONDS))
