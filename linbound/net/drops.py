@@ -36,6 +36,8 @@ class Drop(StrEnum):
     DUPLICATE = auto()
     WINDOW_FULL = auto()
     UNEXPECTED = auto()
+    FOREIGN_ORIGIN = auto()
+    UNTRUSTED_PROXY = auto()
     WRONG_PLAYER = auto()
     OUT_OF_TIME = auto()
     OFF_FIELD = auto()

@@ -65,7 +65,7 @@ class Policy:
         ):
             # Ignoring the headers would give all the proxy's visitors the rights of a neighbour.
             sentence = "This came through a proxy that `[web] trusted_proxies` does not list."
-            raise Refused(HTTPStatus.FORBIDDEN, sentence, Drop.UNEXPECTED)
+            raise Refused(HTTPStatus.FORBIDDEN, sentence, Drop.UNTRUSTED_PROXY)
         try:
             site = Origin.parse(f"{'https' if encrypted else 'http'}://{header('Host') or ''}")
         except ValueError:
@@ -99,7 +99,7 @@ class Policy:
             if origin is None or Origin.parse(origin) in {visitor.site, *self._origins}:
                 return
         sentence = "That page's origin is not in `[web] allowed_origins`."
-        raise Refused(HTTPStatus.FORBIDDEN, sentence, Drop.UNEXPECTED)
+        raise Refused(HTTPStatus.FORBIDDEN, sentence, Drop.FOREIGN_ORIGIN)
 
     def _behind_proxy(self, header: Header) -> tuple[IPAddress, bool]:
         # Each proxy appends to what it was sent, so only the end of a list is to be believed.

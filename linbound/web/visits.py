@@ -1,18 +1,13 @@
 """The TCP connections of browsers, and what each may cost."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 from OpenSSL import SSL
 from twisted.internet.defer import Deferred, succeed
-from twisted.internet.interfaces import (
-    IOpenSSLServerConnectionCreator,
-    IProtocol,
-    IPushProducer,
-)
-from twisted.internet.protocol import Factory
-from twisted.protocols.tls import TLSMemoryBIOFactory, TLSMemoryBIOProtocol
-from twisted.python.failure import Failure
+from twisted.internet.interfaces import IPushProducer
+from twisted.internet.protocol import Factory, connectionDone
 from twisted.web.http import HTTPChannel
 from zope.interface import implementer
 
@@ -20,46 +15,39 @@ from linbound.listeners import Carriers
 from linbound.net.addresses import parse_address
 from linbound.net.census import QUIET_SECONDS, Census, SecurePeer
 from linbound.net.drops import Drop
+from linbound.net.stream import Secure, Stream, accepting
 
 MAX_REQUEST_BYTES = 20 << 10
 GOODBYE_SECONDS = 1
 _SLICE_BYTES = 4096
 
 
-@implementer(IProtocol, IPushProducer)
-class Visit(SecurePeer):
-    """One connection, which stands between its transport and Twisted's HTTP or WebSocket.
+class Visit(SecurePeer, Stream):
+    """One connection, which carries Twisted's HTTP and may become a WebSocket."""
 
-    Those buffer whatever they are given until it is whole. So they are fed a slice at a time, and
-    the connection is cut once more than `most_unused` bytes have led to nothing.
-    """
-
-    transport: Any
-
-    def __init__(self, visits: "Visits", census: Census, address: Any, encrypted: bool) -> None:
-        super().__init__(parse_address(address.host), address.port, visits.clock.seconds())
-        self.carrier = "https" if encrypted else "http"
-        self.encrypted = encrypted
-        self.unused = 0
-        self.most_unused = MAX_REQUEST_BYTES
-        self.excess = Drop.MALFORMED
-        self.congested = False
-        self.hang_up: Callable[[], None] | None = None
-        """If set, is called in place of reading any more."""
+    def __init__(
+        self, visits: "Visits", census: Census, address: Any, secure: Secure | None
+    ) -> None:
+        SecurePeer.__init__(self, parse_address(address.host), address.port, visits.clock.seconds())
+        Stream.__init__(self, secure)
+        self.encrypted = secure is not None
+        self.carrier = "https" if self.encrypted else "http"
+        self.channel = _Channel(self, visits.site)
+        self.reader: Callable[[bytes], None] = self._read_http
         self.lost: Deferred[None] = Deferred()
         self._visits = visits
         self._census = census
-        self._established = False
+        self._unused = 0
+        self._has_asked = False
         self._drained: Deferred[None] | None = None
-        self._channel = _Channel(self, visits.site)
 
     def made_progress(self) -> None:
         """A request has arrived whole, or its answer is being taken."""
         now = self._visits.clock.seconds()
-        if not (self._established or self.closed):
-            self._established = True
+        if not (self._has_asked or self.closed):
+            self._has_asked = True
             self._census.established(self, now)
-        self.heard_at, self.patience, self.unused = now, QUIET_SECONDS, 0
+        self.heard_at, self.patience, self._unused = now, QUIET_SECONDS, 0
 
     def drained(self) -> Deferred[None]:
         """Fires when there is room to write more, or the connection is lost."""
@@ -73,69 +61,79 @@ class Visit(SecurePeer):
 
     def close(self) -> None:
         if not self.closed:
-            self._leave()
-            self.transport.abortConnection()
-
-    def finish(self) -> None:
-        """Close once all that was written has gone."""
-        # TLS would wait for its producer.
-        self.transport.unregisterProducer()
-        self.transport.loseConnection()
-
-    def makeConnection(self, transport: Any) -> None:
-        self.transport = transport
-        transport.setTcpNoDelay(True)
-        self._channel.makeConnection(transport)
-        transport.unregisterProducer()
-        transport.registerProducer(self, True)
+            self.closed = True
+            self._census.remove(self)
+            self.hang_up()
+            # Not at once: the channel may be in the middle of a request.
+            self._visits.clock.callLater(0, self._report_loss)
 
     def connectionMade(self) -> None:
-        """`makeConnection` has done it all."""
+        self.channel.makeConnection(_Transport(self))
+        super().connectionMade()
 
     def dataReceived(self, data: bytes) -> None:
-        for start in range(0, len(data), _SLICE_BYTES):
-            if self.closed or self.transport.disconnecting:
-                return
-            piece = data[start : start + _SLICE_BYTES]
-            self.unused += len(piece)
-            self._channel.dataReceived(piece)
-            if self.hang_up is not None:
-                self.hang_up()
-            elif self.unused > self.most_unused:
-                self._visits.drops.count(self.excess, self, "too much came that led to nothing")
-                self.close()
-            if self.transport.disconnecting:
-                self.finish()
+        self.reader(data)
 
-    def connectionLost(self, reason: Failure) -> None:
-        if not self.closed:
-            self._leave()
+    def congestion_changed(self) -> None:
+        """Whoever does not read is not read from, so it cannot ask for more and will seem idle."""
+        self.pause("congestion", self.congested)
+        if not self.congested:
+            self._wake_writer()
+
+    def ended(self, cause: str) -> None:
+        self.close()
+
+    def _read_http(self, data: bytes) -> None:
+        """Twisted buffers a request until it is whole, so it is fed a slice at a time."""
+        piece, rest = data[:_SLICE_BYTES], data[_SLICE_BYTES:]
+        self._unused += len(piece)
+        self.channel.dataReceived(piece)
+        if self._unused > MAX_REQUEST_BYTES:
+            self._visits.drops.count(Drop.MALFORMED, self, "the request is too long")
+            self.close()
+        elif rest and not self.disconnecting:
+            self.reader(rest)
+
+    def _report_loss(self) -> None:
         self._visits.forget(self)
-        self._channel.connectionLost(reason)
+        self.channel.connectionLost(connectionDone)
         self._wake_writer()
         self.lost.callback(None)
-
-    def pauseProducing(self) -> None:
-        """Whoever does not read is not read from, so it cannot ask for more and will seem idle."""
-        self.congested = True
-        self.transport.pauseProducing()
-
-    def resumeProducing(self) -> None:
-        self.congested = False
-        self.transport.resumeProducing()
-        self._wake_writer()
-
-    def stopProducing(self) -> None:
-        """`connectionLost` follows."""
-
-    def _leave(self) -> None:
-        self.closed = True
-        self._census.remove(self)
 
     def _wake_writer(self) -> None:
         drained, self._drained = self._drained, None
         if drained is not None:
             drained.callback(None)
+
+
+@implementer(IPushProducer)
+class _Transport:
+    """As much of a transport as Twisted's HTTP and WebSocket use."""
+
+    def __init__(self, visit: Visit) -> None:
+        self._visit = visit
+        self.write = visit.write
+        self.loseConnection = self.stopProducing = visit.finish
+        self.getPeer, self.getHost = visit.transport.getPeer, visit.transport.getHost
+
+    @property
+    def disconnecting(self) -> bool:
+        return self._visit.disconnecting
+
+    def writeSequence(self, pieces: Iterable[bytes]) -> None:
+        self.write(b"".join(pieces))
+
+    def pauseProducing(self) -> None:
+        self._visit.pause("requests are waiting")
+
+    def resumeProducing(self) -> None:
+        self._visit.pause("requests are waiting", False)
+
+    def registerProducer(self, producer: Any, streaming: bool) -> None:
+        """Answers wait for `Visit.drained` instead."""
+
+    def unregisterProducer(self) -> None:
+        """There is none."""
 
 
 class _Channel(HTTPChannel):
@@ -161,12 +159,13 @@ class Visits:
         # A proxy speaks for many addresses, so only the overall cap holds for it.
         most = settings.limits.encrypted_connections
         self._proxied_census = Census(self.clock, self.drops, most, per_address=most)
+        self._proxied_census.places = self._census.places
         self._open: set[Visit] = set()
 
-    def admit(self, address: Any, encrypted: bool) -> Visit | None:
+    def admit(self, address: Any, secure: Secure | None) -> Visit | None:
         proxied = parse_address(address.host) in self._proxies
         census = self._proxied_census if proxied else self._census
-        visit = Visit(self, census, address, encrypted)
+        visit = Visit(self, census, address, secure)
         if not census.admit(visit, visit.heard_at):
             return None
         if proxied:
@@ -181,8 +180,7 @@ class Visits:
         """Close every connection, after a moment for what was written to go."""
         visits = list(self._open)
         for visit in visits:
-            if not visit.closed:
-                visit.finish()
+            visit.finish()
         deadline = self.clock.callLater(GOODBYE_SECONDS, self._cut_off)
         for visit in visits:
             await visit.lost
@@ -194,7 +192,6 @@ class Visits:
             visit.close()
 
 
-@implementer(IOpenSSLServerConnectionCreator)
 class Entrance(Factory):
     """The factory for a listening port: HTTPS if it is given a way to get the current context."""
 
@@ -203,17 +200,9 @@ class Entrance(Factory):
     def __init__(self, visits: Visits, context: Callable[[], SSL.Context] | None = None) -> None:
         self._visits = visits
         self._context = context
-        self._tls = TLSMemoryBIOFactory(self, False, self, visits.clock) if context else None
 
     def logPrefix(self) -> str:
-        return "https" if self._tls else "http"
+        return "https" if self._context else "http"
 
-    def buildProtocol(self, addr: Any) -> Any:
-        visit = self._visits.admit(addr, encrypted=self._tls is not None)
-        if visit is None or self._tls is None:
-            return visit
-        return TLSMemoryBIOProtocol(self._tls, visit)
-
-    def serverConnectionForTLS(self, tlsProtocol: TLSMemoryBIOProtocol) -> SSL.Connection:
-        assert self._context is not None
-        return SSL.Connection(self._context())
+    def buildProtocol(self, addr: Any) -> Visit | None:
+        return self._visits.admit(addr, self._context and partial(accepting, self._context))

@@ -3,7 +3,6 @@
 from http import HTTPStatus
 from typing import Any
 
-from twisted.internet.interfaces import IDelayedCall
 from twisted.python.failure import Failure
 from twisted.web.websocket import WebSocketResource, WebSocketTransport
 from wsproto import ConnectionType
@@ -15,12 +14,16 @@ from linbound.net.addresses import origin_of
 from linbound.net.drops import Drop
 from linbound.net.limits import Allowance, Occupancy
 from linbound.net.peer import Peer, Receiver
+from linbound.net.poller import Batches, batches_for
 from linbound.net.tls.framing import MAX_FRAME
+from linbound.web.frames import MASKED, WHOLE_BINARY, find_payload, frame, unmask
 from linbound.web.policy import Refused
 from linbound.web.request import WebRequest
 
 _MIN_DATAGRAMS_PER_SECOND = 1000
 _BURST_SECONDS = 3
+_MAX_UNUSED_BYTES = 2 * MAX_FRAME
+_SIZE_RULE = f"a message has 1 to {MAX_FRAME} bytes"
 
 
 class WebSocketPeer(Peer):
@@ -35,24 +38,26 @@ class WebSocketPeer(Peer):
         self.encrypted = visitor.encrypted
         self.guests_only = not visitor.secure
         self._server = server
-        self._game = game
+        self._batches = server.batches_of(game.receiver)
+        self._idle_timeout = game.idle_timeout
         self._visit = visit
         self._datagrams = Allowance(server.rate, server.rate * _BURST_SECONDS)
+        self._partial_frame = b""
+        self._unused = 0  # Bytes of pings and the like, which a datagram forgives once a second.
         self._forgiven_at = visit.heard_at
-        visit.most_unused, visit.excess = 2 * MAX_FRAME, Drop.BAD_FRAME
 
     def send(self, datagram: bytes) -> None:
-        visit = self._visit
-        if visit.congested:
+        if self._visit.congested:
             self._server.drops.count(Drop.SLOW_READER, self)
-        elif not (visit.closed or visit.transport.disconnecting):
-            self._socket.sendBytesMessage(datagram)
+        else:
+            self._visit.write(frame(datagram))
 
     def negotiationStarted(self, transport: WebSocketTransport) -> None:
         self._socket = transport
 
     def negotiationFinished(self) -> None:
-        """The client speaks first."""
+        self._visit.reader = self._read
+        self._visit.join(self._batches)
 
     def pongReceived(self, payload: bytes) -> None:
         """None was asked for."""
@@ -61,48 +66,69 @@ class WebSocketPeer(Peer):
         self._expel(CloseReason.UNSUPPORTED_DATA, Drop.BAD_FRAME, "a message must be binary")
 
     def bytesMessageReceived(self, data: bytes | bytearray) -> None:
-        visit, size, now = self._visit, len(data), self._server.clock.seconds()
-        if not 0 < size <= MAX_FRAME:
-            rule = f"a message has 1 to {MAX_FRAME} bytes"
-            self._expel(CloseReason.MESSAGE_TOO_BIG, Drop.BAD_FRAME, rule)
-        elif not self._datagrams.take(now):
-            self._expel(CloseReason.POLICY_VIOLATION, Drop.TOO_FAST, "too many messages")
-        elif visit.hang_up is None:
-            # What stays unused is pings and the like, which are forgiven once a second.
-            visit.unused -= size + (6 if size < 126 else 8)
-            if now - self._forgiven_at >= 1:
-                visit.unused, self._forgiven_at = 0, now
-            visit.heard_at, visit.patience = now, self._game.idle_timeout
-            self._server.deliver(self._game.receiver, self, bytes(data), now)
+        """A message that came in fragments."""
+        self._unused -= len(data)
+        self._deliver(bytes(data))
 
     def connectionLost(self, reason: Failure) -> None:
         self.closed = True
         self._server.forget(self)
 
-    def _expel(self, code: CloseReason, drop: Drop, rule: str) -> None:
-        """Not at once, because Twisted would go on to answer any ping that it has been given."""
-        if self._visit.hang_up is None:
-            self._server.drops.count(drop, self, rule)
-            self._visit.hang_up = lambda: self._say_goodbye(code)
+    def _read(self, data: bytes) -> None:
+        data, at = self._partial_frame + data, 0
+        while at + 2 <= len(data) and not self._visit.disconnecting:
+            start, size = find_payload(data, at)
+            if not data[at + 1] & MASKED:
+                self._expel(CloseReason.PROTOCOL_ERROR, Drop.BAD_FRAME, "a frame must be masked")
+            elif size > MAX_FRAME and start <= len(data):
+                self._expel(CloseReason.MESSAGE_TOO_BIG, Drop.BAD_FRAME, _SIZE_RULE)
+            elif start + size > len(data):
+                break
+            elif data[at] == WHOLE_BINARY:
+                self._deliver(unmask(data, start, size))
+            else:
+                self._leave_to_twisted(data[at : start + size])
+            at = start + size
+        self._partial_frame = data[at:]
 
-    def _say_goodbye(self, code: CloseReason) -> None:
-        if not self._visit.transport.disconnecting:
-            self._socket.loseConnection(code)
+    def _leave_to_twisted(self, whole_frame: bytes) -> None:
+        self._unused += len(whole_frame)
+        if self._unused > _MAX_UNUSED_BYTES:
+            rule = "too many pings or fragments"
+            self._expel(CloseReason.POLICY_VIOLATION, Drop.BAD_FRAME, rule)
+        else:
+            self._visit.channel.dataReceived(whole_frame)
+
+    def _deliver(self, datagram: bytes) -> None:
+        now = self._batches.begin()
+        if not 0 < len(datagram) <= MAX_FRAME:
+            self._expel(CloseReason.MESSAGE_TOO_BIG, Drop.BAD_FRAME, _SIZE_RULE)
+        elif not self._datagrams.take(now):
+            self._expel(CloseReason.POLICY_VIOLATION, Drop.TOO_FAST, "too many messages")
+        else:
+            if self._unused and now - self._forgiven_at >= 1:
+                self._unused, self._forgiven_at = 0, now
+            self._visit.heard_at, self._visit.patience = now, self._idle_timeout
+            self._batches.deliver(self, datagram)
+
+    def _expel(self, code: CloseReason, drop: Drop, rule: str) -> None:
+        self._server.drops.count(drop, self, rule)
+        self._socket.loseConnection(code)
+        self._visit.close()
 
 
 class WebSocketServer:
-    """Upgrades requests. All datagrams that arrive in one turn of the reactor are a batch."""
+    """Upgrades requests."""
 
     def __init__(self, carriers: Carriers) -> None:
         limits = carriers.configuration.settings.limits
-        self.clock = carriers.reactor
+        self._reactor = carriers.reactor
         self.drops = carriers.drops
         # Far above what a game allows, since acks count too. It bounds the cost of a flood.
         self.rate = max(_MIN_DATAGRAMS_PER_SECOND, 20 * limits.messages_per_second)
         # The census cannot see who is behind a proxy.
         self._occupancy = Occupancy(2 * limits.connections_per_address)
-        self._batch: set[Receiver] = set()
-        self._flush: IDelayedCall | None = None
+        self._batches: dict[Receiver, Batches] = {}
 
     def upgrade(self, request: WebRequest, game: Served) -> None:
         """Make a request's connection a peer of the game, or raise Refused."""
@@ -115,23 +141,15 @@ class WebSocketServer:
     def forget(self, peer: WebSocketPeer) -> None:
         self._occupancy.leave(origin_of(peer.address))
 
-    def deliver(self, receiver: Receiver, peer: Peer, datagram: bytes, now: float) -> None:
-        self._batch.add(receiver)
-        if self._flush is None:
-            self._flush = self.clock.callLater(0, self._end_batch)
-        try:
-            receiver.datagram_received(peer, datagram, now)
-        except Exception:
-            self.drops.count_failure(peer)
+    def batches_of(self, game: Receiver) -> Batches:
+        if game not in self._batches:
+            self._batches[game] = batches_for(self._reactor, game, self.drops)
+        return self._batches[game]
 
     def stop(self) -> None:
-        if self._flush is not None:
-            self._flush.cancel()
-
-    def _end_batch(self) -> None:
-        self._flush = None
-        while self._batch:
-            self._batch.pop().flush()
+        """Call this once every connection has closed."""
+        while self._batches:
+            self._batches.popitem()[1].stop()
 
 
 class _Ready:

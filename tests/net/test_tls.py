@@ -44,11 +44,17 @@ async def until(condition):
         await deferLater(reactor, 0)
 
 
+class StillReactor(Clock):
+    """Real sockets, and time that only a test moves."""
+
+    addReader, removeReader = reactor.addReader, reactor.removeReader
+
+
 class TLSTests(TestCase):
     timeout = 20
 
     def setUp(self):
-        self.clock, self.echo = Clock(), Echo()
+        self.clock, self.echo = StillReactor(), Echo()
         self.drops = Drops(self.clock, AddressSet.parse("none"))
         self.census = Census(self.clock, self.drops, 3, 3)
         context = presenting(issue(), tls_context())

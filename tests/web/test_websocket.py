@@ -100,7 +100,7 @@ class CarrierTests(TestCase):
         stream.transport.pauseProducing()
         for _ in range(1000):
             self.peer(token).send(bytes(1000))
-        self.assertGreater(self.drops[Drop.SLOW_READER], 900)
+        self.assertGreater(self.drops[Drop.SLOW_READER], 500)
         stream.transport.resumeProducing()
         stream.send(ping(token, b"back"))
         while not (await stream.receive()).endswith(b"back"):

@@ -1,18 +1,20 @@
 """Turns TLS connections into encrypted peers for a service."""
 
 from collections.abc import Callable
-from socket import socket
+from functools import partial
 from typing import Any
 
 from OpenSSL import SSL
 from twisted.internet.defer import Deferred, succeed
-from twisted.internet.interfaces import IAddress, IDelayedCall
+from twisted.internet.interfaces import IAddress
 from twisted.internet.protocol import Factory
 
 from linbound.net.addresses import parse_address
 from linbound.net.census import Census, SecurePeer
 from linbound.net.drops import Drop, Drops
 from linbound.net.peer import Receiver
+from linbound.net.poller import batches_for
+from linbound.net.stream import accepting
 from linbound.net.tls.framing import MAX_FRAME, Frames
 
 
@@ -51,6 +53,7 @@ class _ServerFrames(Frames):
 
     def handshake_finished(self) -> None:
         self._server.census.established(self._peer, self._server.clock.seconds())
+        self.join(self._server.batches)
 
     def frame_received(self, datagram: bytes) -> None:
         self._server.deliver(self._peer, datagram)
@@ -81,11 +84,10 @@ class TLSServer(Factory):
         self.clock = clock
         self.census = census
         self.drops = drops
-        self._service = service
+        self.batches = batches_for(clock, service, drops)
         self._idle_timeout = idle_timeout
-        self._current_context = current_context
+        self.secure = partial(accepting, current_context)
         self._connected: set[TLSPeer] = set()
-        self._flush: IDelayedCall | None = None
 
     def logPrefix(self) -> str:
         return "tls"
@@ -98,38 +100,21 @@ class TLSServer(Factory):
         peer.frames = _ServerFrames(self, peer)
         return peer.frames
 
-    def secure(self, tcp: socket) -> SSL.Connection:
-        """The server's end of TLS on a socket, with the certificate now being served."""
-        connection = SSL.Connection(self._current_context(), tcp)
-        connection.set_accept_state()
-        return connection
-
     def forget(self, peer: TLSPeer) -> None:
         """Called by a peer that has closed."""
         self._connected.remove(peer)
         self.census.remove(peer)
 
     def deliver(self, peer: TLSPeer, datagram: bytes) -> None:
-        """Pass a datagram on. All that arrive in one turn of the reactor are a batch."""
-        now = self.clock.seconds()
+        """Pass a datagram on."""
+        now = self.batches.begin()
         if not (peer.frames and peer.frames.congested):  # One that never reads is as good as idle.
             peer.heard_at, peer.patience = now, self._idle_timeout
-        if self._flush is None:
-            self._flush = self.clock.callLater(0, self._end_batch)
-        try:
-            self._service.datagram_received(peer, datagram, now)
-        except Exception:
-            self.drops.count_failure(peer)
+        self.batches.deliver(peer, datagram)
 
     def stop(self) -> Deferred[Any]:
         """Close every connection."""
-        if self._flush is not None:
-            self._flush.cancel()
-            self._end_batch()
         for peer in list(self._connected):
             peer.close()
+        self.batches.stop()
         return succeed(None)
-
-    def _end_batch(self) -> None:
-        self._flush = None
-        self._service.flush()

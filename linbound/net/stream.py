@@ -1,0 +1,192 @@
+"""A TCP connection, with or without TLS, that uses its socket directly.
+
+Twisted's transport and TLS wrapper spend a timer, four copies and two changes to the poller on
+every small write. Here Twisted only makes and closes the connection.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from socket import socket
+from typing import Any
+
+from OpenSSL import SSL
+from twisted.internet.interfaces import IReadWriteDescriptor
+from twisted.internet.protocol import Protocol, connectionDone
+from twisted.python.failure import Failure
+from zope.interface import implementer
+
+from linbound.net.contexts import LARGEST_RECORD, describe_error
+from linbound.net.poller import Batches
+
+MAX_BACKLOG = 64 << 10
+Secure = Callable[[socket], SSL.Connection]
+
+_LOST = "the connection was lost"
+
+
+def accepting(current_context: Callable[[], SSL.Context], tcp: socket) -> SSL.Connection:
+    """The server's end of TLS on a socket, with the certificate now being served."""
+    connection = SSL.Connection(current_context(), tcp)
+    connection.set_accept_state()
+    return connection
+
+
+@implementer(IReadWriteDescriptor)
+class Stream(Protocol):
+    """Whoever writes must stop while it is `congested`."""
+
+    transport: Any
+
+    def __init__(self, secure: Secure | None) -> None:
+        self.established = secure is None
+        self.congested = False
+        self.disconnecting = False
+        self._secure = secure
+        self._wire: socket | SSL.Connection | None = None
+        self._backlog = b""
+        self._batches: Batches | None = None
+        self._watcher: Any = None
+        self._pauses: set[str] = set()
+
+    def handshake_finished(self) -> None:
+        """TLS is ready for data."""
+
+    def congestion_changed(self) -> None:
+        """See `congested`."""
+
+    def ended(self, cause: str) -> None:
+        """The connection has ended, other than by `hang_up`."""
+
+    def join(self, batches: Batches) -> None:
+        """From now on, be read and written in batches."""
+        self._batches = batches
+        self._watch()
+
+    def pause(self, reason: str, paused: bool = True) -> None:
+        """Nothing is read while any reason holds."""
+        (self._pauses.add if paused else self._pauses.discard)(reason)
+        self._watch()
+
+    def write(self, data: bytes) -> None:
+        """Send now, or at the end of the batch. Never raises, or ends the connection."""
+        if self.disconnecting:
+            return
+        if self._backlog:
+            self._backlog += data
+            if len(self._backlog) >= MAX_BACKLOG:
+                self.flush()
+        elif self._batches is None or (unsent := self._batches.unsent) is None:
+            self._backlog = data
+            self.flush()
+        else:
+            self._backlog = data
+            unsent.append(self)
+
+    def flush(self) -> None:
+        """Send what the socket will take, and leave the rest to `doWrite`."""
+        try:
+            self._send_backlog()
+        except (OSError, SSL.Error):  # Full or broken. `doWrite` tells which, in its own time.
+            self.transport.reactor.addWriter(self)
+            if len(self._backlog) >= MAX_BACKLOG and not self.congested:
+                self.congested = True
+                self.congestion_changed()
+
+    def finish(self) -> None:
+        """Read and write no more, and end once all that was written has gone."""
+        if not self.disconnecting:
+            self.disconnecting = True
+            self._watch()
+            self.transport.reactor.addWriter(self)
+
+    def hang_up(self) -> None:
+        """Close at once. A peer that has kept up gets all that was written, and close_notify."""
+        if (wire := self._wire) is None:
+            return
+        with suppress(OSError, SSL.Error):
+            self._send_backlog()
+            if isinstance(wire, SSL.Connection):
+                wire.shutdown()
+        self._wire, self._backlog, self.disconnecting = None, b"", True
+        self._watch()
+        self.transport.reactor.removeWriter(self)
+        self.transport.connectionLost(connectionDone)
+
+    def end(self, cause: str) -> None:
+        """Hang up, and tell `ended` why."""
+        if self._wire is not None:
+            self.hang_up()
+            self.ended(cause)
+
+    def connectionMade(self) -> None:
+        self.transport.setTcpNoDelay(True)
+        self.transport.stopReading()
+        tcp = self.transport.getHandle()
+        self._wire = tcp if self._secure is None else self._secure(tcp)
+        self._watch()
+        self.doRead()
+
+    def connectionLost(self, reason: Failure = connectionDone) -> None:
+        self.end(_LOST)
+
+    def fileno(self) -> int:
+        descriptor: int = self.transport.fileno()
+        return descriptor
+
+    def doRead(self) -> None:
+        """Read one record. OpenSSL leaves the next in the socket, so this is called again."""
+        if self._watcher is None or (wire := self._wire) is None:
+            return
+        try:
+            if self.established:
+                data = wire.recv(LARGEST_RECORD)
+            else:
+                assert isinstance(wire, SSL.Connection)
+                wire.do_handshake()
+        except (BlockingIOError, SSL.WantReadError):
+            pass
+        except SSL.WantWriteError:  # OpenSSL reads nothing until it has sent something of its own.
+            self.transport.reactor.addWriter(self)
+            self.pause("no room")
+        except (OSError, SSL.Error) as error:
+            self.end(describe_error(error))
+        else:
+            if not self.established:
+                self.established = True
+                self.handshake_finished()
+            elif data:
+                self.dataReceived(data)
+            else:
+                self.end(_LOST)
+
+    def doWrite(self) -> None:
+        try:
+            self._send_backlog()
+        except (BlockingIOError, SSL.WantWriteError):
+            return
+        except (OSError, SSL.Error) as error:
+            self.end(describe_error(error))
+            return
+        if self.disconnecting:
+            self.end("it was finished")
+            return
+        self.transport.reactor.removeWriter(self)
+        self.pause("no room", False)
+        if self.congested:
+            self.congested = False
+            self.congestion_changed()
+        self.doRead()
+
+    def _send_backlog(self) -> None:
+        while self._backlog and self._wire is not None:
+            self._backlog = self._backlog[self._wire.send(self._backlog) :]
+
+    def _watch(self) -> None:
+        idle = self.disconnecting or self._pauses
+        watcher = None if idle else self._batches or self.transport.reactor
+        if watcher is not self._watcher:
+            if self._watcher is not None:
+                self._watcher.removeReader(self)
+            self._watcher = watcher
+            if watcher is not None:
+                watcher.addReader(self)

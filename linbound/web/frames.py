@@ -1,0 +1,41 @@
+"""The WebSocket frames that hold one whole datagram, which is nearly all of them. No I/O.
+
+Twisted's parser handles the rest. It spends more on a frame than a game does on a request.
+"""
+
+from struct import Struct
+
+WHOLE_BINARY = 0x82
+MASKED = 0x80
+
+_MASK_BYTES = 4
+_TWO_BYTE_LENGTH = 126
+_SHORT_HEADERS = [bytes((WHOLE_BINARY, size)) for size in range(_TWO_BYTE_LENGTH)]
+_pack_long_header = Struct("!BBH").pack
+
+
+def frame(datagram: bytes) -> bytes:
+    """A server's frame for a datagram of under 64 KiB."""
+    size = len(datagram)
+    if size < _TWO_BYTE_LENGTH:
+        return _SHORT_HEADERS[size] + datagram
+    return _pack_long_header(WHOLE_BINARY, _TWO_BYTE_LENGTH, size) + datagram
+
+
+def find_payload(data: bytes, at: int) -> tuple[int, int]:
+    """The start and size of the payload of a client's frame, of which two bytes have come.
+
+    The size means nothing until `data` reaches that start.
+    """
+    size = data[at + 1] & ~MASKED
+    if size < _TWO_BYTE_LENGTH:
+        return at + 2 + _MASK_BYTES, size
+    mask_at = at + (4 if size == _TWO_BYTE_LENGTH else 10)
+    return mask_at + _MASK_BYTES, int.from_bytes(data[at + 2 : mask_at])
+
+
+def unmask(data: bytes, start: int, size: int) -> bytes:
+    """The payload that `find_payload` found."""
+    mask = data[start - _MASK_BYTES : start] * (size // _MASK_BYTES + 1)
+    payload = int.from_bytes(data[start : start + size]) ^ int.from_bytes(mask[:size])
+    return payload.to_bytes(size)
