@@ -5,36 +5,44 @@ from contextlib import AbstractContextManager
 from typing import Any, NamedTuple
 
 from benchmarks.crowd import Crowd
-from benchmarks.report import Result, Row
-from benchmarks.servers import Server, Unavailable
+from benchmarks.installing import Unavailable
+from benchmarks.report import Result, Row, ratio
+from benchmarks.servers import Server
+
+OURS = "LinBound"
 
 # Returns a result for each kind of work, by name.
 Measure = Callable[[Server, Crowd[Any]], dict[str, Result]]
 
 
 class Contender(NamedTuple):
-    name: str
+    product: str
     start: Callable[[], AbstractContextManager[tuple[Server, Crowd[Any]]]]
+    version: str = ""
+    carrier: str = ""
+    """Empty for plaintext."""
 
-    def run(self, measure: Measure) -> dict[str, Result]:
-        with self.start() as (server, crowd):
-            return measure(server, crowd)
+    @property
+    def name(self) -> str:
+        return f"{self.product} {self.version}".strip() + (self.carrier and f" over {self.carrier}")
 
 
-def compare(ours: Contender, peers: Iterable[Contender], measure: Measure) -> Iterator[Row]:
-    """For each kind of work: our row, each peer's, and the best peer's cost divided by ours."""
-    our_results = ours.run(measure)
-    peer_results = {}
-    for peer in peers:
+def compare(contenders: Iterable[Contender], measure: Measure) -> Iterator[Row]:
+    """For each kind of work: each server's row, then each peer's best cost divided by ours."""
+    works: dict[str, dict[Contender, Result]] = {}
+    for contender in contenders:
         try:
-            peer_results[peer.name] = peer.run(measure)
+            with contender.start() as (server, crowd):
+                for work, result in measure(server, crowd).items():
+                    works.setdefault(work, {})[contender] = result
         except Unavailable as reason:
-            yield Row(peer.name, "skipped", str(reason))
-    for work, our_result in our_results.items():
-        theirs = {name: results[work] for name, results in peer_results.items()}
-        for name, result in {ours.name: our_result, **theirs}.items():
-            yield result.row(f"{work}: {name}")
-        if theirs:
-            least, best = min((result.amount, name) for name, result in theirs.items())
-            ratio = least / our_result.amount
-            yield Row(f"{work}: ratio", f"{ratio:.2f}×", f"{best} ÷ {ours.name}")
+            yield Row(contender.name, "skipped", str(reason))
+    for work, results in works.items():
+        best: dict[str, Contender] = {}
+        for contender, result in results.items():
+            yield result.row(f"{work}: {contender.name}")
+            if result.amount < results[best.setdefault(contender.product, contender)].amount:
+                best[contender.product] = contender
+        if ours := best.pop(OURS, None):
+            for peer in best.values():
+                yield Row(f"{work}: {peer.name} ÷ {ours.name}", ratio(results[peer], results[ours]))

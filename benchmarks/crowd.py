@@ -30,7 +30,7 @@ class Crowd(Protocol[BotT]):
         """Send what is queued, coalesced for each bot; then wait for lines and hand them over."""
 
 
-def run_until(done: Callable[[], bool], step: Callable[[], None]) -> None:
+def run_until(done: Callable[[], bool], step: Callable[[], object]) -> None:
     """Fail if the condition takes too long, as it does when a message goes missing."""
     give_up_at = monotonic() + PATIENCE
     while not done():

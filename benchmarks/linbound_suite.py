@@ -1,4 +1,4 @@
-"""Pings, relayed chat and memory on LinBound connections."""
+"""Pings, relayed chat and memory, beside other servers."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -6,66 +6,86 @@ from functools import partial
 from typing import Any
 
 from benchmarks import servers
-from benchmarks.comparison import Contender, compare
+from benchmarks.comparison import OURS, Contender, Measure, compare
 from benchmarks.crowd import Crowd
-from benchmarks.encryption_suite import DTLSWire
+from benchmarks.options import OPTIONS
 from benchmarks.peers.colyseus import server as colyseus
-from benchmarks.report import Result, Row, cost_row, median_cost
+from benchmarks.peers.enet import client as enet
+from benchmarks.peers.socketio import client as socketio
+from benchmarks.report import Result, Row, median_cost, ratio
+from benchmarks.saturation import saturated_cost
 from benchmarks.servers import Server
-from benchmarks.swarm import PingSwarm, Swarm, Wire, plain_udp
+from benchmarks.swarm import Dial, PingSwarm, Swarm, plain_udp
+from benchmarks.wires import DTLSWire
 from benchmarks.workloads import closed_loop, echoes, kib_per_unit, steady_chat
 
 CLIENTS = 200
 LOBBY_CLIENTS = 2000
-IDLE_PLAYERS = 4800
+IDLE_PLAYERS = 3200  # An ENet host has at most 4,095 peers.
 IN_FLIGHT = 4
 WARM_UP_SECONDS = 3
 
 
-def _linbound(name: str, dial: Callable[[Server], Wire]) -> Contender:
-    @contextmanager
-    def start() -> Iterator[tuple[Server, Swarm]]:
-        with servers.daemon() as server, Swarm(server, dial) as swarm:
-            yield server, swarm
-
-    return Contender(name, start)
+@contextmanager
+def _linbound(dial: Dial) -> Iterator[tuple[Server, Swarm]]:
+    with servers.daemon() as server, Swarm(server, dial) as swarm:
+        yield server, swarm
 
 
-def _colyseus(tls: bool) -> list[Contender]:
-    carrier = " over TLS" if tls else ""
+def _colyseus(carrier: str) -> list[Contender]:
     return [
-        Contender(f"Colyseus {version}{carrier}", partial(colyseus.start, version, tls))
+        Contender("Colyseus", partial(colyseus.start, version, bool(carrier)), version, carrier)
         for version in colyseus.VERSIONS
     ]
 
 
 # Ours on each carrier, and the peers it is held against.
-PAIRINGS = [
-    (_linbound("LinBound", plain_udp), _colyseus(tls=False)),
-    (_linbound("LinBound over DTLS", DTLSWire), _colyseus(tls=True)),
-]
+FIELDS = {
+    "UDP": [
+        Contender(OURS, partial(_linbound, plain_udp)),
+        *_colyseus(""),
+        Contender("python-socketio", socketio.start),
+        Contender("ENet", enet.start),
+    ],
+    "DTLS": [Contender(OURS, partial(_linbound, DTLSWire), carrier="DTLS"), *_colyseus("TLS")],
+}
+
+
+def _compare(measure: Measure) -> Iterator[Row]:
+    products = OPTIONS.choose({each.product: None for each in FIELDS["UDP"]})
+    for field in OPTIONS.choose(FIELDS).values():
+        yield from compare([each for each in field if each.product in products], measure)
 
 
 def ping(seconds: float) -> Iterator[Row]:
     with servers.twisted_echo() as server:
-        yield cost_row("bare echo on stock Twisted", partial(echoes, server, CLIENTS, seconds))
+        echo = saturated_cost(server, partial(echoes, server, CLIENTS), seconds)
+    yield echo.row("bare echo on stock Twisted")
     with servers.daemon() as server, PingSwarm(server) as swarm:
         swarm.log_in(CLIENTS)
-        yield cost_row("ping with an ID", lambda: closed_loop(server, swarm, seconds, 1))
+        ours = saturated_cost(server, partial(closed_loop, server, swarm, in_flight=1), seconds)
+    yield ours.row("ping with an ID")
+    yield Row("ping: bare echo ÷ LinBound", ratio(echo, ours))
 
 
 def relay(seconds: float) -> Iterator[Row]:
-    def measure(server: Server, crowd: Crowd[Any]) -> dict[str, Result]:
-        crowd.seat(CLIENTS)
-        closed_loop(server, crowd, WARM_UP_SECONDS, IN_FLIGHT)  # Lets a JIT compiler finish.
-        saturated = median_cost(lambda: closed_loop(server, crowd, seconds, IN_FLIGHT))
-        light = median_cost(lambda: steady_chat(server, crowd, seconds, 1))
-        crowd.seat(LOBBY_CLIENTS - CLIENTS)
-        lobby = median_cost(lambda: steady_chat(server, crowd, seconds, 2))
-        return {"relay, saturated": saturated, "relay, light": light, "relay, lobby": lobby}
+    wanted = OPTIONS.choose(dict.fromkeys(["saturated", "light", "lobby"]))
 
-    for ours, peers in PAIRINGS:
-        yield from compare(ours, peers, measure)
+    def measure(server: Server, crowd: Crowd[Any]) -> dict[str, Result]:
+        flood, results = partial(closed_loop, server, crowd, in_flight=IN_FLIGHT), {}
+        crowd.seat(CLIENTS)
+        if not OPTIONS.profile:
+            flood(min(seconds, WARM_UP_SECONDS))  # Lets a JIT compiler finish.
+        if "saturated" in wanted:
+            results["relay, saturated"] = saturated_cost(server, flood, seconds)
+        if "light" in wanted:
+            results["relay, light"] = median_cost(lambda: steady_chat(server, crowd, seconds, 1))
+        if "lobby" in wanted:
+            crowd.seat(LOBBY_CLIENTS - CLIENTS)
+            results["relay, lobby"] = median_cost(lambda: steady_chat(server, crowd, seconds, 2))
+        return results
+
+    yield from _compare(measure)
 
 
 def memory(seconds: float) -> Iterator[Row]:
@@ -74,10 +94,10 @@ def memory(seconds: float) -> Iterator[Row]:
 
     with servers.daemon() as server, Swarm(server) as swarm:
         yield _growth(server, swarm.log_in).row("memory, logged in")
-    for ours, peers in PAIRINGS:
-        yield from compare(ours, peers, measure)
+    yield from _compare(measure)
 
 
 def _growth(server: Server, add: Callable[[int], None]) -> Result:
     kib = kib_per_unit(server, add, IDLE_PLAYERS)
-    return Result(kib, f"{kib:.1f} KiB a player", f"{IDLE_PLAYERS} players")
+    notes = f"{IDLE_PLAYERS:,} more players; {server.resident_bytes() / 2**20:.0f} MiB in all"
+    return Result(kib, f"{kib:.1f} KiB a player", notes)

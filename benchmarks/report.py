@@ -1,6 +1,9 @@
 """Rows of the results table."""
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 from benchmarks.workloads import Cost
@@ -23,22 +26,51 @@ class Result(NamedTuple):
     amount: float
     figure: str
     notes: str
+    runs: Sequence[float] = ()
 
     def row(self, work: str) -> Row:
         return Row(work, self.figure, self.notes)
 
 
+def spread(runs: Sequence[float], style: str, unit: str) -> str:
+    """The median of some runs, and their range."""
+    return f"{median(runs):{style}}{unit} ({min(runs):{style}} to {max(runs):{style}})"
+
+
+def ratio(above: Result, below: Result) -> str:
+    """One median over another, and the least and the most that any two of their runs give."""
+    figure = f"{above.amount / below.amount:.2f}×"
+    if pairs := [one / other for one in above.runs for other in below.runs]:
+        figure += f" ({min(pairs):.2f} to {max(pairs):.2f})"
+    return figure
+
+
 def median_cost(measure: Callable[[], Cost]) -> Result:
     """The median of a few runs, and their spread."""
     runs = sorted((measure() for _ in range(RUNS)), key=lambda cost: cost.microseconds)
-    median = runs[RUNS // 2]
-    return Result(
-        median.microseconds,
-        f"{median.microseconds:.2f} µs ({runs[0].microseconds:.2f} to {runs[-1].microseconds:.2f})",
-        f"{median.per_second:,.0f} a second on {median.utilisation:.0%} of a core;"
-        f" p50 {median.p50_ms:.1f} ms, p99 {median.p99_ms:.1f} ms",
+    middle, amounts = runs[RUNS // 2], [run.microseconds for run in runs]
+    notes = (
+        f"{middle.per_second:,.0f} a second on {middle.utilisation:.0%} of a core;"
+        f" p50 {middle.p50_ms:.1f} ms, p99 {middle.p99_ms:.1f} ms; {middle.resident_mib:.0f} MiB"
     )
+    return Result(middle.microseconds, spread(amounts, ".2f", " µs"), notes, amounts)
 
 
 def cost_row(work: str, measure: Callable[[], Cost]) -> Row:
     return median_cost(measure).row(work)
+
+
+def read_saved(path: Path) -> dict[str, list[Row]]:
+    """The rows of each suite in a file, or ValueError."""
+    try:
+        suites = json.loads(path.read_bytes())
+        return {suite: [Row(**row) for row in rows] for suite, rows in suites.items()}
+    except (AttributeError, TypeError, ValueError):
+        raise ValueError(f"{path} is not a file that --save wrote") from None
+
+
+def save(path: Path, suite: str, rows: list[Row]) -> None:
+    """Put a suite's rows in a file, in place of any earlier ones of that suite."""
+    suites = (read_saved(path) if path.exists() else {}) | {suite: rows}
+    plain = {name: [row._asdict() for row in each] for name, each in suites.items()}
+    path.write_text(json.dumps(plain, indent=1) + "\n")

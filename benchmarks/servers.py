@@ -5,11 +5,16 @@ import re
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
+from time import sleep
+
+from benchmarks import profiling
+from benchmarks.crowd import TICK, run_until
+from benchmarks.options import OPTIONS
 
 _TWISTD = [sys.executable, "-c", "from twisted.scripts.twistd import run; run()"]
 _SERVICES = ("linbound", "netgame", "winter", "web")
@@ -22,10 +27,6 @@ _RAISED_LIMITS = (
 )
 
 
-class Unavailable(Exception):
-    """Why a server cannot run here."""
-
-
 @dataclass(frozen=True)
 class Server:
     """A running process that listens on loopback."""
@@ -33,15 +34,30 @@ class Server:
     pid: int
     port: int
     tls_port: int = 0
+    output: list[str] = field(default_factory=list, compare=False)
 
     def cpu_seconds(self) -> float:
         """User and system time of all its threads."""
-        threads = Path(f"/proc/{self.pid}/task").glob("*/schedstat")
-        return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
+        return sum(map(_seconds_run, Path(f"/proc/{self.pid}/task").glob("*/schedstat")))
+
+    def busy_seconds(self) -> float:
+        """The time for which its main thread has had work, whether or not it had a core."""
+        running, waiting, _ = Path(f"/proc/{self.pid}/schedstat").read_text().split()
+        return (int(running) + int(waiting)) / 1e9
+
+    def logged_port(self, what: str) -> int:
+        """The port that a line of its log gives, such as `web listens on HTTPS`."""
+        pattern = re.compile(rf"{what} \S+:(\d+)")
+        run_until(lambda: any(map(pattern.search, self.output)), lambda: sleep(TICK))
+        return int(pattern.findall("".join(self.output))[0])
 
     def resident_bytes(self) -> int:
         pages = int(Path(f"/proc/{self.pid}/statm").read_text().split()[1])
         return pages * os.sysconf("SC_PAGE_SIZE")
+
+
+def _seconds_run(schedstat: Path) -> float:
+    return int(schedstat.read_text().split()[0]) / 1e9
 
 
 @contextmanager
@@ -49,18 +65,23 @@ def run(command: list[str], port_pattern: str) -> Iterator[Server]:
     """Start a server and wait for it to print its port, after its TLS port if it has one."""
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         assert process.stdout is not None
+        reader = None
         try:
-            output = ""
+            output: list[str] = []
             for line in process.stdout:
-                output += line
-                if found := re.search(port_pattern, output):
+                output.append(line)
+                if found := re.search(port_pattern, "".join(output)):
                     break
             else:
-                raise RuntimeError("the server did not start")
-            Thread(target=process.stdout.read, daemon=True).start()
-            yield Server(process.pid, *map(int, reversed(found.groups())))
+                raise RuntimeError(f"the server did not start:\n{''.join(output)}")
+            reader = Thread(target=output.extend, args=[process.stdout], daemon=True)
+            reader.start()
+            *tls, port = map(int, found.groups())
+            yield Server(process.pid, port, tls[0] if tls else 0, output)
         finally:
             process.kill()
+            if reader:
+                reader.join(1)
 
 
 @contextmanager
@@ -80,7 +101,10 @@ def daemon(*overrides: str, service: str = "linbound") -> Iterator[Server]:
         command = [*_TWISTD, "-n", "--pidfile=", "linbound", f"--config={ini}"]
         command += [f"--set={setting}" for setting in settings]
         ports = rf"{service} listens on TLS \S+:(\d+)\n.*{service} listens on UDP \S+:(\d+)"
-        with run(command, ports) as server:
+        with (
+            run(command, ports) as server,
+            profiling.sampling(server.pid, OPTIONS.profile) if OPTIONS.profile else nullcontext(),
+        ):
             yield server
 
 

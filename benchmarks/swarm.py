@@ -11,13 +11,15 @@ from typing import Protocol, Self
 from benchmarks.crowd import PATIENCE, ROOM_SIZE, TICK, OnLine, run_until
 from benchmarks.servers import Server
 from linbound.client.greeting import HELLO
-from linbound.wire.channel import Channel
+from linbound.wire.channel import ACK_DELAY, Channel
 from linbound.wire.codes import PROTOCOL_VERSION, Code, Status
 from linbound.wire.envelope import Message, RawMessage, decode_datagram, encode_payload, join_fields
 
-_LOGINS_AT_ONCE = 200
+LOGINS_AT_ONCE = 200
+_SOCKETS_AT_ONCE = 1024
 _PING = encode_payload(Code.PING, bytes(16))
-_FAILURES = frozenset({*Status, Code.CLOSED}) - {Status.DONE}
+_REFUSALS = frozenset(Status) - {Status.DONE}
+_ROOM_CHAT, _CLOSED = int(Code.ROOM_CHAT), int(Code.CLOSED)
 
 
 class Wire(Protocol):
@@ -37,13 +39,23 @@ def plain_udp(server: Server) -> socket.socket:
     return udp
 
 
-class Bot:
-    """One connection."""
+Dial = Callable[[Server], Wire]
 
-    def __init__(self, wire: Wire) -> None:
+
+def _token_from(wire: Wire) -> bytes:
+    return decode_datagram(wire.recv(4096))[0]
+
+
+class Bot:
+    """One connection. Without a token it asks for one."""
+
+    __slots__ = ("channel", "wire")
+
+    def __init__(self, wire: Wire, token: bytes = b"", ack_delay: float = ACK_DELAY) -> None:
         self.wire = wire
-        wire.send(HELLO)
-        self.channel = Channel(decode_datagram(wire.recv(4096))[0])
+        if not token:
+            wire.send(HELLO)
+        self.channel = Channel(token or _token_from(wire), ack_delay=ack_delay)
         wire.setblocking(False)
 
 
@@ -51,14 +63,16 @@ class Swarm:
     """A `Crowd` that reads whatever has come for any bot, then sends for all of them."""
 
     audience = ROOM_SIZE
+    ack_delay = ACK_DELAY
 
-    def __init__(self, server: Server, dial: Callable[[Server], Wire] = plain_udp) -> None:
+    def __init__(self, server: Server, dial: Dial = plain_udp) -> None:
         self.bots: list[Bot] = []
         self._server = server
         self._dial = dial
         self._names = (f"bot{number}" for number in count())
         self._poller = select.epoll()
-        self._by_descriptor: dict[int, Bot] = {}
+        self._wires: dict[int, Wire] = {}
+        self._by_token: dict[bytes, Bot] = {}
         self._waiting: dict[Bot, None] = {}
         self._timed: dict[Bot, None] = {}
         self._next_tick = 0.0
@@ -68,24 +82,47 @@ class Swarm:
 
     def __exit__(self, *exception: object) -> None:
         self._poller.close()
-        for bot in self.bots:
-            bot.wire.close()
+        for wire in self._wires.values():
+            wire.close()
+
+    def connect(self, count: int, dial: Dial | None = None, sharing: int = 1) -> list[Bot]:
+        """Add bots that have a token. Several can share a socket, since descriptors are few."""
+        wires = [(dial or self._dial)(self._server) for _ in range(0, count, sharing)]
+        self._wires |= {wire.fileno(): wire for wire in wires}
+        seats = (wires * sharing)[:count]
+        for wire in seats:
+            wire.send(HELLO)
+        tokens = [_token_from(wire) for wire in seats]
+        bots = [Bot(*seat, self.ack_delay) for seat in zip(seats, tokens, strict=True)]
+        for wire in wires:
+            self._poller.register(wire.fileno(), select.EPOLLIN)
+        self._by_token.update(zip(tokens, bots, strict=True))
+        self.bots += bots
+        return bots
+
+    def hang_up(self, bots: list[Bot]) -> None:
+        """Close the sockets of bots, which no others may share."""
+        for wire in {bot.wire for bot in bots}:
+            self._wires.pop(wire.fileno()).close()
+        for bot in bots:
+            del self._by_token[bot.channel.token]
+            self._waiting.pop(bot, None)
+            self._timed.pop(bot, None)
+        self.bots = list(self._by_token.values())
 
     def log_in(self, players: int) -> None:
         """Add guests."""
-        for done in range(0, players, _LOGINS_AT_ONCE):
-            bots = [
-                Bot(self._dial(self._server)) for _ in range(min(_LOGINS_AT_ONCE, players - done))
-            ]
-            for bot in bots:
-                self._by_descriptor[bot.wire.fileno()] = bot
-                self._poller.register(bot.wire.fileno(), select.EPOLLIN)
-            self.bots += bots
+        for done in range(0, players, LOGINS_AT_ONCE):
+            bots = self.connect(min(LOGINS_AT_ONCE, players - done))
             self.ask((bot, Code.GUEST_LOGIN, next(self._names), PROTOCOL_VERSION) for bot in bots)
 
     def seat(self, players: int) -> None:
         self.log_in(players)
-        bots, rooms = self.bots[-players:], players // ROOM_SIZE
+        self.fill_rooms(self.bots[-players:])
+
+    def fill_rooms(self, bots: list[Bot]) -> None:
+        """Seat bots in full rooms."""
+        rooms = len(bots) // ROOM_SIZE
         owners, others = bots[:rooms], bots[rooms:]
         answers = self.ask((owner, Code.CREATE_ROOM, "bench") for owner in owners)
         numbers = [answers[owner].fields[0] for owner in owners]
@@ -95,16 +132,22 @@ class Swarm:
         """Send at most one request for each bot, and wait for the answers."""
         answers: dict[Bot, Message] = {}
         expected = 0
-        for bot, code, *fields in requests:
-            self.send(bot, encode_payload(code, join_fields(fields)))
-            expected += 1
 
         def collect() -> None:
             for bot, message, _ in self._exchange(TICK):
                 if message[1]:
                     answers[bot] = Message(*message)
 
-        run_until(lambda: len(answers) == expected and not self._timed, collect)
+        def wait() -> None:
+            run_until(lambda: len(answers) == expected and not self._timed, collect)
+
+        for bot, code, *fields in requests:
+            self.send(bot, encode_payload(code, join_fields(fields)))
+            expected += 1
+            if not expected % LOGINS_AT_ONCE:  # More could overflow the server's socket.
+                wait()
+
+        wait()
         return answers
 
     def send(self, bot: Bot, payload: bytes) -> None:
@@ -112,33 +155,40 @@ class Swarm:
         self._waiting[bot] = None
 
     def say(self, bot: Bot, text: bytes) -> None:
-        self.send(bot, encode_payload(Code.ROOM_CHAT, text))
+        self.send(bot, encode_payload(_ROOM_CHAT, text))
 
     def step(self, on_line: OnLine[Bot], wait: float = TICK) -> None:
-        for bot, message, now in self._exchange(wait):
-            on_line(bot, message[5], message[1] != 0, now)
+        for bot, messages, now in self._batches(wait):
+            for _, response_id, code, _, _, content in messages:
+                if code != _ROOM_CHAT:
+                    raise RuntimeError(f"the server sent a {code} instead of chat: {content!r}")
+                on_line(bot, content, response_id != 0, now)
 
     def _exchange(self, wait: float) -> Iterator[tuple[Bot, RawMessage, float]]:
         """Send what is queued, wait for messages, and yield each with the time."""
-        self._transmit(monotonic())
-        ready = self._poller.poll(wait, len(self.bots))
-        now = monotonic()
-        for descriptor, _ in ready:
-            bot = self._by_descriptor[descriptor]
-            self._waiting[bot] = None
-            self._read(bot, now)
-            inbox = bot.channel.inbox
-            for message in inbox:
-                if message[2] in _FAILURES:
+        for bot, messages, now in self._batches(wait):
+            for message in messages:
+                if message[2] in _REFUSALS or (message[2] == _CLOSED and not message[1]):
                     raise RuntimeError(f"the server refused: {Message(*message)}")
                 yield bot, message, now
-            inbox.clear()
 
-    def _read(self, bot: Bot, now: float) -> None:
-        channel = bot.channel
+    def _batches(self, wait: float) -> Iterator[tuple[Bot, list[RawMessage], float]]:
+        self._transmit(monotonic())
+        ready = self._poller.poll(wait, _SOCKETS_AT_ONCE)
+        now = monotonic()
+        for descriptor, _ in ready:
+            for bot in self._read(self._wires[descriptor], now):
+                self._waiting[bot] = None
+                yield bot, bot.channel.inbox, now
+                bot.channel.inbox.clear()
+
+    def _read(self, wire: Wire, now: float) -> set[Bot]:
+        bots = set()
         try:
             while True:
-                _, ack, ack_bits, messages = decode_datagram(bot.wire.recv(4096))
+                token, ack, ack_bits, messages = decode_datagram(wire.recv(4096))
+                bots.add(bot := self._by_token[token])
+                channel = bot.channel
                 channel.take_ack(ack, ack_bits, now)
                 for message in messages:
                     if message[0]:
@@ -146,7 +196,7 @@ class Swarm:
                     else:
                         channel.inbox.append(message)
         except BlockingIOError:
-            pass
+            return bots
 
     def _transmit(self, now: float) -> None:
         if now >= self._next_tick:
@@ -168,7 +218,7 @@ class PingSwarm(Swarm):
 
     audience = 1
 
-    def __init__(self, server: Server, dial: Callable[[Server], Wire] = plain_udp) -> None:
+    def __init__(self, server: Server, dial: Dial = plain_udp) -> None:
         super().__init__(server, dial)
         self._lines: dict[tuple[Bot, int], bytes] = {}
 

@@ -1,12 +1,14 @@
 """The work whose cost is measured. Each workload counts what arrives, and fails if any is lost."""
 
 import select
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from math import ceil
 from random import Random
-from time import monotonic
+from time import monotonic, process_time
 
+from benchmarks import profiling
 from benchmarks.crowd import BotT, Crowd, run_until
 from benchmarks.servers import Server
 from benchmarks.swarm import plain_udp
@@ -24,20 +26,43 @@ class Cost:
     utilisation: float
     p50_ms: float
     p99_ms: float
+    busy: float
+    """The share of the time in which the server had work to do."""
+    generator_utilisation: float
+    resident_mib: float
 
 
-class _Meter:
+def p50_and_p99_ms(delays: Sequence[float]) -> tuple[float, float]:
+    ordered = sorted(delays)
+    return ordered[len(ordered) // 2] * 1e3, ordered[len(ordered) * 99 // 100] * 1e3
+
+
+class Meter:
+    """Measures a server from now on. Add a delay for each unit of work that it finishes."""
+
     def __init__(self, server: Server) -> None:
+        profiling.measuring_begins(server.pid)
         self._server = server
-        self._cpu = server.cpu_seconds()
+        self._cpu, self._busy = server.cpu_seconds(), server.busy_seconds()
+        self._own_cpu = process_time()
         self.started = monotonic()
         self.delays: list[float] = []
 
     def cost(self) -> Cost:
-        cpu, seconds = self._server.cpu_seconds() - self._cpu, monotonic() - self.started
-        delays, count = sorted(self.delays), len(self.delays)
-        p50, p99 = delays[count // 2] * 1e3, delays[count * 99 // 100] * 1e3
-        return Cost(cpu / count * 1e6, count / seconds, cpu / seconds, p50, p99)
+        server, count = self._server, len(self.delays)
+        cpu, seconds = server.cpu_seconds() - self._cpu, monotonic() - self.started
+        busy, own_cpu = server.busy_seconds() - self._busy, process_time() - self._own_cpu
+        p50, p99 = p50_and_p99_ms(self.delays)
+        return Cost(
+            microseconds=cpu / count * 1e6,
+            per_second=count / seconds,
+            utilisation=cpu / seconds,
+            p50_ms=p50,
+            p99_ms=p99,
+            busy=busy / seconds,
+            generator_utilisation=own_cpu / seconds,
+            resident_mib=server.resident_bytes() / 2**20,
+        )
 
 
 def _line(now: float) -> bytes:
@@ -46,7 +71,7 @@ def _line(now: float) -> bytes:
 
 def closed_loop(server: Server, crowd: Crowd[BotT], seconds: float, in_flight: int) -> Cost:
     """Every bot keeps some lines in flight."""
-    meter = _Meter(server)
+    meter = Meter(server)
     expected = 0
 
     def say(bot: BotT, now: float) -> None:
@@ -72,12 +97,13 @@ def steady_chat(server: Server, crowd: Crowd[BotT], seconds: float, interval: fl
         (
             (start + phase, index)
             for index, phase in enumerate(random.uniform(0, interval) for _ in crowd.bots)
-            for start in (turn * interval for turn in range(max(1, round(seconds / interval))))
+            for start in (turn * interval for turn in range(ceil(seconds / interval)))
+            if start + phase < seconds
         ),
         reverse=True,
     )
     expected = len(schedule) * crowd.audience
-    meter = _Meter(server)
+    meter = Meter(server)
 
     def heard(bot: BotT, text: bytes, own: bool, now: float) -> None:
         meter.delays.append(now - float(text))
@@ -99,7 +125,7 @@ def echoes(server: Server, clients: int, seconds: float) -> Cost:
         by_descriptor = {udp.fileno(): udp for udp in sockets}
         for udp in sockets:
             poller.register(udp, select.EPOLLIN)
-        meter, sent_at, idle = _Meter(server), {}, sockets
+        meter, sent_at, idle = Meter(server), {}, sockets
         while (now := monotonic()) < meter.started + seconds:
             for udp in idle:
                 sent_at[udp] = now

@@ -1,14 +1,18 @@
 """Just enough of a WebSocket client to keep a server busy from one core."""
 
+import select
 import socket
 import ssl
 from base64 import b64encode
+from collections.abc import Iterator
 from os import urandom
+from time import monotonic
+from typing import Generic, Self, TypeVar
 
-from benchmarks.crowd import PATIENCE
+from benchmarks.crowd import PATIENCE, ROOM_SIZE
 
 # First bytes of unfragmented frames.
-_BINARY, _PING, _PONG = 0x82, 0x89, 0x8A
+TEXT, _BINARY, _PING, _PONG = 0x81, 0x82, 0x89, 0x8A
 _MASKED = 0x80
 _TWO_BYTE_LENGTH = 126
 # Leaves the payload as it is, which spares both ends a pass over it.
@@ -16,7 +20,7 @@ _ZERO_MASK = bytes(4)
 
 
 class WebSocket:
-    """Sends messages of under 126 bytes, and receives those of under 64 KiB."""
+    """Sends and receives messages of under 64 KiB."""
 
     def __init__(self, port: int, path: str, trust: ssl.SSLContext | None) -> None:
         stream = socket.create_connection(("127.0.0.1", port), PATIENCE)
@@ -40,8 +44,11 @@ class WebSocket:
         return frames
 
     def queue(self, payload: bytes, kind: int = _BINARY) -> None:
-        assert len(payload) < _TWO_BYTE_LENGTH
-        self._unsent += bytes((kind, _MASKED | len(payload))) + _ZERO_MASK + payload
+        if (size := len(payload)) < _TWO_BYTE_LENGTH:
+            head = bytes((kind, _MASKED | size))
+        else:
+            head = bytes((kind, _MASKED | _TWO_BYTE_LENGTH)) + size.to_bytes(2)
+        self._unsent += head + _ZERO_MASK + payload
 
     def flush(self) -> None:
         """Send all that is queued in one write."""
@@ -57,6 +64,13 @@ class WebSocket:
             return []
         return self.buffered()
 
+    def wait(self) -> list[bytes]:
+        """At least one message. The stream must be blocking."""
+        messages = self.buffered()
+        while not messages:
+            messages = self.read()
+        return messages
+
     def buffered(self) -> list[bytes]:
         """The whole messages that have already been read."""
         data, at, messages = self._unread, 0, []
@@ -67,7 +81,7 @@ class WebSocket:
             if start + length > len(data):
                 break
             at = start + length
-            if kind == _BINARY:
+            if kind in (_BINARY, TEXT):
                 messages.append(data[start:at])
             elif kind == _PING:
                 self.queue(data[start:at], _PONG)
@@ -81,3 +95,43 @@ class WebSocket:
         if data := self.stream.recv(65536):
             return data
         raise ConnectionError("the server hung up")
+
+
+SocketT = TypeVar("SocketT", bound=WebSocket)
+
+
+class WebSocketCrowd(Generic[SocketT]):
+    """The part of a `Crowd` on WebSockets that is the same for every server."""
+
+    audience = ROOM_SIZE
+
+    def __init__(self) -> None:
+        self.bots: list[SocketT] = []
+        self._poller = select.epoll()
+        self._by_descriptor: dict[int, SocketT] = {}
+        self._waiting: dict[SocketT, None] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._poller.close()
+        for bot in self.bots:
+            bot.stream.close()
+
+    def _add(self, bot: SocketT) -> None:
+        bot.stream.setblocking(False)
+        self.bots.append(bot)
+        self._by_descriptor[bot.stream.fileno()] = bot
+        self._poller.register(bot.stream, select.EPOLLIN)
+
+    def _exchange(self, wait: float) -> Iterator[tuple[SocketT, list[bytes], float]]:
+        for bot in self._waiting:
+            bot.flush()
+        self._waiting.clear()
+        ready = self._poller.poll(wait, len(self.bots))
+        now = monotonic()
+        for descriptor, _ in ready:
+            bot = self._by_descriptor[descriptor]
+            self._waiting[bot] = None
+            yield bot, bot.read(), now

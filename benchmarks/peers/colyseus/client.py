@@ -1,15 +1,13 @@
 """Bots that join relay.mjs and chat, as Colyseus's own client would."""
 
 import json
-import select
 import ssl
 from contextlib import closing
 from http.client import HTTPConnection, HTTPSConnection
-from time import monotonic
-from typing import Any, Self
+from typing import Any
 
 from benchmarks.crowd import PATIENCE, ROOM_SIZE, TICK, OnLine
-from benchmarks.peers.websocket import WebSocket
+from benchmarks.peers.websocket import WebSocket, WebSocketCrowd
 
 _JOIN_ROOM = b"\x0a"
 # ROOM_DATA, then the message's type. That and what follows are MessagePack.
@@ -24,36 +22,20 @@ class Bot(WebSocket):
     def __init__(self, port: int, path: str, trust: ssl.SSLContext | None, name: str) -> None:
         super().__init__(port, path, trust)
         self.own_prefix = _CHAT + bytes((_PAIR, _SHORT_STRING | len(name))) + name.encode()
-        messages = self.buffered()
-        while not messages:
-            messages = self.read()
+        messages = self.wait()
         if not messages[0].startswith(_JOIN_ROOM):
             raise ConnectionError(f"the server refused: {messages[0]!r}")
         self.queue(_JOIN_ROOM)
         self.flush()
-        self.stream.setblocking(False)
 
 
-class ColyseusCrowd:
-    """A `Crowd` on WebSockets."""
-
-    audience = ROOM_SIZE
+class ColyseusCrowd(WebSocketCrowd[Bot]):
+    """A `Crowd` for relay.mjs."""
 
     def __init__(self, port: int, trust: ssl.SSLContext | None) -> None:
-        self.bots: list[Bot] = []
+        super().__init__()
         self._port = port
         self._trust = trust
-        self._poller = select.epoll()
-        self._by_descriptor: dict[int, Bot] = {}
-        self._waiting: dict[Bot, None] = {}
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self._poller.close()
-        for bot in self.bots:
-            bot.stream.close()
 
     def seat(self, players: int) -> None:
         rooms = players // ROOM_SIZE
@@ -67,15 +49,8 @@ class ColyseusCrowd:
         self._waiting[bot] = None
 
     def step(self, on_line: OnLine[Bot], wait: float = TICK) -> None:
-        for bot in self._waiting:
-            bot.flush()
-        self._waiting.clear()
-        ready = self._poller.poll(wait, len(self.bots))
-        now = monotonic()
-        for descriptor, _ in ready:
-            bot = self._by_descriptor[descriptor]
-            self._waiting[bot] = None
-            for message in bot.read():
+        for bot, messages, now in self._exchange(wait):
+            for message in messages:
                 if not message.startswith(_CHAT):
                     raise RuntimeError(f"the server refused: {message!r}")
                 name_ends = _NAME_AT + message[_NAME_AT - 1] - _SHORT_STRING
@@ -98,10 +73,7 @@ class ColyseusCrowd:
             raise RuntimeError(f"the server refused: {seat}")
         room = seat.get("room", seat)  # Only 0.16 nests it.
         path = f"/{room['processId']}/{room['roomId']}?sessionId={seat['sessionId']}"
-        bot = Bot(self._port, path, self._trust, name)
-        self.bots.append(bot)
-        self._by_descriptor[bot.stream.fileno()] = bot
-        self._poller.register(bot.stream, select.EPOLLIN)
+        self._add(Bot(self._port, path, self._trust, name))
         # The server drops bots that leave its pings unanswered while the others join.
         self.step(lambda *line: None, wait=0)
         return str(room["roomId"])

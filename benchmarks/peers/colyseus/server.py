@@ -2,7 +2,6 @@
 
 import shutil
 import ssl
-import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
@@ -17,6 +16,7 @@ from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption,
 
 from benchmarks import servers
 from benchmarks.crowd import ROOM_SIZE
+from benchmarks.installing import from_npm
 from benchmarks.peers.colyseus.client import ColyseusCrowd
 
 VERSIONS = {
@@ -24,18 +24,18 @@ VERSIONS = {
     "0.18": ("core@0.18.17", "ws-transport@0.18.4", "schema@5.0.51"),
 }
 _HERE = Path(__file__).parent
-_NPM_INSTALL = ("npm", "install", "--no-package-lock", "--no-audit", "--ignore-scripts")
 
 
 @contextmanager
 def start(version: str, tls: bool) -> Iterator[tuple[servers.Server, ColyseusCrowd]]:
     """A fresh server, and a crowd with no bots yet."""
-    script = shutil.copy(_HERE / "relay.mjs", _install(version))
+    folder = from_npm(*(f"@colyseus/{package}" for package in VERSIONS[version]))
+    script = shutil.copy(_HERE / "relay.mjs", folder)
     command = ["env", "NODE_ENV=production", "node", str(script), str(ROOM_SIZE)]
-    with TemporaryDirectory() as folder:
+    with TemporaryDirectory() as scratch:
         trust = None
         if tls:
-            pem = Path(folder, "server.pem")
+            pem = Path(scratch, "server.pem")
             pem.write_bytes(_key_and_certificate())
             command.append(str(pem))
             trust = ssl.create_default_context(cafile=pem)
@@ -44,22 +44,6 @@ def start(version: str, tls: bool) -> Iterator[tuple[servers.Server, ColyseusCro
             ColyseusCrowd(server.port, trust) as crowd,
         ):
             yield server, crowd
-
-
-def _install(version: str) -> Path:
-    for program in ("node", "npm"):
-        if not shutil.which(program):
-            raise servers.Unavailable(f"{program} is not installed")
-    packages = [f"@colyseus/{package}" for package in VERSIONS[version]]
-    folder = _HERE / "installed" / "+".join(VERSIONS[version])
-    finished = folder / "finished"
-    if not finished.exists():
-        folder.mkdir(parents=True, exist_ok=True)
-        command = [*_NPM_INSTALL, "--loglevel=error", f"--prefix={folder}", *packages]
-        if subprocess.run(command, stdout=subprocess.DEVNULL).returncode:
-            raise servers.Unavailable("npm could not install it")
-        finished.touch()
-    return folder
 
 
 def _key_and_certificate() -> bytes:

@@ -1,0 +1,1 @@
+"""python-socketio, on aiohttp and uvloop, as a chat relay."""

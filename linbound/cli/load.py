@@ -1,0 +1,177 @@
+"""`linbound load`: simulated players who log in, chat and play on a server."""
+
+import json
+import resource
+import sys
+from contextlib import nullcontext
+from typing import Any
+
+import click
+from rich.console import Console, Group, RenderableType
+from rich.live import Live
+from rich.progress_bar import ProgressBar
+from rich.table import Table
+from rich.text import Text
+from twisted.internet.defer import CancelledError
+from twisted.internet.task import LoopingCall
+
+from linbound.cli.connecting import Connecting, connection_options
+from linbound.cli.numbers import NumberRange
+from linbound.cli.running import INTERRUPTED, run
+from linbound.client import Disconnected, Refusal
+from linbound.config.errors import printable
+from linbound.load.crowd import Crowd
+from linbound.load.guests import GuestBook
+from linbound.load.tally import Tally, advice_on
+from linbound.net.addresses import format_endpoint
+from linbound.wire.codes import DEFAULT_PORT
+
+_ARRIVALS_A_SECOND = 20
+_SPARE_DESCRIPTORS = 64
+_REDRAW_SECONDS = 0.5
+_CARRIERS = {"dtls": "DTLS", "tls": "TLS", "plain": "plain UDP"}
+
+
+@click.command()
+@click.argument("host")
+@click.option("--players", "-n", type=click.IntRange(1, 10_000), default=50, show_default=True)
+@click.option(
+    "--seconds",
+    type=NumberRange(1, 3600),
+    default=120,
+    show_default=True,
+    help="How long they play after the ramp-up.",
+)
+@click.option(
+    "--ramp-up",
+    type=NumberRange(0, 3600),
+    help=f"Seconds over which they arrive. Default: {_ARRIVALS_A_SECOND} players a second.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the summary as JSON.")
+@connection_options
+def load(
+    host: str,
+    players: int,
+    seconds: float,
+    ramp_up: float | None,
+    as_json: bool,
+    connecting: Connecting,
+) -> None:
+    """Try your server, at HOST or HOST:PORT, with simulated players.
+
+    They log in as guests, chat, and duel in locked rooms. Their accounts stay on the server, and
+    later runs use them again. The status is 1 if anything was refused or anyone was cut off.
+    """
+    route = connecting.route(host, DEFAULT_PORT)
+    endpoint = format_endpoint(route.host, route.port)
+    ramp = players / _ARRIVALS_A_SECOND if ramp_up is None else ramp_up
+    _allow_sockets(players)
+    try:
+        guests = GuestBook.for_server(endpoint)
+    except OSError as error:
+        raise click.ClickException(
+            f"Cannot keep guests in {error.filename}: {error.strerror}."
+        ) from None
+    tally, terminal = Tally(), Console(stderr=True)
+
+    def progress() -> RenderableType:
+        phase = "ramping up" if tally.seconds < ramp else "playing"
+        title = f"{endpoint}: {phase}, {tally.seconds:.0f} of {ramp + seconds:.0f} s. Ctrl-C stops."
+        bar = ProgressBar(ramp + seconds, tally.seconds, width=60)
+        return Group(Text(title), bar, Text(), _figures(tally, players, tally.online))
+
+    async def main(reactor: Any) -> bool:
+        live = Live(console=terminal, auto_refresh=False, transient=True)
+        redraw = LoopingCall(lambda: live.update(progress(), refresh=True))
+        with live if terminal.is_terminal else nullcontext():
+            redraw.start(_REDRAW_SECONDS)
+            try:
+                await Crowd(reactor, route, guests, tally).run(players, ramp, seconds)
+            except CancelledError:
+                return False
+            finally:
+                redraw.stop()
+        return True
+
+    finished = run(main, Disconnected, Refusal)
+    if as_json:
+        click.echo(json.dumps(_as_data(tally, endpoint, players, finished), indent=2))
+    else:
+        Console().print(_summary(tally, endpoint, players, finished))
+    sys.exit(INTERRUPTED if not finished else 1 if tally.refusals else 0)
+
+
+def _allow_sockets(players: int) -> None:
+    needed = 2 * players + _SPARE_DESCRIPTORS  # A player may try DTLS and TLS at once.
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    try:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, needed), hard))
+    except (OSError, ValueError):
+        raise click.ClickException(
+            f"{players:,} players need {needed:,} open files. Raise `ulimit -Hn`, or use fewer."
+        ) from None
+
+
+def _milliseconds(value: float | None) -> str:
+    return "unknown" if value is None else f"{value:.1f} ms"
+
+
+def _figures(tally: Tally, players: int, present: int) -> Table:
+    carriers = "".join(f", {n:,} on {_CARRIERS[name]}" for name, n in tally.carriers.items())
+    p50, p99 = (_milliseconds(tally.round_trips.percentile(percent)) for percent in (50, 99))
+    lag = _milliseconds(tally.lag.percentile(99))
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="bold")
+    table.add_row("Players in", f"{present:,} of {players:,}{carriers}")
+    table.add_row("New guests", f"{tally.new_guests:,}")
+    table.add_row("Matches", f"{tally.matches_finished:,} finished of {tally.matches_started:,}")
+    table.add_row("Requests", f"{tally.requests:,}")
+    table.add_row("Refusals", f"{tally.refusals.total():,}", style="red" if tally.refusals else "")
+    table.add_row("Round trip", f"p50 {p50}, p99 {p99}")
+    table.add_row("Generator", f"{tally.cpu:.0%} of a core, timers late by {lag} at p99")
+    return table
+
+
+def _summary(tally: Tally, endpoint: str, players: int, finished: bool) -> Group:
+    ending = "finished" if finished else "stopped"
+    title = Text(f"{endpoint}: {ending} after {tally.seconds:.0f} s\n", "bold")
+    refusals = Table.grid(padding=(0, 1))
+    refusals.add_column(justify="right", no_wrap=True)
+    for sentence, count in tally.refusals.most_common():
+        refusals.add_row(f"{count:,} ×", Text(printable(sentence), "red"))
+        if advice := advice_on(sentence):
+            refusals.add_row("", Text(advice))
+    verdict = Text("The generator kept up, so the round trips are the server's and the network's.")
+    if tally.generator_was_bottleneck:
+        verdict = Text(
+            "The generator was the bottleneck, so the round trips are too high. Use fewer"
+            " players, an idle machine, or several machines.",
+            "yellow",
+        )
+    troubles = [refusals, Text()] if tally.refusals else []
+    return Group(title, _figures(tally, players, tally.most_online), Text(), *troubles, verdict)
+
+
+def _as_data(tally: Tally, endpoint: str, players: int, finished: bool) -> dict[str, object]:
+    return {
+        "server": endpoint,
+        "finished": finished,
+        "seconds": round(tally.seconds, 1),
+        "players": players,
+        "players_in": tally.most_online,
+        "carriers": tally.carriers,
+        "new_guests": tally.new_guests,
+        "matches_started": tally.matches_started,
+        "matches_finished": tally.matches_finished,
+        "requests": tally.requests,
+        "refusals": [
+            {"sentence": sentence, "count": count, "advice": advice_on(sentence)}
+            for sentence, count in tally.refusals.most_common()
+        ],
+        "round_trip_ms": {f"p{n}": tally.round_trips.percentile(n) for n in (50, 99)},
+        "generator": {
+            "cpu": round(tally.cpu, 2),
+            "lag_p99_ms": tally.lag.percentile(99),
+            "bottleneck": tally.generator_was_bottleneck,
+        },
+    }

@@ -1,0 +1,1 @@
+"""Simulated players, with which a host tries a server."""
