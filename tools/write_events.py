@@ -2,13 +2,18 @@
 
 import json
 import re
+from collections.abc import Callable
 from enum import Enum
 from importlib import import_module
+from inspect import isfunction
 from pathlib import Path
 from pkgutil import iter_modules
 from typing import Any, get_args, get_origin
 
 from linbound import wire
+from linbound.lobby import handlers  # noqa: F401 - declares the requests
+from linbound.lobby.connection import Connection
+from linbound.lobby.requests import REQUESTS
 from linbound.wire.codes import PROTOCOL_VERSION, CloseReason, Code, Scope, Status
 from linbound.wire.event import EVENT_TYPES, Event
 
@@ -17,7 +22,7 @@ TARGET = Path(__file__).parent.parent / "linbound" / "web" / "static" / "wire" /
 _ENUMS: list[type[Enum]] = [Code, Status, Scope, CloseReason]
 _SCALARS = {str: "string", int: "number", float: "number", bool: "boolean"}
 _PREAMBLE = """\
-// Written by `python -m tools.write_events` from linbound/wire. Do not edit.
+// Written by `python -m tools.write_events` from the server's declarations. Do not edit.
 
 /**
  * How a field is read: as a scalar, as a list that takes up the rest, or as a group.
@@ -32,6 +37,21 @@ def declared_events() -> list[type[Event]]:
         import_module(module.name)
     ours = [each for each in EVENT_TYPES.values() if each.__module__.startswith(wire.__name__)]
     return sorted(ours, key=lambda each: each.__name__)
+
+
+def list_requests() -> list[Code]:
+    """The requests that are answered with rows, and then a status."""
+    return sorted(each.code for each in REQUESTS.values() if _sends_rows(each.handler, set()))
+
+
+def _sends_rows(function: Callable[..., Any], seen: set[object]) -> bool:
+    """Whether it names `send_row`, or names a function that does."""
+    seen.add(function)
+    names = function.__code__.co_names
+    return Connection.send_row.__name__ in names or any(
+        isfunction(named) and named not in seen and _sends_rows(named, seen)
+        for named in map(function.__globals__.get, names)
+    )
 
 
 def source() -> str:
@@ -53,11 +73,14 @@ def source() -> str:
     ]
     union = "".join(f" *   | {each.__name__}\n" for each in events)
     layouts = "".join(map(_layout, events))
+    lists = "".join(f"  Code.{code.name},\n" for code in list_requests())
     return "\n".join(
         [
             _PREAMBLE,
             f"export const PROTOCOL_VERSION = {json.dumps(PROTOCOL_VERSION)};\n",
             *[_constants(each) for each in _ENUMS],
+            "/** @type {Set<number>} The requests that get rows, and then a status. */\n"
+            f"export const LISTS = new Set([\n{lists}]);\n",
             *typedefs,
             f"/**\n * @typedef {{(\n{union} * )}} ServerEvent\n */\n",
             "/**\n * By code, or by code and fixed first field: name, header fields, content.\n"

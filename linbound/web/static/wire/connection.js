@@ -10,7 +10,7 @@ import {
   ZERO_TOKEN,
 } from "./envelope.js";
 import { Disconnected, Refusal } from "./errors.js";
-import { Code, PROTOCOL_VERSION, Status } from "./events.js";
+import { Code, LISTS, PROTOCOL_VERSION, Status } from "./events.js";
 import { Socket, socketUrl } from "./socket.js";
 
 export { Disconnected, Refusal };
@@ -42,12 +42,6 @@ const HELLO = encodeDatagram(ZERO_TOKEN, 0, [
 ]);
 /** @type {Set<number>} */
 const STATUSES = new Set(Object.values(Status));
-/** @type {Set<number>} The requests that get rows, and then a status. */
-const LISTS = new Set([
-  ...[Code.ROOMS, Code.MAP, Code.MAPS, Code.ARSENAL, Code.REPLAY, Code.FRIENDS, Code.GUILD],
-  ...[Code.STATISTICS, Code.HISTORY, Code.LEADERBOARD, Code.CATALOGUE, Code.INVENTORY],
-  ...[Code.BANS, Code.AUDIT, Code.REPORTS, Code.SHARED_ADDRESSES, Code.ROOM_UPDATE],
-]);
 
 /**
  * Losing the WebSocket loses nothing: the state is `connecting` until a new one has taken over.

@@ -1,4 +1,4 @@
-// Written by `python -m tools.write_events` from linbound/wire. Do not edit.
+// Written by `python -m tools.write_events` from the server's declarations. Do not edit.
 
 /**
  * How a field is read: as a scalar, as a list that takes up the rest, or as a group.
@@ -138,6 +138,31 @@ export const CloseReason = Object.freeze({
   SLOW: "slow",
   SHUTDOWN: "shutdown",
 });
+
+/** @type {Set<number>} The requests that get rows, and then a status. */
+export const LISTS = new Set([
+  Code.ROOM_UPDATE,
+  Code.GUILD,
+  Code.BUY,
+  Code.INVENTORY,
+  Code.FRIENDS,
+  Code.MAP,
+  Code.MAPS,
+  Code.ARSENAL,
+  Code.BANS,
+  Code.AUDIT,
+  Code.REPORTS,
+  Code.SHARED_ADDRESSES,
+  Code.ONLINE,
+  Code.ADMINISTER,
+  Code.ROOMS,
+  Code.STATISTICS,
+  Code.HISTORY,
+  Code.LEADERBOARD,
+  Code.REPLAY,
+  Code.WORN,
+  Code.CATALOGUE,
+]);
 
 /**
  * An account has logged in from an address. `last_seen` may be up to a day early.
@@ -298,6 +323,13 @@ export const CloseReason = Object.freeze({
  * @property {string} login
  * @property {number} x
  * @property {number} y
+ */
+
+/**
+ * Part of an account's export. Joined and decoded from base64, the pieces are JSON.
+ * @typedef {object} ExportPiece
+ * @property {"ExportPiece"} event
+ * @property {string} piece
  */
 
 /**
@@ -524,6 +556,19 @@ export const CloseReason = Object.freeze({
  */
 
 /**
+ * Someone who is logged in. The room is 0 outside one.
+ * @typedef {object} OnlinePlayer
+ * @property {"OnlinePlayer"} event
+ * @property {string} login
+ * @property {string} role
+ * @property {boolean} guest
+ * @property {string} place
+ * @property {number} room
+ * @property {string} carrier
+ * @property {string} address
+ */
+
+/**
  * The item in each slot, or nothing, and what they do together in battle.
  * @typedef {object} Outfit
  * @property {"Outfit"} event
@@ -532,6 +577,21 @@ export const CloseReason = Object.freeze({
  * @property {string} glasses
  * @property {string} flag
  * @property {ItemEffect[]} effects
+ */
+
+/**
+ * The server now. The traffic figures are totals since it started.
+ * @typedef {object} Overview
+ * @property {"Overview"} event
+ * @property {number} players
+ * @property {number} connections
+ * @property {number} rooms
+ * @property {number} matches
+ * @property {number} queued
+ * @property {number} datagramsIn
+ * @property {number} datagramsOut
+ * @property {number} roundTripMs
+ * @property {boolean} draining
  */
 
 /**
@@ -1086,6 +1146,7 @@ export const CloseReason = Object.freeze({
  *   | Drained
  *   | Drop
  *   | DroppedIn
+ *   | ExportPiece
  *   | GuildChange
  *   | GuildInvitation
  *   | GuildMember
@@ -1107,7 +1168,9 @@ export const CloseReason = Object.freeze({
  *   | MobileState
  *   | Notice
  *   | Offer
+ *   | OnlinePlayer
  *   | Outfit
+ *   | Overview
  *   | OwnRole
  *   | Owned
  *   | Owner
@@ -1181,6 +1244,7 @@ export const LAYOUTS = {
   "137 drain": ["Drained", [], {"life": "number"}],
   "142": ["Drop", [], {"item": "string", "x": "number", "y": "number", "number": "number"}],
   "133": ["DroppedIn", [], {"login": "string", "x": "number", "y": "number"}],
+  "172": ["ExportPiece", [], {"piece": "string"}],
   "72": ["GuildChange", [], {"guild": "string", "login": "string", "change": "string"}],
   "71": ["GuildInvitation", [], {"guild": "string", "inviter": "string"}],
   "74": ["GuildMember", [], {"guild": "string", "login": "string", "leads": "boolean", "level": "number", "online": "boolean"}],
@@ -1202,7 +1266,9 @@ export const LAYOUTS = {
   "112": ["MobileState", [], {"login": "string", "mobile": "string", "maxLife": "number", "minAngle": "number", "maxAngle": "number", "superWait": "number", "walkLeft": "number", "shield": "number", "reserve": "string", "reserveLife": "number", "canSwitch": "boolean", "itemInUse": "string", "items": ["string"]}],
   "118": ["Notice", [], {"kind": "string", "text": "string", "seconds": "number"}],
   "235": ["Offer", [], {"item": "string", "name": "string", "slot": "string", "description": "string", "day": "number", "week": "number", "month": "number", "year": "number", "forever": "number", "effects": [{"effect": "string", "amount": "number"}]}],
+  "171": ["OnlinePlayer", [], {"login": "string", "role": "string", "guest": "boolean", "place": "string", "room": "number", "carrier": "string", "address": "string"}],
   "230": ["Outfit", [], {"head": "string", "body": "string", "glasses": "string", "flag": "string", "effects": [{"effect": "string", "amount": "number"}]}],
+  "170": ["Overview", [], {"players": "number", "connections": "number", "rooms": "number", "matches": "number", "queued": "number", "datagramsIn": "number", "datagramsOut": "number", "roundTripMs": "number", "draining": "boolean"}],
   "222 role": ["OwnRole", [], {"role": "string"}],
   "82": ["Owned", [], {"item": "string", "name": "string", "slot": "string", "worn": "boolean", "secondsLeft": "number", "sellsFor": "number"}],
   "59": ["Owner", [], {"login": "string"}],

@@ -24,6 +24,14 @@ export function mobilePicture(name, size, options) {
   return drawing(size, 72, (context) => drawMobile(context, name, { x: 36, y: 64, ...options }));
 }
 
+/**
+ * Against a piece of sky, because a small mobile's outline is lost on a dark panel.
+ * @param {string} name @param {number} size @param {string} [team]
+ */
+export function framedMobile(name, size, team) {
+  return Object.assign(mobilePicture(name, size, { team }), { className: "framed" });
+}
+
 /** @param {string} name @param {number} size */
 export function itemPicture(name, size) {
   return drawing(size, size, (context) => drawItem(context, name, size));

@@ -7,12 +7,12 @@ import { mapUrl, mobilePicture } from "./pictures.js";
 const MAP = "highlands";
 /** Each mobile, and how far across the map it stands. @type {[string, number][]} */
 const CAST = [
-  ["sheep", 0.1],
-  ["tank", 0.25],
-  ["duck", 0.36],
-  ["teapot", 0.64],
-  ["unicorn", 0.76],
-  ["iceberg", 0.9],
+  ["sheep", 0.07],
+  ["duck", 0.18],
+  ["tank", 0.3],
+  ["teapot", 0.7],
+  ["unicorn", 0.81],
+  ["iceberg", 0.93],
 ];
 
 export function scenery() {

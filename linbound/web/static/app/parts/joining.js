@@ -8,6 +8,7 @@ import { field } from "../ui/controls.js";
 import { askFor, confirmThat } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { attempt, toast } from "../ui/toasts.js";
+import { bringFavourite } from "./quick-play.js";
 
 /** @param {string} argument The N of `#room=N`. */
 export function followInvitation(argument) {
@@ -32,6 +33,7 @@ export async function goToRoom(number, watching = false) {
 async function knock(way) {
   try {
     await enterRoom(way);
+    if (!way.watching) bringFavourite();
     goHome();
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;

@@ -1,16 +1,15 @@
 // Choosing a mobile, and reading about it and its weapons.
 
-import { mobilePicture } from "../art/pictures.js";
-import { game, only } from "../state/server.js";
+import { framedMobile } from "../art/pictures.js";
+import { game, mobileChoices, only } from "../state/server.js";
 import { bar, choice } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { titled } from "../ui/words.js";
 
 /** @param {string} current @param {string} team @param {(mobile: string) => unknown} choose */
 export function mobileTiles(current, team, choose) {
-  const names = [...only(game.arsenal, "MobileInfo").map(({ mobile }) => mobile), "random"];
-  const tiles = names.map((name) =>
-    choice([mobilePicture(name, 52, { team }), titled(name)], name === current, () => choose(name)),
+  const tiles = mobileChoices().map((name) =>
+    choice([framedMobile(name, 56, team), titled(name)], name === current, () => choose(name)),
   );
   return h("div", "mobile-tiles", tiles);
 }

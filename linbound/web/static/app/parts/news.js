@@ -25,11 +25,18 @@ export function announceNews() {
   on("RoomInvitation", ({ inviter, room, roomName }) => {
     toast(`${inviter} invites you to “${roomName}”.`, "question", ["Join", () => goToRoom(room)]);
   });
+  /** @type {Map<string, () => void>} */
+  const requests = new Map();
   on("Contact", ({ login, relation }) => {
+    requests.get(login)?.();
+    requests.delete(login);
     if (relation === "friend") note(`You and ${login} are now friends.`);
     if (relation !== "incoming") return;
     const accept = () => send(Code.ADD_FRIEND, login);
-    toast(`${login} would like to be friends.`, "question", ["Accept", accept]);
+    requests.set(
+      login,
+      toast(`${login} would like to be friends.`, "question", ["Accept", accept]),
+    );
   });
   on("GuildInvitation", ({ guild, inviter }) => {
     const look = () => location.assign(linkTo("guild"));

@@ -58,7 +58,12 @@ async function openCard(login, extras) {
         return option[1]();
       }),
   );
-  const card = h("div", "player-card", avatar(login, wornBy(player), 120), facts);
+  const card = h(
+    "div",
+    "player-card",
+    h("div", "stand", avatar(login, wornBy(player), 120)),
+    facts,
+  );
   openDialog(login, card, h("div", "options", buttons));
 }
 

@@ -2,13 +2,19 @@
 
 import { Code } from "../../wire/events.js";
 import { queue, room } from "../state/room.js";
-import { game, only, send } from "../state/server.js";
+import { mobileChoices, send } from "../state/server.js";
 import { recall } from "../state/storage.js";
+import { attempt } from "../ui/toasts.js";
 
 /** The mobile last chosen in this browser, or the server's first. */
 export function favouriteMobile() {
-  const names = [...only(game.arsenal, "MobileInfo").map(({ mobile }) => mobile), "random"];
+  const names = mobileChoices();
   return names.find((name) => name === recall("mobile")) ?? names[0];
+}
+
+/** For a seat that has just been taken. */
+export function bringFavourite() {
+  if (recall("mobile")) attempt(() => send(Code.MOBILE, favouriteMobile()));
 }
 
 export function favouriteStrength() {

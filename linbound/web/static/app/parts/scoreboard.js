@@ -1,6 +1,6 @@
 // Who won a match, and what each player got.
 
-import { mobilePicture } from "../art/pictures.js";
+import { framedMobile } from "../art/pictures.js";
 import { isMe } from "../state/account.js";
 import { gold, row, table } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
@@ -23,7 +23,7 @@ export function scoreboard(match, { players }) {
     .toSorted((one, other) => Number(other.won) - Number(one.won) || other.damage - one.damage)
     .map(({ login, team, won, damage, gold: earned, points }) => {
       const computer = match.seats.some((seat) => seat.login === login && seat.strength);
-      const picture = mobilePicture(match.mobiles.get(login) ?? "random", 40, { team });
+      const picture = framedMobile(match.mobiles.get(login) ?? "random", 40, team);
       const name = computer ? h("b", {}, login) : playerName(login);
       const who = h("span", "person", picture, name, won && h("span", "tag good", "Won"));
       const pay = computer ? ["–", "–"] : [gold(signed(earned)), signed(points)];

@@ -40,9 +40,12 @@ export class Shell {
     this.element = h("div", "shell", top, this.#main, this.#side(signal));
     watch(signal, [this.#drawerOpen], () => {
       this.element.classList.toggle("drawer-open", this.#drawerOpen.value);
-      this.#unread.set(false);
     });
-    onLine(signal, () => this.#unread.set(!this.#drawerOpen.value));
+    const chatIsSeen = () => Boolean(this.element.querySelector(".chat")?.clientHeight);
+    watch(signal, [this.#drawerOpen, this.#tab, this.#screen], () => {
+      if (chatIsSeen()) this.#unread.set(false);
+    });
+    onLine(signal, () => this.#unread.set(!chatIsSeen()));
   }
 
   /** @param {Screen} screen @param {HTMLElement} content */
@@ -86,12 +89,17 @@ export class Shell {
     };
     const panels = { chat: chatPanel(signal, reveal), friends: friendsPanel(signal) };
     const strip = h("div", "tabs");
-    watch(signal, [tab, contacts], () => {
+    watch(signal, [tab, contacts, this.#unread], () => {
       const waiting = contactsWho("incoming").length;
       const friends = ["Friends", waiting > 0 && h("span", "count", waiting)];
       fill(
         strip,
-        choice("Chat", tab.value === "chat", () => tab.set("chat"), {}),
+        choice(
+          ["Chat", this.#unread.value && h("i", "dot")],
+          tab.value === "chat",
+          () => tab.set("chat"),
+          {},
+        ),
         choice(friends, tab.value === "friends", () => tab.set("friends"), {}),
       );
       for (const [name, panel] of Object.entries(panels)) panel.hidden = name !== tab.value;

@@ -7,7 +7,7 @@ import { otherGames } from "../parts/sharing.js";
 import { isGuest } from "../state/account.js";
 import { route } from "../state/route.js";
 import { site } from "../state/server.js";
-import { askAdmission, logIn, logInAsGuest, logOut, resume, signUp } from "../state/session.js";
+import { askAdmission, comeBack, logIn, logInAsGuest, logOut, signUp } from "../state/session.js";
 import { button, field, form, panel, submit, tabs } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { attempt, sentenceFor } from "../ui/toasts.js";
@@ -40,7 +40,7 @@ export function stopped(why) {
       "stack",
       h("h2", {}, "Disconnected"),
       h("p", { role: "alert" }, why),
-      button("Play here again", resume, BIG),
+      button("Play here again", comeBack, BIG),
       !isGuest.value && button("Log out", logOut),
     ),
   );

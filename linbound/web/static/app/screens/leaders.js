@@ -1,11 +1,12 @@
 // The leaderboards.
 
 import { Code } from "../../wire/events.js";
-import { portrait } from "../art/avatar.js";
+import { avatar, portrait } from "../art/avatar.js";
 import { playerName } from "../parts/player.js";
 import { isMe } from "../state/account.js";
 import { Cell } from "../state/cell.js";
 import { ask, list } from "../state/server.js";
+import { lookUpWorn } from "../state/wardrobe.js";
 import { button, heading, pager, panel, row, table, tabs } from "../ui/controls.js";
 import { h, live } from "../ui/dom.js";
 import { figure, share } from "../ui/words.js";
@@ -24,14 +25,21 @@ async function read(board, page) {
     list("Leader", Code.LEADERBOARD, board, page),
     ask("Rank", Code.RANK, board),
   ]);
-  return { board, page, leaders, own };
+  const best = page ? [] : leaders.slice(0, 3);
+  const podium = await Promise.all(
+    best.map(async (each) => ({ ...each, worn: await lookUpWorn(each.login) })),
+  );
+  return { board, page, leaders, own, podium };
 }
 
 /** @param {AbortSignal} signal */
 export async function show(signal) {
   const shown = new Cell(await read("points", 0));
   return live(signal, [shown], panel("stack leaders"), () => {
-    const { board, page, leaders, own } = shown.value;
+    const { board, page, leaders, own, podium } = shown.value;
+    const steps = podium.map(({ login, rank, worn }) =>
+      h("div", {}, avatar(login, worn, 104), h("b", `step rank-${rank}`, rank)),
+    );
     const turn = async (/** @type {number} */ to, which = board) =>
       shown.set(await read(which, to));
     const rows = leaders.map(({ rank, login, level, rating, points, wins, games }) => {
@@ -50,6 +58,7 @@ export async function show(signal) {
         "Leaders",
         tabs("Board", BOARDS, board, (which) => turn(0, which)),
       ),
+      steps.length > 0 && h("div", { className: "podium stand", ariaHidden: "true" }, steps),
       h("p", "callout", h("span", {}, standing), find),
       rows.length > 0 && table(["Player", BOARDS[board], "Level", "Won"], rows),
       pager(page, page + 1 < own.pages, turn),

@@ -6,7 +6,7 @@ import { goToRoom } from "../parts/joining.js";
 import { mobileFacts, mobileTiles } from "../parts/mobiles.js";
 import * as quick from "../parts/quick-play.js";
 import { otherGames, qrCode, shareLink } from "../parts/sharing.js";
-import { me } from "../state/account.js";
+import { me, refreshMe } from "../state/account.js";
 import { Cell } from "../state/cell.js";
 import { createRoom, queue } from "../state/room.js";
 import { RoomList } from "../state/room-list.js";
@@ -22,7 +22,8 @@ import { ROOM_TYPES, STRENGTHS, titled } from "../ui/words.js";
 /** @param {AbortSignal} signal */
 export async function show(signal) {
   const list = new RoomList(signal);
-  await list.turnTo(0);
+  // Leaving a match early changes the gold without any results.
+  await Promise.all([list.turnTo(0), refreshMe()]);
   const create = button([icon("plus"), "Create a room"], askForRoom);
   const rooms = live(signal, [list.rooms], h("div", "room-list"), () => roomList(list));
   const words = [
@@ -61,15 +62,17 @@ function hero(signal) {
     "button primary large",
   );
   const search = live(signal, [queue], h("div", "way"), quickMatch);
-  const ticker = setInterval(() => queue.value && queue.changed(), 1000);
-  signal.addEventListener("abort", () => clearInterval(ticker));
+  const ticker = setInterval(() => {
+    if (signal.aborted) clearInterval(ticker);
+    else if (queue.value && !queue.value.offer) queue.changed();
+  }, 1000);
   return h("section", "hero", pick, h("div", "way", play, strengths), search);
 }
 
 function quickMatch() {
   if (!queue.value) {
     const find = button([icon("bolt"), "Quick match"], quick.joinQueue, "button cool large");
-    return [find, h("p", {}, "One on one, against a person of about your skill.")];
+    return [find, h("p", {}, "One on one, with a person of your skill")];
   }
   const { since, offer } = queue.value;
   const seconds = Math.floor((performance.now() - since) / 1000);
@@ -105,9 +108,10 @@ function askForRoom() {
     field("Room name", "name", { defaultValue: `${me.value.login}'s room` }),
     field("Room password, if you want one", "password", { required: false }),
   ];
-  askFor("Create a room", fields, "Create", ({ name, password }) =>
-    createRoom(name.trim(), password),
-  );
+  askFor("Create a room", fields, "Create", async ({ name, password }) => {
+    await createRoom(name.trim(), password);
+    quick.bringFavourite();
+  });
 }
 
 /** @param {RoomList} list */

@@ -3,7 +3,7 @@
 import { Code } from "../../wire/events.js";
 import { avatar } from "../art/avatar.js";
 import { icon } from "../art/icons.js";
-import { mobilePicture } from "../art/pictures.js";
+import { framedMobile } from "../art/pictures.js";
 import { levelBar } from "../parts/level.js";
 import { playerName } from "../parts/player.js";
 import { Cell } from "../state/cell.js";
@@ -58,7 +58,7 @@ function totals({ rated, rating, points, games, wins, hits, shots, damage, kills
 /** @param {MobileRecord[]} records */
 function mobiles(records) {
   const rows = records.map(({ mobile, games, wins, hits, shots, damage }) => {
-    const name = h("span", "person", mobilePicture(mobile, 36), titled(mobile));
+    const name = h("span", "person", framedMobile(mobile, 36), titled(mobile));
     return row([name, figure(games), share(wins, games), share(hits, shots), figure(damage)]);
   });
   return table(["Mobile", "Games", "Won", "Accuracy", "Damage"], rows);
@@ -97,7 +97,7 @@ function pastMatch(match) {
   return h(
     "li",
     "past-match",
-    mobilePicture(match.mobile, 44, { team }),
+    framedMobile(match.mobile, 44, team),
     h(
       "span",
       "who",

@@ -48,7 +48,7 @@ function openInvitation() {
     field("Or invite someone who is online", "login"),
     submit("Send"),
   );
-  const text = h("p", "note", "Whoever scans this or opens the link types a name and is here.");
+  const text = h("p", "note", "Scan it or open the link, type a name, and you are in.");
   openDialog("Invite a friend", qrCode(number), text, shareLink(linkTo("room", number)), byName);
 }
 

@@ -52,7 +52,7 @@ export async function show(signal) {
     const none = h("p", "note", "What you wear changes how you fight. Win matches to earn gold.");
     const totals = effects.length ? [h("h3", {}, "In battle"), effectChips(effects)] : none;
     return [
-      stand(wornBy(me.value), 190),
+      stand(wornBy(me.value), 196),
       h("div", "stack", h("h2", {}, me.value.login), gold(me.value.gold), totals),
     ];
   });
@@ -105,7 +105,7 @@ function offers(slot) {
         ? h("span", "tag cool", held.worn ? "Worn" : "Owned")
         : h("small", "price", "from ", gold(cheapest));
       const parts = [
-        wornPicture(slot, offer.item, 104),
+        wornPicture(slot, offer.item, 128),
         h("b", {}, offer.name),
         effectChips(offer.effects),
         price,
@@ -176,7 +176,7 @@ function ownedCard({ item, name, slot, worn, secondsLeft, sellsFor }) {
   return h(
     "li",
     "tile ware",
-    wornPicture(slot, item, 104),
+    wornPicture(slot, item, 128),
     h("b", {}, name),
     left,
     h("div", "chips", actions),

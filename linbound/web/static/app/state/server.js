@@ -34,6 +34,10 @@ export function fetchGround(map, side) {
   return list("MapRow", Code.MAP, map, side);
 }
 
+export function mobileChoices() {
+  return [...only(game.arsenal, "MobileInfo").map(({ mobile }) => mobile), "random"];
+}
+
 /** @param {string} name */
 export function mapTitle(name) {
   return game.maps.find((map) => map.name === name)?.title ?? name;

@@ -24,6 +24,8 @@ const PASSING = [Status.BUSY, Status.FULL, Status.SERVER_FAULT];
 
 /** This page's own, because another tab may store that of another account. */
 let pass = recall("pass");
+isGuest.set(pass?.guest ?? false);
+/** The notice that explains a removal, which comes just before it. */
 let lastWord = "";
 
 export async function askAdmission() {
@@ -64,10 +66,24 @@ export async function changePassword(old, password) {
 
 export async function logOut() {
   keep(null);
-  phase.set({ stage: "outside" });
-  forgetRoom();
+  phase.set({ stage: "arriving" });
   // A server that cannot be told drops the connection by itself.
-  await send(Code.LOGOUT).catch(() => {});
+  await Promise.race([send(Code.LOGOUT).catch(() => {}), pause(RETRY_MS)]);
+  connection.close();
+  forgetRoom();
+  trouble.set("");
+  phase.set({ stage: "outside" });
+}
+
+/** The tab that replaced this one may have stored a newer ticket. */
+export function comeBack() {
+  pass = recall("pass") ?? pass;
+  return resume();
+}
+
+/** @param {number} ms */
+function pause(ms) {
+  return new Promise((resolve) => setTimeout(resolve, ms));
 }
 
 /** Logs in by the stored ticket, for as long as it takes. */
@@ -82,7 +98,7 @@ export async function resume() {
       if (error instanceof Refusal && !PASSING.includes(error.status)) return turnAway(error);
       if (error instanceof Disconnected && isFinal(error.reason)) return stop(error.reason);
       trouble.set(error.sentence);
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MS * (0.5 + Math.random())));
+      await pause(RETRY_MS * (0.5 + Math.random()));
     }
   }
   phase.set({ stage: "outside" });

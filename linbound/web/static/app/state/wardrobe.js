@@ -2,7 +2,7 @@
 
 import { Code } from "../../wire/events.js";
 import { Cell } from "./cell.js";
-import { list } from "./server.js";
+import { ask, list } from "./server.js";
 
 /** @import { Offer } from "../../wire/events.js" */
 
@@ -17,4 +17,9 @@ export function wornBy({ wornItems }) {
   const items = wornItems.split(",");
   const worn = catalogue.value.filter(({ item }) => items.includes(item));
   return Object.fromEntries(worn.map(({ slot, item }) => [slot, item]));
+}
+
+/** Clothes are only decoration, so a player who cannot be looked up wears none. @param {string} login */
+export function lookUpWorn(login) {
+  return ask("PlayerInfo", Code.PLAYER_INFO, login).then(wornBy, () => ({}));
 }

@@ -15,7 +15,8 @@ export function openDialog(title, ...children) {
   dialog.onclose = () => dialog.remove();
   document.body.append(dialog);
   dialog.showModal();
-  /** @type {HTMLElement | null} */ (body.querySelector("input, button"))?.focus();
+  // Never a button of the body's: a held Enter would press it.
+  /** @type {HTMLElement | null} */ (body.querySelector("input:not([hidden])"))?.focus();
   return dialog;
 }
 

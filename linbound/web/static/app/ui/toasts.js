@@ -9,6 +9,7 @@ const MOST = 4;
 const tray = /** @type {HTMLElement} */ (document.getElementById("toasts"));
 
 /**
+ * Returns a function that takes the message away early.
  * @param {string} text
  * @param {keyof typeof SHOWN_MS} [tone]
  * @param {[label: string, action: () => unknown]} [answer]
@@ -30,6 +31,7 @@ export function toast(text, tone = "good", answer) {
   if (tray.children.length >= MOST) tray.firstElementChild?.remove();
   tray.append(element);
   setTimeout(dismiss, SHOWN_MS[tone]);
+  return dismiss;
 }
 
 /** What to tell the user of a failure. One that is no refusal also goes to the console. @param {unknown} error */

@@ -67,7 +67,8 @@ export function itemsPanel(signal, room) {
     for (const info of carried.flatMap((item) => all.filter((each) => each.item === item))) {
       pack.appendChild(tile(info, "Put down", "-")).style.gridColumn = `span ${info.slots}`;
     }
-    const allow = room.isMine && button("Allowed", () => askAllowed(room, all), "button small");
+    const allow =
+      room.isMine && button("Allowed items", () => askAllowed(room, all), "button small");
     const shelf = h(
       "div",
       "shelf",

@@ -2,7 +2,7 @@
 
 import { Code } from "../../../wire/events.js";
 import { icon } from "../../art/icons.js";
-import { itemPicture, mobilePicture } from "../../art/pictures.js";
+import { framedMobile, itemPicture } from "../../art/pictures.js";
 import { playerName } from "../../parts/player.js";
 import { isMe } from "../../state/account.js";
 import { send } from "../../state/server.js";
@@ -10,6 +10,7 @@ import { button, iconButton } from "../../ui/controls.js";
 import { closeDialog, openDialog } from "../../ui/dialogs.js";
 import { h, live } from "../../ui/dom.js";
 import { STRENGTHS, TEAM_LETTERS, teamName, titled } from "../../ui/words.js";
+import { Faces } from "./faces.js";
 
 /** @import { Seat } from "../../../wire/events.js" */
 /** @import { Room } from "../../state/room.js" */
@@ -18,17 +19,23 @@ import { STRENGTHS, TEAM_LETTERS, teamName, titled } from "../../ui/words.js";
 export function teamsPanel(signal, room) {
   const { seats, settings, owner, loadouts, spectators, unreachable } = room;
   const sources = [seats, settings, owner, loadouts, spectators, unreachable];
-  return live(signal, sources, h("div", "teams"), () => {
+  const faces = new Faces(signal, room);
+  return live(signal, [...sources, faces.outfits], h("div", "line-up"), () => {
+    const letters = TEAM_LETTERS.slice(0, settings.value.teams);
     const watchers = [...spectators.value].map((login) => memberName(room, login));
     return [
-      TEAM_LETTERS.slice(0, settings.value.teams).map((letter) => team(room, letter)),
+      h(
+        "div",
+        "teams",
+        letters.map((letter) => team(room, letter, faces)),
+      ),
       watchers.length > 0 && h("p", "watchers", icon("eye"), "Watching:", watchers),
     ];
   });
 }
 
-/** @param {Room} room @param {string} letter */
-function team(room, letter) {
+/** @param {Room} room @param {string} letter @param {Faces} faces */
+function team(room, letter, faces) {
   const members = [...room.seats.value.values()].filter((seat) => seat.team === letter);
   const { teamSize } = room.settings.value;
   const mine = room.mySeat;
@@ -47,14 +54,14 @@ function team(room, letter) {
     h(
       "ul",
       {},
-      members.map((seat) => seatCard(room, seat)),
+      members.map((seat) => seatCard(room, seat, faces)),
     ),
     vacancy && h("div", "vacancy", vacancy.some(Boolean) ? vacancy : "Free seat"),
   );
 }
 
-/** @param {Room} room @param {Seat} seat */
-function seatCard(room, seat) {
+/** @param {Room} room @param {Seat} seat @param {Faces} faces */
+function seatCard(room, seat, faces) {
   const { login, team, mobile, secondMobile, strength } = seat;
   const mobiles = room.settings.value.type === "duo" ? [mobile, secondMobile] : [mobile];
   const items = (room.loadouts.value.get(login) ?? []).map((item) => itemPicture(item, 16));
@@ -68,7 +75,14 @@ function seatCard(room, seat) {
   const remove = () => send(Code.KICK, login);
   const last =
     strength && room.isMine ? iconButton("close", `Remove ${login}`, remove) : standing(room, seat);
-  return h("li", isMe(login) ? "seat own" : "seat", mobilePicture(mobile, 44, { team }), who, last);
+  return h(
+    "li",
+    isMe(login) ? "seat own" : "seat",
+    framedMobile(mobile, 40, team),
+    faces.of(seat),
+    who,
+    last,
+  );
 }
 
 /** @param {Room} room @param {Seat} seat */

@@ -1,0 +1,78 @@
+"""A person at the browser client, who finds things by what they say."""
+
+from tests.support.browser import expect, open_page, web_url
+from tests.support.daemons import connect_client, start_daemon
+
+PASSWORD = "correct horse battery"
+WINDOW = {"viewport": {"width": 1100, "height": 620}, "reduced_motion": "reduce"}
+
+
+class Person:
+    """`within` is a CSS selector that narrows a search."""
+
+    def __init__(self, page):
+        self.page = page
+
+    def find(self, role, name, within="body"):
+        return self.page.locator(within).get_by_role(role, name=name, exact=True)
+
+    def press(self, name, within="body"):
+        return self.find("button", name, within).click()
+
+    def follow(self, name):
+        return self.find("link", name).click()
+
+    async def submit(self, values):
+        """Fill in fields by their labels, and press Enter."""
+        for label, value in values.items():
+            await self.page.get_by_label(label, exact=True).fill(value)
+        await self.page.keyboard.press("Enter")
+
+    def sees(self, text, within="body"):
+        found = self.page.locator(within).get_by_text(text).filter(visible=True)
+        return expect(found.first).to_be_visible()
+
+    def is_called(self, login):
+        return expect(self.find("button", f"Account of {login}")).to_be_visible()
+
+    async def sign_up(self, login):
+        await self.press("Sign up")
+        await self.submit({"Name": login, "Password": PASSWORD})
+        await self.is_called(login)
+
+    async def create_room(self, name):
+        await self.press("Create a room")
+        await self.submit({"Room name": name})
+        await self.sees(name, ".room")
+
+    def battle(self, **state):
+        """Wait until the battle's `data-` attributes have these values."""
+        wanted = "".join(f'[data-{key.replace("_", "-")}="{state[key]}"]' for key in state)
+        return self.page.locator(f"[data-battle][data-ready]{wanted}").wait_for()
+
+    async def fire(self):
+        """Hold the space bar until the gun has some power."""
+        await self.page.keyboard.down("Space")
+        charged = '[data-power^="3"], [data-power^="4"], [data-power^="5"]'
+        await self.page.locator(charged).wait_for()
+        await self.page.keyboard.up("Space")
+
+
+class Playing:
+    """For a test case: a daemon, people at its pages, and players on UDP."""
+
+    timeout = 180
+
+    def serve(self, *settings):
+        self.daemon = start_daemon(self, "web.enabled=yes", "battle.turn_seconds=120", *settings)
+
+    async def visit(self, path="/", guest=None, **options):
+        page = await open_page(self, web_url(self.daemon, path), **{**WINDOW, **options})
+        person = Person(page)
+        if guest:
+            await person.submit({"Your name": guest})
+            await page.locator(".shell").wait_for()
+        return person
+
+    def on_udp(self, guest=None):
+        return connect_client(self, self.daemon.linbound.listeners.port, guest, carrier="plain")
