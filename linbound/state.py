@@ -44,6 +44,8 @@ class State:
             self.release = on_failure.pop_all().close
         self.worker.start()
         self._log.info("State is kept in {folder}", folder=str(self.folder))
+        if backup := self.database.backup_before_upgrade:
+            self._log.info("Upgraded the database; the old one is in {file}", file=str(backup))
 
     async def close(self) -> None:
         """Finish pending writes, and let go of the folder."""

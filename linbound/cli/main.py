@@ -15,6 +15,7 @@ SUBCOMMANDS = {
     "config": "linbound.cli.config:config",
     "demo": "linbound.cli.demo:demo",
     "dungeon": "linbound.cli.dungeon:dungeon",
+    "load": "linbound.cli.load:load",
     "matrix": "linbound.cli.matrix:matrix",
     "netgame": "linbound.cli.netgame:netgame",
     "replay": "linbound.cli.replay:replay",

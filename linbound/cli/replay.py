@@ -5,12 +5,12 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from os.path import isfile
 from typing import Any
 
 import click
 from rich.console import Console
 
+from linbound.admin.owner import as_owner_of
 from linbound.battle.terrain import Mask
 from linbound.cli.config import current_configuration
 from linbound.cli.connecting import Connecting, connection_options
@@ -23,12 +23,11 @@ from linbound.config.errors import printable
 from linbound.maps import load_maps
 from linbound.net.route import Route
 from linbound.store import replays
-from linbound.store.database import FILE_NAME, Database, StoreError
+from linbound.store.database import Database, StoreError
 from linbound.wire.codes import DEFAULT_PORT
 from linbound.wire.envelope import MalformedDatagram
 
 _LISTED = 20
-_SQLITE = "sqlite:///"
 
 
 @click.command()
@@ -100,15 +99,8 @@ def _read(settings: Settings, match_id: str) -> tuple[Replay, Mask | None]:
 @contextmanager
 def _database(settings: Settings) -> Iterator[Database]:
     url, folder = settings.daemon.database, settings.daemon.state_dir
-    file = url.removeprefix(_SQLITE) if url else folder / FILE_NAME
-    # Opening a missing file would make it. Path.is_file raises where this returns False.
-    if (url is None or url.startswith(_SQLITE)) and not isfile(file):  # noqa: PTH113
-        raise click.ClickException(
-            f"There is no database at {printable(file)}. "
-            "Give the daemon's --config, or use --server."
-        )
     try:
-        with closing(Database.open(url, folder)) as database:
+        with as_owner_of(folder), closing(Database.open_current(url, folder)) as database:
             yield database
     except StoreError as error:
         raise click.ClickException(printable(error)) from None

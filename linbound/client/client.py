@@ -10,6 +10,7 @@ from twisted.internet.defer import Deferred, TimeoutError
 from linbound.battle.terrain import Mask, Terrain
 from linbound.client.community import CommunityRequests
 from linbound.client.connection import Disconnected
+from linbound.client.operators import OperatorRequests
 from linbound.client.progress import ProgressRequests
 from linbound.client.rooms import RoomRequests
 from linbound.client.views import MatchView, Replay
@@ -47,7 +48,7 @@ async def connect(
     return client
 
 
-class Client(RoomRequests, ProgressRequests, CommunityRequests):
+class Client(RoomRequests, ProgressRequests, CommunityRequests, OperatorRequests):
     """Every request raises Refusal if the server refuses it, and Disconnected if it cannot end."""
 
     route: Route

@@ -1,4 +1,4 @@
-"""The settings of backups, and of how long things are kept."""
+"""The settings of backups."""
 
 from pydantic import Field
 
@@ -7,8 +7,10 @@ from linbound.config.section import MAIN_FILE, Section
 
 
 class RetentionSettings(Section):
-    """Backups, and how long things are kept."""
+    """Backups, in the `backups` folder of `state_dir`."""
 
     file = MAIN_FILE
 
-    daily_backups: values.Count = Field(default=7, description="How many daily backups to keep.")
+    daily_backups: values.CountOrZero = Field(
+        default=7, description="How many daily backups to keep; 0 makes none."
+    )

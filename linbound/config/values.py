@@ -115,6 +115,7 @@ _Number = Annotated[
 _Path = Annotated[Path, AfterValidator(_anchored)]
 
 Count = Annotated[int, Field(ge=1), _WHOLE]
+CountOrZero = Annotated[int, Field(ge=0), _WHOLE]
 Level = Annotated[int, Field(ge=0, le=255), _WHOLE]
 Seconds = Annotated[_Number, Field(gt=0, le=86400)]
 Factor = Annotated[_Number, Field(ge=0, le=100)]

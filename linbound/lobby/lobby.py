@@ -16,6 +16,7 @@ import linbound.lobby.handlers  # noqa: F401
 from linbound.battle.balance import Balance
 from linbound.config import LimitsSettings, Settings
 from linbound.identity.levels import level_for
+from linbound.lobby.administration import Administration
 from linbound.lobby.channels import Channels
 from linbound.lobby.community import Community
 from linbound.lobby.computers import shared_mind
@@ -37,11 +38,14 @@ from linbound.store.accounts import Account
 from linbound.store.database import Database
 from linbound.wire.channel import WINDOW
 from linbound.wire.codes import PROTOCOL_VERSION, CloseReason, Refusal, Status
+from linbound.wire.community_events import Notice
 from linbound.wire.lobby_events import ServerInfo
 from linbound.workers import Runner
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+_DRAINING = "The server will shut down when the matches under way have ended; no more can start."
 
 
 @dataclass(frozen=True)
@@ -82,6 +86,8 @@ class Lobby:
         self.drops = drops
         self.random = random
         self.stopping = False
+        self.draining = False
+        self.drained: Deferred[None] = Deferred()
         self.online: dict[str, Player | BarePlayer] = {}
         self._reservations: Counter[Hashable] = Counter()
         self._renaming: set[int] = set()
@@ -99,6 +105,7 @@ class Lobby:
         self.recorder = Recorder(clock, backend, self.online, settings.battle.max_replays)
         self.shop = Shop(catalogue, backend.wall_time)
         self.community = Community(self)
+        self.administration = Administration(backend, self)
 
     def server_info(self) -> ServerInfo:
         """How the server describes itself in a list."""
@@ -122,6 +129,8 @@ class Lobby:
     def spend_match_start(self, player: Player) -> None:
         """Refuse one who starts matches without playing them, since each takes up disk."""
         self.require_running()
+        if self.draining:
+            raise Refusal(Status.BUSY, _DRAINING)
         if not self._match_starts[player.account.id].take(self.clock.seconds()):
             raise Refusal(Status.BUSY, "You are starting matches too fast.")
 
@@ -196,6 +205,14 @@ class Lobby:
             member.room.find_owner()
         else:
             self.rooms.leave(member)
+
+    def drain(self) -> None:
+        """Start no more matches, and fire `drained` once the last result is on disk."""
+        if not self.draining:
+            self.draining = True
+            self.quick_match.stop()
+            self.community.courier.tell_everyone(Notice("announcement", _DRAINING, 0).encode())
+            self.matches.when_none().chainDeferred(self.drained)
 
     def wind_down(self) -> None:
         """Refuse new work, and call off unfinished matches at no cost to anyone."""

@@ -1,6 +1,11 @@
-"""What the lobby holds right now, in counts that cost nothing to take."""
+"""What the lobby holds right now, as admins and metrics see it."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
+
+from linbound.identity.names import name_key
+from linbound.lobby.players import BarePlayer, Player
+from linbound.wire.operator_events import OnlinePlayer, Overview
 
 if TYPE_CHECKING:
     from linbound.lobby.lobby import Lobby
@@ -25,3 +30,34 @@ def census(lobby: "Lobby") -> Census:
         len(lobby.matches),
         len(lobby.quick_match),
     )
+
+
+def summary(lobby: "Lobby") -> Overview:
+    """The census, with the traffic so far and a typical round trip, or 0 if none is known."""
+    vitals = lobby.switchboard.vitals
+    milliseconds = round(1000.0 * (vitals.round_trip() or 0), 1)
+    return Overview(
+        *census(lobby), vitals.datagrams_in, vitals.datagrams_out, milliseconds, lobby.draining
+    )
+
+
+def find_players(lobby: "Lobby", search: str = "", room: int = 0) -> Iterable[Player | BarePlayer]:
+    """Those online, longest first. Use the result before the lobby changes."""
+    text = name_key(search) or search.casefold()
+    if room:
+        players = (member.player for member in lobby.rooms.require(room).everyone)
+        return [player for player in players if player and text in player.account.key]
+    if search:
+        return (player for key, player in lobby.online.items() if text in key)
+    return lobby.online.values()
+
+
+def describe(player: Player | BarePlayer) -> OnlinePlayer:
+    """A row of the list of those online."""
+    login, guest = player.account.login, player.account.password_hash is None
+    if isinstance(player, BarePlayer):
+        role, place, room, peer = "", "bare", 0, player.peer
+    else:
+        role, place, peer = player.ties.role, player.state.name.lower(), player.connection.peer
+        room = player.member.room.number if player.member else 0
+    return OnlinePlayer(login, role, guest, place, room, peer.carrier, str(peer.address))

@@ -61,7 +61,7 @@ class Recorder:
         self, transaction: Transaction, match: FinishedMatch, replay: MakeReplay
     ) -> list[Payout]:
         payouts = results.record(transaction, match)
-        if replay is not None:
+        if replay is not None and payouts:  # With every account deleted, nothing is stored.
             log = replay(payouts)
             replays.save(transaction, match.id, log, match.finished_at, self._max_replays)
         return payouts

@@ -5,10 +5,8 @@ import time
 from random import SystemRandom
 from typing import Any
 
-from sqlalchemy import Connection as Transaction
 from twisted.application.service import Service
 from twisted.internet.defer import Deferred
-from twisted.internet.task import LoopingCall
 from twisted.logger import Logger
 
 from linbound.config import Settings
@@ -21,11 +19,9 @@ from linbound.net.drops import Drops
 from linbound.net.peer import Receiver
 from linbound.shop.catalogue import load_catalogue
 from linbound.state import State
-from linbound.store import replays, tickets, tidying
 from linbound.workers import Worker
 
 MAX_WAITING_HASHES = 512
-PURGE_SECONDS = 3600
 
 
 class LinBoundService(Service):
@@ -47,8 +43,6 @@ class LinBoundService(Service):
         # One core is left for play.
         threads = max(1, min(4, (os.cpu_count() or 1) - 1))
         self._hashers = Worker(reactor, "passwords", threads, MAX_WAITING_HASHES)
-        self._purges = LoopingCall(self._purge)
-        self._purges.clock = reactor
 
     def startService(self) -> None:
         super().startService()
@@ -74,28 +68,14 @@ class LinBoundService(Service):
         # A connection's 254 must go out before its carrier gives up.
         carrier_timeout = settings.linbound.idle_timeout + 2
         self.listeners.start(receiver, self.listeners.plaintext_from, carrier_timeout)
-        self._purges.start(PURGE_SECONDS, now=False)
 
     def stopService(self) -> Deferred[None]:
         super().stopService()
         return Deferred.fromCoroutine(self._stop())
 
     async def _stop(self) -> None:
-        self._purges.stop()
         self.lobby.wind_down()
         await self._hashers.stop(abandon_queue=True)
         await self._state.worker.drain()
         self.lobby.stop()
         await self.listeners.stop()
-
-    def _purge(self) -> None:
-        def purge(transaction: Transaction, now: float) -> None:
-            tickets.purge_expired(transaction, now)
-            tidying.purge(transaction, now)
-            replays.purge_expired(transaction, now, self._settings.battle.replay_days)
-
-        self.lobby.backend.transact(purge, time.time()).addErrback(
-            lambda failure: self._log.error(
-                "Could not delete what has expired: {cause}", cause=failure.getErrorMessage()
-            )
-        )

@@ -73,6 +73,12 @@ def announce(connection: Connection, actor: Actor, text: str, now: float) -> Non
     record(connection, actor.login, "announce", "", text, now)
 
 
+def drain(connection: Connection, actor: Actor, now: float) -> None:
+    """Check and record an order to stop after the last match."""
+    rank_of(connection, actor, Role.ADMIN)
+    record(connection, actor.login, "drain", "", "", now)
+
+
 def record(
     connection: Connection,
     actor: str,

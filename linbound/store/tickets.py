@@ -5,6 +5,7 @@ import secrets
 
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
+from linbound.store.batches import delete_some
 from linbound.store.schema import accounts, tickets
 
 DAY = 24 * 60 * 60
@@ -20,7 +21,6 @@ _INSERT = insert(tickets)
 _NEWEST = select(tickets.c.id).where(_OWNED).order_by(tickets.c.id.desc()).limit(KEPT_PER_ACCOUNT)
 _DELETE_ALL = delete(tickets).where(_OWNED)
 _DELETE_OLDEST = _DELETE_ALL.where(tickets.c.id.not_in(_NEWEST))
-_DELETE_EXPIRED = delete(tickets).where(tickets.c.expires_at <= bindparam("now"))
 _FIND = (
     select(tickets.c.id, tickets.c.expires_at, _GUEST)
     .join_from(tickets, accounts)
@@ -67,9 +67,9 @@ def end_guest_lifetime(connection: Connection, account_id: int, now: float) -> N
     connection.execute(_SHORTEN, {"owner": account_id, "expiry": now + LIFETIME})
 
 
-def purge_expired(connection: Connection, now: float) -> None:
-    """Delete the tickets that no longer work."""
-    connection.execute(_DELETE_EXPIRED, {"now": now})
+def purge_expired(connection: Connection, now: float) -> bool:
+    """Delete a batch of the tickets that no longer work. True means that more may be left."""
+    return delete_some(connection, tickets, tickets.c.expires_at <= now)
 
 
 def _expiry(guest: bool, now: float) -> float:

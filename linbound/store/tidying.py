@@ -1,7 +1,8 @@
 """Deletes the community's records once they are of no more use."""
 
-from sqlalchemy import Connection, delete, exists
+from sqlalchemy import Connection, exists
 
+from linbound.store.batches import delete_some
 from linbound.store.schema import bans
 from linbound.store.schema import community as tables
 from linbound.store.tickets import DAY
@@ -12,8 +13,9 @@ OPEN_REPORTS_KEPT = 180 * DAY
 AUDIT_KEPT = 365 * DAY
 
 
-def purge(connection: Connection, now: float) -> None:
-    """Delete what has expired or grown old, and guilds whose last account was deleted."""
+def purge(connection: Connection, now: float) -> bool:
+    """Delete a batch of each kind of old record. True means that more may be left."""
+    more = False
     for time, kept in (
         (bans.c.expires_at, 0),
         (tables.mutes.c.expires_at, 0),
@@ -25,6 +27,6 @@ def purge(connection: Connection, now: float) -> None:
         (tables.reports.c.created_at, OPEN_REPORTS_KEPT),
         (tables.audit_log.c.created_at, AUDIT_KEPT),
     ):
-        connection.execute(delete(time.table).where(time <= now - kept))
+        more |= delete_some(connection, time.table, time <= now - kept)
     has_members = exists().where(tables.guild_members.c.guild_id == tables.guilds.c.id)
-    connection.execute(delete(tables.guilds).where(~has_members))
+    return delete_some(connection, tables.guilds, ~has_members) or more

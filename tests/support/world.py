@@ -57,6 +57,7 @@ _LISTS = {
     *(Code.ROOMS, Code.ROOM_UPDATE, Code.MAP, Code.MAPS, Code.ARSENAL, Code.REPLAY),
     *(Code.STATISTICS, Code.HISTORY, Code.LEADERBOARD, Code.CATALOGUE, Code.INVENTORY),
     *(Code.FRIENDS, Code.GUILD, Code.BANS, Code.AUDIT, Code.REPORTS, Code.SHARED_ADDRESSES),
+    *(Code.ONLINE, Code.ADMINISTER),
 }
 _NEVER_ANSWERED = {*Status, Code.PONG}
 _REFUSALS = {*Status} - {Status.DONE}

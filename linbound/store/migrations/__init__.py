@@ -1,5 +1,6 @@
 """Alembic's scripts. Importing Alembic is slow, so import this only to migrate."""
 
+from functools import cache
 from pathlib import Path
 
 from alembic import command
@@ -15,6 +16,7 @@ def _config() -> Config:
     return config
 
 
+@cache
 def revisions() -> list[str]:
     """Return every revision that this program knows, newest first."""
     return [script.revision for script in ScriptDirectory.from_config(_config()).walk_revisions()]

@@ -1,0 +1,1 @@
+"""Running the daemon from the host's shell."""

@@ -1,0 +1,67 @@
+"""How `linbound admin` reads its arguments, and gets a command carried out."""
+
+import re
+import sys
+from pathlib import Path
+
+import click
+
+from linbound.admin.control import CommandFailed, NotRunning, Row, ask
+from linbound.cli.config import current_configuration
+from linbound.config.errors import printable
+
+_UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 7 * 86400, "y": 365 * 86400}
+
+
+class DaemonStopped(click.ClickException):
+    """With the status that systemctl gives for a service that is not running."""
+
+    exit_code = 3
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(f"No daemon is running in {printable(folder)}.")
+
+
+def ask_daemon(command: str, **arguments: object) -> list[Row]:
+    """Carry out a command that needs a running daemon."""
+    folder = current_configuration().settings.daemon.state_dir
+    try:
+        return ask(folder, command, arguments)
+    except NotRunning:
+        raise DaemonStopped(folder) from None
+    except CommandFailed as error:
+        raise click.ClickException(printable(error)) from None
+
+
+def ask_store(command: str, **arguments: object) -> list[Row]:
+    """Carry out a command in the daemon if it is running, and otherwise on its database."""
+    try:
+        return ask_daemon(command, **arguments)
+    except DaemonStopped:
+        from linbound.admin import stopped  # It takes longer to import than a command to run.
+
+    settings = current_configuration().settings.daemon
+    click.echo(f"The daemon is stopped; using {printable(settings.state_dir)}.", err=True)
+    try:
+        return stopped.perform(settings.database, settings.state_dir, command, arguments)
+    except CommandFailed as error:
+        raise click.ClickException(printable(error)) from None
+
+
+def read_password() -> str:
+    """Ask twice at a terminal, or else take the first line of standard input."""
+    if sys.stdin.isatty():
+        return str(click.prompt("Password", hide_input=True, confirmation_prompt=True, err=True))
+    try:
+        return sys.stdin.buffer.readline(4096).decode("utf-8-sig").rstrip("\r\n")
+    except UnicodeDecodeError:
+        raise click.ClickException("The password on standard input is not UTF-8.") from None
+
+
+def duration(_context: click.Context, _option: click.Parameter, text: str | None) -> int | None:
+    """The seconds in an option such as `30m` or `7d`."""
+    if text is None:
+        return None
+    if found := re.fullmatch(r"([1-9][0-9]{0,9}) ?([smhdwy])", text.strip()):
+        return int(found[1]) * _UNITS[found[2]]
+    raise click.BadParameter("write a number and s, m, h, d, w or y, such as 30m or 7d.")

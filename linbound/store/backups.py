@@ -1,0 +1,157 @@
+"""Backups: zip files of the SQLite database and the server's identity. Every call blocks."""
+
+import os
+import shutil
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import BinaryIO
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+
+from linbound.store.errors import StoreError
+
+FOLDER = "backups"
+DATABASE = "linbound.sqlite3"
+LOG = f"{DATABASE}-wal"
+# Players have pinned the self-signed key, and would refuse a server restored without it.
+IDENTITY = ("private-key.pem", "certificate.pem")
+
+_SCRATCH = ".partial-"
+_ABANDONED_SECONDS = 3600
+_PIECE = 2**20
+
+
+def name_for(kind: str, now: float) -> str:
+    """Those of one kind sort by age."""
+    return f"{kind}-{datetime.fromtimestamp(now, UTC):%Y%m%dT%H%M%SZ}.zip"
+
+
+def path_for(state_dir: Path, kind: str, now: float) -> Path:
+    """A free path for a backup in the state folder."""
+    while (path := folder_in(state_dir) / name_for(kind, now)).exists():
+        now += 1
+    return path
+
+
+def folder_in(state_dir: Path) -> Path:
+    """The folder of backups, made if need be."""
+    (folder := state_dir / FOLDER).mkdir(mode=0o700, exist_ok=True)
+    return folder
+
+
+def of_kind(state_dir: Path, kind: str) -> list[Path]:
+    """Oldest first."""
+    return sorted((state_dir / FOLDER).glob(f"{kind}-????????T??????Z.zip"))
+
+
+def make(database: Path, state_dir: Path, kind: str, now: float, keep: int | None = None) -> Path:
+    """Back up into the state folder, and only then delete all but the newest `keep` of its kind."""
+    with explained("Cannot back up"):
+        _remove_abandoned(state_dir, now)
+        target = path_for(state_dir, kind, now)
+        with whole_file(target) as file:
+            write(database, state_dir, file)
+        if keep is not None:
+            older = [path for path in of_kind(state_dir, kind) if path != target]
+            for path in older[::-1][keep - 1 :]:
+                path.unlink()
+    return target
+
+
+def write(database: Path, state_dir: Path, file: BinaryIO) -> None:
+    """Write a backup of one moment. Transactions go on meanwhile."""
+    with scratch_in(folder_in(state_dir)) as scratch, closing(_open_existing(database)) as source:
+        [[size]] = source.execute(
+            "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+        )
+        # A copy and its archive. Filling the disk would make the daemon's own writes fail.
+        if shutil.disk_usage(scratch).free < 2 * size:
+            raise StoreError(f"{state_dir} needs {2 * size // 2**20 + 1} MiB free")
+        source.execute("VACUUM INTO ?", [str(scratch / DATABASE)])
+        pack(file, {DATABASE: scratch / DATABASE}, state_dir)
+
+
+def pack(file: BinaryIO, database_files: dict[str, Path], state_dir: Path) -> None:
+    """Archive those of the files that exist, by name, with the server's identity."""
+    members = database_files | {name: state_dir / name for name in IDENTITY}
+    with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, path in members.items():
+            if path.exists():
+                with path.open("rb") as source, archive.open(name, "w", force_zip64=True) as member:
+                    shutil.copyfileobj(source, member, _PIECE)
+
+
+def unpack(file: BinaryIO, folder: Path) -> None:
+    """Extract what a backup may hold, and nothing else, checking each member's checksum."""
+    with ZipFile(file, metadata_encoding="utf-8") as archive:
+        names = set(archive.namelist())
+        if DATABASE not in names:
+            raise StoreError("it is not a backup of linbound")
+        for name in names.intersection([DATABASE, LOG, *IDENTITY]):
+            with archive.open(name) as member, _private_file(folder / name) as copy:
+                shutil.copyfileobj(member, copy, _PIECE)
+
+
+@contextmanager
+def whole_file(target: Path) -> Iterator[BinaryIO]:
+    """A private file that gets its name only once all of it is on disk."""
+    with scratch_in(target.parent) as scratch:
+        with _private_file(scratch / "file") as file:
+            yield file
+        (scratch / "file").replace(target)
+    sync_folder(target.parent)
+
+
+@contextmanager
+def scratch_in(folder: Path) -> Iterator[Path]:
+    with TemporaryDirectory(prefix=_SCRATCH, dir=folder) as scratch:
+        yield Path(scratch)
+
+
+def sync_folder(folder: Path) -> None:
+    """Put a folder's new names on disk."""
+    if os.name == "posix":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+@contextmanager
+def explained(what: str) -> Iterator[None]:
+    """Turn the failures of disks, SQLite and archives into a StoreError."""
+    try:
+        yield
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        raise StoreError(f"{what}: {where}{error.strerror or error}") from None
+    except (BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeError) as error:
+        raise StoreError(f"{what}: it is damaged, or is not a backup ({error})") from None
+    except (sqlite3.Error, StoreError) as error:
+        raise StoreError(f"{what}: {error}") from None
+
+
+@contextmanager
+def _private_file(path: Path) -> Iterator[BinaryIO]:
+    path.touch(mode=0o600, exist_ok=False)
+    with path.open("wb") as file:
+        yield file
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _open_existing(database: Path) -> sqlite3.Connection:
+    # Not mode=ro, which would leave a stopped daemon's folder with an empty log and its index.
+    return sqlite3.connect(f"{database.absolute().as_uri()}?mode=rw", uri=True)
+
+
+def _remove_abandoned(state_dir: Path, now: float) -> None:
+    """Delete what a killed backup left."""
+    for scratch in (state_dir / FOLDER).glob(f"{_SCRATCH}*"):
+        if now - scratch.stat().st_mtime > _ABANDONED_SECONDS:
+            shutil.rmtree(scratch)

@@ -1,0 +1,36 @@
+"""Accounts and passwords that an admin or the host gives out."""
+
+from sqlalchemy import Connection
+
+from linbound.identity.names import Name
+from linbound.store import accounts, authority
+from linbound.store.authority import Actor
+from linbound.store.errors import NameTaken
+from linbound.store.people import Person
+from linbound.wire.codes import Refusal, Status
+from linbound.wire.community_events import Role
+
+
+def add_user(
+    connection: Connection, actor: Actor, name: Name, password_hash: str, role: Role, now: float
+) -> None:
+    """Make an account, whether or not registration is open."""
+    authority.rank_of(connection, actor, Role.ADMIN)
+    try:
+        accounts.create(connection, name, password_hash, now)
+    except NameTaken:
+        raise Refusal(Status.INVALID, "That name, or one that looks like it, is taken.") from None
+    authority.record(connection, actor.login, "add user", name.display, "", now)
+    if role is not Role.PLAYER:
+        authority.grant(connection, actor, name.display, role, now)
+
+
+def reset_password(
+    connection: Connection, actor: Actor, login: str, password_hash: str, now: float
+) -> Person:
+    """Set the password of an account of a lower rank, and revoke its tickets."""
+    rank = authority.rank_of(connection, actor, Role.ADMIN)
+    person = authority.subordinate(connection, rank, login)
+    accounts.change_password(connection, person.id, password_hash)
+    authority.record(connection, actor.login, "reset password", person.login, "", now)
+    return person

@@ -1,0 +1,80 @@
+"""All that is stored about one account, without its secrets."""
+
+import json
+from typing import Any
+
+from sqlalchemy import Connection, Select, Table, or_, select
+
+from linbound.store import addresses, authority, people
+from linbound.store.authority import Actor
+from linbound.store.people import Person
+from linbound.store.schema import community, core, progress
+from linbound.store.schema.core import accounts
+from linbound.wire.community_events import Role
+
+_OMITTED = {"id", "account_id", "password_hash", "digest", "key", "skeleton", "key_skeleton"}
+
+
+def export(connection: Connection, actor: Actor, login: str, now: float) -> str:
+    """A JSON document, fit to hand to the account's owner: it does not say who reported them."""
+    person = authority.subordinate(
+        connection, authority.rank_of(connection, actor, Role.ADMIN), login
+    )
+    authority.record(connection, actor.login, "export", person.login, "", now)
+    [account] = _rows(connection, select(accounts).where(accounts.c.id == person.id))
+    role = people.ROLES[person.rank]
+    document: dict[str, object] = {"account": account | {"guest": person.is_guest, "role": role}}
+    for section, query in _queries(person).items():
+        document[section] = _rows(connection, query)
+    # The only bytes left are addresses.
+    return json.dumps(document, indent=2, default=addresses.text_of)
+
+
+def _queries(person: Person) -> dict[str, Select[*tuple[Any, ...]]]:
+    def own(table: Table, *columns: Any) -> Select[*tuple[Any, ...]]:
+        query = select(*(columns or table.c)).select_from(table)
+        return query.where(table.c.account_id == person.id)
+
+    contacts, guilds, reports = community.contacts, community.guilds, community.reports
+    members, invitations = community.guild_members, community.guild_invitations
+    rivalries, played, audit = progress.rivalries, core.match_players, community.audit_log
+    guild, other = guilds.c.name.label("guild"), accounts.c.login
+    report = reports.c.id.label("report"), *reports.c["reason", "created_at", "closed_at"]
+    return {
+        "tickets": own(core.tickets),
+        "last_seen": own(community.last_seen),
+        "addresses": own(community.sightings),
+        "bans": own(core.bans),
+        "mutes": own(community.mutes),
+        "contacts": own(contacts, other, contacts.c.relation).join(
+            accounts, accounts.c.id == contacts.c.other_id
+        ),
+        "guild": own(members, guild, *members.c["appointed", "joined_at"]).join(guilds),
+        "guild_invitations": own(
+            invitations, guild, other.label("inviter"), invitations.c.expires_at
+        )
+        .join(guilds)
+        .join(accounts, accounts.c.id == invitations.c.inviter_id),
+        "holdings": own(progress.holdings),
+        "ledger": own(progress.ledger).order_by(progress.ledger.c.id),
+        "statistics": own(progress.statistics),
+        "rivalries": own(rivalries, other, *rivalries.c["wins", "lapses_at"]).join(
+            accounts, accounts.c.id == rivalries.c.opponent_id
+        ),
+        "matches": own(played, played, core.matches).join(core.matches).order_by(played.c.number),
+        "reports_about": own(reports, *report),
+        "reported_chat": own(reports, community.report_lines).join(community.report_lines),
+        "reports_filed": select(other, *report)
+        .join_from(reports, accounts, accounts.c.id == reports.c.account_id)
+        .where(reports.c.reporter_id == person.id),
+        "audit_log": select(audit)
+        .where(or_(audit.c.target == person.login, audit.c.actor == person.login))
+        .order_by(audit.c.id),
+    }
+
+
+def _rows(connection: Connection, query: Select[*tuple[Any, ...]]) -> list[dict[str, object]]:
+    return [
+        {name: value for name, value in row.items() if name not in _OMITTED}
+        for row in connection.execute(query).mappings()
+    ]

@@ -1,0 +1,62 @@
+"""Puts a backup in place of the database. Every call blocks, and no daemon may be running."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from linbound.store import backups
+from linbound.store.backups import DATABASE, IDENTITY, LOG
+from linbound.store.database import require_known
+from linbound.store.errors import StoreError
+
+
+class Restored(NamedTuple):
+    """`replaced` is a backup of what was there before, if anything was."""
+
+    accounts: int
+    matches: int
+    replaced: Path | None
+
+
+def restore(file: BinaryIO, database: Path, state_dir: Path, now: float) -> Restored:
+    """Check a backup, keep what it replaces, and put it in place, or raise StoreError."""
+    with backups.explained("Cannot restore"), backups.scratch_in(database.parent) as scratch:
+        backups.unpack(file, scratch)
+        accounts, matches = _check(scratch / DATABASE)
+        log, index = Path(f"{database}-wal"), Path(f"{database}-shm")
+        replaced = None
+        if database.exists() or (state_dir / IDENTITY[0]).exists():
+            replaced = backups.path_for(state_dir, "replaced", now)
+            # Byte for byte, since a database that is being replaced may well be damaged.
+            with backups.whole_file(replaced) as kept:
+                backups.pack(kept, {DATABASE: database, LOG: log}, state_dir)
+        for path in log, index:  # SQLite would apply the old log to the new file.
+            path.unlink(missing_ok=True)
+        (scratch / DATABASE).replace(database)
+        backups.sync_folder(database.parent)
+        for name in IDENTITY:
+            if (scratch / name).exists():
+                with (
+                    (scratch / name).open("rb") as old,
+                    backups.whole_file(state_dir / name) as new,
+                ):
+                    shutil.copyfileobj(old, new)
+    return Restored(accounts, matches, replaced)
+
+
+def _check(path: Path) -> tuple[int, int]:
+    """Count a sound database's accounts and matches. Closing it folds in any log."""
+    with closing(sqlite3.connect(path)) as connection:
+        if (
+            connection.execute("PRAGMA integrity_check(1)").fetchall() != [("ok",)]
+            or connection.execute("PRAGMA foreign_key_check").fetchall()
+        ):
+            raise StoreError("its database is damaged")
+        [revision, accounts, matches] = connection.execute(
+            "SELECT (SELECT version_num FROM alembic_version),"
+            " (SELECT count(*) FROM accounts), (SELECT count(*) FROM matches)"
+        ).fetchone()
+    require_known(revision)
+    return accounts, matches
