@@ -3,6 +3,7 @@
 import select
 import socket
 from collections.abc import Callable, Iterable, Iterator
+from heapq import heappop, heappush
 from itertools import count
 from math import inf
 from time import monotonic
@@ -74,8 +75,8 @@ class Swarm:
         self._wires: dict[int, Wire] = {}
         self._by_token: dict[bytes, Bot] = {}
         self._waiting: dict[Bot, None] = {}
-        self._timed: dict[Bot, None] = {}
-        self._next_tick = 0.0
+        self._timed: dict[Bot, float] = {}
+        self._alarms: list[tuple[float, int, Bot]] = []
 
     def __enter__(self) -> Self:
         return self
@@ -114,7 +115,14 @@ class Swarm:
         """Add guests."""
         for done in range(0, players, LOGINS_AT_ONCE):
             bots = self.connect(min(LOGINS_AT_ONCE, players - done))
+            self.relax_acks(bots)
             self.ask((bot, Code.GUEST_LOGIN, next(self._names), PROTOCOL_VERSION) for bot in bots)
+
+    def relax_acks(self, bots: list[Bot]) -> None:
+        """As the client library and the browser client do."""
+        self.ask((bot, Code.RELAX_ACKS) for bot in bots)
+        for bot in bots:
+            bot.channel.relax_chat_acks()
 
     def seat(self, players: int) -> None:
         self.log_in(players)
@@ -199,18 +207,21 @@ class Swarm:
             return bots
 
     def _transmit(self, now: float) -> None:
-        if now >= self._next_tick:
-            self._next_tick = now + TICK
-            self._waiting.update({bot: None for bot in self._timed if bot.channel.deadline <= now})
+        while self._alarms and self._alarms[0][0] <= now:
+            when, _, bot = heappop(self._alarms)
+            if self._timed.get(bot) == when:
+                del self._timed[bot]
+                self._waiting[bot] = None
         datagrams = [(bot, bot.channel.transmit(now)) for bot in self._waiting]
         self._waiting.clear()
         for bot, due in datagrams:
             for datagram in due:
                 bot.wire.send(datagram)
-            if bot.channel.deadline < inf:
-                self._timed[bot] = None
-            else:
+            if (when := bot.channel.deadline) == inf:
                 self._timed.pop(bot, None)
+            elif when < self._timed.get(bot, inf):
+                self._timed[bot] = when
+                heappush(self._alarms, (when, id(bot), bot))
 
 
 class PingSwarm(Swarm):

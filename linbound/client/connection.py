@@ -33,6 +33,7 @@ GIVE_UP_SECONDS = 60
 RESET_PROBES = 3
 
 _PING = encode_payload(Code.PING, b"")
+_RELAX_ACKS = encode_payload(Code.RELAX_ACKS, b"")
 
 
 class Disconnected(Exception):
@@ -202,7 +203,8 @@ class ClientConnection(Receiver):
             return
         self.server = info
         self._channel = Channel(token)
-        self._send(_PING)
+        self._channel.relax_chat_acks()
+        self._send(_RELAX_ACKS)  # Its answer shows that the connection is open.
 
     def _finish_opening(self, error: Exception | None) -> None:
         opening, self._opening = self._opening, None
@@ -216,7 +218,7 @@ class ClientConnection(Receiver):
     def _deliver(self, message: Message) -> None:
         request = self._requests.get(message.response_id)
         if request is None:
-            if message.code == Code.PONG:
+            if self._opening is not None or message.code == Code.PONG:
                 self._finish_opening(None)
             elif message.code == Code.PING:
                 self._send(encode_payload(Code.PONG, message.content, response_id=message.id))

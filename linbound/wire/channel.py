@@ -1,10 +1,11 @@
 """Exactly-once, in-order delivery over datagrams, for both ends of a connection."""
 
 from enum import Enum, auto
-from math import inf
+from math import ceil, inf
 
-from linbound.wire.codes import CloseReason
+from linbound.wire.codes import CloseReason, Code
 from linbound.wire.envelope import (
+    CODE_AT,
     HEADER,
     HEADER_SIZE,
     ID,
@@ -23,11 +24,16 @@ MAX_BACKLOG = 4096
 MAX_BACKLOG_BYTES = 1024 * 1024
 LAST_ID = 2**32 - 1 - 2 * MAX_BACKLOG
 ACK_DELAY = 0.04
+CHAT_CODES = frozenset(map(int, (Code.CHAT, Code.TEAM_CHAT, Code.ROOM_CHAT, Code.SERVER_CHAT)))
+CHAT_ACK_DELAY = 1
 
 _ID_SIZE = ID.size
 _ROOM = MAX_DATAGRAM - HEADER_SIZE
 _SURELY_SMALL_BACKLOG = MAX_BACKLOG_BYTES // MAX_PAYLOAD
 _SAMPLE_INTERVAL = 0.05
+_PROMPT_ACK_EVERY = 32  # So many of the longest chat lines fit in the window.
+_UNHURRIED_STEP = 0.1  # Lets a crowd's timeouts share a wake-up.
+_NO_CODES = frozenset[int]()
 _pack_id = ID.pack
 _pack_header = HEADER.pack
 
@@ -62,6 +68,8 @@ class Channel:
         "_timed_at",
         "_timed_id",
         "_timeout",
+        "_unhurried",
+        "_urgent_id",
         "capacity",
         "deadline",
         "inbox",
@@ -102,6 +110,8 @@ class Channel:
         self._repeat_at = inf
         self._timed_id = 0
         self._timed_at = -inf
+        self._unhurried = _NO_CODES
+        self._urgent_id = last_id  # The last that was sent with any other code.
 
     @property
     def last_queued_id(self) -> int:
@@ -128,6 +138,13 @@ class Channel:
         """Whether a producer of a long answer should queue more of it."""
         return len(self.outbox) < WINDOW and self.backlog_bytes < WINDOW_BYTES
 
+    def relax_chat_acks(self) -> None:
+        """Let the ack of chat wait for a ride, since one that goes alone costs as much as the chat.
+
+        Both ends must agree. A lost line is still repaired as soon as anything follows it.
+        """
+        self._unhurried = CHAT_CODES
+
     def reason_to_close(self) -> CloseReason | None:
         """Say whether the peer has fallen too far behind, or IDs are about to run out."""
         if len(self.outbox) > _SURELY_SMALL_BACKLOG and (
@@ -150,13 +167,18 @@ class Channel:
                     message_id += 1
                     inbox.append(early.pop(message_id))
                 self._ack_at = now
-            elif self._ack_at == inf:
-                self._ack_at = now + self._ack_delay
+            elif self._ack_at > (due := now + self._ack_delay):
+                if message[2] not in self._unhurried or not message_id % _PROMPT_ACK_EVERY:
+                    self._ack_at = due
+                elif self._ack_at == inf:
+                    self._ack_at = now + CHAT_ACK_DELAY
             self._received = message_id
             return None
         # The sender should hear of a gap or a needless repeat at once.
         self._ack_at = now
         if ahead <= 0 or message_id in early:
+            if self._sent and self._urgent_id <= self._acked:
+                self._repeat_at = now  # Chat may have been lost with our ack.
             return Rejection.DUPLICATE
         if ahead > WINDOW or len(inbox) + len(early) >= self.capacity:
             return Rejection.WINDOW_FULL
@@ -188,7 +210,12 @@ class Channel:
             self.vitals.round_trips.append(seconds)
             self._timed_id = 0
         self._timeout = self._round_trip.timeout
-        self._repeat_at = now + self._timeout if self._sent else inf
+        if not self._sent:
+            self._repeat_at = inf
+        elif self._urgent_id > ack or self._held:
+            self._repeat_at = now + self._timeout
+        else:
+            self._repeat_at = self._unhurried_timeout(now)
         return True
 
     def repeat_now(self, now: float) -> None:
@@ -211,6 +238,7 @@ class Channel:
         )
         datagrams, parts, room = [], [header], _ROOM
         first_id, sent_bytes = self._acked + 1, self._sent_bytes
+        unhurried, urgent = self._unhurried, False
         fresh = range(sent, len(outbox) if len(outbox) < WINDOW else WINDOW)
         for index in (*repeats, *fresh) if repeats else fresh:
             payload = outbox[index]
@@ -220,6 +248,8 @@ class Channel:
                     break
                 sent_bytes += size
                 sent += 1
+                if payload[CODE_AT] not in unhurried:
+                    urgent = True
             if size > room:
                 datagrams.append(b"".join(parts))
                 parts, room = [header], _ROOM
@@ -228,10 +258,10 @@ class Channel:
             parts.append(payload)
 
         if sent > self._sent:
-            if not self._sent:
-                self._repeat_at = now + self._timeout
-            if not self._timed_id and now >= self._timed_at + _SAMPLE_INTERVAL:
-                self._timed_id, self._timed_at = first_id + self._sent, now
+            if urgent:
+                self._await_prompt_ack(first_id + sent - 1, now)
+            elif not self._sent:
+                self._repeat_at = self._unhurried_timeout(now)
             self.vitals.messages_sent += sent - self._sent
             self._sent, self._sent_bytes = sent, sent_bytes
         elif not repeats and now < self._ack_at:
@@ -241,6 +271,16 @@ class Channel:
         self.deadline = self._repeat_at
         datagrams.append(b"".join(parts))
         return datagrams
+
+    def _await_prompt_ack(self, message_id: int, now: float) -> None:
+        if self._urgent_id <= self._acked and now + self._timeout < self._repeat_at:
+            self._repeat_at = now + self._timeout
+        self._urgent_id = message_id
+        if not self._timed_id and now >= self._timed_at + _SAMPLE_INTERVAL:
+            self._timed_id, self._timed_at = self._acked + self._sent + 1, now
+
+    def _unhurried_timeout(self, now: float) -> float:
+        return ceil((now + self._timeout + CHAT_ACK_DELAY) / _UNHURRIED_STEP) * _UNHURRIED_STEP
 
     def _ack_bits(self) -> int:
         first = self._received + 2

@@ -26,6 +26,7 @@ class Code(IntEnum):
     PING = 8
     PONG = 9
     LOGIN = 10
+    RELAX_ACKS = 11
     CHANGE_PASSWORD = 20
     REGISTER = 21
     TICKET_LOGIN = 22

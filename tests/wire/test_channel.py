@@ -12,6 +12,7 @@ from linbound.wire.envelope import MAX_DATAGRAM, decode_datagram, encode_payload
 from tests.support.properties import seeded
 
 TOKEN = b"t" * 16
+CHAT = 102
 
 
 def queue(channel, count, size=1):
@@ -155,6 +156,64 @@ class ReceivingTests(SynchronousTestCase):
 
 
 SIDE = st.integers(0, 1)
+
+
+class RelaxedAckTests(SynchronousTestCase):
+    def setUp(self):
+        self.server, self.client = Channel(TOKEN), Channel(TOKEN)
+        self.server.relax_chat_acks()
+        self.client.relax_chat_acks()
+
+    def send(self, code, now):
+        self.server.outbox.append(encode_payload(code, b""))
+        (datagram,) = self.server.transmit(now)
+        return datagram
+
+    def test_one_ack_for_many_lines(self):
+        """Chat is acked a second after its first line, and is not repeated meanwhile."""
+        for tenth in range(10):
+            feed(self.client, self.send(CHAT, tenth / 10), tenth / 10)
+            self.assertEqual(self.client.transmit(tenth / 10), [])
+        self.assertEqual((self.client.deadline, self.server.transmit(1.1)), (1, []))
+        feed(self.server, *self.client.transmit(1), 1.1)
+        self.assertEqual((self.server.outbox, self.server.vitals.round_trip()), ([], None))
+
+    def test_anything_else_is_urgent(self):
+        """Another code, even among chat, is acked and repeated as promptly as ever."""
+        for code in CHAT, 8, CHAT:
+            feed(self.client, self.send(code, 0), 0)
+        self.client.transmit(0)
+        self.assertLess(self.client.deadline, 0.05)
+        self.assertEqual(self.server.deadline, 0.25)
+
+    def test_window_stays_open(self):
+        """Every 32nd message is acked promptly."""
+        for _ in range(32):
+            self.assertEqual(self.client.transmit(0.1), [])
+            feed(self.client, self.send(CHAT, 0), 0)
+        self.assertEqual(len(self.client.transmit(0.1)), 1)
+
+    def test_gap(self):
+        """A lost line is repeated as soon as the next reveals it."""
+        self.send(CHAT, 0)
+        feed(self.client, self.send(CHAT, 0.1), 0.1)
+        feed(self.server, *self.client.transmit(0.1), 0.1)
+        self.assertEqual(ids(self.server.transmit(0.1)), [1])
+
+    def test_last_line(self):
+        """A lost line that nothing follows waits a second longer than other messages."""
+        self.send(CHAT, 0)
+        self.assertEqual(self.server.transmit(1.2), [])
+        self.assertEqual(ids(self.server.transmit(1.35)), [1])
+
+    def test_own_line(self):
+        """A repeated request shows that its answer was lost, so that is repeated at once."""
+        self.server.accept(numbered(1), 0)
+        self.send(CHAT, 0)
+        self.server.accept(numbered(1), 0.1)
+        self.assertEqual(ids(self.server.transmit(0.1)), [1])
+
+
 STEPS = st.lists(
     st.tuples(st.just("send"), SIDE, st.integers(1, 120), st.sampled_from([0, 100, 900]))
     | st.tuples(st.sampled_from(["deliver", "lose", "copy"]), SIDE, st.integers(0, 99), st.just(0))
@@ -167,8 +226,10 @@ STEPS = st.lists(
 class Pair:
     """Two channels, and the datagrams on their way to each."""
 
-    def __init__(self, capacity):
+    def __init__(self, capacity, relaxed):
         self.ends = Channel(TOKEN, capacity), Channel(TOKEN, capacity)
+        for end in self.ends[:relaxed]:
+            end.relax_chat_acks()
         self.on_the_way, self.sent, self.handled = ([], []), ([], []), ([], [])
         self.now = 0.0
 
@@ -177,7 +238,7 @@ class Pair:
         if action == "send":
             for _ in range(amount):
                 self.sent[side].append(b"%d" % len(self.sent[side]) + bytes(size))
-                end.outbox.append(encode_payload(8, self.sent[side][-1]))
+                end.outbox.append(encode_payload(CHAT if amount % 4 else 8, self.sent[side][-1]))
         elif action == "handle":
             self.handled[side].extend(message[5] for message in end.inbox[:amount])
             del end.inbox[:amount]
@@ -209,10 +270,10 @@ class Pair:
 
 class DeliveryProperty(SynchronousTestCase):
     @seeded()
-    @given(STEPS, st.sampled_from([8, 256]))
-    def test_exactly_once_in_order(self, steps, capacity):
+    @given(STEPS, st.sampled_from([8, 256]), st.sampled_from([0, 1, 2]))
+    def test_exactly_once_in_order(self, steps, capacity, relaxed):
         """Under any loss, duplication and reordering, each side handles just what was sent."""
-        pair = Pair(capacity)
+        pair = Pair(capacity, relaxed)
         for step in steps:
             pair.step(*step)
         pair.heal()

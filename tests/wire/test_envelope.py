@@ -86,7 +86,7 @@ class EventTests(SynchronousTestCase):
             match_events.Path(1, 0, 40, (1, -2, 3, 4)),
             match_events.Shot("ann", 500, 45, 1),
             lobby_events.Chat("ROOM", "ann", "héllo"),
-            lobby_events.Seat("ann", "A", False),
+            lobby_events.Seat("ann", "A", False, "tank", "", ""),
         ]:
             self.assertEqual(decode_event(through_the_wire(event.encode())), event)
 

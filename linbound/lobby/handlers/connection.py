@@ -20,6 +20,12 @@ def ping(lobby: "Lobby", connection: Connection) -> None:
     connection.reply(encode_payload(_PONG, connection.request[5], SERVER))
 
 
+@request(Code.RELAX_ACKS, ALWAYS)
+def relax_acks(lobby: "Lobby", connection: Connection) -> None:
+    """Allow this client a second to ack chat."""
+    connection.channel.relax_chat_acks()
+
+
 @request(Code.LOGOUT, ALWAYS)
 def log_out(lobby: "Lobby", connection: Connection) -> None:
     """Close this connection, whatever login the content names."""

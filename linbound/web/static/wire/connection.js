@@ -32,6 +32,8 @@ export { Disconnected, Refusal };
 
 const TICK_MS = 500;
 const ACK_MS = 20;
+const CHAT_ACK_MS = 1000;
+const PROMPT_ACK_EVERY = 32;
 const STALL_MS = 5000;
 const OPEN_MS = 10_000;
 const KEEPALIVE_MS = 10_000;
@@ -42,6 +44,8 @@ const HELLO = encodeDatagram(ZERO_TOKEN, 0, [
 ]);
 /** @type {Set<number>} */
 const STATUSES = new Set(Object.values(Status));
+/** @type {Set<number>} */
+const CHAT = new Set([Code.CHAT, Code.TEAM_CHAT, Code.ROOM_CHAT, Code.SERVER_CHAT]);
 
 /**
  * Losing the WebSocket loses nothing: the state is `connecting` until a new one has taken over.
@@ -70,6 +74,7 @@ export class Connection {
   #opening = null;
   #ticker = 0;
   #ackTimer = 0;
+  #ackAt = Infinity;
   #heardAt = 0;
   #waitingSince = 0;
 
@@ -159,7 +164,14 @@ export class Connection {
 
   /** @param {Channel} channel */
   #transmit(channel) {
-    for (const datagram of channel.transmit()) this.#socket?.send(datagram);
+    for (const datagram of channel.transmit()) this.#sendWithAck(datagram);
+  }
+
+  /** @param {Uint8Array} datagram */
+  #sendWithAck(datagram) {
+    clearTimeout(this.#ackTimer);
+    this.#ackAt = Infinity;
+    this.#socket?.send(datagram);
   }
 
   #takePath() {
@@ -221,7 +233,7 @@ export class Connection {
     if (info?.event !== "ServerInfo") return;
     this.server = info;
     this.#channel = new Channel(token);
-    this.#send(this.#channel, Code.PING, NOTHING);
+    this.#send(this.#channel, Code.RELAX_ACKS, NOTHING);
   }
 
   #established() {
@@ -240,7 +252,7 @@ export class Connection {
       const due = channel.accept(message);
       // A hidden tab's timers run late, so a repeat is acked without one.
       if (!due.length) this.#ack();
-      else this.#ackTimer ||= setTimeout(() => this.#ack(), ACK_MS);
+      else this.#ackWithin(due.every(canWaitForAck) ? CHAT_ACK_MS : ACK_MS);
       for (const each of due) if (channel === this.#channel) this.#deliver(each);
     } else if (message.code === Code.PING) {
       this.#socket?.send(channel.wrap([encodeMessage(0, Code.PONG, message.content)]));
@@ -252,10 +264,17 @@ export class Connection {
     }
   }
 
-  #ack() {
+  /** @param {number} milliseconds */
+  #ackWithin(milliseconds) {
+    const due = performance.now() + milliseconds;
+    if (due >= this.#ackAt) return;
     clearTimeout(this.#ackTimer);
-    this.#ackTimer = 0;
-    if (this.#channel) this.#socket?.send(this.#channel.wrap([]));
+    this.#ackAt = due;
+    this.#ackTimer = setTimeout(() => this.#ack(), milliseconds);
+  }
+
+  #ack() {
+    if (this.#channel) this.#sendWithAck(this.#channel.wrap([]));
   }
 
   /** @param {Message} message */
@@ -297,6 +316,11 @@ export class Connection {
     this.state = state;
     notify(this.#stateListeners, state, reason);
   }
+}
+
+/** @param {Message} message */
+function canWaitForAck({ code, id }) {
+  return CHAT.has(code) && id % PROMPT_ACK_EVERY !== 0;
 }
 
 /**

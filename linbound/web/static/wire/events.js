@@ -11,6 +11,7 @@ export const Code = Object.freeze({
   PING: 8,
   PONG: 9,
   LOGIN: 10,
+  RELAX_ACKS: 11,
   CHANGE_PASSWORD: 20,
   REGISTER: 21,
   TICKET_LOGIN: 22,
