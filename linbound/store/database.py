@@ -1,17 +1,21 @@
 """Opening the database and running transactions. Every call blocks; any thread may make it."""
 
 import sqlite3
+import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
+from itertools import count
 from pathlib import Path
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, make_url, text
-from sqlalchemy.exc import ArgumentError, SQLAlchemyError, StatementError
+from sqlalchemy import URL, Connection, Engine, inspect, text
+from sqlalchemy.exc import DBAPIError, SQLAlchemyError, StatementError
 
-from linbound.store import backups
+from linbound.store import backups, locks, sqlite
 from linbound.store.errors import StoreError
+from linbound.store.locations import locate, sqlite_file
+from linbound.store.locks import HeldLock
 from linbound.store.schema import REVISION
 
 __all__ = ["FILE_NAME", "Database", "StoreError", "require_file", "require_known", "sqlite_file"]
@@ -19,10 +23,19 @@ __all__ = ["FILE_NAME", "Database", "StoreError", "require_file", "require_known
 FILE_NAME = backups.DATABASE
 
 _UPGRADES_KEPT = 3  # From each schema, so that a failing upgrade cannot fill the disk.
-_BAD_URL = "The database URL must look like sqlite:////path/to/file."
+_CONFLICTS = "40001", "40P01"  # PostgreSQL's serialization failure and deadlock.
+_ATTEMPTS = 5
+_NO_DRIVER = "PostgreSQL needs an extra: pip install 'linbound[cluster]'"
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
+
+
+class _Group(threading.local):
+    """The transaction that this thread's jobs share, while it is in `Database.together`."""
+
+    connection: Connection | None = None
+    spoiled = False
 
 
 class Database:
@@ -30,6 +43,8 @@ class Database:
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
+        self._group = _Group()
+        self._resting_until = 0.0
         self.backup_before_upgrade: Path | None = None
 
     @classmethod
@@ -39,7 +54,7 @@ class Database:
         A missing one is made. An older one is migrated, after a backup if it is SQLite's.
         """
         file = sqlite_file(url, state_dir)
-        with _opening(location := _locate(url, state_dir)) as on_failure:
+        with _opening(location := locate(url, state_dir)) as on_failure:
             if file is not None:
                 file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 # SQLite gives its log files the mode of this one.
@@ -53,13 +68,19 @@ class Database:
     def open_current(cls, url: str | None, state_dir: Path) -> Self:
         """Like `open`, for a command: the database is neither made nor migrated."""
         require_file(sqlite_file(url, state_dir))
-        with _opening(location := _locate(url, state_dir)) as on_failure:
+        with _opening(location := locate(url, state_dir)) as on_failure:
             database = cls(_engine_for(location))
             on_failure.callback(database.close)
             if (revision := database.transact(_revision)) != REVISION:
                 require_known(revision)
                 raise StoreError("its schema is older than this program; start the daemon first")
         return database
+
+    @classmethod
+    def open_as_it_is(cls, url: str, state_dir: Path) -> Self:
+        """Like `open`, but nothing is made, migrated or checked."""
+        with _opening(location := locate(url, state_dir)):
+            return cls(_engine_for(location))
 
     def transact(
         self,
@@ -68,22 +89,71 @@ class Database:
         *args: _P.args,
         **kwargs: _P.kwargs,
     ) -> _T:
-        """Call function in one transaction: on disk if this returns, undone if function raises."""
-        try:
-            with self._engine.begin() as connection:
-                return function(connection, *args, **kwargs)
-        except SQLAlchemyError as error:
-            raise StoreError(_cause(error)) from error
+        """Call function in one transaction: on disk if this returns, undone if function raises.
+
+        It may be called more than once, so it must change nothing but the database.
+        If a server goes away during the commit, StoreError is raised but the work may be stored.
+        """
+        with self._reaching():
+            if (shared := self._group.connection) is not None:
+                with sqlite.savepoint(shared):
+                    return function(shared, *args, **kwargs)
+            attempts = count(1)
+            while True:
+                try:
+                    with self._engine.begin() as connection:
+                        return function(connection, *args, **kwargs)
+                except DBAPIError as error:
+                    if _sqlstate(error) not in _CONFLICTS or next(attempts) == _ATTEMPTS:
+                        raise
+
+    def together(self, jobs: Sequence[Callable[[], object]]) -> list[object]:
+        """Call each job in turn, and return what each returned or raised.
+
+        On SQLite their transactions share one commit, and so one wait for the disk. If the
+        database fails any of them, all are undone and called again, each with its own commit.
+        """
+        if self._engine.name == "sqlite" and len(jobs) > 1:
+            with suppress(StoreError):
+                return self.transact(self._share, jobs)
+        return [_outcome(job) for job in jobs]
+
+    def hold_lock(self, name: str) -> HeldLock | None:
+        """Take a lock that one daemon has at a time, or return None if another has it."""
+        with self._reaching():
+            return locks.try_to_hold(self._engine, name)
 
     def close(self) -> None:
-        """Close every connection."""
+        """Close every connection, except those of held locks."""
         self._engine.dispose()
 
+    def _share(self, connection: Connection, jobs: Sequence[Callable[[], object]]) -> list[object]:
+        self._group.connection, self._group.spoiled = connection, False
+        try:
+            outcomes = []
+            for job in jobs:
+                outcomes.append(_outcome(job))
+                if self._group.spoiled:  # SQLite may have rolled back the earlier ones too.
+                    raise StoreError
+            return outcomes
+        finally:
+            self._group.connection = None
 
-def sqlite_file(url: str | None, state_dir: Path) -> Path | None:
-    """The file that holds the database, or None if a server does."""
-    location = _locate(url, state_dir)
-    return Path(str(location.database)) if location.get_backend_name() == "sqlite" else None
+    @contextmanager
+    def _reaching(self) -> Iterator[None]:
+        """Turn the driver's failures into StoreError."""
+        if (began := time.monotonic()) < self._resting_until:
+            raise StoreError("the database server does not answer")
+        try:
+            yield
+        except (SQLAlchemyError, sqlite3.Error) as error:
+            self._group.spoiled = True
+            waited = time.monotonic() - began
+            if self._engine.name == "postgresql" and not _sqlstate(error) and waited > 1:
+                # Or everything in the queue would wait as long, one after another.
+                self._resting_until = time.monotonic() + 1
+            # The driver's whole message may quote a row.
+            raise StoreError(_cause(error)) from None
 
 
 def require_file(file: Path | None) -> None:
@@ -112,45 +182,27 @@ def _opening(location: URL) -> Iterator[ExitStack]:
         with ExitStack() as on_failure:
             yield on_failure
             on_failure.pop_all()
-    except (StoreError, SQLAlchemyError, ImportError, OSError, ValueError) as error:
+    except (StoreError, SQLAlchemyError, OSError, ValueError) as error:
         # Only the name is given, since any other part of a URL may hold a password.
         raise StoreError(f"Cannot open the database {location.database}: {_cause(error)}") from None
 
 
-def _locate(url: str | None, state_dir: Path) -> URL:
-    if url is None:
-        return URL.create("sqlite", database=str(state_dir / FILE_NAME))
-    try:
-        location = make_url(url)
-    except (ArgumentError, ValueError):
-        raise StoreError(_BAD_URL) from None
-    in_a_file = location.database not in (None, "", ":memory:")
-    on_a_server = location.host or location.port or location.username or location.password
-    if location.get_backend_name() == "sqlite" and (on_a_server or not in_a_file):
-        raise StoreError(_BAD_URL)
-    if "@" in f"{location.host}{location.database}" and location.password is not None:
-        raise StoreError("Write an @ in the database URL's password as %40.")
-    return location
-
-
 def _engine_for(location: URL) -> Engine:
-    engine = create_engine(location, hide_parameters=True)
-    if engine.name == "sqlite":
-        event.listen(engine, "connect", _configure_sqlite)
-        event.listen(engine, "begin", _begin_sqlite)
-    return engine
+    if location.drivername == "sqlite":
+        return sqlite.engine_for(location)
+    try:
+        from linbound.store import postgresql
+    except ImportError:
+        raise StoreError(_NO_DRIVER) from None
+    return postgresql.engine_for(location)
 
 
-def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
-    # Left to itself, sqlite3 begins no transaction before a SELECT or a CREATE.
-    connection.isolation_level = None
-    for pragma in "journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON":
-        connection.execute(f"PRAGMA {pragma}")
+def _unhurried(connection: Connection) -> AbstractContextManager[None]:
+    if connection.dialect.name == "sqlite":
+        return nullcontext()
+    from linbound.store import postgresql
 
-
-def _begin_sqlite(connection: Connection) -> None:
-    # IMMEDIATE waits for another writer; a read that turned into a write would fail instead.
-    connection.exec_driver_sql("BEGIN IMMEDIATE")
+    return postgresql.unhurried(connection)
 
 
 def _revision(connection: Connection) -> str | None:
@@ -162,17 +214,32 @@ def _revision(connection: Connection) -> str | None:
 
 def _migrate(connection: Connection, file: Path | None, state_dir: Path) -> Path | None:
     """Bring the schema up to date, and return the backup that was made first."""
-    if (revision := _revision(connection)) == REVISION:
-        return None
+    with _unhurried(connection):
+        locks.take(connection, "schema")
+        if (revision := _revision(connection)) == REVISION:
+            return None
 
-    from linbound.store import migrations
+        from linbound.store import migrations
 
-    require_known(revision)
-    backup = None
-    if revision is not None and file is not None:
-        backup = backups.make(file, state_dir, f"schema-{revision}", time.time(), _UPGRADES_KEPT)
-    migrations.upgrade(connection)
-    return backup
+        require_known(revision)
+        backup = None
+        if revision is not None and file is not None:
+            kind = f"schema-{revision}"
+            backup = backups.make(file, state_dir, kind, time.time(), _UPGRADES_KEPT)
+        migrations.upgrade(connection)
+        return backup
+
+
+def _outcome(job: Callable[[], object]) -> object:
+    try:
+        return job()
+    except Exception as error:
+        return error
+
+
+def _sqlstate(error: Exception) -> str | None:
+    """PostgreSQL's code for a failure, if the server itself reported it."""
+    return getattr(error.orig, "sqlstate", None) if isinstance(error, DBAPIError) else None
 
 
 def _cause(error: Exception) -> str:
