@@ -9,7 +9,7 @@ from twisted.logger import Logger
 
 from linbound.config import Configuration
 from linbound.store.database import Database, StoreError
-from linbound.workers import Worker
+from linbound.workers import GroupingWorker
 
 _MAX_WAITING_TRANSACTIONS = 4096
 
@@ -23,7 +23,12 @@ class State:
     def __init__(self, reactor: Any, configuration: Configuration) -> None:
         self._configuration = configuration
         self.folder = configuration.settings.daemon.state_dir
-        self.worker = Worker(reactor, "database", 1, _MAX_WAITING_TRANSACTIONS)
+        self.worker = GroupingWorker(
+            reactor,
+            "database",
+            _MAX_WAITING_TRANSACTIONS,
+            lambda jobs: self.database.together(jobs),
+        )
         self.release: Callable[[], None] = lambda: None
 
     def open(self) -> None:

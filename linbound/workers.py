@@ -1,14 +1,17 @@
 """Runs blocking work off the reactor, with a bounded queue."""
 
-from collections.abc import Callable, Hashable
+from collections import deque
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, ParamSpec, Protocol, TypeVar
 
 from twisted.internet.defer import Deferred, DeferredList, DeferredSemaphore, fail
 from twisted.internet.threads import deferToThreadPool
+from twisted.python.failure import Failure
 from twisted.python.threadpool import ThreadPool
 
 P = ParamSpec("P")
 T = TypeVar("T")
+Job = Callable[[], object]
 
 
 class Overloaded(Exception):
@@ -60,8 +63,7 @@ class Worker:
             self._pending.remove(finished)
             finished.callback(None)
 
-        working: Deferred[Any] = deferToThreadPool(self._reactor, self._pool, work)
-        working.addBoth(report).chainDeferred(answer).addBoth(finish)
+        self._submit(work).addBoth(report).chainDeferred(answer).addBoth(finish)
         return answer
 
     async def drain(self) -> None:
@@ -74,6 +76,54 @@ class Worker:
         self._abandoned = abandon_queue
         await self.drain()
         self._pool.stop()
+
+    def _submit(self, work: Job) -> Deferred[Any]:
+        return deferToThreadPool(self._reactor, self._pool, work)
+
+
+class GroupingWorker(Worker):
+    """One thread, which takes together the jobs that queued up while it was busy.
+
+    `together` calls some jobs in order, and returns what each returned or raised.
+    """
+
+    MOST_TOGETHER = 64
+
+    def __init__(
+        self,
+        reactor: Any,
+        name: str,
+        capacity: int,
+        together: Callable[[Sequence[Job]], Sequence[object]],
+    ) -> None:
+        super().__init__(reactor, name, 1, capacity)
+        self._together = together
+        self._queue: deque[tuple[Job, Deferred[Any]]] = deque()
+        self._busy = False
+
+    def _submit(self, work: Job) -> Deferred[Any]:
+        answer: Deferred[Any] = Deferred()
+        self._queue.append((work, answer))
+        if not self._busy:
+            self._next_group()
+        return answer
+
+    def _next_group(self) -> None:
+        group = [self._queue.popleft() for _ in range(min(len(self._queue), self.MOST_TOGETHER))]
+        self._busy = bool(group)
+        if group:
+            jobs, answers = zip(*group, strict=True)
+            working = super()._submit(lambda: self._together(jobs))
+            working.addErrback(lambda failure: [failure.value] * len(jobs))
+            working.addCallback(self._answer, answers)
+
+    def _answer(self, outcomes: Sequence[object], answers: Sequence[Deferred[Any]]) -> None:
+        self._next_group()
+        for outcome, answer in zip(outcomes, answers, strict=True):
+            if isinstance(outcome, BaseException):
+                answer.errback(Failure(outcome))
+            else:
+                answer.callback(outcome)
 
 
 class FairShares:

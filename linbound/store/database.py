@@ -18,7 +18,15 @@ from linbound.store.locations import locate, sqlite_file
 from linbound.store.locks import HeldLock
 from linbound.store.schema import REVISION
 
-__all__ = ["FILE_NAME", "Database", "StoreError", "require_file", "require_known", "sqlite_file"]
+__all__ = [
+    "FILE_NAME",
+    "Database",
+    "StoreError",
+    "migrate",
+    "require_file",
+    "require_known",
+    "sqlite_file",
+]
 
 FILE_NAME = backups.DATABASE
 
@@ -54,6 +62,11 @@ class Database:
         A missing one is made. An older one is migrated, after a backup if it is SQLite's.
         """
         file = sqlite_file(url, state_dir)
+
+        def back_up(revision: str) -> Path | None:
+            kind = f"schema-{revision}"
+            return file and backups.make(file, state_dir, kind, time.time(), _UPGRADES_KEPT)
+
         with _opening(location := locate(url, state_dir)) as on_failure:
             if file is not None:
                 file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -61,7 +74,7 @@ class Database:
                 file.touch(mode=0o600)
             database = cls(_engine_for(location))
             on_failure.callback(database.close)
-            database.backup_before_upgrade = database.transact(_migrate, file, state_dir)
+            database.backup_before_upgrade = database.transact(migrate, back_up)
         return database
 
     @classmethod
@@ -176,6 +189,23 @@ def require_known(revision: str | None) -> None:
         raise StoreError(f"its schema, {revision!r}, is newer than this program; upgrade linbound")
 
 
+def migrate(
+    connection: Connection, back_up: Callable[[str], Path | None] = lambda revision: None
+) -> Path | None:
+    """Bring the schema up to date, one daemon at a time, and return the backup made first."""
+    with _unhurried(connection):
+        locks.take(connection, "schema")
+        if (revision := _revision(connection)) == REVISION:
+            return None
+
+        from linbound.store import migrations
+
+        require_known(revision)
+        backup = None if revision is None else back_up(revision)
+        migrations.upgrade(connection)
+        return backup
+
+
 @contextmanager
 def _opening(location: URL) -> Iterator[ExitStack]:
     try:
@@ -210,24 +240,6 @@ def _revision(connection: Connection) -> str | None:
         return None
     revision: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
     return revision
-
-
-def _migrate(connection: Connection, file: Path | None, state_dir: Path) -> Path | None:
-    """Bring the schema up to date, and return the backup that was made first."""
-    with _unhurried(connection):
-        locks.take(connection, "schema")
-        if (revision := _revision(connection)) == REVISION:
-            return None
-
-        from linbound.store import migrations
-
-        require_known(revision)
-        backup = None
-        if revision is not None and file is not None:
-            kind = f"schema-{revision}"
-            backup = backups.make(file, state_dir, kind, time.time(), _UPGRADES_KEPT)
-        migrations.upgrade(connection)
-        return backup
 
 
 def _outcome(job: Callable[[], object]) -> object:
