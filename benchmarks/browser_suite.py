@@ -3,7 +3,6 @@
 import shutil
 from base64 import b64encode
 from collections.abc import Iterator
-from dataclasses import fields, is_dataclass
 from importlib.resources import files
 from random import Random
 from statistics import median, quantiles
@@ -21,6 +20,7 @@ from linbound.battle.terms import Entrant, MatchRules
 from linbound.maps import GameMap, load_maps
 from linbound.wire.lobby_events import MapRow, RoomSettings, Seat
 from linbound.wire.match_events import MatchStarted
+from tools.write_events import as_decoded
 
 LARGEST_MAP = "canyon"
 SCREENS = {"1,280 x 720": (1280, 720, 1), "a phone, 390 x 844 at double density": (390, 844, 2)}
@@ -102,13 +102,13 @@ def play_match(game_map: GameMap, room_type: str, players: int = 8) -> dict[str,
             for action in plan_turn(match, login, "normal", random):
                 events += action.perform(match, login, 0) if action else []
     return {
-        "settings": _plain(RoomSettings(room_type, game_map.name, "A", 2, 4, 20, "bigbomb")),
-        "seats": _plain(
+        "settings": as_decoded(RoomSettings(room_type, game_map.name, "A", 2, 4, 20, "bigbomb")),
+        "seats": as_decoded(
             [Seat(each.login, each.team, True, *each.mobiles, "") for each in entrants]
         ),
-        "arsenal": _plain(arsenal(balance)),
-        "rows": _plain([MapRow(mask.width, mask.height, b64encode(mask.packed).decode())]),
-        "events": _plain(events),
+        "arsenal": as_decoded(arsenal(balance)),
+        "rows": as_decoded([MapRow(mask.width, mask.height, b64encode(mask.packed).decode())]),
+        "events": as_decoded(events),
     }
 
 
@@ -135,18 +135,3 @@ def open_blank_page(
     page.route("**/*", answer)
     page.goto("http://127.0.0.1/")
     return page
-
-
-def _plain(value: Any) -> Any:
-    """An event as the browser's decoder gives it."""
-    if is_dataclass(value):
-        named = {_camel(each.name): _plain(getattr(value, each.name)) for each in fields(value)}
-        return {"event": type(value).__name__, **named}
-    if hasattr(value, "_asdict"):
-        return {_camel(name): each for name, each in value._asdict().items()}
-    return [_plain(each) for each in value] if isinstance(value, list | tuple) else value
-
-
-def _camel(name: str) -> str:
-    first, *rest = name.split("_")
-    return first + "".join(word.title() for word in rest)

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable
+from dis import get_instructions
 from enum import Enum
 from importlib import import_module
 from inspect import isfunction
@@ -45,10 +46,13 @@ def list_requests() -> list[Code]:
 
 
 def _sends_rows(function: Callable[..., Any], seen: set[object]) -> bool:
-    """Whether it names `send_row`, or names a function that does."""
+    """Whether it names `send_row`, or names a global function that does."""
     seen.add(function)
-    names = function.__code__.co_names
-    return Connection.send_row.__name__ in names or any(
+    if Connection.send_row.__name__ in function.__code__.co_names:
+        return True
+    # `co_names` also holds attributes, which may be spelt like a handler of the same module.
+    names = [each.argval for each in get_instructions(function) if each.opname == "LOAD_GLOBAL"]
+    return any(
         isfunction(named) and named not in seen and _sends_rows(named, seen)
         for named in map(function.__globals__.get, names)
     )
@@ -88,6 +92,17 @@ def source() -> str:
             f"export const LAYOUTS = {{\n{layouts}}};\n",
         ]
     )
+
+
+def as_decoded(value: Any) -> Any:
+    """Events, or a list of them, as the browser's decoder gives them."""
+    if isinstance(value, Event):
+        return {"event": type(value).__name__, **as_decoded(vars(value))}
+    if hasattr(value, "_asdict"):
+        value = value._asdict()
+    if isinstance(value, dict):
+        return {_camel(name): as_decoded(part) for name, part in value.items()}
+    return list(map(as_decoded, value)) if isinstance(value, list | tuple) else value
 
 
 def _camel(name: str) -> str:

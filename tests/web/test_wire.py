@@ -1,12 +1,11 @@
 """The browser's wire layer, in Chromium against a real daemon."""
 
-import re
 from dataclasses import fields
 from typing import get_args, get_origin
 
 from twisted.trial.unittest import TestCase
 
-from linbound.wire.codes import Status
+from linbound.wire.codes import Code, Status
 from linbound.wire.envelope import ID
 from tests.support.browser import open_page, until, web_url
 from tests.support.daemons import connect_client, start_daemon
@@ -37,23 +36,18 @@ def _example(annotation, length):
     return {str: "<é 7>", int: -42, float: 0.5, bool: bool(length)}[annotation]
 
 
-def _as_in_javascript(value):
-    if isinstance(value, dict):
-        return {
-            re.sub("_(.)", lambda found: found[1].upper(), name): _as_in_javascript(part)
-            for name, part in value.items()
-        }
-    if hasattr(value, "_asdict"):
-        return _as_in_javascript(value._asdict())
-    return list(map(_as_in_javascript, value)) if isinstance(value, tuple) else value
-
-
 class GeneratorTests(TestCase):
     def test_current(self):
         """events.js is what `python -m tools.write_events` would write now."""
         self.assertTrue(
             write_events.TARGET.read_text() == write_events.source(), self.test_current.__doc__
         )
+
+    def test_lists(self):
+        """A request that is wrongly taken for a list would wait for ever for its status."""
+        lists = set(write_events.list_requests())
+        self.assertLessEqual({Code.CATALOGUE, Code.INVENTORY, Code.ROOMS}, lists)
+        self.assertEqual(lists & {Code.BUY, Code.SELL, Code.WORN}, set())
 
 
 class ConnectionTests(TestCase):
@@ -75,7 +69,7 @@ class ConnectionTests(TestCase):
             for length in (0, 2)
         ]
         messages = b"".join(ID.pack(1) + event.encode() for event in events)
-        expected = [_as_in_javascript({"event": type(e).__name__, **vars(e)}) for e in events]
+        expected = write_events.as_decoded(events)
         self.assertEqual(await page.evaluate(_DECODE, list(messages)), expected)
 
     async def test_answers(self):

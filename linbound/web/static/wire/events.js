@@ -95,6 +95,9 @@ export const Code = Object.freeze({
   ONLINE: 171,
   ADMINISTER: 172,
   SERVER_INFO: 200,
+  WORLDS: 201,
+  SEND_TICKET: 202,
+  COLLECT_TICKET: 203,
   ROOMS: 210,
   ROOM_SETTINGS: 215,
   PLAYER_INFO: 220,
@@ -144,7 +147,6 @@ export const CloseReason = Object.freeze({
 export const LISTS = new Set([
   Code.ROOM_UPDATE,
   Code.GUILD,
-  Code.BUY,
   Code.INVENTORY,
   Code.FRIENDS,
   Code.MAP,
@@ -156,12 +158,12 @@ export const LISTS = new Set([
   Code.SHARED_ADDRESSES,
   Code.ONLINE,
   Code.ADMINISTER,
+  Code.WORLDS,
   Code.ROOMS,
   Code.STATISTICS,
   Code.HISTORY,
   Code.LEADERBOARD,
   Code.REPLAY,
-  Code.WORN,
   Code.CATALOGUE,
 ]);
 
@@ -274,6 +276,7 @@ export const LISTS = new Set([
  * @property {string} relation
  * @property {string} place
  * @property {number} room
+ * @property {string} world
  */
 
 /**
@@ -451,6 +454,7 @@ export const LISTS = new Set([
  * @property {string} login
  * @property {string} place
  * @property {number} room
+ * @property {string} world
  */
 
 /**
@@ -834,6 +838,7 @@ export const LISTS = new Set([
  * @property {string} inviter
  * @property {number} room
  * @property {string} roomName
+ * @property {string} world
  */
 
 /**
@@ -1056,6 +1061,21 @@ export const LISTS = new Set([
  */
 
 /**
+ * A row of the world list. An empty host is the one asked, and a port of 0 is not offered.
+ * @typedef {object} World
+ * @property {"World"} event
+ * @property {string} name
+ * @property {number} minLevel
+ * @property {number} maxLevel
+ * @property {number} load
+ * @property {number} players
+ * @property {string} host
+ * @property {number} port
+ * @property {number} tlsPort
+ * @property {string} url
+ */
+
+/**
  * To one player. The shot or skip that ends the turn answers this message.
  * @typedef {object} YourTurn
  * @property {"YourTurn"} event
@@ -1219,6 +1239,7 @@ export const LISTS = new Set([
  *   | WeaponInfo
  *   | Weather
  *   | Wind
+ *   | World
  *   | YourTurn
  * )} ServerEvent
  */
@@ -1238,7 +1259,7 @@ export const LAYOUTS = {
   "100": ["Chat", ["recipient"], {"author": "string", "text": "string"}],
   "254": ["Closed", [], {"login": "string", "reason": "string"}],
   "55": ["ComputerOffer", [], {"strength": "string"}],
-  "92": ["Contact", [], {"login": "string", "relation": "string", "place": "string", "room": "number"}],
+  "92": ["Contact", [], {"login": "string", "relation": "string", "place": "string", "room": "number", "world": "string"}],
   "127": ["Crater", [], {"x": "number", "y": "number", "radius": "number", "timeMs": "number"}],
   "125": ["Damage", [], {"players": [{"login": "string", "damage": "number"}]}],
   "140": ["Died", [], {"login": "string"}],
@@ -1258,7 +1279,7 @@ export const LAYOUTS = {
   "227": ["Leader", [], {"rank": "number", "login": "string", "level": "number", "rating": "number", "points": "number", "wins": "number", "games": "number"}],
   "145": ["Left", [], {"login": "string"}],
   "134": ["Loadout", [], {"login": "string", "items": ["string"]}],
-  "221": ["Location", [], {"login": "string", "place": "string", "room": "number"}],
+  "221": ["Location", [], {"login": "string", "place": "string", "room": "number", "world": "string"}],
   "129": ["MapInfo", [], {"name": "string", "title": "string", "sides": "number", "width": "number", "height": "number", "backgroundColor": "string"}],
   "128": ["MapRow", [], {"width": "number", "height": "number", "data": "string"}],
   "115 start": ["MatchStarted", [], {"matchId": "string", "maskHash": "string"}],
@@ -1293,7 +1314,7 @@ export const LAYOUTS = {
   "102": ["RoomChat", ["sender"], {"text": "string"}],
   "52 gone": ["RoomGone", [], {"number": "number"}],
   "210": ["RoomInfo", [], {"number": "number", "name": "string", "hasPassword": "boolean", "status": "string", "type": "string", "map": "string", "players": "number", "seats": "number", "spectators": "number"}],
-  "56": ["RoomInvitation", [], {"inviter": "string", "room": "number", "roomName": "string"}],
+  "56": ["RoomInvitation", [], {"inviter": "string", "room": "number", "roomName": "string", "world": "string"}],
   "52 room": ["RoomListed", [], {"number": "number", "name": "string", "hasPassword": "boolean", "status": "string", "type": "string", "map": "string", "players": "number", "seats": "number", "spectators": "number"}],
   "215": ["RoomSettings", [], {"type": "string", "map": "string", "side": "string", "teams": "number", "teamSize": "number", "suddenDeathTurn": "number", "suddenDeath": "string"}],
   "162": ["SanctionInfo", [], {"measure": "string", "kind": "string", "target": "string", "since": "number", "until": "number", "reason": "string"}],
@@ -1317,5 +1338,6 @@ export const LAYOUTS = {
   "132 weapon": ["WeaponInfo", [], {"mobile": "string", "weapon": "number", "name": "string", "description": "string", "projectile": "string", "projectiles": "number", "damage": "number", "blastRadius": "number", "craterRadius": "number", "delay": "number"}],
   "110": ["Weather", [], {"columns": [{"kind": "string", "left": "number", "right": "number"}]}],
   "111": ["Wind", [], {"power": "number", "angle": "number"}],
+  "201": ["World", [], {"name": "string", "minLevel": "number", "maxLevel": "number", "load": "number", "players": "number", "host": "string", "port": "number", "tlsPort": "number", "url": "string"}],
   "116 ": ["YourTurn", [], {}],
 };
