@@ -129,7 +129,7 @@ class Pages(Resource):
         if rooms := (request.args or {}).get(b"room"):
             if not re.fullmatch(rb"\d{1,10}", rooms[0]):
                 raise Refused(HTTPStatus.BAD_REQUEST, "`room` must be a room's number.")
-            url += f"?room={int(rooms[0])}"
+            url += f"#room={int(rooms[0])}"
         asker = origin_of(request.visitor.address)
         if not self._qr_codes[asker].take(self._carriers.reactor.seconds()):
             raise Refused(HTTPStatus.TOO_MANY_REQUESTS, "Too many QR codes.", Drop.TOO_FAST)

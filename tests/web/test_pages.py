@@ -132,7 +132,7 @@ class LinkTests(WebTestCase):
         self.serve("web.public_url=HTTPS://Play.Example.org:443/")
         self.assertEqual((await self.site())["share_url"], "https://play.example.org/")
         code = await self.get("/qr.svg?room=12")
-        self.assertEqual(code.body, qr_code("https://play.example.org/?room=12"))
+        self.assertEqual(code.body, qr_code("https://play.example.org/#room=12"))
         self.assertEqual(await self.status("/qr.svg?room=x"), 400)
 
     def test_bad_settings(self):

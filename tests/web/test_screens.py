@@ -55,13 +55,13 @@ class AccountTests(Playing, TestCase):
 
     async def test_no_password_in_the_clear(self):
         """Where a password could be overheard, a link to HTTPS takes the field's place."""
-        self.serve("web.trusted_proxies=127.0.0.1")
+        self.serve("web.trusted_proxies=127.0.0.1", "web.public_url=https://play.example.org")
         neighbour = {"X-Forwarded-For": "192.168.1.20", "X-Forwarded-Proto": "http"}
         ann = await self.visit("/#room=7", extra_http_headers=neighbour)
         for way in "Log in", "Sign up":
             await ann.press(way)
             link = await ann.find("link", "Open the secure address").get_attribute("href")
-            self.assertRegex(link, r"^https://.+/#room=7$")
+            self.assertEqual(link, "https://play.example.org/#room=7")
             self.assertEqual(await ann.page.locator("input").count(), 0)
 
     async def test_replaced_and_kicked(self):
@@ -143,7 +143,7 @@ class RoomTests(Playing, TestCase):
         self.assertEqual(ann.page.errors + cat.page.errors, [])
 
     async def test_spectating(self):
-        """A QR code's address asks for a locked room's password, and a match there is watched."""
+        """An invitation asks for a locked room's password, and a match there is watched."""
         self.serve()
         bob = await self.on_udp("bob")
         room = await bob.create_room("den", "sesame")
@@ -151,7 +151,7 @@ class RoomTests(Playing, TestCase):
         await cat.join_room(room.number, "sesame")
         await cat.take_seat()
         await bob.start_match()
-        ann = await self.visit(f"/?room={room.number}", guest="ann")
+        ann = await self.visit(f"/#room={room.number}", guest="ann")
         await ann.submit({"Room password": "barley"})
         await ann.sees("Wrong password for this room.")
         await ann.submit({"Room password": "sesame"})

@@ -7,11 +7,6 @@ function read() {
   return { name, argument };
 }
 
-// The server's QR codes name a room in the query.
-if (/^\?room=\d+$/.test(location.search)) {
-  history.replaceState(null, "", `${location.pathname}#${location.search.slice(1)}`);
-}
-
 export const route = new Cell(read());
 
 /** @param {string} name @param {string | number} [argument] */
