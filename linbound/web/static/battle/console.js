@@ -1,5 +1,6 @@
 /** The player's controls, under the field. */
 
+import { counted } from "../app/ui/words.js";
 import { box, button, element, glyph, onDrag, picture, setText, whileHeld } from "./dom.js";
 import { portrait } from "./hud.js";
 import { drawItem } from "./icons.js";
@@ -7,7 +8,6 @@ import { clamp } from "./maths.js";
 import { Pen } from "./pen.js";
 import { FULL_POWER, SUPER_SHOT } from "./pilot.js";
 import { lookOf } from "./projectiles.js";
-import { counted } from "./words.js";
 
 /** @import { MobileState, WeaponInfo } from "../wire/events.js" */
 

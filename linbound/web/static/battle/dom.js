@@ -101,21 +101,3 @@ export function glyph(name) {
   path.setAttribute("d", GLYPHS[name]);
   return svg;
 }
-
-/** A yes or no that this browser keeps, if its settings let it. @param {string} name */
-export function recall(name) {
-  try {
-    return localStorage.getItem(`linbound.${name}`) === "true";
-  } catch {
-    return false;
-  }
-}
-
-/** @param {string} name @param {boolean} value */
-export function remember(name, value) {
-  try {
-    localStorage.setItem(`linbound.${name}`, String(value));
-  } catch {
-    // With storage blocked, the choice lasts only for this match.
-  }
-}

@@ -1,9 +1,10 @@
 /** The panels that everyone sees: turn order, wind, timer and score. */
 
+import { counted, teamName } from "../app/ui/words.js";
 import { box, element, picture, setText } from "./dom.js";
 import { wrap } from "./maths.js";
 import { drawMobile } from "./mobiles.js";
-import { counted, suddenDeathName, windInWords } from "./words.js";
+import { suddenDeathName, windInWords } from "./words.js";
 
 /** @import { Field } from "./field.js" */
 /** @import { Unit } from "./unit.js" */
@@ -168,7 +169,7 @@ export class Hud {
       ...score.teams.map(({ team, amount }) =>
         element(
           "b",
-          { "data-team": team, title: `Team ${team}` },
+          { "data-team": team, title: teamName(team) },
           `${team} ${lives ? "♥" : "★"} ${amount}`,
         ),
       ),

@@ -1,6 +1,7 @@
 /** Words that come and go: banners, toasts, refusals, the how-to-play and the question on leaving. */
 
-import { box, button, element, recall, remember } from "./dom.js";
+import { recall, remember } from "../app/state/storage.js";
+import { box, button, element } from "./dom.js";
 
 const TOAST_MS = 3500;
 const BANNER_MS = 1900;

@@ -1,10 +1,11 @@
 /** What each event does to the field, and how it looks and sounds. */
 
+import { signed, verdict } from "../app/ui/words.js";
 import { pointsOf } from "./maths.js";
 import { GOLD, WHITE } from "./pen.js";
 import { FIRE, MAGIC } from "./projectiles.js";
 import { Volley } from "./volley.js";
-import { gains, signed, suddenDeathName, verdict } from "./words.js";
+import { gains, suddenDeathName } from "./words.js";
 
 /** @import * as Wire from "../wire/events.js" */
 

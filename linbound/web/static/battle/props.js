@@ -1,9 +1,9 @@
 /** What stands on the field besides mobiles: weather, targets, crates and parachutes. */
 
+import { signed } from "../app/ui/words.js";
 import { drawItem } from "./icons.js";
 import { wrap } from "./maths.js";
 import { GOLD, WHITE } from "./pen.js";
-import { signed } from "./words.js";
 
 /** @import { Column, Target } from "../wire/events.js" */
 /** @import { Pen } from "./pen.js" */

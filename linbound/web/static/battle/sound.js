@@ -1,6 +1,6 @@
 /** Every sound, made from oscillators and noise. */
 
-import { recall, remember } from "./dom.js";
+import { recall, remember } from "../app/state/storage.js";
 
 /**
  * A wave or noise that glides from one pitch to another and fades.
@@ -43,7 +43,7 @@ const SOUNDS = {
 /** @typedef {keyof typeof SOUNDS} SoundName */
 
 export class Sound {
-  muted = recall("muted");
+  muted = recall("muted") ?? false;
   /** @type {{context: AudioContext, out: AudioNode, noise: AudioBuffer} | null} */
   #rig = null;
 

@@ -1,5 +1,6 @@
 /** The battle: a canvas and its panels, which show the events of one match. */
 
+import { counted } from "../app/ui/words.js";
 import { Camera } from "./camera.js";
 import { Chat } from "./chat.js";
 import { Console } from "./console.js";
@@ -16,7 +17,7 @@ import { Scene } from "./scene.js";
 import { loadScenery } from "./scenery.js";
 import { Sound } from "./sound.js";
 import { muteSwitch, WatchBar } from "./toolbar.js";
-import { counted, reasonOf } from "./words.js";
+import { reasonOf } from "./words.js";
 
 /** @import { ServerEvent } from "../wire/events.js" */
 /** @import { BattleOptions } from "./options.js" */

@@ -1,27 +1,12 @@
 /** The battle's phrases. */
 
-/** @import { Penalty, PlayerResult, Results, Reward } from "../wire/events.js" */
+import { counted, SUDDEN_DEATHS } from "../app/ui/words.js";
 
-/** @type {Record<string, string>} */
-const SUDDEN_DEATHS = {
-  bigbomb: "Bigger craters",
-  double: "Every shot twice",
-  ss: "Unlimited super shots",
-};
+/** @import { Penalty, Reward } from "../wire/events.js" */
 
 /** @param {string} kind */
 export function suddenDeathName(kind) {
   return SUDDEN_DEATHS[kind] ?? kind;
-}
-
-/** @param {number} amount */
-export function signed(amount) {
-  return amount < 0 ? `−${-amount}` : `+${amount}`;
-}
-
-/** @param {number} count @param {string} noun */
-export function counted(count, noun) {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** @param {Reward | Penalty} payment */
@@ -30,15 +15,6 @@ export function gains({ event, gold, points }) {
   return [gold && `${sign}${gold} gold`, points && sign + counted(points, "point")]
     .filter(Boolean)
     .join(", ");
-}
-
-/** @param {Results} results @param {PlayerResult} [mine] */
-export function verdict({ players }, mine) {
-  const winner = players.find((player) => player.won);
-  if (!players.length) return "Called off";
-  if (!winner) return "Nobody wins";
-  if (!mine) return `Team ${winner.team} wins`;
-  return mine.won ? "Victory!" : "Defeat";
 }
 
 /** @param {{power: number, angle: number}} wind */

@@ -4,18 +4,11 @@ import { framedMobile } from "../art/pictures.js";
 import { isMe } from "../state/account.js";
 import { gold, row, table } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { figure, signed, teamName } from "../ui/words.js";
+import { figure, signed } from "../ui/words.js";
 import { playerName } from "./player.js";
 
 /** @import { Results } from "../../wire/events.js" */
 /** @import { Match } from "../state/room.js" */
-
-/** @param {Results} results */
-export function verdict({ players }) {
-  const winner = players.find(({ won }) => won);
-  if (winner) return `${teamName(winner.team)} wins`;
-  return players.length ? "Nobody wins" : "The match was called off";
-}
 
 /** @param {Match} match @param {Results} results */
 export function scoreboard(match, { players }) {

@@ -5,7 +5,7 @@ import { decodeEvent } from "../../wire/decode.js";
 import { decodeMessages } from "../../wire/envelope.js";
 import { Code } from "../../wire/events.js";
 import { icon } from "../art/icons.js";
-import { scoreboard, verdict } from "../parts/scoreboard.js";
+import { scoreboard } from "../parts/scoreboard.js";
 import { shareLink } from "../parts/sharing.js";
 import { Match } from "../state/room.js";
 import { goHome, linkTo } from "../state/route.js";
@@ -13,6 +13,7 @@ import { fetchGround, game, list, mapTitle, only } from "../state/server.js";
 import { button, iconButton } from "../ui/controls.js";
 import { closeDialog, openDialog } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
+import { verdict } from "../ui/words.js";
 
 /** @import { Results } from "../../wire/events.js" */
 

@@ -5,14 +5,14 @@ import { icon } from "../art/icons.js";
 import { mapPicture, mobilePicture } from "../art/pictures.js";
 import { openSignUp } from "../parts/account.js";
 import { levelBar } from "../parts/level.js";
-import { scoreboard, verdict } from "../parts/scoreboard.js";
+import { scoreboard } from "../parts/scoreboard.js";
 import { isGuest, isMe, refreshMe } from "../state/account.js";
 import { leaveRoom, outcome, room } from "../state/room.js";
 import { linkTo } from "../state/route.js";
 import { list, send } from "../state/server.js";
 import { button, gold, panel } from "../ui/controls.js";
 import { h, live } from "../ui/dom.js";
-import { signed, titled } from "../ui/words.js";
+import { signed, titled, verdict } from "../ui/words.js";
 
 /** @import { Match } from "../state/room.js" */
 
@@ -31,7 +31,7 @@ export async function show(signal) {
     own && !own.won ? "banner lost" : "banner",
     mapPicture(match.settings.map, match.settings.side),
     h("div", "winners", winners),
-    h("h2", {}, own ? (own.won ? "Victory!" : "Defeat") : verdict(results)),
+    h("h2", {}, verdict(results, own)),
   );
   const nudge = live(signal, [isGuest], h("div"), () => {
     const text = h("span", {}, "Only this browser remembers a guest's progress.");

@@ -5,6 +5,8 @@
  * @property {{login: string, ticket: string, guest: boolean}} pass
  * @property {string} mobile
  * @property {string} strength
+ * @property {boolean} muted
+ * @property {boolean} taught Whether the how-to-play has been seen.
  */
 
 /** Where storage is refused, as in some private windows, values last as long as the page. */

@@ -1,5 +1,7 @@
 // How the protocol's words and numbers are put to people.
 
+/** @import { PlayerResult, Results } from "../../wire/events.js" */
+
 export const STRENGTHS = { easy: "Easy", normal: "Normal", hard: "Hard" };
 
 /** @type {Record<string, string>} */
@@ -13,6 +15,7 @@ export const ROOM_TYPE_HINTS = {
   points: "Burst targets, and race to the winning score.",
 };
 
+/** @type {Record<string, string>} */
 export const SUDDEN_DEATHS = { bigbomb: "Big craters", double: "Double shots", ss: "Super shots" };
 
 /** @type {Record<string, string>} */
@@ -23,6 +26,14 @@ export const TEAM_LETTERS = Object.keys(TEAMS);
 /** @param {string} letter */
 export function teamName(letter) {
   return `${TEAMS[letter] ?? letter} team`;
+}
+
+/** @param {Results} results @param {PlayerResult} [own] The reader's result, if they played. */
+export function verdict({ players }, own) {
+  const winner = players.find(({ won }) => won);
+  if (!winner) return players.length ? "Nobody wins" : "Called off";
+  if (!own) return `${teamName(winner.team)} wins`;
+  return own.won ? "Victory!" : "Defeat";
 }
 
 /** `item_delay` becomes `Item delay`. @param {string} name */
