@@ -1,6 +1,6 @@
 """A person at the browser client, who finds things by what they say."""
 
-from tests.support.browser import expect, open_page, web_url
+from tests.support.browser import expect, open_page, until, web_url
 from tests.support.daemons import connect_client, start_daemon
 
 PASSWORD = "correct horse battery"
@@ -50,11 +50,14 @@ class Person:
         wanted = "".join(f'[data-{key.replace("_", "-")}="{state[key]}"]' for key in state)
         return self.page.locator(f"[data-battle][data-ready]{wanted}").wait_for()
 
+    def charge_to(self, power):
+        gauge = "document.querySelector('[data-power]')"
+        return until(self.page, f"(power) => {gauge}.dataset.power >= power", power)
+
     async def fire(self):
         """Hold the space bar until the gun has some power."""
         await self.page.keyboard.down("Space")
-        charged = '[data-power^="3"], [data-power^="4"], [data-power^="5"]'
-        await self.page.locator(charged).wait_for()
+        await self.charge_to(300)
         await self.page.keyboard.up("Space")
 
 

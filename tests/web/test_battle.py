@@ -4,6 +4,7 @@ from twisted.trial.unittest import TestCase
 
 from tests.support.browser import PHONE, expect, open_page, until, web_url
 from tests.support.daemons import connect_client, start_daemon
+from tests.web.players import Person
 
 # The least that a page must do to host the view.
 _HOST = """async (room) => {
@@ -90,11 +91,6 @@ class BattleTests(TestCase):
         await self.rex.wait_for_turn()
         await self.rex.skip()
 
-    async def charge_to(self, power):
-        await until(
-            self.page, "(to) => document.querySelector('[data-power]').dataset.power >= to", power
-        )
-
     async def test_keys(self):
         """The keys aim, choose a weapon, charge and fire; the shot's power is then marked."""
         page = await self.start()
@@ -103,7 +99,7 @@ class BattleTests(TestCase):
             await page.keyboard.press(key)
         await expect(page.locator("[data-angle]")).to_have_attribute("data-angle", "47")
         await page.keyboard.down("Space")
-        await self.charge_to(300)
+        await Person(page).charge_to(300)
         await page.keyboard.up("Space")
         shot = await until(page, _MY_SHOT)
         self.assertEqual((shot["angle"], shot["weapon"]), (47, 2))

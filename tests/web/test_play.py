@@ -12,9 +12,12 @@ from tests.support.daemons import scratch_folder
 from tests.web.players import Playing
 from tests.web.support import SPY_ON_SOCKETS
 
+# Ann's tank cannot end the match before she has reloaded, whatever the wind. Bob's rock soon does.
 SHORT_AND_WELL_PAID = """
 [mobiles tank]
-life = 200
+life = 100
+[weapons tank 1]
+damage = 10
 [rewards victory]
 gold = 900
 [rewards defeat]
@@ -53,6 +56,7 @@ class PlayTests(Playing, TestCase):
         await bob.join_room((await bob.list_rooms())[0].number)
         await ann.press("Start")
         await ann.sees("Not ready: bob.")
+        await bob.choose_mobile("rock")
         await bob.take_seat()
         await ann.press("Start")
 
@@ -136,6 +140,20 @@ class PlayTests(Playing, TestCase):
         self.assertIn(web_url(self.daemon, "/app/main.js"), dict(files))
         self.assertEqual([url for url, _ in files if not url.startswith(web_url(self.daemon))], [])
         self.assertLess(sum(size for _, size in files), 500 * 1024)
+
+    async def test_icon(self):
+        """Each page names an icon that the browser can draw."""
+        self.serve("netgame.enabled=yes", "winter.enabled=yes")
+        page = (await self.visit()).page
+        for path in "/", "/netgame.html", "/winter.html":
+            await page.goto(web_url(self.daemon, path))
+            width = await page.evaluate("""async () => {
+                const icon = new Image();
+                icon.src = document.querySelector("link[rel=icon]").href;
+                await icon.decode();
+                return icon.naturalWidth;
+            }""")
+            self.assertGreater(width, 0, path)
 
     async def test_markup_is_text(self):
         """Names, room titles and chat that hold HTML appear as they were typed."""
