@@ -5,6 +5,7 @@ import { announceNews } from "./parts/news.js";
 import { Shell } from "./parts/shell.js";
 import { entrance, stopped } from "./screens/entrance.js";
 import { chooseScreen } from "./screens/index.js";
+import { role } from "./state/account.js";
 import { FOREVER, watch } from "./state/cell.js";
 import { match, outcome, room } from "./state/room.js";
 import { goHome, route } from "./state/route.js";
@@ -84,7 +85,7 @@ async function start() {
   document.body.append(banner);
   announceNews();
   watch(FOREVER, [phase], followPhase);
-  watch(FOREVER, [phase, route, room, match, outcome], followRoute);
+  watch(FOREVER, [phase, role, route, room, match, outcome], followRoute);
   await resume();
 }
 

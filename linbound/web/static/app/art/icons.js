@@ -18,6 +18,7 @@ const OUTLINES = {
   link: "M9 15l6-6M11 6l1-1a4.5 4.5 0 0 1 7 7l-1 1M13 18l-1 1a4.5 4.5 0 0 1-7-7l1-1",
   send: "M4 4l17 8-17 8 3-8ZM7 12h6",
   leave: "M10 4H5v16h5M10 12h11M17 8l4 4-4 4",
+  gauge: "M5 19a9.5 9.5 0 1 1 14 0ZM12 14l4-5",
   replay: "M8 5l11 7-11 7Z",
 };
 

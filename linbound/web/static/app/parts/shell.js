@@ -2,7 +2,7 @@
 
 import { portrait } from "../art/avatar.js";
 import { icon } from "../art/icons.js";
-import { SCREENS } from "../screens/index.js";
+import { mayOpen, SCREENS } from "../screens/index.js";
 import { me, role } from "../state/account.js";
 import { Cell, watch } from "../state/cell.js";
 import { onLine } from "../state/chat.js";
@@ -70,7 +70,7 @@ export class Shell {
     const screens = Object.entries(SCREENS).map(
       ([name, screen]) =>
         screen.icon &&
-        (screen.roles?.includes(role.value) ?? true) &&
+        mayOpen(screen) &&
         entry(linkTo(name), screen, icon(screen.icon), screen.title),
     );
     const drawer = button([icon("chat"), "Chat"], () => open.set(!open.value), {

@@ -1,5 +1,6 @@
 // Every screen. To add one, write a module that exports `show` and give it a row in SCREENS.
 
+import { role } from "../state/account.js";
 import { match, outcome, room } from "../state/room.js";
 import { route } from "../state/route.js";
 
@@ -8,7 +9,7 @@ import { route } from "../state/route.js";
  * @property {string} title
  * @property {() => Promise<{show: Show}>} load
  * @property {import("../art/icons.js").IconName} [icon] With one, the screen is in the menu.
- * @property {string[]} [roles] Only these see it in the menu. The server guards its requests.
+ * @property {string[]} [roles] Only these can open it. The server guards its requests.
  * @property {boolean} [fillsWindow]
  */
 
@@ -23,6 +24,12 @@ export const SCREENS = {
   leaders: { title: "Leaders", icon: "trophy", load: () => import("./leaders.js") },
   guild: { title: "Guild", icon: "guild", load: () => import("./guild.js") },
   profile: { title: "Profile", icon: "person", load: () => import("./profile.js") },
+  operate: {
+    title: "Operate",
+    icon: "gauge",
+    roles: ["admin"],
+    load: () => import("./operator.js"),
+  },
   replay: { title: "Replay", fillsWindow: true, load: () => import("./replay.js") },
 };
 
@@ -34,11 +41,18 @@ const PLAY = {
   results: { title: "Results", load: () => import("./results.js") },
 };
 
+/** @param {Screen} screen */
+export function mayOpen({ roles }) {
+  return roles?.includes(role.value) ?? true;
+}
+
 /** A screen is shown anew when its subject changes. @returns {{screen: Screen, subject: unknown}} */
 export function chooseScreen() {
   const { name, argument } = route.value;
   if (match.value) return { screen: PLAY.battle, subject: match.value };
-  if (Object.hasOwn(SCREENS, name)) return { screen: SCREENS[name], subject: argument };
+  if (Object.hasOwn(SCREENS, name) && mayOpen(SCREENS[name])) {
+    return { screen: SCREENS[name], subject: argument };
+  }
   if (outcome.value) return { screen: PLAY.results, subject: outcome.value };
   return { screen: room.value ? PLAY.room : PLAY.lobby, subject: room.value };
 }

@@ -1,0 +1,136 @@
+// What an admin can do, each with the dialog that asks for its particulars.
+
+import { Code } from "../../../wire/events.js";
+import { ask, list, send } from "../../state/server.js";
+import { field } from "../../ui/controls.js";
+import { askFor, closeDialog, confirmThat, openDialog } from "../../ui/dialogs.js";
+import { h } from "../../ui/dom.js";
+import { toast } from "../../ui/toasts.js";
+import { moment, titled } from "../../ui/words.js";
+import { acted } from "./listing.js";
+
+/** @import { Field } from "../../../wire/envelope.js" */
+/** @typedef {{kind: string, target: string}} Target The kind is `account` or `address`. */
+
+const MEASURES = {
+  ban: { code: Code.BAN, done: "banned" },
+  mute: { code: Code.MUTE, done: "muted" },
+};
+const TERMS = {
+  "An hour": 3600,
+  "A day": 86_400,
+  "A week": 7 * 86_400,
+  "30 days": 30 * 86_400,
+  "For good": 0,
+};
+const ROLES = { Player: "player", Moderator: "moderator", Admin: "admin" };
+
+/** @param {string} done Said once the server has agreed. @param {number} code @param {Field[]} fields */
+export async function act(done, code, ...fields) {
+  await send(code, ...fields);
+  if (done) toast(done);
+  acted.changed();
+}
+
+/** @param {string} label @param {string} name @param {Record<string, string | number>} values By label. */
+function picker(label, name, values) {
+  const options = Object.entries(values).map(([text, value]) =>
+    h("option", { value: String(value) }, text),
+  );
+  return h(
+    "label",
+    "field",
+    h("span", {}, label),
+    h("select", { name, ariaLabel: label }, options),
+  );
+}
+
+const reasonField = () => field("Reason, which they are told", "reason", { spellcheck: true });
+const passwordField = () =>
+  field("Password", "password", { type: "password", autocomplete: "new-password" });
+
+/** @param {Target} whom */
+export function kick({ kind, target }) {
+  askFor(`Kick ${target}`, reasonField(), "Kick", ({ reason }) =>
+    act(`${target} is not connected now.`, Code.DISCONNECT, kind, target, reason),
+  );
+}
+
+/** @param {keyof typeof MEASURES} measure @param {Target} whom */
+export function impose(measure, { kind, target }) {
+  const { code, done } = MEASURES[measure];
+  const fields = [reasonField(), picker("How long", "seconds", TERMS)];
+  askFor(`${titled(measure)} ${target}`, fields, titled(measure), ({ seconds, reason }) =>
+    act(`${target} is ${done}.`, code, kind, target, seconds, reason),
+  );
+}
+
+/** @param {Target & {measure: string}} sanction */
+export function lift({ measure, kind, target }) {
+  const fields = field("Note for the audit log", "note", { required: false, spellcheck: true });
+  askFor(`Un${measure} ${target}`, fields, `Un${measure}`, ({ note }) =>
+    act(`The ${measure} on ${target} is lifted.`, Code.UNBAN, measure, kind, target, note),
+  );
+}
+
+/** @param {string} login */
+export function grant(login) {
+  const warning = h("p", "note", "Only the host can take an admin's role away.");
+  askFor(`Role of ${login}`, [picker("Role", "role", ROLES), warning], "Set role", ({ role }) =>
+    act(`${login} now has the role ${role}.`, Code.ROLE, login, role),
+  );
+}
+
+/** @param {string} login */
+export function resetPassword(login) {
+  const fields = [passwordField(), h("p", "note", "They are logged out everywhere.")];
+  askFor(`New password for ${login}`, fields, "Reset password", ({ password }) =>
+    act(`${login} has a new password.`, Code.ADMINISTER, "reset-password", login, password),
+  );
+}
+
+/** @param {string} login */
+export async function exportAccount(login) {
+  const pieces = await list("ExportPiece", Code.ADMINISTER, "export", login);
+  const text = atob(pieces.map(({ piece }) => piece).join(""));
+  const bytes = Uint8Array.from(text, (letter) => letter.charCodeAt(0));
+  const href = URL.createObjectURL(new Blob([bytes], { type: "application/json" }));
+  h("a", { href, download: `${login}.json` }).click();
+  URL.revokeObjectURL(href);
+  closeDialog();
+  acted.changed();
+}
+
+/** @param {string} login */
+export function deleteAccount(login) {
+  const text = "The account and all its progress go for good, and its name is freed.";
+  confirmThat(`Delete ${login}?`, text, "Delete", () =>
+    act(`${login} is deleted.`, Code.ADMINISTER, "delete", login),
+  );
+}
+
+export function addUser() {
+  askFor("Add a user", [field("Name", "name"), passwordField()], "Add", ({ name, password }) =>
+    act(`${name.trim()} can log in now.`, Code.ADMINISTER, "add-user", name.trim(), password),
+  );
+}
+
+// The next two come back as notices to everyone, so they need no toast of their own.
+
+export function announce() {
+  const fields = field("Notice to everyone online", "text", { spellcheck: true });
+  askFor("Announce", fields, "Announce", ({ text }) => act("", Code.NOTICE, text));
+}
+
+export function drain() {
+  const text =
+    "No new match can start, and the server stops when the last ends. This cannot be called off, and only the host can start the server again.";
+  confirmThat("Drain the server?", text, "Drain", () => act("", Code.ADMINISTER, "drain"));
+}
+
+export async function makeCode() {
+  const { secret, until } = await ask("InvitationCode", Code.INVITATION_CODE);
+  const text = `It lets one person sign up, until ${moment(until)}. It cannot be shown again.`;
+  openDialog("Invitation code", h("code", "invitation-code", secret), h("p", "note", text));
+  acted.changed();
+}

@@ -1,0 +1,156 @@
+// The lists of players, rooms, reports, bans and the audit log.
+
+import { Refusal } from "../../../wire/connection.js";
+import { Code, Status } from "../../../wire/events.js";
+import { icon } from "../../art/icons.js";
+import { Cell } from "../../state/cell.js";
+import { list, mapTitle, only, send } from "../../state/server.js";
+import { button, field } from "../../ui/controls.js";
+import { askFor } from "../../ui/dialogs.js";
+import { h } from "../../ui/dom.js";
+import { counted, moment, ROOM_TYPES, titled } from "../../ui/words.js";
+import { act, lift } from "./actions.js";
+import { listing } from "./listing.js";
+import { accountName, addressName, findTarget } from "./targets.js";
+
+/** @param {string} text @param {string} [tone] */
+const tag = (text, tone = "") => h("span", `tag ${tone}`, text);
+/** @param {number} time */
+const when = (time) => h("time", {}, moment(time));
+/** @param {string} text */
+const quoted = (text) => text && h("bdi", "words", text);
+
+/** @param {AbortSignal} signal @param {number} room Or 0. @param {() => void} showAll */
+export function playerList(signal, room, showAll) {
+  const search = new Cell("");
+  const input = h("input", { type: "search", ariaLabel: "Search", placeholder: "Search by name" });
+  input.oninput = () => search.set(input.value.trim());
+  const tools = h(
+    "div",
+    "filters",
+    input,
+    room > 0 && button([`Room ${room}`, icon("close", "Show everyone")], showAll),
+    button("Find offline", findTarget),
+  );
+  const players = listing(signal, {
+    filter: search,
+    read: (page) =>
+      list("OnlinePlayer", Code.ONLINE, page, search.value, room).catch((error) => {
+        if (error instanceof Refusal && error.status === Status.NOT_FOUND) return [];
+        throw error;
+      }),
+    empty: "Nobody like that is online.",
+    columns: {
+      Player: ({ login, role, guest }) =>
+        h(
+          "span",
+          "person",
+          accountName(login),
+          guest && tag("guest"),
+          ["moderator", "admin"].includes(role) && tag(role, "cool"),
+        ),
+      Place: ({ place, room }) =>
+        room ? `${place === "match" ? "Match in room" : "Room"} ${room}` : titled(place),
+      Carrier: ({ carrier }) => tag(carrier),
+      Address: ({ address }) => address && addressName(address),
+    },
+  });
+  return h("div", "stack", tools, players);
+}
+
+/** @param {AbortSignal} signal @param {(room: number) => void} lookInto */
+export function roomList(signal, lookInto) {
+  return listing(signal, {
+    read: (page) => list("RoomInfo", Code.ROOMS, page),
+    empty: "There are no rooms.",
+    columns: {
+      Room: ({ number, name, hasPassword }) =>
+        h(
+          "span",
+          "person",
+          h("small", {}, number),
+          button(h("bdi", {}, name), () => lookInto(number), "name"),
+          hasPassword && icon("lock", "Has a password"),
+        ),
+      Game: ({ type, map }) => `${ROOM_TYPES[type] ?? type}, ${mapTitle(map)}`,
+      People: ({ players, seats, spectators }) =>
+        `${players} of ${seats}${spectators ? `, ${counted(spectators, "spectator")}` : ""}`,
+      Status: ({ status }) => tag(status, status === "playing" ? "hot" : "good"),
+    },
+  });
+}
+
+/** @param {AbortSignal} signal */
+export function reportList(signal) {
+  return listing(signal, {
+    read: (page) => list("ReportInfo", Code.REPORTS, page),
+    empty: "No report is open.",
+    columns: {
+      About: ({ login }) => accountName(login),
+      Reason: ({ reason }) => quoted(reason),
+      Filed: ({ reporter, time }) => h("small", {}, when(time), " by ", accountName(reporter)),
+      Report: ({ number }) => button(`Read ${number}`, () => readReport(number), "button small"),
+    },
+  });
+}
+
+/** @param {number} number */
+async function readReport(number) {
+  const { rows } = await send(Code.REPORTS, 0, number);
+  const [{ login, reporter, reason }] = only(rows, "ReportInfo");
+  const lines = only(rows, "ReportLine").map(({ time, text }) =>
+    h("li", {}, when(time), quoted(text)),
+  );
+  const body = [
+    h(
+      "p",
+      "complaint",
+      accountName(reporter),
+      " says of ",
+      accountName(login),
+      ": ",
+      quoted(reason),
+    ),
+    lines.length ? h("ul", "quoted-chat", lines) : h("p", "note", "It quotes no chat."),
+    field("Note for the audit log", "note", { required: false, spellcheck: true }),
+  ];
+  askFor(`Report ${number}`, body, "Close the report", ({ note }) =>
+    act(`Report ${number} is closed.`, Code.CLOSE_REPORT, number, note),
+  );
+}
+
+/** @param {AbortSignal} signal */
+export function sanctionList(signal) {
+  return listing(signal, {
+    read: (page) => list("SanctionInfo", Code.BANS, page),
+    empty: "Nobody is banned or muted.",
+    columns: {
+      Who: ({ measure, kind, target }) =>
+        h(
+          "span",
+          "person",
+          kind === "address" ? addressName(target) : accountName(target),
+          tag(measure, measure === "ban" ? "hot" : "cool"),
+        ),
+      Reason: ({ reason }) => quoted(reason),
+      Lasts: ({ until }) => h("small", {}, until ? ["until ", when(until)] : "for good"),
+      Undo: (sanction) => button(`Un${sanction.measure}`, () => lift(sanction), "button small"),
+    },
+  });
+}
+
+/** @param {AbortSignal} signal */
+export function auditList(signal) {
+  return listing(signal, {
+    read: (page) => list("AuditEntry", Code.AUDIT, page),
+    empty: "The audit log is empty.",
+    columns: {
+      Action: ({ action, target }) => h("span", "person", tag(action), h("b", {}, quoted(target))),
+      Detail: ({ detail, until }) => [
+        quoted(detail),
+        until > 0 && h("small", {}, " until ", when(until)),
+      ],
+      Done: ({ actor, time }) => h("small", {}, when(time), " by ", h("bdi", {}, actor)),
+    },
+  });
+}
