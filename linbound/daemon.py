@@ -139,7 +139,7 @@ class Daemon(MultiService):
         if netgame := self.namedServices.get("netgame"):
             counts["netgame"] = len(netgame.game.subscribers)
         if winter := self.namedServices.get("winter"):
-            counts["winter"] = len(winter._audience)
+            counts["winter"] = len(winter.audience)
         return counts
 
 

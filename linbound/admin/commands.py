@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Mapping, Sequence
-from inspect import isasyncgen
 from itertools import count
 from typing import TYPE_CHECKING, Any
 
@@ -49,8 +48,8 @@ class Commands:
         if method is None:
             raise CommandFailed(_UNKNOWN)
         try:
-            work = validate_call(method)(**arguments)
-            if isasyncgen(work):
+            work: Rows | Awaitable[None] = validate_call(method)(**arguments)
+            if isinstance(work, AsyncIterator):
                 async for row in work:
                     yield row
             else:

@@ -40,6 +40,8 @@ def _queries(person: Person) -> dict[str, Select[*tuple[Any, ...]]]:
     rivalries, played, audit = progress.rivalries, core.match_players, community.audit_log
     guild, other = guilds.c.name.label("guild"), accounts.c.login
     report = reports.c.id.label("report"), *reports.c["reason", "created_at", "closed_at"]
+    # The audit log has only names, and a deleted account may have had this one.
+    born = select(accounts.c.created_at).where(accounts.c.id == person.id).scalar_subquery()
     return {
         "tickets": own(core.tickets),
         "last_seen": own(community.last_seen),
@@ -69,6 +71,7 @@ def _queries(person: Person) -> dict[str, Select[*tuple[Any, ...]]]:
         .where(reports.c.reporter_id == person.id),
         "audit_log": select(audit)
         .where(or_(audit.c.target == person.login, audit.c.actor == person.login))
+        .where(audit.c.created_at >= born)
         .order_by(audit.c.id),
     }
 

@@ -29,8 +29,8 @@ class WinterService(Service):
         if own.broadcast is not None:
             self.broadcast = Broadcast(own.broadcast, own.broadcast_port, drops)
             on_failure.callback(self.broadcast.close)
-        self._audience = Audience(carriers.reactor, settings.limits, drops, self.broadcast)
-        self.server = WinterServer(map(str.encode, own.games), Random(), self._audience, drops)
+        self.audience = Audience(carriers.reactor, settings.limits, drops, self.broadcast)
+        self.server = WinterServer(map(str.encode, own.games), Random(), self.audience, drops)
         self._steps = LoopingCall(self.server.step)
         self._steps.clock = carriers.reactor
 
@@ -45,7 +45,7 @@ class WinterService(Service):
     def stopService(self) -> Deferred[Any]:
         super().stopService()
         self._steps.stop()
-        self._audience.dismiss()
+        self.audience.dismiss()
         if self.broadcast is not None:
             self.broadcast.close()
         return self.listeners.stop()

@@ -105,9 +105,18 @@ class RequestTests(AdminTestCase):
         for hidden in "argon2", '"ann"':
             self.assertNotIn(hidden, text)
 
+    def test_export_of_a_reused_name(self):
+        """An export has nothing of a deleted account that had the same name."""
+        self.boss.do(Code.MUTE, "account", "ann", 0, "the first ann's secret")
+        self.delete("ann")
+        self.world.advance(1)
+        self.world.guests("ann")
+        rows = self.boss.do(Code.ADMINISTER, "export", "ann").only(Code.ADMINISTER)
+        document = json.loads(b64decode("".join(row.fields[0] for row in rows)))
+        self.assertEqual([entry["action"] for entry in document["audit_log"]], ["export"])
+
     def test_export_covers_the_schema(self):
         """The export reads every table that refers to an account."""
-
         sql = " ".join(map(str, _queries(Person(1, "ann", 0, False)).values()))
         tables = [each for each in schema.metadata.tables.values() if "account_id" in each.c]
         unread = [table.name for table in tables if f"{table.name}.account_id" not in sql]

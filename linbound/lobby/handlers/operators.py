@@ -39,7 +39,7 @@ def list_online(
     for each in islice(found, page * PAGE_SIZE, (page + 1) * PAGE_SIZE):
         row = overview.describe(each)
         if row.role not in (Role.PLAYER, Role.MODERATOR) and each is not player:
-            row = replace(row, address="")  # type: ignore[type-var]
+            row = replace(row, address="")
         player.connection.send_row(row.encode())
 
 
