@@ -62,7 +62,7 @@ class Cast:
         bots = self.players.connect(len(accounts), self._dial)
         actors = list(map(Actor, bots, accounts))
         self.players.request_all((bot, Code.PING) for bot in bots)
-        return [Trio(*actors[at : at + 3]) for at in range(0, len(actors), 3)]
+        return list(map(Trio, actors[::3], actors[1::3], actors[2::3]))
 
     def do(self, code: Code, part: Part, trios: Sequence[Trio] | None = None, to: str = "") -> None:
         """Take a step without timing it."""

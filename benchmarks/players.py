@@ -9,16 +9,11 @@ from benchmarks.servers import Server
 from benchmarks.swarm import LOGINS_AT_ONCE, Bot, Dial, Swarm, plain_udp
 from linbound.wire.codes import PROTOCOL_VERSION, Code, Status
 from linbound.wire.envelope import Message, RawMessage, encode_payload, join_fields
+from tools.write_events import list_requests
 
 BOTS_PER_SOCKET = 4
 _QUIET_SECONDS = 0.03  # Longer than the server holds a datagram or an ack.
-_LISTS = frozenset(
-    Code[name]
-    for name in """
-        ARSENAL AUDIT BANS CATALOGUE FRIENDS GUILD HISTORY INVENTORY LEADERBOARD MAP MAPS REPLAY
-        REPORTS ROOMS ROOM_UPDATE SHARED_ADDRESSES STATISTICS
-    """.split()  # noqa: SIM905
-)
+_LISTS = frozenset(list_requests())
 _ANSWERS_PROMPT = (Code.SHOT, Code.SKIP)
 _YOUR_TURN = int(Code.YOUR_TURN)
 

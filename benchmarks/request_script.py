@@ -10,7 +10,7 @@ from linbound.wire.community_events import GUILD_SCOPE
 from linbound.wire.envelope import Message, RawMessage
 
 TRIOS = 24
-FEW = 2  # For requests that hash a password or look at every player.
+FEW = 2  # For requests that hash a password, look at every player, or are rationed.
 _LINE = "x" * CHAT_BYTES
 _MOST_TURNS_TO_DIE = 30
 
@@ -30,6 +30,7 @@ def leave(cast: Cast) -> None:
 
 def accounts(cast: Cast) -> None:
     cast.time(Code.PING, lambda t: (t.a,))
+    cast.time(Code.RELAX_ACKS, lambda t: (t.a,))  # The bots go on acking at once.
     cast.time(Code.PLAYER_INFO, lambda t: (t.a, t.b.login), variant="online")
     cast.time(Code.ROLE, lambda t: (t.a,), variant="admission")
     new = cast.connect([trio.a.account for trio in cast.trios for _ in range(3)])
@@ -73,10 +74,10 @@ def guilds(cast: Cast) -> None:
 def moderation(cast: Cast) -> None:
     """Sanctions fall on accounts that are offline, so that no bot is closed."""
     absent = {t: login_of(t.a.account + 3 * TRIOS) for t in cast.trios}
-    cast.time(Code.REPORT, lambda t: (t.c, t.b.login, "rude"))
+    cast.time(Code.REPORT, lambda t: (t.c, t.b.login, "rude"), cast.trios[:FEW])
     numbers = {trio: trio.last_answer for trio in cast.trios}
     cast.time(Code.REPORTS, lambda t: (t.a,))
-    cast.time(Code.CLOSE_REPORT, lambda t: (t.a, numbers[t]))
+    cast.time(Code.CLOSE_REPORT, lambda t: (t.a, numbers[t]), cast.trios[:FEW])
     cast.time(Code.MUTE, lambda t: (t.a, "account", absent[t], 60, "rude"))
     cast.time(Code.BAN, lambda t: (t.a, "account", absent[t], 60, "rude"))
     cast.time(Code.BANS, lambda t: (t.a,))
@@ -86,6 +87,9 @@ def moderation(cast: Cast) -> None:
     cast.time(Code.AUDIT, lambda t: (t.a,))
     cast.time(Code.INVITATION_CODE, lambda t: (t.a,))
     cast.time(Code.SHARED_ADDRESSES, lambda t: (t.a, "account", t.b.login), cast.trios[:FEW])
+    cast.time(Code.OVERVIEW, lambda t: (t.a,))
+    cast.time(Code.ONLINE, lambda t: (t.a, 0, t.b.login), cast.trios[:FEW], variant="search")
+    cast.time(Code.ADMINISTER, lambda t: (t.a, "export", absent[t]), variant="export")
     cast.time(Code.NOTICE, lambda t: (t.a, _LINE), cast.trios[:1])
 
 

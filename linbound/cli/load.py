@@ -148,7 +148,7 @@ def _summary(tally: Tally, endpoint: str, players: int, finished: bool) -> Group
             " players, an idle machine, or several machines.",
             "yellow",
         )
-    troubles = [refusals, Text()] if tally.refusals else []
+    troubles: list[RenderableType] = [refusals, Text()] if tally.refusals else []
     return Group(title, _figures(tally, players, tally.most_online), Text(), *troubles, verdict)
 
 
