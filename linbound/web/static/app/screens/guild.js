@@ -1,13 +1,15 @@
 // A guild's members; or, for a player who has none, invitations and founding one.
 
 import { Code } from "../../wire/events.js";
-import { portrait } from "../art/avatar.js";
+import { avatar, portrait } from "../art/avatar.js";
 import { icon } from "../art/icons.js";
+import { mobilePicture } from "../art/pictures.js";
 import { playerName } from "../parts/player.js";
 import { isMe, refreshMe } from "../state/account.js";
 import { Cell } from "../state/cell.js";
 import { linkTo } from "../state/route.js";
-import { on, only, send } from "../state/server.js";
+import { game, on, only, send } from "../state/server.js";
+import { lookUpWorn } from "../state/wardrobe.js";
 import { button, field, form, panel, submit } from "../ui/controls.js";
 import { confirmThat } from "../ui/dialogs.js";
 import { h, live } from "../ui/dom.js";
@@ -16,6 +18,8 @@ import { counted } from "../ui/words.js";
 
 /** @import { GuildInvitation, GuildMember } from "../../wire/events.js" */
 /** @typedef {(code: number, ...fields: string[]) => Promise<void>} Act */
+
+const ON_PARADE = 6;
 
 /** @param {AbortSignal} signal @param {string} name Empty for one's own. */
 export async function show(signal, name) {
@@ -48,7 +52,7 @@ function outside(invitations, act) {
     "inline",
     ({ name }) => act(Code.CREATE_GUILD, name.trim()),
     field("Guild name", "name"),
-    submit("Found it"),
+    submit("Create guild"),
   );
   const offers = invitations.map(({ guild, inviter }) =>
     h(
@@ -64,9 +68,10 @@ function outside(invitations, act) {
       button("Decline", () => act(Code.LEAVE_GUILD, guild), "button small"),
     ),
   );
-  const text = "A guild has its own chat. Found one, or ask a guild's leader to invite you.";
+  const text = "A guild has its own chat. Create one, or ask a guild's leader to invite you.";
+  const mobiles = only(game.arsenal, "MobileInfo").map(({ mobile }) => mobilePicture(mobile, 110));
   return [
-    panel("stack", crest("You are in no guild", text), found),
+    panel("stack", h("div", "stand parade", mobiles), crest("You are in no guild", text), found),
     offers.length > 0 && panel("stack", h("h2", {}, "Invitations"), h("ul", "members", offers)),
   ];
 }
@@ -102,8 +107,16 @@ function hall(members, act) {
   });
   return panel(
     "stack",
+    h("div", "stand parade", members.slice(0, ON_PARADE).map(figureOf)),
     crest(guild, counted(members.length, "member"), own && button("Leave", leave)),
     h("ul", "members", cards),
     own?.leads && form("inline", invite, field("Invite a player", "login"), submit("Invite")),
   );
+}
+
+/** @param {GuildMember} member */
+function figureOf({ login }) {
+  const place = h("div", {}, avatar(login, {}, 140));
+  lookUpWorn(login).then((worn) => place.replaceChildren(avatar(login, worn, 140)));
+  return place;
 }
