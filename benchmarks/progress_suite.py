@@ -24,6 +24,7 @@ from linbound.store.ranks import Board
 from linbound.store.results import FinishedMatch, Outcome
 from linbound.wire.codes import Code
 from linbound.wire.envelope import encode_payload, join_fields
+from linbound.workers import GroupingWorker
 
 SIZES = (100_000, 1_000_000)
 
@@ -117,19 +118,23 @@ def _timed(work: str, server: Server, ask: Callable[[], None], seconds: float) -
 
 
 def _recording(folder: Path, size: int, players: int, seconds: float) -> Row:
-    random, recorded = Random(players), 0
+    random, recorded, together = Random(players), 0, GroupingWorker.MOST_TOGETHER
     with closing(Database.open(None, folder)) as database:
-        began, cpu = monotonic(), process_time()
-        while monotonic() < began + seconds:
+
+        def record() -> None:
             outcomes = tuple(
                 Outcome(account, "AB"[seat % 2], seat % 2 == 0, 900, 100, 3, mobile="tank")
                 for seat, account in enumerate(random.sample(range(1, size + 1), players))
             )
             match = FinishedMatch(uuid4().hex, "highlands", "solo", time(), outcomes)
             database.transact(results.record, match)
-            recorded += 1
+
+        began, cpu = monotonic(), process_time()
+        while monotonic() < began + seconds:
+            if failures := set(database.together([record] * together)) - {None}:
+                raise AssertionError(failures)
+            recorded += together
         rate, cost = recorded / (monotonic() - began), 1000 * (process_time() - cpu) / recorded
     work = f"results of {players} players, {size:,} accounts"
-    return Row(
-        work, f"{cost:.2f} ms of CPU", f"{rate:,.0f} a second, each on disk; the store alone"
-    )
+    notes = f"{rate:,.0f} a second, each on disk; the store alone, {together} to a commit"
+    return Row(work, f"{cost:.2f} ms of CPU", notes)

@@ -11,9 +11,9 @@ from collections.abc import Iterable
 from enum import IntEnum
 from typing import NamedTuple
 
-from sqlalchemy import BigInteger, Connection, bindparam, delete, func, select
+from sqlalchemy import BigInteger, Connection, bindparam, func, select
 
-from linbound.store import upserts
+from linbound.store import bulk
 from linbound.store.schema.progress import ranks
 
 ID_BITS = 40
@@ -51,8 +51,11 @@ class Place(NamedTuple):
 _ON_BOARD = ranks.c.board == bindparam("board")
 _AT_SHIFT = _ON_BOARD & (ranks.c.shift == bindparam("shift"))
 _SUM = select(func.coalesce(func.sum(ranks.c.accounts), 0).cast(BigInteger))
-_ADD = upserts.adding(ranks)
-_PRUNE = delete(ranks).where(_AT_SHIFT, ranks.c.band == bindparam("band"), ranks.c.accounts == 0)
+_ADD = (
+    "INSERT INTO ranks (board, shift, band, accounts) VALUES (?, ?, ?, ?)"
+    " ON CONFLICT (board, shift, band) DO UPDATE SET accounts = ranks.accounts + excluded.accounts"
+)
+_PRUNE = "DELETE FROM ranks WHERE board = ? AND shift = ? AND band = ? AND accounts = 0"
 _SIZE = _SUM.where(_ON_BOARD, ranks.c.shift == SHIFTS[0])
 _BANDS = (
     select(ranks.c.band, ranks.c.accounts)
@@ -81,18 +84,13 @@ _AHEAD = select(
 
 def replace(connection: Connection, old: Iterable[Entry], new: Iterable[Entry]) -> None:
     """Take entries off their boards and put others on. Their accounts must be locked."""
-    changes = Counter(_bands_of(new))
-    changes.subtract(_bands_of(old))
+    before, after = set(old), set(new)
+    changes = Counter(_bands_of(after - before))
+    changes.subtract(_bands_of(before - after))
     # In one order, so that two daemons cannot deadlock.
-    rows = [
-        {"board": board, "shift": shift, "band": band, "accounts": change}
-        for (board, shift, band), change in sorted(changes.items())
-        if change
-    ]
-    if rows:
-        connection.execute(_ADD, rows)
-    if shrunk := [row for row in rows if row["accounts"] < 0]:
-        connection.execute(_PRUNE, shrunk)
+    rows = sorted((*band, change) for band, change in changes.items() if change)
+    bulk.execute(connection, _ADD, rows)
+    bulk.execute(connection, _PRUNE, [row[:3] for row in rows if row[3] < 0])
 
 
 def size(connection: Connection, board: Board) -> int:

@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from sqlalchemy import Connection, bindparam, delete, select
 
-from linbound.store import upserts
+from linbound.store import bulk
 from linbound.store.schema.progress import rivalries
 from linbound.store.tickets import DAY
 
@@ -17,7 +17,11 @@ _OURS = rivalries.c.account_id.in_(bindparam("ids"))
 _LAPSED = rivalries.c.lapses_at <= bindparam("now")
 _RECENT = select(rivalries).where(_OURS, rivalries.c.opponent_id.in_(bindparam("ids")) | _LAPSED)
 _FORGET = delete(rivalries).where(_OURS, _LAPSED)
-_STORE = upserts.replacing(rivalries)
+_STORE = (
+    "INSERT INTO rivalries (account_id, opponent_id, wins, lapses_at) VALUES (?, ?, ?, ?)"
+    " ON CONFLICT (account_id, opponent_id)"
+    " DO UPDATE SET wins = excluded.wins, lapses_at = excluded.lapses_at"
+)
 
 
 def count(connection: Connection, wins: Collection[Win], now: float) -> set[Win]:
@@ -30,11 +34,6 @@ def count(connection: Connection, wins: Collection[Win], now: float) -> set[Win]
     if len(recent) < len(stored):
         connection.execute(_FORGET, players)
     earlier = {win: recent.get(win, (0, now + DAY)) for win in wins}
-    connection.execute(
-        _STORE,
-        [
-            {"account_id": won, "opponent_id": lost, "wins": times + 1, "lapses_at": end}
-            for (won, lost), (times, end) in earlier.items()
-        ],
-    )
+    rows = [(*win, times + 1, end) for win, (times, end) in earlier.items()]
+    bulk.execute(connection, _STORE, rows)
     return {win for win, (times, _) in earlier.items() if times >= PAID_WINS}

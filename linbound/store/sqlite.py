@@ -37,6 +37,8 @@ def _configure(connection: sqlite3.Connection, _record: object) -> None:
         "journal_mode = WAL",
         "synchronous = FULL",
         "foreign_keys = ON",
+        "cache_size = -16384",  # KiB: room for all the pages that a group of results changes.
+        "wal_autocheckpoint = 8000",  # Pages. A group of results alone can pass the default.
         "temp_store = MEMORY",  # Or what a savepoint may have to undo goes to a file.
     ):
         connection.execute(f"PRAGMA {pragma}")

@@ -1,0 +1,15 @@
+"""Statements that run for dozens of rows in every result."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import Connection
+
+
+def execute(connection: Connection, statement: str, rows: Sequence[tuple[float, ...]]) -> None:
+    """Run SQL for each row of numbers, which fill its question marks.
+
+    It goes straight to the driver: binding by name would cost more than SQLite's own work.
+    """
+    if rows:
+        mark = "?" if connection.dialect.paramstyle == "qmark" else "%s"
+        connection.exec_driver_sql(statement.replace("?", mark), list(rows))
