@@ -1,9 +1,10 @@
-"""Sharing a worker fairly."""
+"""Sharing a worker fairly, and doing its jobs in groups."""
 
+from twisted.internet import reactor
 from twisted.internet.defer import Deferred, fail
-from twisted.trial.unittest import SynchronousTestCase
+from twisted.trial.unittest import SynchronousTestCase, TestCase
 
-from linbound.workers import FairShares, Overloaded
+from linbound.workers import FairShares, GroupingWorker, Overloaded
 
 
 class Queue:
@@ -48,3 +49,21 @@ class FairSharesTests(SynchronousTestCase):
         self.queue.jobs[0].callback(None)
         for each in waiting:
             self.failureResultOf(each, Overloaded)
+
+
+class GroupingWorkerTests(TestCase):
+    async def test_groups(self):
+        """Jobs that wait go together, up to a limit, and each gets its own answer, in order."""
+        sizes, answers, most = [], [], GroupingWorker.MOST_TOGETHER
+
+        def together(jobs):
+            sizes.append(len(jobs))
+            return [job() or KeyError() for job in jobs]
+
+        worker = GroupingWorker(reactor, "test", 100, together)
+        worker.start()
+        for number in range(most + 3):
+            worker.run(int, number).addErrback(lambda why: why.type).addCallback(answers.append)
+        await worker.stop()
+        self.assertEqual(sizes, [1, most, 2])
+        self.assertEqual(answers, [KeyError, *range(1, most + 3)])

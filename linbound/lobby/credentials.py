@@ -12,7 +12,7 @@ from linbound.identity.names import Name, name_key
 from linbound.identity.passwords import hash_password, prepare_password, verify_password
 from linbound.lobby.notices import refuse_under
 from linbound.net.limits import Allowances
-from linbound.store import accounts, invitation_codes, standing, tickets
+from linbound.store import accounts, invitation_codes, people, standing, tickets
 from linbound.store.accounts import Account, NameTaken, NotAGuest
 from linbound.store.standing import Standing
 from linbound.wire.codes import Refusal, Status
@@ -185,6 +185,7 @@ def _redeem(transaction: Transaction, key: str, ticket: str, origin: bytes, now:
 def _reopen(
     transaction: Transaction, checked: Account, origin: bytes, now: float
 ) -> tuple[Account, Standing]:
+    people.lock(transaction, checked.id)  # Or a new ticket could outlive a change of password.
     account = find_account(transaction, checked.key, now)
     if account.password_hash != checked.password_hash:
         raise _wrong_password()

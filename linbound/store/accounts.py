@@ -90,7 +90,8 @@ _SELECT = (
 )
 _FIND = _SELECT.where(accounts.c.key == bindparam("key"))
 _READ = _SELECT.where(accounts.c.id.in_(bindparam("ids")))
-_LOCK = _READ.with_for_update(of=accounts)
+# FOR NO KEY UPDATE, which lets other daemons go on adding rows that refer to these.
+_LOCK = _READ.with_for_update(of=accounts, key_share=True)
 _INSERT = (
     insert(accounts)
     .values(gold=0, points=STARTING_POINTS, wins=0, games=0)

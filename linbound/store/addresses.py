@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 
 from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
-from linbound.store import people
+from linbound.store import upserts
 from linbound.store.schema import accounts
 from linbound.store.schema.community import last_seen, sightings
 from linbound.wire.codes import Refusal, Status
@@ -26,10 +26,9 @@ _NEWEST_OTHERS = (
     .limit(KEPT_PER_ACCOUNT - 1)
 )
 _MAKE_ROOM = delete(sightings).where(_OWNED, sightings.c.address.not_in(_NEWEST_OTHERS))
-_FORGET_TIME = delete(last_seen).where(last_seen.c.account_id == bindparam("owner"))
 _RENEW_SIGHTING = update(sightings).where(_OWNED, sightings.c.address == bindparam("here"))
-_RENEW_TIME = update(last_seen).where(last_seen.c.account_id == bindparam("owner"))
-_ADD_SIGHTING, _ADD_TIME = insert(sightings), insert(last_seen)
+_ADD_SIGHTING = insert(sightings)
+_SET_TIME = upserts.replacing(last_seen)
 
 
 class Block(NamedTuple):
@@ -72,16 +71,13 @@ def text_of(key: bytes) -> str:
 
 def note_sighting(connection: Connection, account_id: int, origin: bytes, now: float) -> None:
     """Record a login, and forget the account's oldest addresses beyond KEPT_PER_ACCOUNT."""
-    key, renewal = key_of(origin), {"owner": account_id, "seen_at": now}
-    if connection.execute(_RENEW_SIGHTING, {**renewal, "here": key}).rowcount:
-        connection.execute(_RENEW_TIME, renewal)
-        return
-    people.lock(connection, account_id)
-    seen = {"account_id": account_id, "seen_at": now}
-    connection.execute(_MAKE_ROOM, {"owner": account_id, "here": key})
-    connection.execute(_ADD_SIGHTING, {**seen, "address": key})
-    connection.execute(_FORGET_TIME, {"owner": account_id})
-    connection.execute(_ADD_TIME, seen)
+    key, seen = key_of(origin), {"account_id": account_id, "seen_at": now}
+    # This comes first, since its row's lock keeps two daemons from noting one account at once.
+    connection.execute(_SET_TIME, seen)
+    here = {"owner": account_id, "here": key}
+    if not connection.execute(_RENEW_SIGHTING, {**here, "seen_at": now}).rowcount:
+        connection.execute(_MAKE_ROOM, here)
+        connection.execute(_ADD_SIGHTING, {**seen, "address": key})
 
 
 def abandoned_guests(connection: Connection, unseen_since: float, limit: int) -> list[int]:

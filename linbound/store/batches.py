@@ -9,4 +9,6 @@ def delete_some(connection: Connection, table: Table, condition: ColumnElement[b
     """Delete up to SIZE rows. True means that more may be left."""
     key = table.primary_key.columns
     batch = select(*key).where(condition).limit(SIZE).correlate(None)
-    return connection.execute(delete(table).where(tuple_(*key).in_(batch))).rowcount == SIZE
+    # The condition is repeated, to spare a row that another daemon renews in the meantime.
+    deleting = delete(table).where(tuple_(*key).in_(batch), condition)
+    return connection.execute(deleting).rowcount == SIZE

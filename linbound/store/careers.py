@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from sqlalchemy import BigInteger, Connection, bindparam, false, select, true
 
-from linbound.store import accounts, ranks
+from linbound.store import accounts, locks, ranks
 from linbound.store.accounts import Account
+from linbound.store.ordering import Bytewise
 from linbound.store.ranks import Board, Place
 from linbound.store.schema import core
 from linbound.store.schema.core import match_players, matches
@@ -59,7 +60,7 @@ class Seat(NamedTuple):
 _TALLIES = (
     select(*statistics.c[Tally._fields])
     .where(statistics.c.account_id == bindparam("account"))
-    .order_by(statistics.c.games.desc(), statistics.c.mobile)
+    .order_by(statistics.c.games.desc(), Bytewise(statistics.c.mobile))
 )
 _COLUMNS = {column.name: column for column in (*matches.c, *match_players.c)}
 _PLAYED = (
@@ -107,11 +108,11 @@ def history(
 def leaders(
     connection: Connection, board: Board, skip: int, count: int, now: float
 ) -> list[tuple[int, Account]]:
-    """Ranks and their accounts, best first."""
+    """Ranks and their accounts, best first. This must begin its transaction."""
+    locks.one_snapshot(connection)
     ranked = ranks.span(connection, board, skip, count)
     found = accounts.read(connection, ranked, now)
-    # Another daemon may delete an account between the two reads.
-    return [(rank, found[id_]) for id_, rank in ranked.items() if id_ in found]
+    return [(rank, found[id_]) for id_, rank in ranked.items()]
 
 
 def standing(connection: Connection, account: Account, board: Board) -> tuple[Place | None, int]:

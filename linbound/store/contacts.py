@@ -5,6 +5,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, Connection, delete, func, insert, select
 
 from linbound.store import people
+from linbound.store.ordering import Bytewise
 from linbound.store.people import Person
 from linbound.store.schema import accounts
 from linbound.store.schema.community import contacts, guild_invitations
@@ -37,7 +38,7 @@ def list_for(connection: Connection, account_id: int) -> list[Entry]:
         select(accounts.c.id, accounts.c.login, contacts.c.relation)
         .join_from(contacts, accounts, contacts.c.other_id == accounts.c.id)
         .where(contacts.c.account_id == account_id)
-        .order_by(accounts.c.key)
+        .order_by(Bytewise(accounts.c.key))
     )
     return [Entry(other_id, login, Relation(relation)) for other_id, login, relation in rows]
 

@@ -39,7 +39,8 @@ def delete_abandoned_guests(connection: Connection, now: float) -> list[Deleted]
     """Delete up to GUESTS_AT_ONCE guests whom no ticket can bring back."""
     ids = addresses.abandoned_guests(connection, now - GUESTS_KEPT, GUESTS_AT_ONCE)
     guests = accounts.lock(connection, ids, now).values()
-    return [_delete(connection, guest.id, guest.login) for guest in guests]
+    # Another daemon may have given one a password in the meantime.
+    return [_delete(connection, each.id, each.login) for each in guests if not each.password_hash]
 
 
 def _delete(connection: Connection, account_id: int, login: str) -> Deleted:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from linbound.store import upserts
+from linbound.store.ordering import Bytewise
 from linbound.store.schema.progress import holdings, ledger
 
 
@@ -21,7 +22,7 @@ _OWNED = holdings.c.account_id == bindparam("owner")
 _CURRENT = (
     select(*holdings.c[Holding._fields])
     .where(_OWNED, holdings.c.expires_at.is_(None) | (holdings.c.expires_at > bindparam("now")))
-    .order_by(holdings.c.item)
+    .order_by(Bytewise(holdings.c.item))
 )
 _PUT = upserts.replacing(holdings)
 _REMOVE = delete(holdings).where(_OWNED, holdings.c.item == bindparam("sold"))

@@ -5,7 +5,7 @@ import secrets
 
 from sqlalchemy import ColumnElement, Connection, delete, func, insert, select
 
-from linbound.store import authority
+from linbound.store import authority, locks
 from linbound.store.authority import Actor
 from linbound.store.schema.community import invitation_codes as codes
 from linbound.wire.codes import Refusal, Status
@@ -19,6 +19,7 @@ _ALPHABET = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"
 def make(connection: Connection, actor: Actor, expires_at: float, now: float) -> str:
     """Return a new code."""
     authority.rank_of(connection, actor)
+    locks.take(connection, "invitation codes")
     unused = connection.execute(select(func.count()).where(codes.c.expires_at > now)).scalar_one()
     if unused >= MAX_UNUSED:
         raise Refusal(Status.FULL, f"There are {MAX_UNUSED} unused codes already.")

@@ -5,9 +5,10 @@ from typing import NamedTuple
 from sqlalchemy import Connection, Text, delete, exists, insert, literal, select, union_all
 
 from linbound.store import accounts as stored_accounts
-from linbound.store import addresses, authority
+from linbound.store import addresses, authority, locks
 from linbound.store.addresses import Block
 from linbound.store.authority import Actor
+from linbound.store.ordering import Bytewise
 from linbound.store.people import RANK
 from linbound.store.schema import accounts, bans
 from linbound.store.schema.community import address_sanctions, mutes, sightings, staff
@@ -96,7 +97,7 @@ def current(connection: Connection, actor: Actor, page: int, now: float) -> list
         ),
     ).subquery()
     query = select(everything).order_by(
-        everything.c.created_at.desc(), everything.c.block, everything.c.measure
+        everything.c.created_at.desc(), Bytewise(everything.c.block), everything.c.measure
     )
     rows = connection.execute(authority.paged(query, page))
     return [
@@ -160,6 +161,7 @@ def _delete(
 ) -> bool:
     """Delete a target's rows, and tell whether any was in force."""
     if isinstance(target, Block):
+        locks.take(connection, "address sanctions")
         table = address_sanctions
         rows = [table.c.measure == measure, table.c.low == target.low, table.c.high == target.high]
     else:

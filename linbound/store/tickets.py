@@ -16,7 +16,9 @@ KEPT_PER_ACCOUNT = 16
 
 _OWNED = tickets.c.account_id == bindparam("owner")
 _GUEST = accounts.c.password_hash.is_(None).label("guest")
-_IS_GUEST = select(_GUEST).where(accounts.c.id == bindparam("owner"))
+_LOCK_OWNER = (
+    select(_GUEST).where(accounts.c.id == bindparam("owner")).with_for_update(key_share=True)
+)
 _INSERT = insert(tickets)
 _NEWEST = select(tickets.c.id).where(_OWNED).order_by(tickets.c.id.desc()).limit(KEPT_PER_ACCOUNT)
 _DELETE_ALL = delete(tickets).where(_OWNED)
@@ -34,7 +36,7 @@ _SHORTEN = _SET_EXPIRY.where(_OWNED, tickets.c.expires_at > bindparam("expiry"))
 def issue(connection: Connection, account_id: int, now: float) -> str:
     """Return a new ticket, and forget the account's oldest beyond KEPT_PER_ACCOUNT."""
     ticket = secrets.token_urlsafe(24)
-    guest = connection.execute(_IS_GUEST, {"owner": account_id}).scalar_one()
+    guest = connection.execute(_LOCK_OWNER, {"owner": account_id}).scalar_one()
     connection.execute(
         _INSERT,
         {"account_id": account_id, "digest": _digest(ticket), "expires_at": _expiry(guest, now)},

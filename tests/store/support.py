@@ -1,14 +1,17 @@
+from contextlib import closing
+from functools import cache
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sqlalchemy import func, select
+from sqlalchemy import func, select, text
 from twisted.trial.unittest import SynchronousTestCase
 
 from linbound.identity.names import prepare_name
-from linbound.store import accounts, results
+from linbound.store import accounts, results, schema
 from linbound.store.database import Database
 from linbound.store.results import FinishedMatch, Outcome
+from tests.support.postgres import postgres
 
 NOW = 1_800_000_000.0
 _MATCH_IDS = (f"match {number}" for number in count())
@@ -52,3 +55,27 @@ class StoreTestCase(SynchronousTestCase):
     def count(self, table):
         query = select(func.count()).select_from(table)
         return self.db.transact(lambda connection: connection.scalar(query))
+
+
+@cache
+def _migrated_url():
+    with closing(Database.open(url := postgres().new_database(), Path())):
+        return url
+
+
+class OnPostgres:
+    """Put this before a StoreTestCase, and its database is on PostgreSQL."""
+
+    def setUp(self):
+        self.url = _migrated_url()
+        self.addCleanup(self._empty)
+        super().setUp()
+
+    def open(self, url=None):
+        return super().open(url or self.url)
+
+    def _empty(self):
+        """Much quicker than making and migrating another."""
+        emptying = text(f"TRUNCATE {', '.join(schema.metadata.tables)} RESTART IDENTITY")
+        with closing(Database.open(self.url, Path())) as database:
+            database.transact(lambda connection: connection.execute(emptying))

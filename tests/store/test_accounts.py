@@ -1,7 +1,7 @@
 from linbound.identity.names import prepare_name
 from linbound.store import accounts, schema
 from linbound.store.accounts import Account, Ban, NameTaken, NotAGuest
-from tests.store.support import NOW, StoreTestCase
+from tests.store.support import NOW, OnPostgres, StoreTestCase
 
 
 class AccountTests(StoreTestCase):
@@ -79,3 +79,7 @@ class AccountTests(StoreTestCase):
         self.db.transact(accounts.ban, ann.id, "cheating", None, NOW)
         self.db.transact(accounts.ban, ann.id, "spam", NOW + 60, NOW)
         self.assertEqual(self.find("ann").ban, Ban("cheating", None))
+
+
+class PostgresAccountTests(OnPostgres, AccountTests):
+    pass

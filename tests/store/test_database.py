@@ -2,13 +2,15 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import inspect, text
+from sqlalchemy import event, inspect, text
 
 from linbound.store import accounts, migrations, results, schema
 from linbound.store.database import FILE_NAME, StoreError
+from linbound.store.errors import NameTaken
 from linbound.store.results import FinishedMatch, Outcome
 from tests.store.support import NOW, StoreTestCase
 
@@ -91,6 +93,21 @@ class OpeningTests(DatabaseTestCase):
         self.assertIn(f"{path}: file is not a database", self.refusal())
         self.assertEqual(path.read_bytes(), b"junk" * 2000)
 
+    def test_no_driver(self):
+        """Without the extra, the message says how to get it."""
+        process = self.in_another_process("""
+sys.modules["psycopg"] = None
+try:
+    Database.open("postgresql://ann:s3cret@127.0.0.1/db", pathlib.Path())
+except StoreError as error:
+    print(error)
+""")
+        self.assertEqual(
+            process.stdout,
+            "Cannot open the database db: "
+            "PostgreSQL needs an extra: pip install 'linbound[cluster]'\n",
+        )
+
     def test_bad_url(self):
         """A bad URL is refused without its password."""
         for url in (
@@ -102,6 +119,9 @@ class OpeningTests(DatabaseTestCase):
             "sqlite://ann:s3cret@127.0.0.1/db",
             "sqlite://ann@127.0.0.1/db?password=s3cret",
             "sqlite://",
+            "postgresql://ann:s3cret/db",
+            "postgresql://ann:s3cret@127.0.0.1",
+            "postgresql://ann:p@s3cret?x@127.0.0.1/db",
         ):
             self.assertNotIn("s3cret", self.refusal(url))
 
@@ -177,3 +197,43 @@ db.transact(lambda connection: (create(connection, "bob"), os.kill(os.getpid(), 
         self.assertEqual(process.returncode, -signal.SIGKILL)
         self.db = self.open()
         self.assertEqual((self.find("ann").login, self.find("bob")), ("ann", None))
+
+
+class GroupTests(DatabaseTestCase):
+    def test_one_commit(self):
+        """Jobs share a commit and see earlier ones' work. One that raises undoes only its own."""
+
+        def regret(connection):
+            connection.execute(schema.accounts.delete())
+            raise KeyError
+
+        commits = []
+        event.listen(self.db._engine, "commit", commits.append)
+        ann, undone, taken, found = self.db.together(
+            [
+                partial(self.create, "ann"),
+                partial(self.db.transact, regret),
+                partial(self.create, "Ann"),
+                partial(self.find, "ann"),
+            ]
+        )
+        self.assertEqual((type(undone), type(taken), found), (KeyError, NameTaken, ann))
+        self.assertEqual(len(commits), 1)
+        self.assertEqual(self.find("ann"), ann)
+
+    def test_full(self):
+        """A job that does not fit fails alone, though SQLite rolls back the whole transaction."""
+        self.pragma("max_page_count = 1")
+        people = ("ann", "hash"), ("bob", "x" * 9000), ("cy", "hash")
+        ann, bob, cy = self.db.together([partial(self.create, *each) for each in people])
+        self.assertEqual(str(bob), "database or disk is full")
+        self.assertEqual([self.find(login) for login, _ in people], [ann, None, cy])
+
+    def test_failed_commit(self):
+        """If the shared commit fails, no write is confirmed and no read has seen one."""
+        process = self.in_another_process("""
+resource.setrlimit(resource.RLIMIT_FSIZE, (1, resource.getrlimit(resource.RLIMIT_FSIZE)[1]))
+jobs = lambda: db.transact(create, "ann"), lambda: db.transact(accounts.find, "ann", 0)
+print(db.together(jobs))
+""")
+        self.assertEqual(process.stdout, "[StoreError('disk I/O error'), None]\n")

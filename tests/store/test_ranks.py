@@ -5,10 +5,11 @@ from sqlalchemy import create_engine, text
 
 from linbound.store import accounts, careers, migrations, ranks, schema
 from linbound.store.ranks import Board, Entry, Place
-from tests.store.support import NOW, StoreTestCase, beat
+from tests.store.support import NOW, OnPostgres, StoreTestCase, beat
+from tests.support.postgres import postgres
 
 
-class RankTests(StoreTestCase):
+class BoardTestCase(StoreTestCase):
     def assert_sorted(self, board, entries):
         """Every page and place is what sorting gives."""
         ordered = sorted(entries, key=lambda entry: (-entry.score, entry.account_id))
@@ -25,6 +26,8 @@ class RankTests(StoreTestCase):
 
         self.db.transact(check)
 
+
+class RankTests(BoardTestCase):
     def test_like_sorting(self):
         """Through moves, with ties and at the edges of bands, the board is a sorted list."""
         random = Random(1)
@@ -54,10 +57,16 @@ class RankTests(StoreTestCase):
         self.assert_sorted(Board.RATING, [Entry(Board.RATING, a.rating, a.id) for a in left])
         self.assert_sorted(Board.POINTS, [Entry(Board.POINTS, a.points, a.id) for a in left])
 
+
+class UpgradeTests(BoardTestCase):
+    def unused_url(self):
+        return f"sqlite:///{self.folder}/old"
+
     def test_upgrade(self):
         """Matches from before there were leaderboards count in ranks, history and statistics."""
-        url = f"sqlite:///{self.folder}/old"
-        engine, config = create_engine(url), migrations._config()
+        url = self.unused_url()
+        engine = create_engine(url.replace("postgresql:", "postgresql+psycopg:"))
+        config = migrations._config()
         self.addCleanup(engine.dispose)
         with engine.begin() as connection:
             config.attributes["connection"] = connection
@@ -66,7 +75,8 @@ class RankTests(StoreTestCase):
                 "accounts VALUES (1, 'a', 'a', 'a', 'a', '', 0, 1003, 1, 2, 0),"
                 " (2, 'b', 'b', 'b', 'b', '', 0, 1000, 0, 0, 0)",
                 "matches VALUES ('new', 'hills', 'solo', 9), ('old', 'hills', 'solo', 5)",
-                "match_players VALUES ('new', 1, 'A', 1, 70, 0, 2), ('old', 1, 'A', 0, 5, 0, 1)",
+                "match_players VALUES ('new', 1, 'A', true, 70, 0, 2),"
+                " ('old', 1, 'A', false, 5, 0, 1)",
             ):
                 connection.execute(text(f"INSERT INTO {rows}"))
         self.db = self.open(url)
@@ -77,3 +87,12 @@ class RankTests(StoreTestCase):
         self.assertEqual(
             self.db.transact(careers.tallies, veteran), [("", 2, 1, 0, 75, 0, 0, 0, 0)]
         )
+
+
+class PostgresRankTests(OnPostgres, RankTests):
+    pass
+
+
+class PostgresUpgradeTests(UpgradeTests):
+    def unused_url(self):
+        return postgres().new_database()

@@ -5,7 +5,7 @@ from linbound.store.errors import StoreError
 from linbound.store.results import ComputerOutcome, FinishedMatch, Outcome
 from linbound.store.rivalries import PAID_WINS
 from linbound.store.tickets import DAY
-from tests.store.support import NOW, StoreTestCase, beat, outcome, play
+from tests.store.support import NOW, OnPostgres, StoreTestCase, beat, outcome, play
 
 ROBOT = ComputerOutcome("robot", "B", False, 5)
 
@@ -141,3 +141,15 @@ class RepeatedWinTests(FourPlayers):
         self.assertEqual(beat(self.db, self.ann, self.bob, at=NOW + DAY)[0].gold, 100)
         beat(self.db, self.ann, self.cy, at=NOW + 2 * DAY)
         self.assertEqual(self.count(schema.progress.rivalries), 1)
+
+
+class PostgresResultTests(OnPostgres, ResultTests):
+    pass
+
+
+class PostgresRatingTests(OnPostgres, RatingTests):
+    pass
+
+
+class PostgresRepeatedWinTests(OnPostgres, RepeatedWinTests):
+    pass

@@ -1,10 +1,10 @@
 from linbound.identity.names import prepare_name
 from linbound.store import accounts, schema, tickets
 from linbound.store.tickets import DAY
-from tests.store.support import NOW, StoreTestCase
+from tests.store.support import NOW, OnPostgres, StoreTestCase
 
 
-class TicketTests(StoreTestCase):
+class TicketTestCase(StoreTestCase):
     def setUp(self):
         super().setUp()
         self.ann = self.create("ann")
@@ -16,6 +16,8 @@ class TicketTests(StoreTestCase):
     def redeem(self, account, ticket, days=0):
         return self.db.transact(tickets.redeem, account.id, ticket, NOW + days * DAY)
 
+
+class TicketTests(TicketTestCase):
     def test_own_account_only(self):
         """A ticket opens its own account, and nothing else does."""
         ticket = self.issue(self.ann)
@@ -23,14 +25,6 @@ class TicketTests(StoreTestCase):
         self.assertFalse(self.redeem(self.guest, ticket))
         for wrong in "", ticket[:-1], "é\x00":
             self.assertFalse(self.redeem(self.ann, wrong))
-
-    def test_hashed(self):
-        """No file holds the ticket."""
-        ticket = self.issue(self.ann)
-        self.db.close()
-        stored = b"".join(path.read_bytes() for path in self.folder.iterdir())
-        self.assertIn(b"guest", stored)
-        self.assertNotIn(ticket.encode(), stored)
 
     def test_lifetimes(self):
         """An unused ticket lasts 30 days, or a year for a guest."""
@@ -45,14 +39,6 @@ class TicketTests(StoreTestCase):
         self.redeem(self.ann, ticket, 20)
         self.assertFalse(self.redeem(self.ann, ticket, 50))
         self.assertTrue(self.redeem(self.ann, ticket, 49))
-
-    def test_extended_daily(self):
-        """Use within a day of the last extension writes nothing."""
-        ticket = self.issue(self.ann)
-        log = self.folder / "linbound.sqlite3-wal"
-        before = log.read_bytes()
-        self.assertTrue(self.redeem(self.ann, ticket, 0.99))
-        self.assertEqual(log.read_bytes(), before)
 
     def test_newest_kept(self):
         """Only an account's newest 16 tickets work; other accounts keep theirs."""
@@ -82,3 +68,25 @@ class TicketTests(StoreTestCase):
         self.db.transact(tickets.purge_expired, NOW + 30 * DAY)
         self.assertEqual(self.count(schema.tickets), 1)
         self.assertTrue(self.redeem(self.guest, live, 30))
+
+
+class FileTests(TicketTestCase):
+    def test_hashed(self):
+        """No file holds the ticket."""
+        ticket = self.issue(self.ann)
+        self.db.close()
+        stored = b"".join(path.read_bytes() for path in self.folder.iterdir())
+        self.assertIn(b"guest", stored)
+        self.assertNotIn(ticket.encode(), stored)
+
+    def test_extended_daily(self):
+        """Use within a day of the last extension writes nothing."""
+        ticket = self.issue(self.ann)
+        log = self.folder / "linbound.sqlite3-wal"
+        before = log.read_bytes()
+        self.assertTrue(self.redeem(self.ann, ticket, 0.99))
+        self.assertEqual(log.read_bytes(), before)
+
+
+class PostgresTicketTests(OnPostgres, TicketTests):
+    pass

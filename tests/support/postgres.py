@@ -62,11 +62,11 @@ class Postgres:
             )
         self.start()
 
-    def new_database(self):
+    def new_database(self, options=""):
         """Make an empty database, and return its URL."""
         name = f"test{next(self._numbers)}"
         with psycopg.connect(self._url("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} {options}")
         return self._url(name)
 
     def start(self):
