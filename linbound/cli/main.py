@@ -13,6 +13,7 @@ SUBCOMMANDS = {
     "backup": "linbound.cli.backup:backup",
     "certificate": "linbound.cli.certificate:certificate",
     "config": "linbound.cli.config:config",
+    "database": "linbound.cli.database:database",
     "demo": "linbound.cli.demo:demo",
     "dungeon": "linbound.cli.dungeon:dungeon",
     "load": "linbound.cli.load:load",
