@@ -18,6 +18,7 @@ SETTINGS = (
     "daemon.interface=127.0.0.1",
     "linbound.port=0",
     "linbound.tls_port=0",
+    "metrics.port=off",
     "netgame.enabled=no",
     "winter.enabled=no",
     "web.port=0",
@@ -49,7 +50,7 @@ def daemon() -> Iterator[str]:
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
             try:
                 for line in process.stdout or ():
-                    if found := re.search(r"HTTP \S+:(\d+)", line):
+                    if found := re.search(r"web listens on HTTP \S+:(\d+)", line):
                         yield f"http://127.0.0.1:{found[1]}/"
                         return
                 raise SystemExit("The daemon did not start.")
@@ -81,7 +82,9 @@ def open_room(page: Page, name: str, map_title: str) -> None:
 def save(picture: bytes, name: str) -> None:
     IMAGES.mkdir(exist_ok=True)
     image = Image.open(BytesIO(picture)).convert("RGB")
-    image.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=4).save(IMAGES / name, optimize=True)
+    # A palette keeps the file small, and only this second pass dithers the sky's gradient.
+    palette = image.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=4)
+    image.quantize(palette=palette).save(IMAGES / name, optimize=True)
 
 
 def take_lobby(browser: Browser, url: str, page: Page) -> None:
@@ -106,13 +109,14 @@ def take_battle(page: Page) -> None:
         page.locator(f".team-{team}").get_by_role("button", name="Add computer").click()
         page.get_by_role("dialog").get_by_role("button", name="Easy").click()
     press(page, "Start")
+    press(page, "Whole map")
     for weapon in "12":
         page.locator('[data-action="fire"]:enabled').wait_for(timeout=120_000)
         page.wait_for_timeout(2500)
         page.keyboard.press(weapon)
         page.keyboard.press("Space", delay=1500)
         page.locator('[data-flying="true"]').wait_for()
-    page.wait_for_timeout(700)
+    page.wait_for_timeout(1000)
     save(page.screenshot(), "battle.png")
 
 
