@@ -63,7 +63,8 @@ class Worker:
             self._pending.remove(finished)
             finished.callback(None)
 
-        self._submit(work).addBoth(report).chainDeferred(answer).addBoth(finish)
+        working: Deferred[Any] = self._submit(work).addBoth(report)
+        working.chainDeferred(answer).addBoth(finish)
         return answer
 
     async def drain(self) -> None:

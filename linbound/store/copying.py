@@ -34,8 +34,8 @@ def _claim_empty(connection: Connection) -> None:
 
 def _copy(table: Table, reading: Connection, writing: Connection) -> int:
     copied = 0
-    for rows in reading.execute(select(table)).mappings().partitions(_ROWS_AT_ONCE):
-        writing.execute(insert(table), rows)
+    for rows in reading.execute(select(table)).partitions(_ROWS_AT_ONCE):
+        writing.execute(insert(table), [row._asdict() for row in rows])
         copied += len(rows)
     if (ids := table.autoincrement_column) is not None:
         # SQLite also remembers the ids of deleted rows, in tables that must not reuse them.
