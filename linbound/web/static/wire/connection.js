@@ -167,7 +167,7 @@ export class Connection {
     for (const datagram of channel.transmit()) this.#sendWithAck(datagram);
   }
 
-  /** @param {Uint8Array} datagram */
+  /** @param {Uint8Array<ArrayBuffer>} datagram */
   #sendWithAck(datagram) {
     clearTimeout(this.#ackTimer);
     this.#ackAt = Infinity;
