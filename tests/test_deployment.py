@@ -10,8 +10,9 @@ import stat
 import subprocess
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from twisted.trial.unittest import TestCase
+from twisted.trial.unittest import SkipTest, TestCase
 
 from linbound import capacity
 from linbound.client import Carrier, Refusal, Trust
@@ -32,6 +33,7 @@ from tests.support.daemons import (
 from tests.support.waiting import until
 
 ETC = Path(__file__).resolve().parent.parent / "etc"
+NOBODY = 65534
 
 
 async def port_of(process, line):
@@ -285,3 +287,23 @@ class UnitTests(TestCase):
         await daemon.expect(r"(?m)^<6>linbound listens on UDP")
         self.assertEqual(systemd.recv(64), b"READY=1")
         self.assertEqual(await Process(self, check.split()).wait(), 0)
+
+    async def test_unprivileged(self):
+        """The unit's command serves as a user who can write only to the state folder."""
+        identity = f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups", "--no-new-privs"
+        as_nobody = [require_tool("setpriv"), *identity]
+        reading = [*as_nobody, "test", "-x", sys.executable, "-a", "-r", capacity.__file__]
+        if os.geteuid() != 0 or subprocess.run(reading).returncode:
+            raise SkipTest("needs root, and an installation that other users can read")
+        state = Path(self.enterContext(TemporaryDirectory(dir="/tmp")))
+        (state / "linbound.ini").touch()
+        os.chown(state, NOBODY, NOBODY)
+        start = re.search(r"^ExecStart=(.*)", self.unit.read_text(), re.MULTILINE)[1]
+        command = start.replace(str(self.folder), str(state)).split()
+        settings = [f"--set={each}" for each in isolated_settings(state)]
+        daemon = Process(self, [*as_nobody, *command, *settings], cwd="/")
+        port = int((await daemon.expect(r"linbound listens on UDP \S+:(\d+);"))[1])
+        await start_match(*[await connect_client(self, port, name) for name in ("ann", "bob")])
+        await daemon.stop(signal.SIGTERM)
+        self.assertEqual({line[:3] for line in daemon.output.splitlines()}, {"<6>"}, daemon.output)
+        self.assertEqual((state / "linbound.sqlite3").stat().st_uid, NOBODY)

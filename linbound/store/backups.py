@@ -108,8 +108,13 @@ def whole_file(target: Path) -> Iterator[BinaryIO]:
 
 @contextmanager
 def scratch_in(folder: Path) -> Iterator[Path]:
-    with TemporaryDirectory(prefix=_SCRATCH, dir=folder) as scratch:
-        yield Path(scratch)
+    try:
+        scratch = TemporaryDirectory(prefix=_SCRATCH, dir=folder)
+    except OSError as error:
+        error.filename = folder  # The made-up name would mean nothing to the host.
+        raise
+    with scratch:
+        yield Path(scratch.name)
 
 
 def sync_folder(folder: Path) -> None:
