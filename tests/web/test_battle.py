@@ -16,7 +16,7 @@ _HOST = """async (room) => {
   const answer = (code, ...fields) => connection.request(code, fields, { responseId: prompt });
   const seats = new Map();
   let settings, prompt;
-  Object.assign(window, { ask, Code, log: [], walks: [] });
+  Object.assign(window, { ask, answer, Code, log: [], walks: [] });
   window.show = (options) => {
     window.view?.destroy();
     window.results = null;
@@ -58,6 +58,11 @@ _NAME_AN_ICON = """addEventListener("DOMContentLoaded", () => document.head.appe
   Object.assign(document.createElement("link"), { rel: "icon", href: "/favicon.svg" })
 ))"""
 _LAST = "(name) => log.findLast((each) => each.event === name)"
+# A real tap could last long enough to fire on a busy machine.
+_CLICK_IN_NO_TIME = """(button) => {
+  for (const type of ["pointerdown", "pointerup"])
+    button.dispatchEvent(new PointerEvent(type, { pointerId: 1 }));
+}"""
 _MY_SHOT = "() => log.find((each) => each.event === 'Shot' && each.sender === 'Zoe')"
 
 
@@ -125,7 +130,7 @@ class BattleTests(TestCase):
         self.assertGreater((times[-1] - times[0]) / (len(times) - 1), 1000 / 50)
 
     async def test_touch(self):
-        """On a phone every control is on the screen, the dial aims, and FIRE fires when let go."""
+        """On a phone every control is on the screen, the dial aims, and FIRE must be held."""
         page = await self.start(PHONE, items=["dual", "health", "bunge"], type="duo")
         for width, height in (390, 844), (844, 390):
             await page.set_viewport_size({"width": width, "height": height})
@@ -135,7 +140,16 @@ class BattleTests(TestCase):
         await dial.tap(position={"x": 20, "y": 20})
         await until(page, "() => document.querySelector('[data-angle]').dataset.angle > 120")
         angle = int(await dial.get_attribute("data-angle"))
-        await page.locator("[data-action=fire]").tap()
+        fire = page.locator("[data-action=fire]")
+        await fire.evaluate(_CLICK_IN_NO_TIME)
+        await expect(page.get_by_text("Hold FIRE to build up power")).to_be_visible()
+        touch = await page.context.new_cdp_session(page)
+        box = await fire.bounding_box()
+        finger = {"x": box["x"] + 9, "y": box["y"] + 9}
+        down = {"type": "touchStart", "touchPoints": [finger]}
+        await touch.send("Input.dispatchTouchEvent", down)
+        await Person(page).charge_to(100)
+        await touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
         self.assertEqual((await until(page, _MY_SHOT))["angle"], angle)
 
     async def test_items_and_refusal(self):
@@ -192,7 +206,7 @@ class BattleTests(TestCase):
     async def test_replay(self):
         """A replay plays to its results, though its map is gone and a mobile is unknown."""
         page = await self.start()
-        await page.keyboard.press("Space")
+        await page.evaluate("() => answer(Code.SHOT, 0, 45, 1)")  # At her own feet.
         await until(page, _MY_SHOT)
         await self.rex.leave_room()
         await until(page, _LAST, "Results")

@@ -9,6 +9,9 @@ import { Walker } from "./walker.js";
 export const FULL_POWER = 1000;
 export const SUPER_SHOT = 55;
 const CHARGE_MS = 2600;
+/** A weaker shot was a click, and would only hit the shooter. */
+const LEAST_POWER = 50;
+const HOLD_LONGER = "Hold FIRE to build up power, then let go.";
 const BLIP_MS = 90;
 /** A charge is let go this long before the turn would be lost. */
 const LAST_MOMENT_MS = 400;
@@ -86,7 +89,8 @@ export class Pilot {
     const { mine } = this.#field;
     const power = Math.round(this.charge * FULL_POWER);
     if (fire && this.charging && this.mayAct && mine) {
-      void this.#endTurn(this.#actions.shoot(power, mine.angle, this.weapon));
+      if (power < LEAST_POWER) void this.#attempt(Promise.reject(new Error(HOLD_LONGER)));
+      else void this.#endTurn(this.#actions.shoot(power, mine.angle, this.weapon));
     }
     this.#chargedSince = null;
     this.#field.changed = true;
