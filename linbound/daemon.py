@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from twisted.application.internet import TimerService
 from twisted.application.service import MultiService, Service
@@ -29,6 +29,9 @@ from linbound.web.service import WebService
 from linbound.winter.service import WinterService
 from linbound.workers import Worker
 
+if TYPE_CHECKING:
+    from linbound.cluster.membership import Membership
+
 DROP_REPORT_SECONDS = 60
 _MAX_WAITING_READS = 16
 
@@ -51,6 +54,7 @@ class Daemon(MultiService):
         super().__init__()
         self._log_to = log_to
         self._configuration = configuration
+        self.cluster = _membership(reactor, configuration)
         self.drops = Drops(reactor, configuration.settings.daemon.trace)
         self.state = State(reactor, configuration)
         self._files = Worker(reactor, "files", 1, _MAX_WAITING_READS)
@@ -65,6 +69,8 @@ class Daemon(MultiService):
                 reactor, configuration.settings, self.state, listeners, self.drops
             )
             self.linbound.setServiceParent(self)
+            if self.cluster:
+                self.linbound.make_courier = self.cluster.make_courier
             self.admin = AdminService(carriers, self.state, self.linbound)
             self.admin.setServiceParent(self)
             self.metrics = MetricsService(
@@ -103,6 +109,8 @@ class Daemon(MultiService):
         self._log.info("linbound {version}, settings: {files}", version=__version__, files=files)
         try:
             self.state.open()
+            if self.cluster:
+                self.cluster.join()
             self.keyring.start()
         except ConfigError as error:
             self._unbind.close()
@@ -111,6 +119,9 @@ class Daemon(MultiService):
         self._files.start()
         self._fit(self._configuration.settings.limits)
         super().startService()
+        if self.cluster:
+            web = self.namedServices.get("web")
+            self.cluster.start(self.linbound.listeners, web.url if web else "")
 
     def stopService(self) -> Deferred[None]:
         self._log.info("Stopping")
@@ -119,6 +130,8 @@ class Daemon(MultiService):
         return stopped.addCallback(lambda _: Deferred.fromCoroutine(self._close()))
 
     async def _close(self) -> None:
+        if self.cluster:
+            await self.cluster.leave()
         await self._files.stop(abandon_queue=True)
         await self.state.close()
         await self.metrics.close()
@@ -146,4 +159,20 @@ class Daemon(MultiService):
 def _matrix_service(reactor: Any, configuration: Configuration, state: State) -> Service:
     from linbound.matrix.service import MatrixService  # Most daemons need no HTTP client.
 
-    return MatrixService(reactor, configuration, state)
+    service = MatrixService(reactor, configuration, state)
+    if not configuration.settings.cluster.url:
+        return service
+    from linbound.cluster.election import Elected
+
+    return Elected(reactor, state, service)
+
+
+def _membership(reactor: Any, configuration: Configuration) -> "Membership | None":
+    if not configuration.settings.cluster.url:
+        return None
+    try:
+        from linbound.cluster.membership import Membership
+    except ModuleNotFoundError as error:
+        cause = f"{error.name} is missing; install linbound[cluster]"
+        raise configuration.error("cluster", "url", cause) from None
+    return Membership(reactor, configuration)

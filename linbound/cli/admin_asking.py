@@ -12,6 +12,8 @@ from linbound.config.errors import printable
 
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 7 * 86400, "y": 365 * 86400}
 
+_REACH_PLAYERS = frozenset({"reset-password", "role", "delete", "kick", "impose", "lift"})
+
 
 class DaemonStopped(click.ClickException):
     """With the status that systemctl gives for a service that is not running."""
@@ -41,6 +43,10 @@ def ask_store(command: str, **arguments: object) -> list[Row]:
         from linbound.admin import stopped  # It takes longer to import than a command to run.
 
     settings = current_configuration().settings.daemon
+    if current_configuration().settings.cluster.url and command in _REACH_PLAYERS:
+        raise click.ClickException(
+            "This world is stopped, and could not tell the others. Use one that is running."
+        )
     click.echo(f"The daemon is stopped; using {printable(settings.state_dir)}.", err=True)
     try:
         return stopped.perform(settings.database, settings.state_dir, command, arguments)

@@ -1,7 +1,7 @@
 """A method for each thing that a player can do."""
 
 from base64 import b64decode
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from typing import Any, Self
 
@@ -18,6 +18,7 @@ from linbound.net.dialing import Dial
 from linbound.net.route import Carrier, Route
 from linbound.net.trust import Trust
 from linbound.wire.codes import DEFAULT_PORT, Code, Refusal, Scope, Status
+from linbound.wire.community_events import World
 from linbound.wire.event import Event
 from linbound.wire.lobby_events import MapInfo, MapRow, PlayerInfo, ReplayRow
 from linbound.wire.match_events import Position
@@ -105,6 +106,35 @@ class Client(RoomRequests, ProgressRequests, CommunityRequests, OperatorRequests
     async def log_in_as_guest(self, name: str) -> None:
         """Make a guest account and log in to it. Only `ticket` opens it again."""
         await self._log_in(Code.GUEST_LOGIN, name)
+
+    async def list_worlds(self) -> list[World]:
+        """Return every world of the server, by name. It needs no login."""
+        return await self.request_rows(World, Code.WORLDS)
+
+    async def move_to(self, world: World | str) -> "Client":
+        """Return a client on another world. Any login goes with it, which closes this one."""
+        if isinstance(world, str):
+            listed = {each.name: each for each in await self.list_worlds()}
+            if world not in listed:
+                raise Refusal(Status.NOT_FOUND, "There is no such world.")
+            world = listed[world]
+        route = self.route
+        client = await connect(
+            self.reactor,
+            world.host or route.host,
+            world.port or world.tls_port or route.port,
+            carrier=route.carrier if world.port or not world.tls_port else Carrier.TLS,
+            trust=route.trust,
+            tls_port=world.tls_port or None,
+            timeout=self._timeout,
+        )
+        with ExitStack() as on_failure:
+            on_failure.callback(client.drop)
+            if self.login is not None:
+                await client.log_in_by_ticket(self.login, self.ticket or "")
+            on_failure.pop_all()
+        self.drop()
+        return client
 
     async def change_password(self, old: str, new: str) -> None:
         """Change the password. Every ticket stops working, this client's too."""

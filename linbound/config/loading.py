@@ -68,7 +68,12 @@ def load(path: Path | None, overrides: Sequence[str]) -> Configuration:
         for name in SECTIONS
     }
     origins = {name: entry.origin for name, entry in entries.items()}
-    return Configuration(Settings.model_validate(sections), files, origins)
+    configuration = Configuration(Settings.model_validate(sections), files, origins)
+    settings = configuration.settings
+    if settings.cluster.url and not (settings.daemon.database or "").startswith("postgres"):
+        cause = "worlds cannot share SQLite; set [daemon] database to a postgresql:// URL"
+        raise configuration.error("cluster", "url", cause)
+    return configuration
 
 
 def _find_files(path: Path | None) -> tuple[Path, ...]:

@@ -10,6 +10,7 @@ from pydantic import Field, model_validator
 
 from linbound.config import values
 from linbound.config.battle import BattleSettings
+from linbound.config.cluster import ClusterSettings
 from linbound.config.community import CommunitySettings
 from linbound.config.matrix import MatrixSettings
 from linbound.config.metrics import MetricsSettings
@@ -133,8 +134,8 @@ class LimitsSettings(Section):
     )
     encrypted_connections: values.Count = Field(
         default=50000,
-        description="DTLS associations and TLS connections of all services together. Each takes up "
-        "to 85 KiB.",
+        description="DTLS associations and TLS, HTTP and HTTPS connections of all services "
+        "together, WebSockets included. Each takes up to 85 KiB.",
     )
     failed_logins_per_minute: values.Count = Field(
         default=10,
@@ -168,6 +169,7 @@ class Settings(Frozen):
     community: CommunitySettings = Field(default_factory=CommunitySettings)
     limits: LimitsSettings = Field(default_factory=LimitsSettings)
     web: WebSettings = Field(default_factory=WebSettings)
+    cluster: ClusterSettings = Field(default_factory=ClusterSettings)
     metrics: MetricsSettings = Field(default_factory=MetricsSettings)
     retention: RetentionSettings = Field(default_factory=RetentionSettings)
     netgame: NetgameSettings = Field(default_factory=NetgameSettings)

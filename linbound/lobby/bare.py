@@ -54,6 +54,7 @@ class BareDialect:
         """Take a bare player out of the lobby."""
         del self._players[player.peer], self._lobby.online[player.account.key]
         del self._lobby.community.present[player.account.id]
+        self._lobby.community.courier.release(player.account.id)
         self._lobby.occupancy.leave(origin_of(player.peer.address))
         self._expiries.cancel(player)
 
@@ -119,6 +120,7 @@ class BareDialect:
         self._players[peer] = lobby.online[account.key] = player
         lobby.community.present[account.id] = player
         self._expire([player], player.heard_at)
+        await lobby.community.courier.claim(player)
         return _DONE
 
     def _expire(self, players: list[BarePlayer], now: float) -> None:

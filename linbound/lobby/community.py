@@ -1,13 +1,15 @@
 """The ties of the players on this server, kept in step with the store."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
+
+from twisted.internet.defer import Deferred
 
 from linbound.lobby import notices
 from linbound.lobby.chat_memory import ChatMemory
 from linbound.lobby.connection import Audience, Connection
-from linbound.lobby.courier import Courier
+from linbound.lobby.courier import Courier, whereabouts
 from linbound.lobby.moderation import Moderation
 from linbound.lobby.players import BarePlayer, Player
 from linbound.lobby.ties import (
@@ -24,9 +26,9 @@ from linbound.lobby.ties import (
 from linbound.net.addresses import origin_of
 from linbound.net.limits import Allowance, Allowances
 from linbound.store.addresses import Block
-from linbound.store.standing import OWN_ACCOUNT, Guild, Standing
+from linbound.store.standing import OWN_ACCOUNT, Guild, Sanction, Standing
 from linbound.wire.codes import CloseReason, Refusal, Status
-from linbound.wire.community_events import Contact, Location, Measure, OwnRole, Relation, Role
+from linbound.wire.community_events import Contact, Measure, OwnRole, Relation, Role
 
 if TYPE_CHECKING:
     from linbound.lobby.lobby import Lobby
@@ -39,11 +41,11 @@ REPORTS_PER_HOUR = 20
 class Community:
     """Indexes those online, so that nothing here has to walk them all."""
 
-    def __init__(self, lobby: "Lobby") -> None:
+    def __init__(self, lobby: "Lobby", courier: Courier) -> None:
         self._lobby = lobby
         self._now = lobby.backend.wall_time
         settings = lobby.settings.community
-        self.courier = Courier(lobby)
+        self.courier = courier
         self.moderation = Moderation(lobby.backend, self.courier)
         self.chat = ChatMemory(settings.remembered_lines)
         self.present: dict[int, Player | BarePlayer] = {}
@@ -73,8 +75,8 @@ class Community:
 
     def moved(self, player: Player) -> None:
         """A player has entered or left a room, or its match has begun or ended."""
-        if player.ties.friends and not player.connection.closed:
-            self._show(player, self.courier.locate(player.account.id))
+        if not player.connection.closed:
+            self._show(player, whereabouts(player))
 
     def departed(self, player: Player, replaced: bool) -> None:
         """A player's connection has closed."""
@@ -82,8 +84,9 @@ class Community:
         self._index_guild(player, player.ties.guild, None)
         for other_id in player.ties.blocked:
             self._index_block(player, other_id, False)
-        if player.ties.friends and not (replaced or self._lobby.stopping):
+        if not (replaced or self._lobby.stopping):
             self._show(player, OFFLINE)
+            self.courier.release(player.account.id)
 
     def deaf_to(self, author_id: int) -> set[Connection]:
         """The connections that an author's messages skip: blockers', and the author's own."""
@@ -134,6 +137,7 @@ class Community:
             case Enrolled(guild):
                 self._index_guild(player, ties.guild, guild)
                 ties.guild = guild
+                self.courier.update(player)
             case Appointed(role):
                 ties.role = role
                 player.connection.send(OwnRole(role).encode())
@@ -154,27 +158,38 @@ class Community:
             allowance.give_back()
             raise
 
-    def _show(self, player: Player, whereabouts: Whereabouts) -> None:
-        if whereabouts != player.ties.shown:
-            player.ties.shown = whereabouts
-            self.courier.tell(player.ties.friends, Location(player.login, *whereabouts).encode())
+    def _show(self, player: Player, where: Whereabouts) -> None:
+        if where != player.ties.shown:
+            player.ties.shown = where
+            self.courier.show(player)
 
     def _relate(self, player: Player, change: Related) -> None:
         ties, other = player.ties, {change.other_id}
         is_friend = change.relation is Relation.FRIEND
         is_blocked = change.relation is Relation.BLOCKED
-        if is_friend and not ties.friends:
-            ties.shown = self.courier.locate(player.account.id)
         ties.friends = ties.friends | other if is_friend else ties.friends - other
         ties.blocked = ties.blocked | other if is_blocked else ties.blocked - other
         self._index_block(player, change.other_id, is_blocked)
-        player.connection.send(self.describe(*change).encode())
+        self.courier.update(player)
+        Deferred.fromCoroutine(self._tell_of_relation(player, change))
 
-    def describe(self, other_id: int, login: str, relation: Relation) -> Contact:
-        """An entry of a friend list."""
-        if relation is Relation.FRIEND:
-            return Contact(login, relation, *self.courier.locate(other_id))
-        return Contact(login, relation, "", 0)
+    async def _tell_of_relation(self, player: Player, change: Related) -> None:
+        [contact] = await self.describe([change])
+        # Finding a friend on another world takes a moment, in which the friendship may end.
+        holds = change.relation is not Relation.FRIEND or change.other_id in player.ties.friends
+        if holds and change.login and not player.connection.closed:
+            player.connection.send(contact.encode())
+
+    async def describe(self, entries: Sequence[tuple[int, str, Relation]]) -> list[Contact]:
+        """The entries of a friend list, from the id, login and relation of each."""
+        friends = [other_id for other_id, _, relation in entries if relation is Relation.FRIEND]
+        places = await self.courier.locate(friends)
+        return [
+            Contact(login, relation, *places[other_id])
+            if other_id in places
+            else Contact(login, relation, "", 0)
+            for other_id, login, relation in entries
+        ]
 
     def _sanction(self, player: Player, change: Sanctioned) -> None:
         if change.measure is Measure.MUTE:
@@ -189,6 +204,12 @@ class Community:
         mutes = player.ties.mutes
         if not sources.isdisjoint(mutes):
             player.ties.mutes = {each: mutes[each] for each in mutes.keys() - sources}
+            self._tell_of_mutes(player)
+
+    def set_mutes(self, player: Player, mutes: Mapping[str, Sanction]) -> None:
+        """Replace a player's mutes, and tell them if that changes the one that binds."""
+        before, player.ties.mutes = notices.binding(player.ties.mutes, self._now()), mutes
+        if notices.binding(mutes, self._now()) != before:
             self._tell_of_mutes(player)
 
     def _tell_of_mutes(self, player: Player) -> None:

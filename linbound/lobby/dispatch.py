@@ -55,7 +55,7 @@ class Dispatcher:
             except Exception as error:
                 self._fail(connection, code, error)
             else:
-                if request.waits:
+                if outcome is not None:
                     self._wait_for(connection, code, outcome, now)
                 elif connection.request is not None:
                     connection.done()

@@ -21,11 +21,13 @@ from linbound.lobby.channels import Channels
 from linbound.lobby.community import Community
 from linbound.lobby.computers import shared_mind
 from linbound.lobby.connection import Connection
+from linbound.lobby.courier import Courier
 from linbound.lobby.credentials import Credentials
 from linbound.lobby.drain import Matches
 from linbound.lobby.players import BarePlayer, Player
 from linbound.lobby.quick_match import QuickMatch
 from linbound.lobby.recorder import Recorder
+from linbound.lobby.room import Member
 from linbound.lobby.room_list import RoomList
 from linbound.lobby.rooms import Rooms
 from linbound.lobby.shop import Shop
@@ -77,6 +79,7 @@ class Lobby:
         catalogue: Mapping[str, Item],
         drops: Drops,
         random: Random,
+        make_courier: Callable[["Lobby"], Courier] = Courier,
     ) -> None:
         self.settings = settings
         self.clock = clock
@@ -102,9 +105,9 @@ class Lobby:
         self.quick_match = QuickMatch(self)
         self.matches = Matches()
         self.mind = shared_mind(clock)
-        self.recorder = Recorder(clock, backend, self.online, settings.battle.max_replays)
+        self.recorder = Recorder(clock, backend, self.keep_current, settings.battle.max_replays)
         self.shop = Shop(catalogue, backend.wall_time)
-        self.community = Community(self)
+        self.community = Community(self, make_courier(self))
         self.administration = Administration(backend, self)
 
     def server_info(self) -> ServerInfo:
@@ -141,6 +144,7 @@ class Lobby:
             raise Refusal(Status.BANNED, f"You are banned: {account.ban.reason}")
         if account and account.id in self._renaming:
             raise Refusal(Status.BUSY, "This account is being renamed; try again in a moment.")
+        self.community.courier.check_entry(account.id if account else None)
         if account and self._has_place(account):
             return
         if self._is_full():
@@ -186,6 +190,23 @@ class Lobby:
         self.switchboard.logged_in(connection)
         return player
 
+    def keep_current(self, account: Account) -> None:
+        """Replace the copy of an account that the store has just changed, wherever it is online."""
+        if player := self.online.get(account.key):
+            player.account = account
+        else:
+            self.community.courier.outdate(account.id)
+
+    def evict(self, player: Player | BarePlayer) -> None:
+        """End a login that one on another world has replaced. A seat in a match is kept."""
+        if isinstance(player, BarePlayer):
+            self.switchboard.bare.dismiss(player)
+            return
+        member = player.member
+        self.switchboard.close(player.connection, CloseReason.REPLACED)
+        if member is not None and not self.stopping:
+            self._lose(member)
+
     def depart(self, player: Player, reason: CloseReason) -> None:
         """Take out a player whose connection has closed."""
         del self.online[player.account.key]
@@ -195,14 +216,10 @@ class Lobby:
         member = player.member
         if member is None or self.stopping:
             return
-        playing = member.team and member.room.match is not None
         if reason is CloseReason.REPLACED:
             member.room.vacate(member)
-        elif playing and reason in (CloseReason.IDLE, CloseReason.SLOW):
-            # A bad network is not desertion: the turn timer decides that.
-            member.room.vacate(member)
-            member.room.note_presence(member, connected=False)
-            member.room.find_owner()
+        elif reason in (CloseReason.IDLE, CloseReason.SLOW):
+            self._lose(member)
         else:
             self.rooms.leave(member)
 
@@ -211,7 +228,7 @@ class Lobby:
         if not self.draining:
             self.draining = True
             self.quick_match.stop()
-            self.community.courier.tell_everyone(Notice("announcement", _DRAINING, 0).encode())
+            self.channels.send_to_all(Notice("announcement", _DRAINING, 0).encode(), ())
             self.matches.when_none().chainDeferred(self.drained)
 
     def wind_down(self) -> None:
@@ -227,6 +244,15 @@ class Lobby:
         """Close every connection, once the store has finished."""
         self.channels.stop()
         self.switchboard.stop()
+
+    def _lose(self, member: Member) -> None:
+        if member.team and member.room.match is not None:
+            # Losing a connection is not desertion: the turn timer decides that.
+            member.room.vacate(member)
+            member.room.note_presence(member, connected=False)
+            member.room.find_owner()
+        else:
+            self.rooms.leave(member)
 
     def _moved(self, player: Player) -> None:
         if self.online.get(player.account.key) is player:

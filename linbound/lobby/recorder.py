@@ -1,6 +1,6 @@
 """Gets each match's result onto disk, however long the store is down."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection as Transaction
@@ -8,8 +8,8 @@ from twisted.internet.interfaces import IDelayedCall, IReactorTime
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
-from linbound.lobby.players import BarePlayer, Player
 from linbound.store import replays, results
+from linbound.store.accounts import Account
 from linbound.store.results import FinishedMatch, Payout
 
 if TYPE_CHECKING:
@@ -30,12 +30,12 @@ class Recorder:
         self,
         clock: IReactorTime,
         backend: "Backend",
-        online: Mapping[str, Player | BarePlayer],
+        keep_current: Callable[[Account], None],
         max_replays: int,
     ) -> None:
         self._clock = clock
         self._backend = backend
-        self._online = online
+        self._keep_current = keep_current
         self._max_replays = max_replays
         self._failed: list[tuple[FinishedMatch, Recorded, MakeReplay]] = []
         self._retry: IDelayedCall | None = None
@@ -71,8 +71,7 @@ class Recorder:
             self._complained = False
             self._log.info("Results are being recorded again")
         for payout in payouts:
-            if player := self._online.get(payout.account.key):
-                player.account = payout.account
+            self._keep_current(payout.account)
         recorded(payouts)
 
     def _keep(

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
-from inspect import Parameter, iscoroutinefunction, signature
+from inspect import Parameter, signature
 from typing import Any, TypeVar, get_args
 
 from linbound.lobby.fields import Secret
@@ -55,7 +55,6 @@ class Request:
     fields: tuple[Field, ...]
     handler: Callable[..., Any]
     takes_player: bool
-    waits: bool
 
     def read(self, content: bytes) -> list[Any]:
         """Return the handler's arguments, or raise a Refusal that names the field at fault."""
@@ -93,8 +92,8 @@ def request(code: Code, states: frozenset[State]) -> Callable[[Handler], Handler
     `who` is the Connection if the request is allowed before login, and otherwise the Player.
     Each later parameter is a field, checked by the parser in its `Annotated` type; a lone
     `*values` takes every field, unchecked. A handler raises Refusal or replies; if it does
-    neither, status 0 ends the request. While a coroutine handler waits, so do the connection's
-    later requests.
+    neither, status 0 ends the request. A handler may be or return a coroutine; while that waits,
+    so do the connection's later requests.
     """
 
     def register(handler: Handler) -> Handler:
@@ -105,7 +104,6 @@ def request(code: Code, states: frozenset[State]) -> Callable[[Handler], Handler
             tuple(map(_field, parameters)),
             handler,
             takes_player=State.ANONYMOUS not in states,
-            waits=iscoroutinefunction(handler),
         )
         return handler
 

@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Callable
 from random import SystemRandom
 from typing import Any
 
@@ -12,6 +13,7 @@ from twisted.logger import Logger
 from linbound.config import Settings
 from linbound.config.balance_file import load_balance
 from linbound.listeners import Listeners
+from linbound.lobby.courier import Courier
 from linbound.lobby.lobby import Backend, Lobby
 from linbound.lobby.trace import Tracer
 from linbound.maps import load_maps
@@ -40,6 +42,7 @@ class LinBoundService(Service):
         self._state = state
         self._drops = drops
         self.listeners = listeners
+        self.make_courier: Callable[[Lobby], Courier] = Courier
         # One core is left for play.
         threads = max(1, min(4, (os.cpu_count() or 1) - 1))
         self._hashers = Worker(reactor, "passwords", threads, MAX_WAITING_HASHES)
@@ -61,6 +64,7 @@ class LinBoundService(Service):
             self._catalogue,
             self._drops,
             SystemRandom(),
+            self.make_courier,
         )
         receiver: Receiver = self.lobby.switchboard
         if settings.daemon.trace.networks:

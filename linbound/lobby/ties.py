@@ -16,9 +16,18 @@ _NO_MUTES: Mapping[str, Sanction] = MappingProxyType({})
 class Whereabouts(NamedTuple):
     place: Place
     room: int = 0
+    world: str = ""  # Empty for this one.
 
 
 OFFLINE = Whereabouts(Place.OFFLINE)
+
+
+class Pass(NamedTuple):
+    """What a browser keeps in order to log in again."""
+
+    login: str
+    ticket: str
+    guest: bool
 
 
 class Ties:

@@ -64,6 +64,11 @@ class WebService(Service):
     def tls_port(self) -> int | None:
         return self._https.port
 
+    @property
+    def url(self) -> str:
+        """The page that others should open, or nothing if none is served."""
+        return str(self._links.for_others() or self._links.for_host() or "")
+
     def startService(self) -> None:
         super().startService()
         self._worker.start()

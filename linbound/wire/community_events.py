@@ -1,4 +1,7 @@
-"""What the server says about friends, guilds and moderation. Times are Unix seconds."""
+"""What the server says about friends, guilds, worlds and moderation.
+
+Times are Unix seconds. A field `world` is empty for the receiver's own.
+"""
 
 from enum import StrEnum
 
@@ -55,6 +58,7 @@ class RoomInvitation(Event, code=Code.INVITE):
     inviter: str
     room: int
     room_name: str
+    world: str = ""
 
 
 class GuildInvitation(Event, code=Code.GUILD_INVITE):
@@ -89,6 +93,7 @@ class Contact(Event, code=Code.FRIENDS):
     relation: str
     place: str
     room: int
+    world: str = ""
 
 
 class Location(Event, code=Code.LOCATION):
@@ -97,6 +102,21 @@ class Location(Event, code=Code.LOCATION):
     login: str
     place: str
     room: int
+    world: str = ""
+
+
+class World(Event, code=Code.WORLDS):
+    """A row of the world list. An empty host is the one asked, and a port of 0 is not offered."""
+
+    name: str
+    min_level: int
+    max_level: int
+    load: int
+    players: int
+    host: str
+    port: int
+    tls_port: int
+    url: str
 
 
 class Notice(Event, code=Code.NOTICE):

@@ -179,7 +179,7 @@ class DeletionTests(AdminTestCase):
         self.bob.do(Code.REPORT, "ann", "rude")
         self.delete("ann")
         self.assertEqual(
-            self.bob.take().lines[-3:], ["92 ann|none||0", "72 Owls|ann|left", "72 Owls|bob|leads"]
+            self.bob.take().lines[-3:], ["92 ann|none||0|", "72 Owls|ann|left", "72 Owls|bob|leads"]
         )
         self.assertEqual((self.count("reports"), self.lobby.online["bob"].ties.friends), (0, set()))
         self.delete("bob")

@@ -22,18 +22,18 @@ class FriendTestCase(LobbyTestCase):
 class FriendTests(FriendTestCase):
     def test_consent(self):
         """A request shows nothing of where its target is, until the target asks back."""
-        self.assertEqual(self.ann.do(90, "BOB").lines, ["92 bob|outgoing||0", "0 outgoing"])
-        self.assertEqual(self.bob.take().lines, ["92 ann|incoming||0"])
+        self.assertEqual(self.ann.do(90, "BOB").lines, ["92 bob|outgoing||0|", "0 outgoing"])
+        self.assertEqual(self.bob.take().lines, ["92 ann|incoming||0|"])
         number = self.world.room(self.bob)
         self.assertEqual(self.ann.take(), [])
-        self.assertEqual(self.bob.do(90, "ann").lines, ["92 ann|friend|lobby|0", "0 friend"])
-        self.assertEqual(self.ann.take().lines, [f"92 bob|friend|room|{number}"])
+        self.assertEqual(self.bob.do(90, "ann").lines, ["92 ann|friend|lobby|0|", "0 friend"])
+        self.assertEqual(self.ann.take().lines, [f"92 bob|friend|room|{number}|"])
 
     def test_offline_request(self):
         """A request waits for a player who is offline."""
         self.bob.do(255)
         self.ann.do(90, "bob")
-        self.assertEqual(self.listed(self.world.return_of(self.bob)), ["92 ann|incoming||0"])
+        self.assertEqual(self.listed(self.world.return_of(self.bob)), ["92 ann|incoming||0|"])
 
     def test_removal(self):
         """A 91 declines, withdraws or unfriends on both sides, and ends presence."""
@@ -44,7 +44,7 @@ class FriendTests(FriendTestCase):
         self.befriend(self.ann, self.bob)
         self.bob.do(91, "ann")
         self.world.room(self.bob)
-        self.assertEqual(self.ann.take().lines, ["92 bob|none||0"])
+        self.assertEqual(self.ann.take().lines, ["92 bob|none||0|"])
         self.assertEqual(self.listed(self.ann) + self.listed(self.bob), [])
 
     def test_refusals(self):
@@ -72,7 +72,7 @@ class FriendTests(FriendTestCase):
         self.bob.do(255)
         self.world.return_of(self.bob)
         places = [f"room|{number}", f"match|{number}", "lobby|0", "offline|0", "lobby|0"]
-        self.assertEqual(self.ann.take().lines, [f"221 bob|{place}" for place in places])
+        self.assertEqual(self.ann.take().lines, [f"221 bob|{place}|" for place in places])
         self.assertEqual(self.cat.take(), [])
 
     def test_second_login(self):
@@ -80,14 +80,14 @@ class FriendTests(FriendTestCase):
         self.befriend(self.ann, self.bob)
         number = self.world.room(self.bob)
         self.world.return_of(self.bob)
-        self.assertEqual(set(self.ann.take().lines), {f"221 bob|room|{number}"})
+        self.assertEqual(set(self.ann.take().lines), {f"221 bob|room|{number}|"})
 
     def test_new_name(self):
         """A guest who registers under a new name keeps friends, who are told."""
         self.befriend(self.ann, self.bob)
         self.bob.do(21, "robert", PASSWORD)
         self.assertEqual(self.ann.take().lines, ["21 bob|robert"])
-        self.assertEqual(self.listed(self.ann), ["92 robert|friend|lobby|0"])
+        self.assertEqual(self.listed(self.ann), ["92 robert|friend|lobby|0|"])
 
 
 class InvitationTests(FriendTestCase):
@@ -95,7 +95,7 @@ class InvitationTests(FriendTestCase):
         """An invitation names the room, and opens it to that player alone."""
         [number] = self.ann.do(50, "den", "secret").fields
         self.ann.do(56, "bob")
-        self.assertEqual(self.bob.take().lines, [f"56 ann|{number}|den"])
+        self.assertEqual(self.bob.take().lines, [f"56 ann|{number}|den|"])
         self.assertEqual([each.request(49, number).code for each in (self.bob, self.cat)], [0, 3])
 
     def test_refusals(self):
@@ -139,17 +139,17 @@ class BlockTests(FriendTestCase):
         for code in 56, 71, 90:
             self.assertEqual(self.bob.request(code, "ann").code, 0)
         self.assertEqual(self.ann.take(), [])
-        self.assertEqual(self.listed(self.ann), ["92 bob|blocked||0"])
+        self.assertEqual(self.listed(self.ann), ["92 bob|blocked||0|"])
         self.assertEqual(self.ann.do(74).codes, [0])
 
     def test_ends_friendship(self):
         """Blocking a friend ends the friendship, and a block outlasts the other's requests."""
         self.befriend(self.ann, self.bob)
         self.ann.do(93, "bob")
-        self.assertEqual(self.bob.take().lines, ["92 ann|none||0"])
+        self.assertEqual(self.bob.take().lines, ["92 ann|none||0|"])
         for request in (90, "ann"), (91, "ann"), (93, "ann"), (93, "ann", 0):
             self.bob.do(*request)
-        self.assertEqual(self.listed(self.ann), ["92 bob|blocked||0"])
+        self.assertEqual(self.listed(self.ann), ["92 bob|blocked||0|"])
 
     def test_unblock(self):
         """After an unblock, chat arrives again."""

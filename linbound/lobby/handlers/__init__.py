@@ -14,6 +14,7 @@ from linbound.lobby.handlers import (
     replays,
     rooms,
     shop,
+    worlds,
 )
 
 __all__ = [
@@ -30,4 +31,5 @@ __all__ = [
     "replays",
     "rooms",
     "shop",
+    "worlds",
 ]

@@ -34,7 +34,7 @@ async def register(
     invitation_code: Hidden = "",
 ) -> None:
     """Make an account, or make a guest's account a full one."""
-    _require_privacy(connection)
+    require_privacy(connection)
     code = _required_code(lobby, invitation_code)
     name, guest = prepare_name(login), connection.player
     if guest is None or guest.account.password_hash is not None:
@@ -52,6 +52,8 @@ async def register(
         lobby.online[account.key] = player
         if renames and isinstance(player, Player):
             _tell_of_new_name(lobby, player, old.login)
+    else:
+        lobby.community.courier.outdate(account.id)
 
 
 @request(Code.LOGIN, ANONYMOUS)
@@ -60,12 +62,12 @@ async def log_in(
 ) -> None:
     """Log in by password, and get a ticket."""
     _check_version(version)
-    _require_privacy(connection)
+    require_privacy(connection)
     account = await lobby.credentials.check_password(connection.origin, login, password)
     lobby.check_entry(account.points, account)
     with lobby.place_reserved(account):
         entry = await lobby.credentials.enter_with_new_ticket(connection.origin, account)
-    _welcome(lobby, connection, entry)
+    await _welcome(lobby, connection, entry)
 
 
 @request(Code.TICKET_LOGIN, ANONYMOUS)
@@ -76,11 +78,11 @@ async def log_in_by_ticket(
     _check_version(version)
     entry = await lobby.credentials.enter_by_ticket(connection.origin, login, ticket)
     if entry.account.password_hash is not None:
-        _require_privacy(connection)
+        require_privacy(connection)
     elif not lobby.settings.community.guests:
         raise _no_guests()
     lobby.check_entry(entry.account.points, entry.account)
-    _welcome(lobby, connection, entry)
+    await _welcome(lobby, connection, entry)
 
 
 @request(Code.GUEST_LOGIN, ANONYMOUS)
@@ -94,7 +96,7 @@ async def log_in_as_guest(
     lobby.check_entry(STARTING_POINTS)
     with lobby.place_reserved():
         entry = await lobby.credentials.enter_as_guest(connection.origin, prepare_name(name))
-    _welcome(lobby, connection, entry)
+    await _welcome(lobby, connection, entry)
 
 
 @request(Code.CHANGE_PASSWORD, LOGGED_IN)
@@ -102,7 +104,7 @@ async def change_password(
     lobby: "Lobby", player: Player, old_password: Hidden, new_password: Hidden
 ) -> None:
     """Change the password, and end every ticket."""
-    _require_privacy(player.connection)
+    require_privacy(player.connection)
     if player.account.password_hash is None:
         raise Refusal(Status.INVALID, "A guest has no password; register to choose one.")
     origin = player.connection.origin
@@ -126,7 +128,8 @@ def _look_up(transaction: Transaction, key: str, now: float) -> tuple[Account, G
     return account, guilds.guild_of(transaction, account.id)
 
 
-def _require_privacy(connection: Connection) -> None:
+def require_privacy(connection: Connection) -> None:
+    """Refuse a connection that is not fit for a full account's secrets."""
     if connection.peer.guests_only:
         raise Refusal(Status.FORBIDDEN, "Only guests may play over plain HTTP; use HTTPS.")
 
@@ -149,6 +152,7 @@ def _required_code(lobby: "Lobby", offered: str) -> str | None:
 
 def _tell_of_new_name(lobby: "Lobby", player: Player, old_login: str) -> None:
     courier, news = lobby.community.courier, Renamed(old_login, player.login).encode()
+    courier.update(player)
     courier.tell(player.ties.friends, news)
     if player.ties.guild:
         courier.tell_guild(player.ties.guild.id, news)
@@ -160,7 +164,7 @@ def _check_version(version: str) -> None:
         raise Refusal(Status.UNSUPPORTED_VERSION, sentence)
 
 
-def _welcome(lobby: "Lobby", connection: Connection, entry: Entry) -> None:
+async def _welcome(lobby: "Lobby", connection: Connection, entry: Entry) -> None:
     if connection.closed:
         return
     account = entry.account
@@ -171,6 +175,7 @@ def _welcome(lobby: "Lobby", connection: Connection, entry: Entry) -> None:
     if member := lobby.rooms.seat_of(account.id):
         member.room.return_to(member, player)
     lobby.community.greet(player)
+    await lobby.community.courier.claim(player)
 
 
 def _describe(lobby: "Lobby", account: Account, guild: Guild | None) -> bytes:

@@ -1,6 +1,7 @@
 """Chat in every scope."""
 
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Coroutine
+from typing import TYPE_CHECKING, Annotated, Any
 
 from linbound.identity.names import name_key
 from linbound.lobby.connection import Audience
@@ -23,8 +24,10 @@ _CHAT, _ROOM_CHAT = int(Code.CHAT), int(Code.ROOM_CHAT)
 
 
 @request(Code.CHAT, LOGGED_IN)
-def chat(lobby: "Lobby", player: Player, user: str, text: ChatText) -> None:
-    """Say something to the scope or the player that the recipient names."""
+def chat(
+    lobby: "Lobby", player: Player, user: str, text: ChatText
+) -> Coroutine[Any, Any, None] | None:
+    """Say something to the scope or the player that the recipient names. Only a whisper waits."""
     assert player.connection.request is not None
     recipient = player.connection.request[4] or _SERVER
     content = player.login + SEPARATOR + text
@@ -37,10 +40,8 @@ def chat(lobby: "Lobby", player: Player, user: str, text: ChatText) -> None:
     elif recipient.startswith(b"#"):
         raise Refusal(Status.INVALID, "This server knows no such scope.")
     else:
-        listener_id, login = find_online(lobby, recipient.decode(errors="replace"))
-        payload = _spend_on(lobby, player, _CHAT, login.encode(), content)
-        lobby.community.courier.tell([listener_id], payload, player.account.id)
-        player.connection.reply(payload)
+        return _whisper(lobby, player, recipient.decode(errors="replace"), content)
+    return None
 
 
 @request(Code.TEAM_CHAT, SEATED)
@@ -61,9 +62,9 @@ def server_chat(lobby: "Lobby", player: Player, text: ChatText) -> None:
     _say_to_everyone(lobby, player, Code.SERVER_CHAT, text)
 
 
-def find_online(lobby: "Lobby", login: str) -> tuple[int, str]:
+async def find_online(lobby: "Lobby", login: str) -> tuple[int, str]:
     """Return a player's account id and login as registered, or refuse."""
-    found = lobby.community.courier.find(name_key(login) or "")
+    found = await lobby.community.courier.find(name_key(login) or "")
     if found is None:
         raise Refusal(Status.NOT_FOUND, "That player is not online.")
     return found
@@ -89,6 +90,13 @@ def _say_nearby(lobby: "Lobby", player: Player, code: int, scope: bytes, content
     else:
         audience.send(payload, connection)
     connection.reply(payload)
+
+
+async def _whisper(lobby: "Lobby", player: Player, recipient: str, content: str) -> None:
+    listener_id, login = await find_online(lobby, recipient)
+    payload = _spend_on(lobby, player, _CHAT, login.encode(), content)
+    lobby.community.courier.tell([listener_id], payload, player.account.id)
+    player.connection.reply(payload)
 
 
 def _say_to_guild(lobby: "Lobby", player: Player, content: str) -> None:

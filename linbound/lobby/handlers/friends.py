@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Annotated
 
+from linbound.lobby.courier import whereabouts
 from linbound.lobby.fields import number
 from linbound.lobby.handlers.chat import find_online
 from linbound.lobby.players import Player
@@ -37,8 +38,9 @@ async def remove_friend(lobby: "Lobby", player: Player, login: str) -> None:
 @request(Code.FRIENDS, LOGGED_IN)
 async def list_friends(lobby: "Lobby", player: Player) -> None:
     """List friends, waiting requests and blocks."""
-    for entry in await lobby.backend.transact(contacts.list_for, player.account.id):
-        player.connection.send_row(lobby.community.describe(*entry).encode())
+    entries = await lobby.backend.transact(contacts.list_for, player.account.id)
+    for contact in await lobby.community.describe(entries):
+        player.connection.send_row(contact.encode())
 
 
 @request(Code.BLOCK, LOGGED_IN)
@@ -51,19 +53,19 @@ async def block(
 
 
 @request(Code.INVITE, SEATED)
-def invite(lobby: "Lobby", player: Player, login: str) -> None:
+async def invite(lobby: "Lobby", player: Player, login: str) -> None:
     """Ask a player into one's room, which they can then join without its password."""
     community, room = lobby.community, player.seat.room
     community.require_voice(player)
-    invitee_id, _ = find_online(lobby, login)
-    if community.courier.locate(invitee_id).room == room.number:
+    invitee_id, _ = await find_online(lobby, login)
+    if whereabouts(community.present.get(invitee_id)).room == room.number:
         raise Refusal(Status.INVALID, "That player is here already.")
     if len(room.invited) >= MAX_INVITED and invitee_id not in room.invited:
         raise Refusal(Status.FULL, "Too many players have been invited to this room.")
     with community.approach(player):
         room.invited.add(invitee_id)
         invitation = RoomInvitation(player.login, room.number, room.name)
-        community.courier.tell([invitee_id], invitation.encode(), player.account.id)
+        community.courier.invite(invitee_id, invitation, player.account.id)
 
 
 def _publish(lobby: "Lobby", player: Player, change: contacts.Change) -> None:

@@ -70,8 +70,9 @@ async def list_guild(lobby: "Lobby", player: Player, guild: str = "") -> None:
             player.connection.send_row(invitation.encode())
         return
     found, members = await backend.transact(_roster, guild or (own.name if own else ""))
+    places = await lobby.community.courier.locate(each.id for each in members if found == own)
     for member in members:
-        online = found == own and lobby.community.courier.locate(member.id) != OFFLINE
+        online = places.get(member.id, OFFLINE) != OFFLINE
         leads, level = member is members[0], level_for(member.points)
         row = GuildMember(found.name, member.login, leads, level, online)
         player.connection.send_row(row.encode())

@@ -11,7 +11,6 @@ from linbound.lobby.requests import LOGGED_IN, request
 from linbound.shop import trades, worth
 from linbound.shop.catalogue import SLOTS, Item
 from linbound.store import holdings
-from linbound.store.accounts import Account
 from linbound.store.holdings import Holding
 from linbound.wire.codes import Code, Refusal, Status
 from linbound.wire.progress_events import Bought, ItemEffect, Offer, Outfit, Owned, Sold
@@ -53,7 +52,7 @@ async def buy(
     account, price, held = await lobby.backend.transact(
         trades.buy, player.account.id, _item(lobby, item), period, now
     )
-    _keep_current(lobby, account)
+    lobby.keep_current(account)
     player.connection.reply(Bought(item, price, account.gold, _seconds_left(held, now)).encode())
 
 
@@ -63,7 +62,7 @@ async def sell(lobby: "Lobby", player: Player, item: str) -> None:
     account, price, _ = await lobby.backend.transact(
         trades.sell, player.account.id, item, lobby.backend.wall_time()
     )
-    _keep_current(lobby, account)
+    lobby.keep_current(account)
     player.connection.reply(Sold(item, price, account.gold).encode())
 
 
@@ -77,7 +76,7 @@ async def wear(
         account = await lobby.backend.transact(
             trades.wear, account.id, _item(lobby, item), bool(on), lobby.backend.wall_time()
         )
-        _keep_current(lobby, account)
+        lobby.keep_current(account)
     slots = dict.fromkeys(SLOTS, "") | {each.slot: each.id for each in lobby.shop.outfit(account)}
     caps = Bonuses(**lobby.balance.bonus_caps.model_dump())
     effects = _effects(lobby.shop.bonuses(account).within(caps))
@@ -88,12 +87,6 @@ def _item(lobby: "Lobby", item_id: str) -> Item:
     if item_id not in lobby.shop.catalogue:
         raise Refusal(Status.NOT_FOUND, "The shop has no such item.")
     return lobby.shop.catalogue[item_id]
-
-
-def _keep_current(lobby: "Lobby", account: Account) -> None:
-    # By now another login may have replaced the one that asked.
-    if online := lobby.online.get(account.key):
-        online.account = account
 
 
 def _effects(bonuses: Bonuses) -> tuple[ItemEffect, ...]:

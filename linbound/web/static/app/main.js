@@ -3,6 +3,7 @@
 import { followInvitation } from "./parts/joining.js";
 import { announceNews } from "./parts/news.js";
 import { Shell } from "./parts/shell.js";
+import { arrive } from "./parts/travel.js";
 import { entrance, stopped } from "./screens/entrance.js";
 import { chooseScreen } from "./screens/index.js";
 import { role } from "./state/account.js";
@@ -86,6 +87,7 @@ async function start() {
   announceNews();
   watch(FOREVER, [phase], followPhase);
   watch(FOREVER, [phase, role, route, room, match, outcome], followRoute);
+  await attempt(arrive);
   await resume();
 }
 

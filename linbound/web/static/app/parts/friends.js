@@ -9,6 +9,7 @@ import { button, form, iconButton, submit } from "../ui/controls.js";
 import { h, live } from "../ui/dom.js";
 import { goToRoom } from "./joining.js";
 import { befriend, invite, playerName } from "./player.js";
+import { goToWorld } from "./travel.js";
 
 /** @import { Contact } from "../../wire/events.js" */
 /** @import { Child } from "../ui/dom.js" */
@@ -55,7 +56,7 @@ function group(title, relation, actions) {
 }
 
 /** @param {Contact} contact */
-function whereabouts({ place, room: number }) {
+function whereabouts({ place, room: number, world }) {
   /** @type {Record<string, string>} */
   const words = {
     offline: "Offline",
@@ -63,13 +64,15 @@ function whereabouts({ place, room: number }) {
     room: `In room ${number}`,
     match: "In a match",
   };
-  return place && h("small", `presence at-${place}`, words[place] ?? place);
+  const text = `${words[place] ?? place}${world && ` on ${world}`}`;
+  return place && h("small", `presence at-${place}`, text);
 }
 
 /** @param {Contact} contact */
-function friendAction({ login, place, room: number }) {
-  if (place === "offline" || (room.value && number === door.value.number)) return null;
+function friendAction({ login, place, room: number, world }) {
+  if (place === "offline" || (room.value && !world && number === door.value.number)) return null;
   if (room.value) return button("Invite", () => invite(login), SMALL);
+  if (world) return button("Join", () => goToWorld(world, number), SMALL);
   const watching = place === "match";
   return number > 0 && button(watching ? "Watch" : "Join", () => goToRoom(number, watching), SMALL);
 }

@@ -7,6 +7,7 @@ import { linkTo } from "../state/route.js";
 import { on, send } from "../state/server.js";
 import { attempt, toast } from "../ui/toasts.js";
 import { goToRoom } from "./joining.js";
+import { goToWorld } from "./travel.js";
 
 /** @type {Record<string, string>} */
 const GUILD_CHANGES = {
@@ -22,8 +23,10 @@ export function announceNews() {
     // These two end the session, and the page that follows shows them.
     if (kind !== "kicked" && kind !== "banned") toast(text, "notice");
   });
-  on("RoomInvitation", ({ inviter, room, roomName }) => {
-    toast(`${inviter} invites you to “${roomName}”.`, "question", ["Join", () => goToRoom(room)]);
+  on("RoomInvitation", ({ inviter, room, roomName, world }) => {
+    const join = () => (world ? goToWorld(world, room) : goToRoom(room));
+    const where = world && ` on ${world}`;
+    toast(`${inviter} invites you to “${roomName}”${where}.`, "question", ["Join", join]);
   });
   /** @type {Map<string, () => void>} */
   const requests = new Map();

@@ -10,6 +10,7 @@ import { contacts, contactsWho } from "../state/contacts.js";
 import { room } from "../state/room.js";
 import { linkTo } from "../state/route.js";
 import { wornBy } from "../state/wardrobe.js";
+import { worlds } from "../state/worlds.js";
 import { button, choice, gold } from "../ui/controls.js";
 import { fill, h, live } from "../ui/dom.js";
 import { openAccount } from "./account.js";
@@ -29,7 +30,7 @@ export class Shell {
   /** @param {AbortSignal} signal Ends when the player logs out. */
   constructor(signal) {
     const logo = h("img", { src: "/app/art/logo.svg", alt: "LinBound" });
-    const sources = [this.#screen, this.#drawerOpen, this.#unread, role, room];
+    const sources = [this.#screen, this.#drawerOpen, this.#unread, role, room, worlds];
     const top = h(
       "header",
       "top",
@@ -71,6 +72,7 @@ export class Shell {
       ([name, screen]) =>
         screen.icon &&
         mayOpen(screen) &&
+        (screen.isOffered?.() ?? true) &&
         entry(linkTo(name), screen, icon(screen.icon), screen.title),
     );
     const drawer = button([icon("chat"), "Chat"], () => open.set(!open.value), {

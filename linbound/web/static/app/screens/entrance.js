@@ -4,6 +4,7 @@ import { scenery } from "../art/scenery.js";
 import { insecureNotice, passwordField, signUpFields } from "../parts/account.js";
 import { playComputer } from "../parts/quick-play.js";
 import { otherGames } from "../parts/sharing.js";
+import { otherWorlds } from "../parts/travel.js";
 import { isGuest } from "../state/account.js";
 import { route } from "../state/route.js";
 import { site } from "../state/server.js";
@@ -49,7 +50,7 @@ export function stopped(why) {
 /** @param {Child} card */
 function outdoors(card) {
   const logo = h("h1", {}, h("img", { src: "/app/art/logo.svg", alt: "LinBound" }));
-  return h("main", "entrance", scenery(), logo, card, otherGames());
+  return h("main", "entrance", scenery(), logo, card, otherWorlds(), otherGames());
 }
 
 /** @param {HTMLElement} card @param {Admission} admission @param {string} way */

@@ -3,6 +3,7 @@
 import { role } from "../state/account.js";
 import { match, outcome, room } from "../state/room.js";
 import { route } from "../state/route.js";
+import { worlds } from "../state/worlds.js";
 
 /**
  * @typedef {object} Screen
@@ -10,6 +11,7 @@ import { route } from "../state/route.js";
  * @property {() => Promise<{show: Show}>} load
  * @property {import("../art/icons.js").IconName} [icon] With one, the screen is in the menu.
  * @property {string[]} [roles] Only these can open it. The server guards its requests.
+ * @property {() => boolean} [isOffered] Whether it is in the menu just now.
  * @property {boolean} [fillsWindow]
  */
 
@@ -29,6 +31,12 @@ export const SCREENS = {
     icon: "gauge",
     roles: ["admin"],
     load: () => import("./operator.js"),
+  },
+  worlds: {
+    title: "Worlds",
+    icon: "globe",
+    isOffered: () => worlds.value.length > 1,
+    load: () => import("./worlds.js"),
   },
   replay: { title: "Replay", fillsWindow: true, load: () => import("./replay.js") },
 };

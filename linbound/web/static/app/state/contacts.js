@@ -33,5 +33,5 @@ on("Contact", (contact) => {
   else contacts.value.set(contact.login, contact);
   contacts.changed();
 });
-on("Location", ({ login, place, room }) => amend(login, { place, room }));
+on("Location", ({ login, place, room, world }) => amend(login, { place, room, world }));
 on("Renamed", ({ oldLogin, login }) => amend(oldLogin, { login }));

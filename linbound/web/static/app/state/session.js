@@ -9,6 +9,7 @@ import { door, enterRoom, forgetRoom, lookUpRoom, room } from "./room.js";
 import { ask, connection, loadGame, on, send } from "./server.js";
 import { recall, remember } from "./storage.js";
 import { loadCatalogue } from "./wardrobe.js";
+import { loadWorlds } from "./worlds.js";
 
 /**
  * `arriving` leaves the page as it is, and `stopped` waits for the user. `why` is a sentence.
@@ -75,6 +76,15 @@ export async function logOut() {
   phase.set({ stage: "outside" });
 }
 
+export function ownPass() {
+  return pass;
+}
+
+/** Takes on a login that has come from another world. @param {typeof pass} brought */
+export function adopt(brought) {
+  keep(brought);
+}
+
 /** The tab that replaced this one may have stored a newer ticket. */
 export function comeBack() {
   pass = recall("pass") ?? pass;
@@ -122,7 +132,7 @@ async function logInBy(code, fields, guest, former) {
   const [login, ticket] = (await send(code, ...fields, PROTOCOL_VERSION)).fields;
   keep({ login, ticket, guest });
   // These are answered after any seat that was kept has been described.
-  await Promise.all([refreshMe(), loadGame(), loadContacts(), loadCatalogue()]);
+  await Promise.all([refreshMe(), loadGame(), loadContacts(), loadCatalogue(), loadWorlds()]);
   const lost = former && !room.value && !(await returnTo(former));
   trouble.set("");
   phase.set({ stage: "inside", why: lost ? "Your room closed while you were cut off." : "" });

@@ -1,0 +1,82 @@
+"""What worlds send each other: the accounts addressed, a kind and JSON, with spaces between."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple, get_args
+
+from pydantic import ConfigDict, TypeAdapter
+
+from linbound.lobby.ties import Change, Whereabouts
+
+
+class Told(NamedTuple):
+    """A message for the accounts addressed."""
+
+    payload: bytes
+    author_id: int
+
+
+class ToldGuild(NamedTuple):
+    guild_id: int
+    payload: bytes
+    author_id: int
+
+
+class ToldEveryone(NamedTuple):
+    """The one letter that also comes back to the world that sent it."""
+
+    world: str
+    payload: bytes
+    author_id: int
+
+
+class Moved(NamedTuple):
+    """A friend of the accounts addressed is somewhere else."""
+
+    account_id: int
+    login: str
+    where: Whereabouts
+
+
+class Contested(NamedTuple):
+    """The account addressed has logged in on another world."""
+
+
+class Outdated(NamedTuple):
+    """The store knows more of the accounts addressed than their world does."""
+
+
+class WorldsChanged(NamedTuple):
+    """A world has come or gone."""
+
+
+class Pulse(NamedTuple):
+    """A world's proof to itself that letters still reach it."""
+
+
+Letter = (
+    Told | ToldGuild | ToldEveryone | Moved | Contested | Outdated | WorldsChanged | Pulse | Change
+)
+
+_BYTES_AS_BASE64 = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+_KINDS: dict[str, TypeAdapter[Any]] = {
+    kind.__name__: TypeAdapter(kind, config=_BYTES_AS_BASE64) for kind in get_args(Letter)
+}
+
+
+def address(account_ids: Iterable[int]) -> str:
+    """A list of accounts as it travels."""
+    return ",".join(map(str, account_ids))
+
+
+def write(letter: Letter) -> str:
+    """A letter's kind and content. The directory puts the address in front."""
+    kind = type(letter).__name__
+    return f"{kind} {_KINDS[kind].dump_json(letter).decode()}"
+
+
+def read(message: bytes) -> tuple[list[int], Letter]:
+    """Return the accounts addressed and the letter, or raise ValueError."""
+    accounts, kind, content = message.decode().split(" ", 2)
+    if kind not in _KINDS:
+        raise ValueError("no such kind of letter")
+    return [int(each) for each in accounts.split(",") if each], _KINDS[kind].validate_json(content)

@@ -1,0 +1,138 @@
+"""Catches up from the store with what a letter did not, or could not, say of an account."""
+
+from collections.abc import Iterable, Mapping
+from itertools import islice
+from typing import NamedTuple
+
+from sqlalchemy import Connection as Transaction
+from twisted.internet.defer import Deferred
+from twisted.internet.interfaces import IDelayedCall
+
+from linbound.lobby.lobby import Lobby
+from linbound.lobby.players import BarePlayer, Player
+from linbound.lobby.ties import Appointed, Enrolled, Related, Sanctioned
+from linbound.net.addresses import origin_of
+from linbound.store import accounts, contacts, standing
+from linbound.store.accounts import Account
+from linbound.store.errors import StoreError
+from linbound.store.standing import Sanction, Standing, longest
+from linbound.wire.community_events import Location, Measure, Relation
+from linbound.workers import Overloaded
+
+RETRY_SECONDS = 2
+_AT_ONCE = 25  # So that other work for the store gets its turn.
+
+
+class _Known(NamedTuple):
+    origin: bytes
+    contacts: frozenset[int]
+
+
+class _Stored(NamedTuple):
+    account: Account
+    standing: Standing
+    contacts: dict[int, Related]
+
+
+class Rereader:
+    """Holds at most one entry for each player, however long the store is down."""
+
+    def __init__(self, lobby: Lobby) -> None:
+        self._lobby = lobby
+        self._due: dict[int, bool] = {}
+        self._is_working = False
+        self._retry: IDelayedCall | None = None
+
+    def reread(self, account_ids: Iterable[int], show_friends: bool = False) -> None:
+        """Bring players up to date, and perhaps tell them again where each friend is."""
+        for account_id in account_ids:
+            if account_id in self._lobby.community.present:
+                self._due[account_id] = show_friends or self._due.get(account_id, False)
+        if not self._is_working:
+            self._is_working = True
+            Deferred.fromCoroutine(self._work())
+
+    def stop(self) -> None:
+        if self._retry is not None and self._retry.active():
+            self._retry.cancel()
+
+    async def _work(self) -> None:
+        try:
+            while self._due and not self._lobby.stopping:
+                batch = {each: self._due.pop(each) for each in list(islice(self._due, _AT_ONCE))}
+                try:
+                    await self._catch_up(batch)
+                except (StoreError, Overloaded):
+                    self._due |= batch
+                    self.stop()
+                    self._retry = self._lobby.clock.callLater(RETRY_SECONDS, self.reread, ())
+                    return
+        finally:
+            self._is_working = False
+
+    async def _catch_up(self, batch: Mapping[int, bool]) -> None:
+        backend, present = self._lobby.backend, self._lobby.community.present
+        players = {each: present[each] for each in batch if each in present}
+        before = {each: _state(player) for each, player in players.items()}
+        known = {each: _known(player) for each, player in players.items()}
+        found = await backend.transact(_read, known, backend.wall_time())
+        for each, player in players.items():
+            if present.get(each) is not player or _state(player) != before[each]:
+                self.reread([each], batch[each])  # What was read may be the older of the two.
+            elif self._apply(player, found.get(each)) and batch[each]:
+                Deferred.fromCoroutine(self._show_friends(player, found[each]))
+
+    def _apply(self, player: Player | BarePlayer, stored: _Stored | None) -> bool:
+        """Return whether the player may stay."""
+        community = self._lobby.community
+        if stored is None or stored.account.login != player.account.login:
+            reason = f"your account has been {'renamed' if stored else 'deleted'}."
+            community.apply(player, Sanctioned(None, Sanction(reason, None), None))
+            return False
+        if ban := longest(stored.standing.bans.values()):
+            community.apply(player, Sanctioned(Measure.BAN, ban, None))
+            return False
+        player.account = stored.account
+        if isinstance(player, Player):
+            ties, now = player.ties, stored.standing
+            if ties.role is not now.role:
+                community.apply(player, Appointed(now.role))
+            if ties.guild != now.guild:
+                community.apply(player, Enrolled(now.guild))
+            community.set_mutes(player, now.mutes)
+            for other_id in (ties.friends ^ now.friends) | (ties.blocked ^ now.blocked):
+                deleted = Related(other_id, "", Relation.NONE)
+                community.apply(player, stored.contacts.get(other_id, deleted))
+        return True
+
+    async def _show_friends(self, player: Player | BarePlayer, stored: _Stored) -> None:
+        friends = [each for each in stored.contacts.values() if each.relation is Relation.FRIEND]
+        for friend in await self._lobby.community.describe(friends):
+            if isinstance(player, Player) and not player.connection.closed:
+                location = Location(friend.login, friend.place, friend.room, friend.world)
+                player.connection.send(location.encode())
+
+
+def _known(player: Player | BarePlayer) -> _Known:
+    if isinstance(player, Player):
+        return _Known(player.connection.origin, player.ties.friends | player.ties.blocked)
+    return _Known(origin_of(player.peer.address), frozenset())
+
+
+def _state(player: Player | BarePlayer) -> tuple[object, ...]:
+    if isinstance(player, BarePlayer):
+        return (player.account,)
+    ties = player.ties
+    return player.account, ties.role, ties.guild, ties.friends, ties.blocked, ties.mutes
+
+
+def _read(transaction: Transaction, known: Mapping[int, _Known], now: float) -> dict[int, _Stored]:
+    found = {}
+    for each, account in accounts.read(transaction, known, now).items():
+        listed = {entry[0]: Related(*entry) for entry in contacts.list_for(transaction, each)}
+        if former := known[each].contacts - listed.keys():
+            for other in accounts.read(transaction, former, now).values():
+                listed[other.id] = Related(other.id, other.login, Relation.NONE)
+        held = standing.read(transaction, account, known[each].origin, now)
+        found[each] = _Stored(account, held, listed)
+    return found
