@@ -5,6 +5,8 @@ Twisted's parser handles the rest. It spends more on a frame than a game does on
 
 from struct import Struct
 
+FINAL = 0x80
+CONTROL = 0x08
 WHOLE_BINARY = 0x82
 MASKED = 0x80
 

@@ -16,7 +16,7 @@ from linbound.net.limits import Allowance, Occupancy
 from linbound.net.peer import Peer, Receiver
 from linbound.net.poller import Batches, batches_for
 from linbound.net.tls.framing import MAX_FRAME
-from linbound.web.frames import MASKED, WHOLE_BINARY, find_payload, frame, unmask
+from linbound.web.frames import CONTROL, FINAL, MASKED, WHOLE_BINARY, find_payload, frame, unmask
 from linbound.web.policy import Refused
 from linbound.web.request import WebRequest
 
@@ -43,6 +43,7 @@ class WebSocketPeer(Peer):
         self._visit = visit
         self._datagrams = Allowance(server.rate, server.rate * _BURST_SECONDS)
         self._partial_frame = b""
+        self._in_fragments = False
         self._unused = 0  # Bytes of pings and the like, which a datagram forgives once a second.
         self._forgiven_at = visit.heard_at
 
@@ -84,14 +85,18 @@ class WebSocketPeer(Peer):
                 self._expel(CloseReason.MESSAGE_TOO_BIG, Drop.BAD_FRAME, _SIZE_RULE)
             elif start + size > len(data):
                 break
-            elif data[at] == WHOLE_BINARY:
-                self._deliver(unmask(data, start, size))
-            else:
+            elif data[at] != WHOLE_BINARY:
                 self._leave_to_twisted(data[at : start + size])
+            elif self._in_fragments:
+                self._expel(CloseReason.PROTOCOL_ERROR, Drop.BAD_FRAME, "a message is unfinished")
+            else:
+                self._deliver(unmask(data, start, size))
             at = start + size
         self._partial_frame = data[at:]
 
     def _leave_to_twisted(self, whole_frame: bytes) -> None:
+        if not whole_frame[0] & CONTROL:
+            self._in_fragments = not whole_frame[0] & FINAL
         self._unused += len(whole_frame)
         if self._unused > _MAX_UNUSED_BYTES:
             rule = "too many pings or fragments"

@@ -6,9 +6,10 @@ from wsproto.frame_protocol import CloseReason, Opcode
 
 from linbound.client.greeting import HELLO
 from linbound.net.drops import Drop
-from linbound.wire.codes import Code
+from linbound.wire.codes import PROTOCOL_VERSION, Code, Status
 from linbound.wire.envelope import decode_datagram, encode_payload, encode_unnumbered
 from tests.support.daemons import start_daemon
+from tests.support.world import datagram, message, messages_in
 from tests.web.support import UPGRADE, dial, eventually, fetch, forwarded, open_socket
 
 
@@ -52,6 +53,48 @@ class CarrierTests(TestCase):
         stream.send(HELLO[50:])
         self.assertEqual(await stream.receive(Opcode.PONG), b"there?")
         self.assertEqual(decode_datagram(await stream.receive())[3][0][2], Code.SERVER_INFO)
+
+    async def test_split_frames(self):
+        """Frames may arrive a byte at a time, whatever the form of their length."""
+        stream = await self.connect()
+        token = await open_connection(stream)
+        contents = b"short", b"long" * 100
+        frames = b"".join(stream.frames.send_data(ping(token, each)) for each in contents)
+        for at in range(len(frames)):
+            self.peer(token)._visit.dataReceived(frames[at : at + 1])
+        for content in contents:
+            self.assertTrue((await stream.receive()).endswith(content))
+
+    async def test_message_within_a_message(self):
+        """A datagram among fragments would buy room for more of them, without end."""
+        stream = await self.connect()
+        whole = bytes(stream.frames.send_data(HELLO))
+        stream.send(b"never finished", fin=False)
+        stream.transport.write(bytes(stream.frames.ping()) + whole)
+        self.assertEqual((await stream.receive(Opcode.CLOSE))[0], CloseReason.PROTOCOL_ERROR)
+        await self.assert_cut(stream, Drop.BAD_FRAME)
+
+    async def test_unlawful_frames(self):
+        """No mask, a reserved bit or opcode, or a stray continuation ends the connection."""
+        self.serve()
+        for head in b"\x82\x04", b"\xc2\x80", b"\x83\x80", b"\x80\x80":
+            stream = await open_socket(self, self.daemon, tls=self.tls)
+            stream.transport.write(head + bytes(4))
+            self.assertEqual((await stream.receive(Opcode.CLOSE))[0], CloseReason.PROTOCOL_ERROR)
+            await stream.lost
+
+    async def test_closing_in_a_batch(self):
+        """What comes before a close frame is handled, what follows is not, and others go on."""
+        leaver = await self.connect()
+        other = await open_socket(self, self.daemon, tls=self.tls)
+        token, other_token = await open_connection(leaver), await open_connection(other)
+        junk = bytes(leaver.frames.send_data(b"LB"))
+        first = leaver.frames.send_data(ping(token)) + junk
+        leaver.transport.write(bytes(first + leaver.frames.close(1000) + junk))
+        other.send(ping(other_token, b"still here"))
+        self.assertTrue((await other.receive()).endswith(b"still here"))
+        await leaver.lost
+        self.assertEqual(self.drops, {Drop.MALFORMED: 1})
 
     async def test_text(self):
         """A text message ends the connection, whatever follows it."""
@@ -167,6 +210,31 @@ class VisitorTests(TestCase):
             peer = daemon.linbound.lobby.switchboard.connections[token].peer
             self.assertEqual((str(peer.address), peer.encrypted, peer.guests_only), expected)
 
+    async def test_passwords_from_the_lan(self):
+        """A neighbour's password is refused over HTTP, though it may be a guest; not over HTTPS."""
+        daemon = start_daemon(self, "web.enabled=yes", "web.trusted_proxies=loopback")
+
+        async def ask(scheme, code, *fields):
+            stream = await open_socket(self, daemon, headers=forwarded("192.168.1.9", scheme))
+            token = await open_connection(stream)
+            stream.send(datagram(token, message(1, code, *fields)))
+            while not (messages := messages_in(await stream.receive())):
+                pass
+            return messages[0]
+
+        account = "ann", "correct horse"
+        self.assertEqual((await ask("https", Code.REGISTER, *account)).code, Status.DONE)
+        for code, *fields in (
+            (Code.REGISTER, "bob", "correct horse"),
+            (Code.LOGIN, *account, PROTOCOL_VERSION),
+        ):
+            refusal = await ask("http", code, *fields)
+            self.assertEqual(refusal.code, Status.FORBIDDEN)
+            self.assertIn("use HTTPS", refusal.fields[0])
+        guest = await ask("http", Code.GUEST_LOGIN, "cat", PROTOCOL_VERSION)
+        member = await ask("https", Code.LOGIN, *account, PROTOCOL_VERSION)
+        self.assertEqual([guest.fields[0], member.fields[0]], ["cat", "ann"])
+
     async def test_caps(self):
         """Past the cap for an address, or the overall one, a connection is closed at once."""
         for limit in "connections_per_address=1", "encrypted_connections=2":
@@ -177,11 +245,15 @@ class VisitorTests(TestCase):
             self.assertEqual(daemon.drops.totals[Drop.TOO_MANY_CONNECTIONS], 1)
 
     async def test_caps_behind_a_proxy(self):
-        """Behind a proxy, each visitor has a cap of its own."""
+        """Behind a proxy each visitor has a cap, however its address is written; IPv6 by /64."""
         settings = "web.trusted_proxies=loopback", "limits.connections_per_address=1"
         daemon = start_daemon(self, "web.enabled=yes", *settings)
-        statuses = [
-            (await fetch(self, daemon, "/ws/linbound", UPGRADE | forwarded(address))).status
-            for address in ("10.0.0.1", "10.0.0.1", "10.0.0.1", "10.0.0.2")
-        ]
-        self.assertEqual(statuses, [101, 101, 429, 101])
+        for addresses in (
+            ("10.0.0.1", "10.0.0.1", "::ffff:10.0.0.1", "10.0.0.2"),
+            ("fd00::1", "fd00::2", "fd00::3", "fd00:0:0:1::1"),
+        ):
+            statuses = [
+                (await fetch(self, daemon, "/ws/linbound", UPGRADE | forwarded(address))).status
+                for address in addresses
+            ]
+            self.assertEqual(statuses, [101, 101, 429, 101])

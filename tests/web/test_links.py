@@ -1,0 +1,57 @@
+"""The address that a host is given to share with the LAN."""
+
+import json
+from ipaddress import ip_address
+from types import SimpleNamespace
+
+from ifaddr import IP
+from twisted.logger import capturedLogs, formatEvent
+from twisted.trial.unittest import TestCase
+
+from linbound.web import links
+from tests.support.daemons import start_daemon
+from tests.web.support import fetch
+
+LAPTOP = {
+    "lo": ["127.0.0.1"],
+    "docker0": ["172.17.0.1"],
+    "wlan0": ["169.254.3.4", "203.0.113.7", "192.168.1.20"],
+}
+
+
+class LanLinkTests(TestCase):
+    def serve(self, adapters, *settings):
+        """The adapters are only named in links; nothing is sent to them."""
+        found = [
+            SimpleNamespace(name=name, ips=[IP(each, 24, name) for each in addresses])
+            for name, addresses in adapters.items()
+        ]
+        self.patch(links.ifaddr, "get_adapters", lambda: found)
+        with capturedLogs() as events:
+            self.daemon = start_daemon(self, "web.enabled=yes", "daemon.interface=all", *settings)
+        self.log = [formatEvent(event) for event in events]
+        self.web = self.daemon.getServiceNamed("web")
+
+    async def shared(self):
+        return json.loads((await fetch(self, self.daemon, "/site.json")).body)["share_url"]
+
+    async def test_lan(self):
+        """The log, the lobby and the QR code give the LAN address of a real adapter."""
+        self.serve(LAPTOP)
+        url = f"http://192.168.1.20:{self.web.port}/"
+        self.assertIn(f"To play, open http://127.0.0.1:{self.web.port}/", self.log)
+        self.assertIn(f"To play from another device, open {url}", self.log)
+        self.assertEqual(await self.shared(), url)
+        self.assertEqual((await fetch(self, self.daemon, "/qr.svg")).body, links.qr_code(url))
+        self.assertNotIn(ip_address("169.254.3.4"), links.own_addresses())
+
+    async def test_must_encrypt(self):
+        """Where the LAN may not use plain HTTP, its link is to HTTPS."""
+        self.serve(LAPTOP, "daemon.plaintext_from=loopback")
+        self.assertEqual(await self.shared(), f"https://192.168.1.20:{self.web.tls_port}/")
+
+    async def test_no_network(self):
+        """With only loopback, no other device is promised a link."""
+        self.serve({"lo": ["127.0.0.1"]})
+        self.assertEqual(await self.shared(), f"http://127.0.0.1:{self.web.port}/")
+        self.assertNotIn("another device", "".join(self.log))
