@@ -1,0 +1,1 @@
+"""Long trials of the promises in docs/reliability.md, each on a daemon of its own on loopback."""

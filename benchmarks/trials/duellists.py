@@ -1,0 +1,152 @@
+"""LinBound players who come, sign up, duel, shop and go, on every carrier."""
+
+from collections import Counter
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from functools import partial
+from itertools import count
+from random import Random
+from typing import Any
+
+from twisted.internet.defer import Deferred, TimeoutError
+from twisted.internet.task import deferLater
+
+from benchmarks.trials.receipts import Receipts
+from benchmarks.trials.routes import open_client
+from benchmarks.trials.troubles import Troubles
+from linbound.client import Client, Disconnected, Refusal, Status
+from linbound.load.player import Player, Table
+from linbound.load.tally import Tally
+from linbound.net.route import Route
+from linbound.wire.event import Event
+from linbound.wire.match_events import Results
+
+SETTINGS = ("battle.pace=0", "battle.turn_seconds=2")
+_PASSWORD = "only for this trial"
+_MOST_VISIT_SECONDS = 300
+_CHANCE = {"newcomer": 0.3, "password": 0.2, "computer": 0.1, "desertion": 0.05, "crash": 0.1}
+
+
+@dataclass
+class Member:
+    login: str
+    ticket: str
+    has_password: bool = False
+
+
+class _HastyPlayer(Player):
+    haste = 1.0
+
+    async def pause(self, least: float, most: float) -> None:
+        await super().pause(least / self.haste, most / self.haste)
+
+
+class Duellists:
+    """They outlast a daemon: give them the `routes` to the next."""
+
+    def __init__(self, reactor: Any, troubles: Troubles, haste: float) -> None:
+        self.routes: Mapping[str, Route] = {}
+        self.receipts = Receipts()
+        self.members: list[Member] = []
+        self.tally = Tally()
+        self.visits = Counter[str]()
+        self._reactor = reactor
+        self._troubles = troubles
+        self._haste = haste
+        self._random = Random()
+        self._names = (f"player{number}" for number in count())
+        self._away: list[Member] = []
+
+    async def visit(self) -> None:
+        """One table's worth, from connecting to leaving."""
+        await deferLater(self._reactor, self._random.random() / self._haste)
+        visiting = Deferred.fromCoroutine(self._visit())
+        await visiting.addTimeout(_MOST_VISIT_SECONDS, self._reactor)
+
+    async def _visit(self) -> None:
+        with ExitStack() as leaving:
+            owner = await self._arrive(leaving)
+            guest = None if self._happens("computer") else await self._arrive(leaving)
+            players = [owner, guest] if guest else [owner]
+            habits = [habit for each in players for habit in (each.take_turn, each.chat, each.ping)]
+            table = Table(owner, guest, self.tally)
+            await table.open()
+            with self._troubles.alongside(*map(self._keep_up, habits)):
+                await self._play(table)
+            for player in players:
+                if not self._happens("crash"):
+                    await player.client.log_out()
+
+    async def _play(self, table: Table) -> None:
+        playing = Deferred.fromCoroutine(table.play_match())
+        if self._happens("desertion"):
+            playing.addTimeout(self._random.uniform(1, 5) / self._haste, self._reactor)
+        with suppress(TimeoutError):
+            await playing
+
+    async def _keep_up(self, habit: Callable[[], Awaitable[None]]) -> None:
+        with suppress(Disconnected):  # The visit meets it too.
+            while True:
+                try:
+                    await habit()
+                except Refusal as refusal:
+                    if refusal.status is not Status.INVALID:  # The turn ran out on the way.
+                        raise
+
+    async def _arrive(self, leaving: ExitStack) -> Player:
+        carrier = self._random.choice(list(self.routes))
+        client = await open_client(self._reactor, self.routes[carrier])
+        leaving.callback(client.drop)
+        client.listeners.append(partial(self._note_result, client))
+        if self._away and not self._happens("newcomer"):
+            member = self._away.pop(self._random.randrange(len(self._away)))
+            leaving.callback(self._away.append, member)
+            await self._come_back(client, member)
+        else:
+            await client.log_in_as_guest(name := next(self._names))
+            self.members.append(member := Member(name, client.ticket or ""))
+            leaving.callback(self._away.append, member)
+            self.receipts.keep("account", name)
+            if self._happens("password"):
+                await client.register(name, _PASSWORD)
+                member.has_password = True
+                self.receipts.keep("password", name)
+        self.visits[carrier] += 1
+        await self._shop(client)
+        player = _HastyPlayer(client, self.tally, self._random)
+        player.haste = self._haste
+        return player
+
+    async def _come_back(self, client: Client, member: Member) -> None:
+        if member.has_password and self._happens("password"):
+            await client.log_in(member.login, _PASSWORD)
+            member.ticket = client.ticket or ""
+        else:
+            await client.log_in_by_ticket(member.login, member.ticket)
+        if client.room is not None:  # Its seat was kept after a crash.
+            await client.leave_room()
+        if history := await client.history():
+            await client.fetch_replay(history[0].match_id)
+        await client.leaderboard()
+
+    async def _shop(self, client: Client) -> None:
+        if owned := await client.inventory():
+            sold = await client.sell(self._random.choice(owned).item)
+            self.receipts.keep("trade", client.login, sold.item, sold.price)
+        gold = (await client.player_info()).gold
+        if offers := [offer for offer in await client.catalogue() if 0 < offer.day <= gold]:
+            bought = await client.buy(self._random.choice(offers).item, "day")
+            self.receipts.keep("trade", client.login, bought.item, -bought.price)
+            await client.wear(bought.item)
+
+    def _note_result(self, client: Client, event: Event) -> None:
+        if isinstance(event, Results) and client.match:
+            for each in event.players:
+                if each.login == client.login:
+                    self.receipts.keep(
+                        "result", client.match.id, each.login, each.gold, each.points
+                    )
+
+    def _happens(self, what: str) -> bool:
+        return self._random.random() < _CHANCE[what]
