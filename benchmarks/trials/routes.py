@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from twisted.internet.defer import Deferred
 from twisted.internet.endpoints import SSL4ClientEndpoint, TCP4ClientEndpoint
 from twisted.internet.error import ConnectError
 from twisted.internet.ssl import CertificateOptions
@@ -71,6 +72,7 @@ class _WebSocketLink(Link):
         self.carrier = "wss" if self.encrypted else "ws"
         self._reactor = reactor
         self._receiver = receiver
+        self.lost = Deferred[None]()
 
     def send(self, datagram: bytes) -> None:
         if not self.closed:
@@ -103,3 +105,4 @@ class _WebSocketLink(Link):
 
     def connectionLost(self, reason: Failure) -> None:
         self.closed = True
+        self.lost.callback(None)
