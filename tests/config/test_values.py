@@ -21,6 +21,9 @@ class ValueTests(ConfigTestCase):
             ("linbound", "plaintext_from", "none", AddressSet.parse("none")),
             ("battle", "turn_seconds", "0.5", 0.5),
             ("battle", "pace", "0", 0),
+            ("battle", "replays", "No", False),
+            ("rendezvous", "enabled", "Yes", True),
+            ("rendezvous", "enabled", "ON", True),
             ("limits", "messages_per_second", "1000000000", 10**9),
         ]:
             settings = load(None, [f"{section}.{key}={text}"]).settings

@@ -180,6 +180,15 @@ class AccountSanctionTests(ModerationTestCase):
         )
         self.assertEqual(self.world.return_of(self.ann).login, "ann")
 
+    def test_disconnected_owner(self):
+        """Another member owns the room of a disconnected owner, and an empty room goes."""
+        bob = self.world.guest("bob")
+        number = int(self.world.room(self.ann, bob))
+        self.mod.do(163, "account", "ann", "cool off")
+        self.assertEqual(bob.take().lines[-2:], ["145 ann", "59 bob"])
+        self.mod.do(163, "account", "bob", "cool off")
+        self.assert_refused(self.mod.request(49, number), 4)
+
     def test_unfit(self):
         """A sanction with an unfit target, time or reason gets 7, and is not recorded."""
         for fields in [
