@@ -89,11 +89,12 @@ class TLSWire(_Wire):
 
 
 class WebSocketWire(_Wire):
-    """A `Wire` over a WebSocket on HTTPS, as a browser's is."""
+    """A `Wire` over a WebSocket, as a browser's is, by default on HTTPS."""
 
-    def __init__(self, server: servers.Server) -> None:
-        started, port = monotonic(), server.logged_port("web listens on HTTPS")
-        self._socket = WebSocket(port, "/ws/linbound", _contexts()[1])
+    def __init__(self, server: servers.Server, tls: bool = True) -> None:
+        started, scheme = monotonic(), "HTTPS" if tls else "HTTP"
+        port = server.logged_port(f"web listens on {scheme}")
+        self._socket = WebSocket(port, "/ws/linbound", _contexts()[1] if tls else None)
         super().__init__(self._socket.stream)
         self._unread: list[bytes] = []
         _pace(started)
