@@ -20,7 +20,8 @@ from linbound.client import Trust
 TABLES = 10
 MOST_GROWTH = 0.03
 _HASTE = 3
-_IDLE_SECONDS = 30  # Not the default 300, so that crashed clients level off early in the run.
+# Crashed clients, and SQLite's cache of replays, must level off early for a leak to show.
+_LOW_BOUNDS = ("linbound.idle_timeout=30", "battle.max_replays=100")
 _EMPTYING_SECONDS = 120
 _LINES, _SAMPLES_PER_LINE = 20, 10
 _HELD = (
@@ -36,7 +37,7 @@ _HELD = (
 
 async def soak(reactor: Any, minutes: float, troubles: Troubles) -> None:
     """Clients come and go on every service and carrier, and memory must stay flat."""
-    settings = *duellists.SETTINGS, *passers_by.SETTINGS, f"linbound.idle_timeout={_IDLE_SECONDS}"
+    settings = *duellists.SETTINGS, *passers_by.SETTINGS, *_LOW_BOUNDS
     with (
         TemporaryDirectory() as folder,
         servers.daemon(f"daemon.state_dir={folder}", *settings) as server,
