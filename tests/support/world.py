@@ -53,13 +53,13 @@ EPOCH = 1_800_000_000.0
 PASSWORD = "correct horse"
 LONGEST_DATAGRAM = 1160
 
-_LISTS = {
+LISTS = {
     *(Code.ROOMS, Code.ROOM_UPDATE, Code.MAP, Code.MAPS, Code.ARSENAL, Code.REPLAY),
     *(Code.STATISTICS, Code.HISTORY, Code.LEADERBOARD, Code.CATALOGUE, Code.INVENTORY),
     *(Code.FRIENDS, Code.GUILD, Code.BANS, Code.AUDIT, Code.REPORTS, Code.SHARED_ADDRESSES),
-    *(Code.ONLINE, Code.ADMINISTER),
+    *(Code.ONLINE, Code.ADMINISTER, Code.WORLDS),
 }
-_NEVER_ANSWERED = {*Status, Code.PONG}
+NEVER_ANSWERED = {*Status, Code.PONG}
 _REFUSALS = {*Status} - {Status.DONE}
 _CHEAP_HASHER = PasswordHasher(time_cost=1, memory_cost=8, parallelism=1)
 
@@ -270,9 +270,9 @@ class Client:
         for message_id, _, code, *_ in messages:
             if token == self.token and message_id and message_id not in self.ends:
                 self._open.add(message_id)
-                if code in _LISTS:
+                if code in LISTS:
                     self._lists.add(message_id)
-                if code in _NEVER_ANSWERED:
+                if code in NEVER_ANSWERED:
                     self._unanswerable.add(message_id)
 
     def _hear(self, heard):

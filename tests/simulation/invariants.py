@@ -1,0 +1,89 @@
+"""What must hold of a lobby, whatever its clients, its network and its store do."""
+
+import gc
+from collections import Counter
+from types import FunctionType, ModuleType
+
+from sqlalchemy import select
+
+from linbound.lobby.connection import Connection
+from linbound.lobby.hosting import HostedMatch
+from linbound.lobby.players import BarePlayer, Player
+from linbound.lobby.room import Room
+from linbound.store import schema
+from linbound.store.schema.progress import ledger
+
+_TRANSIENT = Connection, Player, BarePlayer, Room, HostedMatch
+
+
+class Violation(AssertionError):
+    def __init__(self, invariant, detail):
+        super().__init__(f"{invariant}: {detail}")
+        self.invariant = invariant
+
+
+def require(condition, invariant, detail):
+    if not condition:
+        raise Violation(invariant, detail)
+
+
+def rows(world, columns):
+    return world.database.transact(lambda store: list(map(tuple, store.execute(select(*columns)))))
+
+
+def check_seats(lobby):
+    """Rooms, seats and those online agree."""
+    for room in lobby.rooms:
+        sizes, where = room.team_sizes().values(), f"room {room.number}"
+        require(room.owner in room.people, "seats", f"{where} has no owner")
+        require(max(sizes) <= room.settings.team_size, "seats", f"{where} has too large a team")
+        require(sum(sizes) == len(room.members), "seats", f"{where} has a member in no team")
+        for member in room.people + room.spectators:
+            player, who = member.player, f"{member.login} in {where}"
+            require(lobby.rooms.seat_of(member.account_id) is member, "seats", f"{who} is astray")
+            if player is None:
+                require(room.match is not None, "seats", f"{who} keeps a seat with no match")
+            else:
+                online = lobby.online.get(player.account.key) is player
+                require(online and member.login == player.login, "seats", f"{who} is a ghost")
+
+
+def check_gold(world):
+    """Call it while the store has no work waiting."""
+    gold, earned = dict(rows(world, schema.accounts.c["id", "gold"])), Counter()
+    for table in schema.match_players, ledger:
+        for account_id, change in rows(world, table.c["account_id", "gold"]):
+            earned[account_id] += change
+    for account_id, amount in gold.items():
+        detail = f"account {account_id} has {amount}, and rows for {earned[account_id]}"
+        require(0 <= amount == earned[account_id], "gold", detail)
+    for account in (player.account for player in world.lobby.online.values()):
+        detail = f"{account.login} has {account.gold} online, and {gold.get(account.id)} stored"
+        require(account.gold == gold.get(account.id), "gold", detail)
+
+
+def check_log(failures):
+    """Nothing has raised. `failures` are the log's events that have one."""
+    for event in failures:
+        raise Violation("exceptions", event["log_failure"].getTraceback())
+
+
+def check_empty(world):
+    """Call it long after the last client has gone."""
+    timers = world.clock.getDelayedCalls()
+    require(not timers, "leftovers", f"timers: {timers}")
+    held = Counter(type(o).__name__ for o in _reachable(world.lobby) if isinstance(o, _TRANSIENT))
+    require(not held, "leftovers", f"the lobby still holds {dict(held)}")
+
+
+def _reachable(lobby):
+    found, frontier = {id(lobby): lobby}, [lobby]
+    while frontier:
+        holder = frontier.pop()
+        is_function = isinstance(holder, FunctionType)
+        for each in holder.__closure__ or () if is_function else gc.get_referents(holder):
+            foreign = str(type(each).__module__).startswith(("tests.", "sqlalchemy."))
+            if not (id(each) in found or foreign or isinstance(each, type | ModuleType)):
+                found[id(each)] = each
+                frontier.append(each)
+    return found.values()

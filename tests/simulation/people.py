@@ -1,0 +1,215 @@
+"""Simulated people, who mostly try to play and otherwise do anything."""
+
+from linbound.identity.names import name_key
+from linbound.lobby.players import Player
+from linbound.lobby.requests import REQUESTS, State
+from linbound.net.addresses import parse_address
+from linbound.store import schema
+from linbound.wire.codes import Code, Status
+from linbound.wire.event import decode_event
+from linbound.wire.match_events import MatchStarted, Results, YourTurn
+from linbound.wire.progress_events import Bought, Sold
+from tests.simulation.invariants import rows
+from tests.simulation.network import QUALITIES, Path
+from tests.simulation.session import Session
+from tests.simulation.vocabulary import CHEAP_GOODS, ODD, fields_for
+from tests.support.world import PASSWORD
+
+CIRCLE = 8  # People deal mostly with these few neighbours, or requests would seldom meet.
+
+_STATUSES = frozenset(Status)
+_LOGINS = Code.LOGIN, Code.TICKET_LOGIN, Code.GUEST_LOGIN
+_TRADES = Code.BUY, Code.SELL
+_RECIPIENTS = ["ROOM", "TEAM", "CHANNEL", "#guild", "#x"]
+_FIRST_HOST = parse_address("10.2.0.0")
+
+
+class Person:
+    """Decides by looking at the server, and enters in `evidence` only what it was told."""
+
+    def __init__(self, network, evidence, everyone, number):
+        self.login = f"player{number}"
+        self.mood = "active"  # Then "idle", which only keeps the connection, and then "gone".
+        self.session = None
+        self._network, self._random = network, network.random
+        self._evidence = evidence
+        self._everyone = everyone
+        self._number = number
+        self._encrypted = self._random.random() < 0.5
+        self._path = self._new_path()
+        self._ticket = self._account_id = self._match_id = None
+        self._logged_in = False
+        self._prompt = 0
+        network.after(self._random.uniform(0, 5), self._live)
+
+    def leave(self):
+        """Log out, or just go."""
+        self.mood = "gone"
+        if self.session and self.session.connected and self._random.random() < 0.5:
+            self._ask(Code.LOGOUT)
+        elif self.session:
+            self.session.vanish()
+
+    @property
+    def _player(self):
+        player = self._network.world.lobby.online.get(name_key(self.login))
+        return player if isinstance(player, Player) else None
+
+    def _live(self):
+        if self.mood == "gone":
+            return
+        session, random = self.session, self._random
+        self._network.after(random.expovariate(0.5) if self.mood == "active" else 8, self._live)
+        if session is None or session.closed:
+            if self.mood == "active":
+                self._connect()
+        elif self.mood == "idle" or not session.connected or len(session.open) > 20:
+            session.keep_alive()
+        elif not self._logged_in:
+            self._log_in()
+        else:
+            acts = {self._play: 50, self._anything: 40, self._trade: 8, self._mishap: 4}
+            random.choices(list(acts), list(acts.values()))[0]()
+
+    def _new_path(self):
+        random = self._random
+        address = _FIRST_HOST + random.randrange(4096)
+        [quality] = random.choices(QUALITIES, [4, 4, 2, 1])
+        return Path(self._network, address, random.randrange(1, 2**16), self._encrypted, quality)
+
+    def _connect(self):
+        if self._random.random() < 0.5:
+            self._path = self._new_path()
+        self._logged_in, self._prompt, self._match_id = False, 0, None
+        self.session = Session(self._network, self._path, self._hear)
+
+    def _log_in(self):
+        if self.session.open:
+            self.session.keep_alive()
+        elif self._ticket:
+            self._ask(Code.TICKET_LOGIN, self.login, self._ticket, 1)
+        elif self._random.random() < 0.5:
+            self._ask(Code.GUEST_LOGIN, self.login, 1)
+        else:
+            self._ask(Code.REGISTER, self.login, PASSWORD)
+            self._ask(Code.LOGIN, self.login, PASSWORD, 1)
+
+    def _play(self):
+        player, random = self._player, self._random
+        if player is None:
+            self.session.keep_alive()
+        elif player.state is State.LOBBY:
+            rooms = [r for r in self._network.world.lobby.rooms if r.match is None]
+            if random.random() < 0.15:
+                self._ask(Code.QUICK_MATCH, "join")
+            elif rooms and random.random() < 0.6:
+                self._ask(Code.JOIN_ROOM, random.choice(rooms[-4:]).number)
+                self._ask(Code.SEAT, "B", 1)
+            else:
+                self._ask(Code.CREATE_ROOM, "room")
+                self._ask(Code.ROOM_SETTINGS, *self._fields(Code.ROOM_SETTINGS))
+        elif player.state is State.MATCH:
+            code = random.choice([Code.USE_ITEM, Code.POSITION, Code.DROP_IN, Code.SHOT])
+            self._ask(*[code, *self._fields(code)] if random.random() < 0.93 else [Code.LEAVE_ROOM])
+        elif player.member.room.owner is player.member:
+            self._ask(Code.MATCH, "start")
+        else:
+            sizes = player.member.room.team_sizes()
+            sizes[player.member.team] = sizes.get(player.member.team, 0) - 1
+            self._ask(Code.SEAT, min(filter(None, sizes), key=sizes.get), 1)
+
+    def _take_turn(self, session):
+        if session.connected and self.mood == "active":
+            self._ask(Code.SHOT, *self._fields(Code.SHOT))
+
+    def _trade(self):
+        self._ask(self._random.choice(_TRADES), self._random.choice(CHEAP_GOODS), "day")
+
+    def _anything(self):
+        """A few requests at once, most of them allowed in this state."""
+        random, player = self._random, self._player
+        allowed = [code for code in REQUESTS if player and player.state in REQUESTS[code].states]
+        for _ in range(random.choice([1, 1, 1, 4])):
+            if not allowed or random.random() < 0.05:
+                self._ask(random.randrange(256), *random.sample(ODD, random.randrange(4)))
+            elif (code := random.choice(allowed)) != Code.REGISTER:
+                self._ask(code, *self._fields(code))
+            else:  # A guest keeps its name or takes another.
+                self._ask(code, self.login + random.choice(["", "x"]), PASSWORD)
+
+    def _mishap(self):
+        kind = self._random.choice(["crash", "rebind", "rebind", "bare login", "junk"])
+        self._network.note(self.login, kind)
+        self._evidence.seen[kind] += 1
+        if kind == "crash":
+            self.session.vanish()
+        elif kind == "rebind":
+            self._path = self._new_path()
+            self.session.move_to(self._path)
+        elif kind == "bare login":
+            login = self._random.choice(self._neighbours())
+            self._new_path().send_to_server(f"\n{login}\x03{PASSWORD}\0".encode())
+        else:
+            junk = self._random.randbytes(self._random.randrange(60))
+            self._path.send_to_server(self._random.choice([b"", b"LB"]) + junk)
+
+    def _neighbours(self):
+        first = self._number - self._number % CIRCLE
+        return [each.login for each in self._everyone[first : first + CIRCLE]]
+
+    def _fields(self, code):
+        player, logins = self._player, self._neighbours()
+        if player and player.member and self._random.random() < 0.5:
+            logins = [member.login for member in player.member.room.members]
+        known = {
+            **dict.fromkeys(["login", "target", "mate"], logins),
+            "room number": [room.number for room in self._network.world.lobby.rooms],
+            "match id": [match_id for _, match_id, _ in self._evidence.results[-5:]],
+        }
+        return fields_for(code, self._random, known)
+
+    def _ask(self, code, *fields):
+        to = self._random.choice(_RECIPIENTS + self._neighbours()) if code == Code.CHAT else ""
+        self._network.note(self.login, ">", int(code), *map(repr, fields), to)
+        self._evidence.seen["requests"] += 1
+        if code in _TRADES and self._logged_in:
+            self._evidence.unrefused_trades[self._account_id] += 1
+        self.session.request(code, *fields, to=to, response=self._prompt)
+
+    def _hear(self, heard, ended):
+        self._network.note(self.login, "<", heard.code, heard.content[:100], ended or "")
+        refused = heard.code in _STATUSES and heard.code != Status.DONE
+        if ended is not None and not refused:
+            self._evidence.granted[ended] += 1
+        if ended in _LOGINS:
+            self._ticket = None
+            if not refused:
+                self._welcomed(*heard.fields)
+        elif ended in _TRADES and refused and self._logged_in:
+            self._evidence.unrefused_trades[self._account_id] -= 1
+        elif ended == Code.REGISTER and not refused and self._logged_in:
+            logins = dict(rows(self._network.world, schema.accounts.c["id", "login"]))
+            self.login = logins.get(self._account_id, self.login)
+        elif heard.code not in _STATUSES:
+            self._note(decode_event(heard), heard.id)
+
+    def _welcomed(self, login, ticket):
+        self.login, self._ticket, self._logged_in = login, ticket, True
+        account = self._network.world.account(login)
+        self._account_id = account and account.id
+
+    def _note(self, event, message_id):
+        evidence, account_id = self._evidence, self._account_id
+        match event:
+            case YourTurn():
+                self._prompt = message_id
+                self._network.after(self._random.uniform(0, 2), self._take_turn, self.session)
+            case MatchStarted():
+                self._match_id = event.match_id
+            case Results() if self._match_id:
+                gold = [each.gold for each in event.players if each.login == self.login]
+                evidence.results += [(account_id, self._match_id, each) for each in gold]
+            case Bought():
+                evidence.trades[account_id, event.item, -event.price] += 1
+            case Sold():
+                evidence.trades[account_id, event.item, event.price] += 1

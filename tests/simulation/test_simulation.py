@@ -1,0 +1,91 @@
+"""A few seeds of the simulation, and proof that each invariant notices a broken server."""
+
+from collections import Counter
+
+from twisted.trial.unittest import SynchronousTestCase
+
+from linbound.lobby.channels import Channels
+from linbound.lobby.connection import Connection
+from linbound.lobby.lobby import Lobby
+from linbound.lobby.recorder import Recorder
+from linbound.lobby.room import Room
+from linbound.lobby.rooms import Rooms
+from linbound.lobby.switchboard import Switchboard
+from linbound.store import accounts, results
+from linbound.wire.codes import Code
+from tests.simulation.invariants import Violation
+from tests.simulation.simulation import simulate
+
+SMALL = {"people": 16, "seconds": 20}
+
+
+def nothing(*arguments, **options):
+    pass
+
+
+class SimulationTests(SynchronousTestCase):
+    def test_seeds(self):
+        """The invariants hold, in runs that meet the faults and get as far as results."""
+        seen, finished = Counter(), 0
+        for seed, people, seconds in (0, 200, 20), (1, 40, 60), (2, 40, 60):
+            evidence = simulate(seed, people, seconds).evidence
+            seen += evidence.seen + evidence.granted
+            finished += len(evidence.results)
+        wanted = {"crash", "rebind", "store stalls", "store fails", Code.SHOT, Code.TICKET_LOGIN}
+        self.assertEqual(wanted - set(seen), set())
+        self.assertGreater(finished, 20)
+
+    def test_replay(self):
+        """A seed gives the same run every time."""
+        first, again, other = (simulate(seed, **SMALL).network.digest for seed in (3, 3, 4))
+        self.assertEqual(first, again)
+        self.assertNotEqual(first, other)
+
+
+class BrokenServerTests(SynchronousTestCase):
+    def assert_caught(self, invariant, owner, name, replacement):
+        self.patch(owner, name, replacement)
+        with self.assertRaises(Violation) as caught:
+            for seed in range(10):
+                simulate(seed, **SMALL)
+        self.assertEqual(caught.exception.invariant, invariant, caught.exception)
+
+    def test_ended_twice(self):
+        self.assert_caught("requests", Connection, "reply", Connection.send_row)
+
+    def test_never_ended(self):
+        self.assert_caught("requests", Connection, "done", nothing)
+
+    def test_gold_not_saved(self):
+        self.assert_caught("gold", accounts, "save", nothing)
+
+    def test_result_not_stored(self):
+        self.assert_caught("confirmations", results, "record", lambda *arguments: [])
+
+    def test_match_never_ends(self):
+        self.assert_caught("matches", Recorder, "record", nothing)
+
+    def test_empty_room_stays(self):
+        self.assert_caught("seats", Rooms, "close_if_deserted", nothing)
+
+    def test_connection_is_kept(self):
+        self.assert_caught("leftovers", Channels, "leave", nothing)
+
+    def test_timer_is_kept(self):
+        depart = Lobby.depart
+
+        def leaky(lobby, *arguments):
+            lobby.clock.callLater(10**6, nothing)
+            depart(lobby, *arguments)
+
+        self.assert_caught("leftovers", Lobby, "depart", leaky)
+
+    def test_long_datagram(self):
+        def amplify(switchboard, peer, datagram, now):
+            peer.send(datagram * 10)
+
+        self.assert_caught("size", Switchboard, "datagram_received", amplify)
+
+    def test_handler_raises(self):
+        self.assert_caught("exceptions", Room, "info", lambda room: 1 / 0)
+        self.flushLoggedErrors(ZeroDivisionError)
