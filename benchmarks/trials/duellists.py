@@ -1,8 +1,8 @@
 """LinBound players who come, sign up, duel, shop and go, on every carrier."""
 
 from collections import Counter
-from collections.abc import Awaitable, Callable, Mapping
-from contextlib import ExitStack, suppress
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
@@ -88,11 +88,8 @@ class Duellists:
     async def _keep_up(self, habit: Callable[[], Awaitable[None]]) -> None:
         with suppress(Disconnected):  # The visit meets it too.
             while True:
-                try:
+                with _excusing(Status.INVALID):  # The turn ran out on the way.
                     await habit()
-                except Refusal as refusal:
-                    if refusal.status is not Status.INVALID:  # The turn ran out on the way.
-                        raise
 
     async def _arrive(self, leaving: ExitStack) -> Player:
         carrier = self._random.choice(list(self.routes))
@@ -127,7 +124,8 @@ class Duellists:
         if client.room is not None:  # Its seat was kept after a crash.
             await client.leave_room()
         if history := await client.history():
-            await client.fetch_replay(history[0].match_id)
+            with _excusing(Status.NOT_FOUND):  # It has made way for newer ones.
+                await client.fetch_replay(history[0].match_id)
         await client.leaderboard()
 
     async def _shop(self, client: Client) -> None:
@@ -150,3 +148,12 @@ class Duellists:
 
     def _happens(self, what: str) -> bool:
         return self._random.random() < _CHANCE[what]
+
+
+@contextmanager
+def _excusing(status: Status) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        if refusal.status is not status:
+            raise
