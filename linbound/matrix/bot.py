@@ -83,6 +83,7 @@ class Bot:
         outcome = self._judge(batch, repeats)
         rooms, tables = self._referee.rooms, self._referee.tables
         progress = store.Progress(
+            self._position,
             batch.position,
             set(commands) - repeats,
             {each: _record(_ROOM, rooms.get(each)) for each in outcome.changed_rooms},

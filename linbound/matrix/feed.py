@@ -91,9 +91,7 @@ class Feed:
             try:
                 page = await self._homeserver.page(room_id, {**query, "limit": _PAGE_LIMIT})
             except Rejected as rejection:
-                if (
-                    rejection.forbidden
-                ):  # The bot has been put out since, as the next sync will say.
+                if rejection.forbidden:  # The bot has been put out, as the next sync will say.
                     return events
                 raise
             for event in page.chunk:

@@ -100,7 +100,7 @@ class _Body:
 class _QuietPool(HTTPConnectionPool):
     """Twisted's own logs two lines for each connection, and has no public way to stop."""
 
-    class _factory(HTTPConnectionPool._factory):  # type: ignore[misc, name-defined]
+    class _factory(HTTPConnectionPool._factory):  # type: ignore[misc, valid-type]
         noisy = False
 
 
@@ -111,7 +111,7 @@ class Homeserver:
         self._reactor = reactor
         self._url = url
         self._token = token
-        self._pool = _QuietPool(reactor)
+        self._pool: HTTPConnectionPool = _QuietPool(reactor)  # type: ignore[no-untyped-call]
         self._pool.maxPersistentPerHost = _IDLE_CONNECTIONS
         # Not treq's client, whose cookies and URL parsing would be a fifth of an action's cost.
         # A bare agent also follows no redirect, so secrets go only where they were meant to.
@@ -210,10 +210,8 @@ class Homeserver:
             words = words.replace(self._token, "***")
         message = f"{self._url} answered {status}: {printable(words[:_MAX_QUOTED])}"
         if status == 429:
-            header, field = (
-                response.headers.getRawHeaders("Retry-After"),
-                answer.get("retry_after_ms"),
-            )
+            header = response.headers.getRawHeaders("Retry-After")
+            field = answer.get("retry_after_ms")
             seconds = int(header[0]) if header and header[0].isdecimal() else 1
             return RateLimited(message, max(field / 1000, 0.01) if type(field) is int else seconds)
         if status == 401:

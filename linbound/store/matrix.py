@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
+from linbound.store.errors import StoreError
 from linbound.store.schema.matrix import games, handled, positions, rooms
 from linbound.store.upserts import replacing
 
@@ -22,15 +23,18 @@ class Saved(NamedTuple):
 
 
 class Progress(NamedTuple):
-    """What the events up to a sync position did. A record of None is deleted."""
+    """What the events between two sync positions did. A record of None is deleted."""
 
+    since: str | None
     position: str
     handled: Collection[str]
     rooms: Mapping[str, str | None]
     games: Mapping[str, str | None]
 
 
-_SET_POSITION = replacing(positions)
+_MOVE = update(positions).where(
+    positions.c.bot == bindparam("owner"), positions.c.position == bindparam("since")
+)
 _REPLACE = {table: replacing(table) for table in (rooms, games)}
 _ADD_HANDLED = insert(handled)
 _HANDLED_AMONG = select(handled.c.event_id).where(
@@ -63,8 +67,16 @@ def handled_among(connection: Connection, bot: str, event_ids: Sequence[str]) ->
 def advance(
     connection: Connection, bot: str, progress: Progress, published: Mapping[str, str], now: float
 ) -> None:
-    """Store a position together with the effects of the events before it."""
-    connection.execute(_SET_POSITION, {"bot": bot, "position": progress.position})
+    """Store a position together with the effects of the events before it.
+
+    Raises StoreError if another daemon has moved on since, so that neither undoes the other's work.
+    """
+    if progress.since is None:
+        connection.execute(insert(positions), {"bot": bot, "position": progress.position})
+    else:
+        move = {"owner": bot, "since": progress.since, "position": progress.position}
+        if not connection.execute(_MOVE, move).rowcount:
+            raise StoreError("another daemon has played as this bot meanwhile")
     if rows := [{"bot": bot, "event_id": each, "handled_at": now} for each in progress.handled]:
         connection.execute(_ADD_HANDLED, rows)
     for table, records in (rooms, progress.rooms), (games, progress.games):

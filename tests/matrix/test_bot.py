@@ -94,6 +94,16 @@ class BotTests(StoreTestCase):
         self.step(writes("bc"))
         self.assertEqual(self.stored_words(), "abc")
 
+    def test_overtaken(self):
+        """A bot whose games another has moved on stores and shows nothing."""
+        overtaken = self.bot
+        self.restart()
+        self.step(writes("a"))
+        self.homeserver.requests.clear()
+        self.homeserver.rooms = {"join": {ROOM: {"timeline": {"events": writes("b")}}}}
+        self.failureResultOf(overtaken.step(), StoreError)
+        self.assertEqual((self.stored_words(), self.homeserver.requests), ("a", []))
+
     def test_stored_but_not_shown(self):
         """A state that a crash kept from its room is sent by the next bot, and by no later one."""
         self.homeserver.stalled = True

@@ -4,8 +4,10 @@ import re
 import signal
 
 import nio
+from twisted.internet import reactor
 from twisted.trial.unittest import TestCase
 
+from linbound.matrix.service import MatrixService
 from tests.matrix.support import Bot, character, greedy_action, watch_log
 from tests.support.daemons import connect_client, start_daemon
 from tests.support.synapse import PASSWORD, Person, eventually, synapse
@@ -116,6 +118,8 @@ class SynapseTests(TestCase):
         words = [str(number) for number in range(30)]
         for word in words:
             await ann.act(busy, "write", word=word)
+            if word in words[:6]:  # Or a bot short of CPU might skip enough to stay within it.
+                await ann.sees(busy, bot, ends_with(word))
         await ann.act(quiet, "start", game="ledger")
         self.assertEqual(await ann.sees(busy, bot, ends_with("29")), {"words": words})
         self.assertEqual(await ann.sees(quiet, bot), {"words": []})
@@ -238,6 +242,26 @@ class SynapseTests(TestCase):
             service.startService()
             await ann.sees(room, bot, at_turn(turn))
         self.assertEqual(len(await ann.history(room, bot, GAME)), 3)
+
+    async def test_handed_over(self):
+        """Two services that take turns on one database each carry on from the other's work."""
+        ann, bot = self.ann, self.bot
+        daemon = start_daemon(self, *bot.settings)
+        active = daemon.getServiceNamed("matrix")
+        idle = MatrixService(reactor, active._configuration, daemon.state)
+        self.addCleanup(idle.stopService)
+        room = await ann.open_room(bot)
+        await ann.act(room, "start")
+        for turn in range(1, 5):
+            await ann.act(room, "attack")
+            stopping = active.stopService()
+            idle.startService()  # A lock may change hands before the stop is complete.
+            await ann.sees(room, bot, at_turn(turn))
+            await stopping
+            active, idle = idle, active
+        await ann.act(room, "move", direction="left")
+        visible = await ann.sees(room, bot, lambda v: character(v, ann.id)["direction"] == "left")
+        self.assertEqual(visible["turn"], 5)
 
     async def test_database_failure(self):
         """An action whose result could not be stored is not shown, and later counts once."""
