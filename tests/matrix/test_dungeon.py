@@ -80,13 +80,19 @@ class DungeonTests(SynchronousTestCase):
         self.assertEqual(dungeon.state["current_player"], "a")
 
     def test_returning(self):
-        """Leaving and coming back heals nobody."""
+        """Leaving and coming back heals nobody, and moves only one whose tile has been taken."""
         dungeon = Dungeon("ab")
-        dungeon["a"]["health"] = 2
+        dungeon.put("a", 1, 1, health=2)
+        dungeon.put("b", 2, 1)
         dungeon.apply(Left("a"))
         self.assertEqual(GAME.visible(dungeon.state)["characters"], [dungeon["b"]])
         dungeon.apply(Joined("a", "A"))
         self.assertEqual((dungeon["a"]["health"], dungeon.state["current_player"]), (2, "b"))
+        self.assertEqual(dungeon["a"]["position"], {"x": 1, "y": 1})
+        dungeon.apply(Left("a"))
+        dungeon.put("b", 1, 1)
+        dungeon.apply(Joined("a", "A"))
+        self.assertNotEqual(dungeon["a"]["position"], dungeon["b"]["position"])
 
     def test_full(self):
         """One player too many is refused."""

@@ -102,7 +102,10 @@ def _enter(state: State, player: str, name: str, random: Random) -> None:
         state["characters"].append(newcomer | {"status": "left"})
     character = _character(state, player)
     if character["status"] == "left":
-        character.update(name=name, position=random.choice(_vacancies(state)), status="playing")
+        # Quitting and joining again must not be a free way across the dungeon.
+        if "position" not in character or _occupant(state, character["position"]):
+            character["position"] = random.choice(_vacancies(state))
+        character.update(name=name, status="playing")
     state["current_player"] = state["current_player"] or player
 
 
