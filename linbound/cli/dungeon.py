@@ -123,9 +123,10 @@ def _find_bot(state: list[RoomEvent], credentials: Credentials) -> str:
         for event in state
         if event.membership_of(event.sender) == "join" and event.sender != credentials.user_id
     ]
-    familiar = set(members) & set(credentials.bots.values())
-    if bot := maker_of(state) or (len(familiar) == 1 and familiar.pop()):
-        return bot
+    # Anyone can mark a room as made by a bot, so that must not outrank a familiar one.
+    likely = set(members) & {maker_of(state), *credentials.bots.values()}
+    if len(likely) == 1:
+        return likely.pop()
     if not members:
         raise click.ClickException("Nobody else is in this room. Invite the bot first.")
     listed = sorted(members)[:_MOST_MEMBERS_LISTED]

@@ -4,10 +4,13 @@ import json
 import re
 import sys
 
+from twisted.internet import reactor
 from twisted.trial.unittest import TestCase
 
 from linbound.matrix.dungeon import DungeonEscape
+from linbound.matrix.events import MADE_FOR
 from linbound.matrix.game import Action
+from linbound.matrix.homeserver import Homeserver
 from tests.matrix.support import Bot, greedy_action
 from tests.support.daemons import scratch_folder, start_daemon
 from tests.support.synapse import PASSWORD, Person, synapse
@@ -76,9 +79,12 @@ class DungeonTests(TestCase):
         self.assertRegex(again.output, r"Error: Delete \S+ to log in again")
 
     async def test_forgery(self):
-        """Only the chosen bot is believed, not the room's owner; what it sends stays text."""
+        """Only the chosen bot is believed, not an owner posing as one; its text stays text."""
         ann, forger, bot = self.ann, Person(self, "Forger"), Person(self, "Bot")
-        room = (await forger.do("room_create", invite=[ann.id, bot.id])).room_id
+        posing = {"invite": [ann.id, bot.id], "creation_content": {MADE_FOR: "dungeon"}}
+        homeserver = Homeserver(reactor, synapse().url, forger.token)  # nio cannot ask for this.
+        room = await homeserver.create_room(posing)
+        await homeserver.close()
         await bot.do("join", room)
 
         async def send(name):
@@ -89,7 +95,9 @@ class DungeonTests(TestCase):
         await send("Genuine")
         for _ in range(20):
             await forger.say(room, "talk")
-        self.file.write_text(json.dumps({"user_id": ann.id, "access_token": ann.token}))
+        familiar = {"!earlier": bot.id}
+        login = {"user_id": ann.id, "access_token": ann.token, "bots": familiar}
+        self.file.write_text(json.dumps(login))
         terminal = self.dungeon(room, "--homeserver", synapse().url, encoding="ascii")
         await self.answer(terminal, (rf"(?s)1  {bot.id}.*Which", "1"))
         await terminal.see("Genuine")
@@ -98,7 +106,7 @@ class DungeonTests(TestCase):
         await terminal.see(re.escape(r"[red]?\x1b]0;title\x07"))
         self.assertNotIn("Forged", terminal.output)
         self.assertEqual(terminal.screen.title, "")
-        self.assertEqual(json.loads(self.file.read_text())["bots"], {room: bot.id})
+        self.assertEqual(json.loads(self.file.read_text())["bots"], familiar | {room: bot.id})
         await forger.do("room_kick", room, ann.id)
         self.assertEqual(await terminal.wait(), 1)
         self.assertIn("no longer in the room", terminal.output)
