@@ -21,7 +21,7 @@ def remember(path: Path, server: str, proof: str) -> set[str]:
     Raises OSError or UnicodeError.
     """
     with _lock:
-        text = path.read_text("utf-8-sig", "replace") if path.exists() else ""
+        text = path.read_bytes().decode("utf-8-sig", "replace") if path.exists() else ""
         if "\0" in text:  # Read as it stands, UTF-16 would seem to pin nothing.
             raise UnicodeError("save it as UTF-8")
         rows = [words for line in text.lower().splitlines() if len(words := line.split()) > 1]
