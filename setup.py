@@ -8,6 +8,7 @@ setup(
     # Without this, an editable install silently loses the plugin.
     package_dir={"": "."},
     package_data={
-        "": ["py.typed", "*.ini", "*.xml", "*.png", "*.mako", "*.html", "*.css", "*.js", "*.svg"]
+        "": ["py.typed", "*.ini", "*.xml", "*.png", "*.mako", "*.html", "*.css", "*.js", "*.svg"],
+        "linbound.cluster": ["*.lua"],
     },
 )

@@ -26,6 +26,7 @@ SUITES = {
     "logins": "logins_suite:logins",
     "requests": "requests_suite:requests",
     "encryption": "encryption_suite:encryption",
+    "cluster": "cluster_suite:cluster",
     "web": "web_suite:web",
     "operations": "operations_suite:operations",
     "browser": "browser_suite:browser",
@@ -53,6 +54,7 @@ def main(
       carriers  udp dtls tls websocket
       servers   linbound colyseus python-socketio enet
       relay     saturated light lobby
+      cluster   room traffic
       logins    ticket password
       capacity  4000 (a tenth of the players)
       requests  1x 10x 100x, and accounts chat friends guilds moderation progress rooms matches

@@ -74,6 +74,7 @@ TARGETS = [
     Target("results", "500 matches a second, each on disk", "results through the daemon", 500),
     Target("netgame, 500 full boards", "half a core", "netgame, 500 full boards.*", most=50),
     Target("start to first answer", "under 1 second", "start to first answer.*", most=1),
+    Target("a room in a cluster", "within 10% of alone", "room chat: .* ÷ alone", most=1.1),
     Target("growth", "at most 1.3× the cost at ten times the size", "growth, .* ÷ .*", most=1.3),
 ]
 

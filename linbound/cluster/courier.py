@@ -98,7 +98,7 @@ class ClusterCourier(Courier):
 
     def invite(self, account_id: int, invitation: RoomInvitation, author_id: int) -> None:
         if account_id not in self._lobby.community.present:
-            invitation = replace(invitation, world=self._name)  # type: ignore[type-var]
+            invitation = replace(invitation, world=self._name)
         super().invite(account_id, invitation, author_id)
 
     def change(self, account_ids: Iterable[int], change: Change) -> None:
@@ -116,7 +116,7 @@ class ClusterCourier(Courier):
 
     def own_row(self) -> World:
         """This world in the list."""
-        return replace(super().worlds()[0], **self.reached_at())  # type: ignore[type-var]
+        return replace(super().worlds()[0], **self.reached_at())
 
     def check_entry(self, account_id: int | None) -> None:
         if not (self._bus.is_up or self.presence.holds(account_id)):
@@ -191,6 +191,8 @@ class ClusterCourier(Courier):
                 pass
             case _:
                 super().change(account_ids, letter)
+                # A later change made on this world may have overtaken the letter.
+                self.rereader.reread(account_ids)
 
     def _absent(self, account_ids: Iterable[int]) -> str:
         present = self._lobby.community.present

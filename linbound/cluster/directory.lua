@@ -5,6 +5,7 @@
 --   lease:RUN       its row of the world list; when this expires, the run is over
 --   roster:RUN      set of the accounts that it holds
 --   players         hash: account -> its record, as JSON
+--   homes           hash: account -> its run, so that a delivery reads no records
 --   names           hash: a name's key -> account
 --   guild:ID        hash: run -> how many members it holds
 --   changed:ID      exists for a minute after a change to an account
@@ -12,8 +13,9 @@
 -- Lists of accounts are numbers joined by commas. letters.py describes what is published.
 
 local operation, own_run, given = ARGV[1], ARGV[2], cjson.decode(ARGV[3])
-local RUNS, PLAYERS, NAMES = "linbound:runs", "linbound:players", "linbound:names"
-local CHANGED_SECONDS, REAPED_AT_ONCE = 60, 100
+local RUNS, PLAYERS = "linbound:runs", "linbound:players"
+local HOMES, NAMES = "linbound:homes", "linbound:names"
+local CHANGED_SECONDS, REAPED_AT_ONCE, READ_AT_ONCE = 60, 100, 1000
 
 local function key(kind, name)
   return "linbound:" .. kind .. ":" .. name
@@ -41,12 +43,17 @@ local function post(run, accounts, letter)
 end
 
 local function deliver(accounts, letter, skipped_run)
-  local by_run = {}
+  local all, by_run = {}, {}
   for account in each(accounts) do
-    local record = record_of(account)
-    if record and record.run ~= skipped_run then
-      by_run[record.run] = by_run[record.run] or {}
-      table.insert(by_run[record.run], account)
+    table.insert(all, account)
+  end
+  for first = 1, #all, READ_AT_ONCE do
+    local last = math.min(first + READ_AT_ONCE - 1, #all)
+    for index, run in ipairs(redis.call("HMGET", HOMES, unpack(all, first, last))) do
+      if run and run ~= skipped_run then
+        by_run[run] = by_run[run] or {}
+        table.insert(by_run[run], all[first + index - 1])
+      end
     end
   end
   for run, held in pairs(by_run) do
@@ -62,8 +69,8 @@ local function announce(record, gone, skipped_run)
   deliver(record.friends, "Moved " .. cjson.encode({ record.id, record.login, where }), skipped_run)
 end
 
-local function add(record)
-  redis.call("HSET", PLAYERS, record.id, cjson.encode(record))
+local function add_to_indexes(record)
+  redis.call("HSET", HOMES, record.id, record.run)
   redis.call("HSET", NAMES, record.key, record.id)
   redis.call("SADD", key("roster", record.run), record.id)
   if record.guild ~= 0 then
@@ -73,6 +80,7 @@ end
 
 local function remove(record)
   redis.call("HDEL", PLAYERS, record.id)
+  redis.call("HDEL", HOMES, record.id)
   if tonumber(redis.call("HGET", NAMES, record.key)) == record.id then
     redis.call("HDEL", NAMES, record.key)
   end
@@ -85,14 +93,18 @@ end
 
 local function replace(old, new)
   new.run = own_run
-  if old then
-    remove(old)
-    if old.run ~= own_run then
-      post(old.run, old.id, "Contested []")
+  local was_here = old and old.run == own_run
+  if not (was_here and old.key == new.key and old.guild == new.guild) then
+    if old then
+      remove(old)
     end
+    add_to_indexes(new)
   end
-  add(new)
-  if not old or old.run ~= own_run or old.place ~= new.place or old.room ~= new.room then
+  redis.call("HSET", PLAYERS, new.id, cjson.encode(new))
+  if old and not was_here then
+    post(old.run, old.id, "Contested []")
+  end
+  if not was_here or old.place ~= new.place or old.room ~= new.room then
     announce(new, false, own_run)
   end
 end

@@ -45,7 +45,7 @@ class Elected(Service):
     async def _check(self) -> None:
         if self._lock is None:
             with suppress(StoreError):
-                self._lock = await self._worker.run(self._state.database.hold_lock, self.name)
+                self._lock = await self._worker.run(self._state.database.hold_lock, str(self.name))
         elif not await self._worker.run(self._lock.is_held):
             await self._resign()
         else:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from importlib.resources import files
 from typing import Any
+from urllib.parse import unquote, urlsplit
 
 from redis import Redis, RedisError
 from redis.backoff import NoBackoff
@@ -23,21 +24,13 @@ class BusDown(Exception):
     """Valkey did not answer, or refused. The text says why, and holds no password."""
 
 
-@contextmanager
-def _as_bus_down(*others: type[Exception]) -> Iterator[None]:
-    try:
-        yield
-    except (RedisError, OSError, *others) as error:
-        raise BusDown(str(error).rstrip(".")) from None
-
-
 class Line:
     """One run's two connections. One thread may `perform` while another is in `read`."""
 
     def __init__(self, url: str, run: str) -> None:
         self._run = run
-        # The last two are how the driver objects to an option in the URL.
-        with _as_bus_down(TypeError, ValueError), ExitStack() as on_failure:
+        self._password = unquote(urlsplit(url).password or "")
+        with self._as_bus_down(), ExitStack() as on_failure:
             self._redis = Redis.from_url(
                 url,
                 socket_timeout=TIMEOUT_SECONDS,
@@ -45,7 +38,7 @@ class Line:
                 # Subscribing again unnoticed would hide that letters were lost.
                 retry=Retry(NoBackoff(), 0),
             )
-            self._inbox: Any = self._redis.pubsub()  # type: ignore[no-untyped-call]
+            self._inbox: Any = self._redis.pubsub()
             on_failure.callback(self.close)
             # Unlike keys, channels are shared by all of a server's numbered databases.
             self.common_channel = f"linbound:all:{self._redis.get_connection_kwargs().get('db', 0)}"
@@ -58,7 +51,7 @@ class Line:
 
     def perform(self, calls: Sequence[Call]) -> list[Any]:
         """Carry out operations in order, in one round trip, and return their results."""
-        with _as_bus_down(), self._redis.pipeline(transaction=False) as pipeline:
+        with self._as_bus_down(), self._redis.pipeline(transaction=False) as pipeline:
             for operation, given in calls:
                 content = json.dumps(given, separators=(",", ":"))
                 pipeline.evalsha(self._script, 0, operation, self._run, content)
@@ -67,7 +60,7 @@ class Line:
     def read(self) -> list[bytes]:
         """Wait a moment for letters, and return those that have come."""
         letters: list[bytes] = []
-        with _as_bus_down():
+        with self._as_bus_down():
             while len(letters) < _READ_AT_ONCE:
                 message = self._inbox.get_message(timeout=0 if letters else _WAIT_SECONDS)
                 if message is None:
@@ -79,3 +72,14 @@ class Line:
     def close(self) -> None:
         self._inbox.close()
         self._redis.close()
+
+    @contextmanager
+    def _as_bus_down(self) -> Iterator[None]:
+        try:
+            yield
+        # The last two are how the driver objects to an option in the URL.
+        except (RedisError, OSError, TypeError, ValueError) as error:
+            text = str(error).rstrip(".")
+            if self._password:  # A server quotes a command that it does not know.
+                text = text.replace(self._password, "***")
+            raise BusDown(text) from None

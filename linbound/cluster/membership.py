@@ -141,7 +141,7 @@ class Membership:
 
     async def _rejoin(self) -> bool:
         """Return True when the bus is up again, or False if the daemon stops first."""
-        trouble, reported = self.bus.trouble, set()
+        trouble, reported = self.bus.trouble, set[str]()
         while not self._is_leaving:
             if trouble not in reported and len(reported) < 5:
                 reported.add(trouble)

@@ -6,6 +6,7 @@ from twisted.internet.task import deferLater
 from twisted.trial.unittest import TestCase
 
 from linbound.wire.codes import Refusal
+from linbound.wire.community_events import Contact
 from tests.support.daemons import connect_client, start_daemon
 from tests.support.postgres import postgres
 from tests.support.valkey import valkey
@@ -50,8 +51,13 @@ async def places(client):
 
 
 async def befriend(one, other):
+    """Make two friends, and wait until both worlds know."""
+    accepted = []
+    one.listeners.append(lambda e: type(e) is Contact and e.place and accepted.append(e))
     await one.add_friend(other.login)
+    await heard(other, Contact(one.login, "incoming", "", 0))
     await other.add_friend(one.login)
+    await until(lambda: accepted)
 
 
 class ClusterTestCase(TestCase):

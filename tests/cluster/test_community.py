@@ -100,6 +100,23 @@ class CommunityTests(ClusterTestCase):
         await heard(ann, Location("robert", "offline", 0))
         self.assertEqual(await places(ann), {"robert": ("offline", "")})
 
+    async def test_overtaken_letter(self):
+        """A friend request that arrives after its acceptance does not undo the friendship."""
+        await self.start_worlds()
+        ann, bob, _ = await self.guests()
+        bus, held = self.birch.cluster.bus, []
+        receive, bus.on_letter = bus.on_letter, lambda *letter: held.append(letter)
+        await ann.add_friend("bob")
+        await bob.add_friend("ann")
+        await until(lambda: any(accounts for accounts, _ in held))
+        bus.on_letter = receive
+        for letter in held:
+            receive(*letter)
+        await heard(bob, Contact("ann", "incoming", "", 0))
+        await heard(bob, Contact("ann", "friend", "lobby", 0, "Ash"))
+        room = await bob.create_room("den")
+        await heard(ann, Location("bob", "room", room.number, "Birch"))
+
     async def test_moderation(self):
         """What a moderator or the host does on one world takes effect on the others."""
         await self.start_worlds()

@@ -10,8 +10,8 @@ from twisted.internet import reactor
 from twisted.internet.defer import Deferred, succeed
 from twisted.internet.threads import deferToThread
 
-from linbound.client import play_match
-from linbound.cluster import election, membership
+from linbound.client import Disconnected, play_match
+from linbound.cluster import bus, election, line, membership
 from linbound.store.authority import HOST
 from linbound.wire.codes import Status
 from linbound.wire.community_events import Location, Measure, Notice
@@ -23,6 +23,7 @@ from tests.cluster.support import (
     closed,
     eventually,
     heard,
+    outcome,
     places,
     together,
 )
@@ -142,6 +143,28 @@ class RestartTests(ClusterTestCase):
         gate.callback(None)
         self.assertEqual(await closed(ann), "replaced")
         await later.ping()
+
+    async def test_hung(self):
+        """While Valkey hangs, a second login is closed and the first stays; queues are bounded."""
+        self.patch(line, "TIMEOUT_SECONDS", 1)
+        self.patch(bus, "MAX_WAITING_CALLS", 5)
+        await self.start_worlds()
+        ann, _, cat = await self.guests()
+        valkey().process.send_signal(signal.SIGSTOP)
+        try:
+            for _ in range(7):
+                self.cedar.lobby.community.courier.tell_everyone(Notice("", "", 0).encode())
+            self.assertEqual(self.cedar.cluster.bus.trouble, "It does not keep up")
+            second = await self.connect(self.birch)
+            with self.assertRaises(Disconnected):
+                await second.log_in_by_ticket("ann", ann.ticket)
+            second.drop()
+            self.assertNotIn("ann", self.birch.lobby.online)
+            await ann.ping()
+        finally:
+            valkey().process.send_signal(signal.SIGCONT)
+        await until(lambda: self.buses() == {True})
+        await eventually(lambda: outcome(cat.say("back", "bob")), None)
 
     async def test_flushed(self):
         """A server that forgets everything but stays up is noticed too, as are bad letters."""

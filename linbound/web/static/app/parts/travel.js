@@ -24,7 +24,8 @@ export async function goToWorld(name, room) {
 export async function arrive() {
   const [kept, brought] = [ownPass(), await collectPass()];
   if (!brought) return;
-  if (!kept || kept.login === brought.login) return adopt(brought);
+  const isSame = kept?.login === brought.login || kept?.ticket === brought.ticket;
+  if (!kept || isSame) return adopt(brought);
   const loss = kept.guest ? " A guest cannot log in again." : "";
   const text = `This page would forget ${kept.login}.${loss}`;
   confirmThat(`Play as ${brought.login}?`, text, "Change account", () => {
