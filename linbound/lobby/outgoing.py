@@ -6,6 +6,7 @@ from math import inf
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 
 from linbound.lobby.connection import Connection
+from linbound.net.peer import Peer
 from linbound.net.timers import Deadlines
 from linbound.wire.codes import CloseReason
 from linbound.wire.vitals import Vitals
@@ -53,30 +54,36 @@ class Outgoing:
     def flush(self, now: float = -inf) -> None:
         """Transmit for every connection that is waiting."""
         now = max(now, self._clock.seconds())
-        wake_by = self._deadlines.wake_by
         sent = 0
         try:
             while self._waiting:  # Closing one connection gives others news.
-                waiting, self._waiting = self._waiting, {}
-                for connection in waiting:
-                    if connection.closed:
-                        continue
-                    channel = connection.channel
-                    if reason := channel.reason_to_close():
-                        self._close(connection, reason)
-                        continue
-                    armed_for = channel.deadline
-                    for datagram in channel.transmit(now):
-                        connection.peer.send(datagram)
+                # Making all before sending any keeps each job's code in the processor's caches.
+                for peer, datagrams in self._transmit(now):
+                    for datagram in datagrams:
+                        peer.send(datagram)
                         sent += 1
-                    if channel.deadline < armed_for:
-                        wake_by(connection, channel.deadline)
         finally:
             self.vitals.datagrams_out += sent
             self.flush_promised = False
             if self._call is not None and self._call.active():
                 self._call.cancel()
             self._call = None
+
+    def _transmit(self, now: float) -> list[tuple[Peer, list[bytes]]]:
+        waiting, self._waiting = self._waiting, {}
+        wake_by, due = self._deadlines.wake_by, []
+        for connection in waiting:
+            if connection.closed:
+                continue
+            channel = connection.channel
+            if reason := channel.reason_to_close():
+                self._close(connection, reason)
+                continue
+            armed_for = channel.deadline
+            due.append((connection.peer, channel.transmit(now)))
+            if channel.deadline < armed_for:
+                wake_by(connection, channel.deadline)
+        return due
 
     def _flush_soon(self) -> None:
         self.flush_promised = True

@@ -29,6 +29,8 @@ _BATCH = 256
 _ANYWHERE = AddressSet.parse("anywhere")
 _FLUSH_FAILURES = Logger().failureHandler("Could not send a batch of answers")
 
+_Arrival = tuple[bytes, list[tuple[int, int, bytes]], int, tuple[Any, ...]]
+
 
 class UDPPeer(Peer):
     """A source address, answered from the address that it sent to."""
@@ -137,30 +139,35 @@ class UDPPort:
     def doRead(self) -> None:
         """Handle what is waiting, and let the receiver answer it all at once."""
         now = self._reactor.seconds()
-        datagrams = self._read_batch(now)
+        self._deliver(batch := self._read_batch(), now)
         # The reactor would stop reading this socket for good if an exception reached it.
         with _FLUSH_FAILURES:
             self._service.flush()
-        self._resting.note_batch(datagrams, now)
+        self._resting.note_batch(len(batch), now)
         was_resting, self._next_poll = self._next_poll is not None, None
         if self._resting.seconds:
             if not was_resting:
                 self._reactor.removeReader(self)
             rest = now + self._resting.seconds - self._reactor.seconds()
-            delay = max(rest, 0) if datagrams < _BATCH else 0
+            delay = max(rest, 0) if len(batch) < _BATCH else 0
             self._next_poll = self._reactor.callLater(delay, self.doRead)
         elif was_resting:
             self._reactor.addReader(self)
 
-    def _read_batch(self, now: float) -> int:
-        read, heard = self._socket.recvmsg, self._resting.peers.add
-        for count in range(_BATCH):
+    def _read_batch(self) -> list[_Arrival]:
+        read, batch = self._socket.recvmsg, []
+        for _ in range(_BATCH):
             try:
-                datagram, ancillary, _, source = read(_READ_SIZE, _ANCILLARY_SIZE)
+                batch.append(read(_READ_SIZE, _ANCILLARY_SIZE))
             except BlockingIOError:
-                return count
+                break
             except OSError:  # Some systems report here that an earlier datagram bounced.
                 continue
+        return batch
+
+    def _deliver(self, batch: list[_Arrival], now: float) -> None:
+        heard = self._resting.peers.add
+        for datagram, ancillary, _, source in batch:
             packet_info = ancillary[0][2] if ancillary else b""
             lane = self._dtls if datagram[:2] in DTLS_PREFIXES else self._plain
             known = lane.peers.get(source)
@@ -178,7 +185,6 @@ class UDPPort:
                     lane.receiver.plaintext_refused(peer, datagram)
             except Exception:
                 self._drops.count_failure(peer)
-        return _BATCH
 
     def _new_peer(self, lane: _Lane, source: tuple[Any, ...], packet_info: bytes) -> UDPPeer | None:
         packet_info, local_address, ancillary = answer_from(packet_info)
