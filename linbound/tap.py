@@ -1,6 +1,5 @@
 """`twistd linbound`: from options to one service."""
 
-import gc
 import sys
 from functools import partial
 from pathlib import Path
@@ -35,6 +34,7 @@ def makeService(options: Options) -> "Daemon":
     from twisted.internet import reactor
     from twisted.internet.defer import Deferred
 
+    from linbound.collecting import pace_collections
     from linbound.config import ConfigError, load
     from linbound.daemon import Daemon
     from linbound.logs import as_text
@@ -49,7 +49,7 @@ def makeService(options: Options) -> "Daemon":
         sys.exit(f"linbound: {error}")
     reload_on_hangup(reactor, lambda: Deferred.fromCoroutine(daemon.reloader.reload(read)))
     cast(Any, reactor).callWhenRunning(tell_systemd_ready)
-    gc.freeze()  # Collections need never walk the libraries just imported.
+    pace_collections(cast(Any, reactor))
     return daemon
 
 

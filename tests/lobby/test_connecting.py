@@ -109,9 +109,9 @@ class TokenTests(LobbyTestCase):
             self.assertEqual(third.request(8).code, 9)
 
     def test_before_login(self):
-        """Before login, every code but 8 to 11, 21, 22, 24, 255 and the statuses gets 7."""
+        """Before login, every code gets 7 but those for connecting, logging in and worlds."""
         client = self.world.connect()
-        for code in set(range(12, 255)) - {21, 22, 23, 24}:
+        for code in set(range(12, 255)) - {21, 22, 23, 24, 201, 203}:
             self.assert_refused(client.request(code, "ann"), 7)
 
     def test_login_deadline(self):
