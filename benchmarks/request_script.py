@@ -30,6 +30,7 @@ def leave(cast: Cast) -> None:
 
 def accounts(cast: Cast) -> None:
     cast.time(Code.PING, lambda t: (t.a,))
+    cast.time(Code.WORLDS, lambda t: (t.a,))
     cast.time(Code.RELAX_ACKS, lambda t: (t.a,))  # The bots go on acking at once.
     cast.time(Code.PLAYER_INFO, lambda t: (t.a, t.b.login), variant="online")
     cast.time(Code.ROLE, lambda t: (t.a,), variant="admission")
