@@ -101,6 +101,16 @@ class Gunner:
         self._marks = outlook.marks(shooter.position)
         self._quarry = [point for point, _ in self._marks]
 
+    def best_aim(self, marks_tried: int = 2) -> Aim:
+        """Run `search` to its end, without a pause."""
+        search = self.search(marks_tried)
+        while True:
+            try:
+                next(search)
+            except StopIteration as finished:
+                aim: Aim = finished.value
+                return aim
+
     def search(self, marks_tried: int) -> Generator[int, None, Aim]:
         """Find the best shot, yielding after each that is tried the work that it took.
 
@@ -197,12 +207,8 @@ def choose_shot(
     mates = [Body(position) for position in friends if position != shooter]
     outlook = Outlook(terrain, wind, list(map(Body, targets)), mates, balance, columns)
     figures = balance.mobiles[mobile]
-    search = Gunner(outlook, Body(shooter), figures, balance.weapon(mobile, weapon)).search(2)
-    while True:
-        try:
-            next(search)
-        except StopIteration as finished:
-            return blur(finished.value, error, figures, random)
+    gunner = Gunner(outlook, Body(shooter), figures, balance.weapon(mobile, weapon))
+    return blur(gunner.best_aim(), error, figures, random)
 
 
 def blur(aim: Aim, error: float, mobile: Mobile, random: Random) -> tuple[int, int]:

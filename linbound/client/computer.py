@@ -4,7 +4,7 @@ from random import Random
 
 from twisted.internet.task import deferLater
 
-from linbound.battle.aim import Aim, Body, Gunner, Outlook, blur
+from linbound.battle.aim import Body, Gunner, Outlook, blur
 from linbound.battle.balance_file import default_balance
 from linbound.client.client import Client
 from linbound.client.connection import Disconnected
@@ -12,7 +12,6 @@ from linbound.wire.codes import Refusal, Status
 from linbound.wire.match_events import Results
 
 _BACK_OFF_SECONDS = 0.5
-_MARKS_TRIED = 2
 
 
 async def play_match(
@@ -58,14 +57,4 @@ async def _take_turn(client: Client, random: Random, error: float) -> None:
         await client.skip()
         return
     gunner = Gunner(outlook, Body((me.x, me.y), me.life), mobile, balance.weapon(state.mobile, 1))
-    await client.shoot(*blur(_best_aim(gunner), error, mobile, random))
-
-
-def _best_aim(gunner: Gunner) -> Aim:
-    search = gunner.search(_MARKS_TRIED)
-    while True:
-        try:
-            next(search)
-        except StopIteration as finished:
-            aim: Aim = finished.value
-            return aim
+    await client.shoot(*blur(gunner.best_aim(), error, mobile, random))
