@@ -101,7 +101,7 @@ class Weapon(Blast):
 
     name: Name
     description: Description
-    projectile: Name
+    projectile: Annotated[Name, AfterValidator(str.lower)]
     delay: Delay
     shells: Count = 1
     spread: Annotated[int, Field(ge=0, le=20)] = 0

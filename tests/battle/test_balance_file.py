@@ -32,6 +32,11 @@ class BalanceFileTests(SynchronousTestCase):
         """A no-break space reads as a space."""
         self.assertEqual(self.load("[items dual]\nname = a\xa0b").items["dual"].name, "a b")
 
+    def test_projectile_in_capitals(self):
+        """Clients know a projectile by its name in lower case."""
+        balance = self.load("[weapons tank 1]\nprojectile = Golden Egg")
+        self.assertEqual(balance.weapon("tank", 1).projectile, "golden egg")
+
     def test_mistakes(self):
         """A mistake is told by file, section and key."""
         for text, expected in {
