@@ -71,6 +71,17 @@ class CommunityClientTests(TestCase):
         await bob.leave_guild()
         self.assertEqual(await bob.guild_members(), [])
 
+    async def test_operating(self):
+        """An admin sees who is online, exports an account and starts a drain."""
+        self.start()
+        boss, ann = await self.admin(), await self.client("ann")
+        self.assertEqual([row.login for row in await boss.list_online()], ["boss", "ann"])
+        self.assertEqual([row.login for row in await boss.list_online(search="AN")], ["ann"])
+        self.assertEqual((await boss.export_account("ann"))["account"]["login"], "ann")
+        await ann.play_computer()  # The match keeps the daemon from stopping.
+        await boss.drain_server()
+        self.assertTrue((await boss.overview()).draining)
+
     async def test_moderation(self):
         """A report leads to a mute and a ban, which outlast a restart and can be undone."""
         state = f"daemon.state_dir={scratch_folder(self)}"
