@@ -62,6 +62,10 @@ class ClusterCourier(Courier):
         self.reached_at: Callable[[], dict[str, Any]] = dict
         """Gives the fields of this world's row that say how to reach it."""
 
+    @property
+    def is_cut_off(self) -> bool:
+        return not self._bus.is_up
+
     async def find(self, key: str) -> tuple[int, str] | None:
         if key in self._lobby.online:
             return await super().find(key)
@@ -119,7 +123,7 @@ class ClusterCourier(Courier):
         return replace(super().worlds()[0], **self.reached_at())
 
     def check_entry(self, account_id: int | None) -> None:
-        if not (self._bus.is_up or self.presence.holds(account_id)):
+        if self.is_cut_off and not self.presence.holds(account_id):
             raise Refusal(Status.BUSY, _CUT_OFF)
 
     async def claim(self, player: Player | BarePlayer) -> None:
@@ -179,8 +183,9 @@ class ClusterCourier(Courier):
                 if world != self._name and not is_too_much:
                     super().tell_everyone(payload, author_id)
             case Moved(account_id, login, where):
-                # Clearing up after a run that is over says nothing of one who is here now.
-                if where != OFFLINE or account_id not in self._lobby.community.present:
+                # Of its own players this world knows best, until it evicts one and asks again.
+                is_here = isinstance(self._lobby.community.present.get(account_id), Player)
+                if not is_here and where.world != self._name:
                     super().tell(account_ids, Location(login, *where).encode())
             case Contested():
                 for account_id in account_ids:

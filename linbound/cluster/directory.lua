@@ -182,7 +182,6 @@ function operations.put()
   if old and old.run == own_run then
     given.stamp = old.stamp
   elseif old and old.stamp > given.stamp and is_alive(old.run) then
-    announce(old, false)
     return false
   end
   replace(old, given)
@@ -196,6 +195,16 @@ function operations.release()
     announce(record, true, own_run)
   elseif is_reachable(record) then
     announce(record, false) -- This world has just told its friends that it is offline.
+  end
+end
+
+-- Says where an account is, to the friends of a login that has been replaced.
+function operations.evicted()
+  local record = record_of(given.id)
+  if is_reachable(record) then
+    announce(record, false)
+  else
+    announce(given, true)
   end
 end
 

@@ -49,7 +49,9 @@ class Presence:
         def settle(is_ours: bool) -> None:
             if not is_ours and self._logins.get(account_id) is login and account_id in present:
                 del self._logins[account_id]
+                record = self._record(present[account_id])
                 self._lobby.evict(present[account_id])
+                self._bus.send("evicted", **record)
                 # It may have bought or won something here since the other world read it.
                 self._lobby.community.courier.outdate(account_id)
 

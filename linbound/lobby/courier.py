@@ -94,6 +94,11 @@ class Courier:
 
     # The rest matters only to other worlds.
 
+    @property
+    def is_cut_off(self) -> bool:
+        """Whether other worlds exist and are out of reach."""
+        return False
+
     def check_entry(self, account_id: int | None) -> None:
         """Refuse a login that could not be made the account's only one."""
 

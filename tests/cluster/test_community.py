@@ -1,6 +1,7 @@
 """One community across three worlds."""
 
 from redis import Redis
+from twisted.internet.defer import Deferred
 from twisted.internet.threads import deferToThread
 
 from linbound.admin.control import ask
@@ -94,11 +95,41 @@ class CommunityTests(ClusterTestCase):
         await heard(ann, Location("robert", "room", room.number, ""))
         await until(lambda: not self.birch.lobby.online and not len(self.birch.lobby.rooms))
 
-        bob = await self.again(bob, self.cedar)
+        later = await self.again(bob, self.cedar)
         await heard(ann, Location("robert", "lobby", 0, "Cedar"))
-        await bob.log_out()
+        self.assertEqual(await closed(bob), "replaced")
+        await later.log_out()
         await heard(ann, Location("robert", "offline", 0))
         self.assertEqual(await places(ann), {"robert": ("offline", "")})
+
+    async def test_gone_before_eviction(self):
+        """A friend who leaves a second world before the first has let go is shown as offline."""
+        await self.start_worlds()
+        ann, _, cat = await self.guests()
+        dan = await self.connect(self.ash, "dan")
+        await befriend(ann, dan)
+        bus, gate, refused = self.ash.cluster.bus, Deferred(), []
+        ask_bus = bus.ask
+
+        def hold_refusal(answer):
+            if answer is None:
+                refused.append(answer)
+                return gate
+            return answer
+
+        def asking(name, **given):
+            answer = ask_bus(name, **given)
+            return answer.addCallback(hold_refusal) if name == "put" else answer
+
+        self.patch(bus, "ask", asking)
+        later = await self.again(dan, self.cedar)
+        await until(lambda: refused)
+        await later.log_out()
+        await cat.say("after the logout", "ann")
+        await heard(ann, Chat("ann", "cat", "after the logout"))
+        gate.callback(None)
+        self.assertEqual(await closed(dan), "replaced")
+        await heard(ann, Location("dan", "offline", 0))
 
     async def test_overtaken_letter(self):
         """A friend request that arrives after its acceptance does not undo the friendship."""
