@@ -55,7 +55,12 @@ class Line:
             for operation, given in calls:
                 content = json.dumps(given, separators=(",", ":"))
                 pipeline.evalsha(self._script, 0, operation, self._run, content)
-            return pipeline.execute()
+            # The driver's own exception would quote the call, and so perhaps a whisper.
+            results: list[Any] = pipeline.execute(raise_on_error=False)
+            for result in results:
+                if isinstance(result, RedisError):
+                    raise result
+            return results
 
     def read(self) -> list[bytes]:
         """Wait a moment for letters, and return those that have come."""

@@ -107,6 +107,8 @@ class MetricsService(Service):
         lobby = self._linbound.lobby
         if lobby.stopping or lobby.draining:
             problem: str | None = "the daemon is stopping"
+        elif lobby.community.courier.is_cut_off:
+            problem = "cut off from the cluster"
         else:
             problem = await self._database.problem()
         status = HTTPStatus.SERVICE_UNAVAILABLE if problem else HTTPStatus.OK

@@ -28,6 +28,7 @@ from tests.cluster.support import (
     together,
 )
 from tests.matrix.test_service import TOKEN, Canned
+from tests.metrics.support import fetch
 from tests.support.daemons import scratch_folder, spawn_daemon, start_match
 from tests.support.postgres import postgres
 from tests.support.valkey import valkey
@@ -122,6 +123,23 @@ class RestartTests(ClusterTestCase):
         self.assertEqual((await cat.player_info("ann")).games, 1)
         self.assertEqual(len(await cat.list_worlds()), 3)
         self.assertEqual((await places(cat))["bob"], ("room", "Birch"))
+
+    async def test_health(self):
+        """A world that is cut off refuses logins, so it is not healthy."""
+        world = self.start_world("Ash", "metrics.port=0")
+        self.worlds, ask = [world], lambda: fetch(world.metrics.port, "/health")
+        self.assertEqual(await ask(), (200, "ok\n"))
+        await self.stop_valkey()
+        self.assertEqual(await ask(), (503, "cut off from the cluster\n"))
+        valkey().start()
+        await eventually(ask, (200, "ok\n"))
+
+    def test_call_hidden(self):
+        """The cause of a failed call, which is logged, does not quote the call."""
+        stranger = line.Line(self.bus_url, "a")
+        self.addCleanup(stranger.close)
+        error = self.assertRaises(line.BusDown, stranger.perform, [("tell", {"letter": "psst"})])
+        self.assertEqual(str(error), "this world's lease has run out")
 
     async def test_login_before_world_is_back(self):
         """A login made while the account's world is still cut off is the one that stays."""
