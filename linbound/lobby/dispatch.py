@@ -9,7 +9,7 @@ from twisted.logger import Logger
 from linbound.lobby.connection import Connection, status_payload
 from linbound.lobby.requests import REQUESTS, Request, State
 from linbound.net.limits import Allowance
-from linbound.store.database import StoreError
+from linbound.store.errors import StoreError, Unconfirmed
 from linbound.wire.codes import Code, Refusal, Status
 from linbound.wire.envelope import MAX_CONTENT, SEPARATOR
 from linbound.wire.vitals import Vitals
@@ -100,6 +100,8 @@ class Dispatcher:
                 self._log.error("A request {code} failed: {error}", code=code, error=str(error))
             else:
                 self._log.failure("The handler of request {code} raised", code=code)
+        if isinstance(error, Unconfirmed):
+            return Refusal(Status.SERVER_FAULT, "That may have been done; check before you retry.")
         return Refusal(Status.SERVER_FAULT, "The server could not do that; try again later.")
 
 

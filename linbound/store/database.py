@@ -13,7 +13,7 @@ from sqlalchemy import URL, Connection, Engine, inspect, text
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError, StatementError
 
 from linbound.store import backups, locks, sqlite
-from linbound.store.errors import StoreError
+from linbound.store.errors import StoreError, Unconfirmed
 from linbound.store.locations import locate, sqlite_file
 from linbound.store.locks import HeldLock
 from linbound.store.schema import REVISION
@@ -105,7 +105,7 @@ class Database:
         """Call function in one transaction: on disk if this returns, undone if function raises.
 
         It may be called more than once, so it must change nothing but the database.
-        If a server goes away during the commit, StoreError is raised but the work may be stored.
+        If a server goes away during the commit, Unconfirmed is raised and the work may be stored.
         """
         with self._reaching():
             if (shared := self._group.connection) is not None:
@@ -115,7 +115,9 @@ class Database:
             while True:
                 try:
                     with self._engine.begin() as connection:
-                        return function(connection, *args, **kwargs)
+                        result = function(connection, *args, **kwargs)
+                        _commit(connection)
+                        return result
                 except DBAPIError as error:
                     if _sqlstate(error) not in _CONFLICTS or next(attempts) == _ATTEMPTS:
                         raise
@@ -240,6 +242,15 @@ def _revision(connection: Connection) -> str | None:
         return None
     revision: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
     return revision
+
+
+def _commit(connection: Connection) -> None:
+    try:
+        connection.commit()
+    except DBAPIError as error:
+        if error.connection_invalidated and connection.dialect.name == "postgresql":
+            raise Unconfirmed(_cause(error)) from None
+        raise
 
 
 def _outcome(job: Callable[[], object]) -> object:

@@ -5,10 +5,12 @@ import contextlib
 import psycopg
 
 from linbound.client import Disconnected
+from linbound.shop import trades
 from linbound.store.authority import HOST
 from linbound.wire.community_events import Measure
 from linbound.wire.progress_events import Bought
 from tests.cluster.support import ClusterTestCase, closed, eventually, outcome, together
+from tests.store.relay import Relay
 from tests.support.daemons import start_match
 from tests.support.waiting import until
 
@@ -53,6 +55,25 @@ class AccountTests(ClusterTestCase):
                 [bought] = [each for each in outcomes if isinstance(each, Bought)]
                 left = database.execute("SELECT gold FROM accounts").fetchone()
                 self.assertEqual(left, (gold - bought.price,))
+
+    async def test_unconfirmed_purchase(self):
+        """A purchase whose commit gets no answer is not said to have failed, and is made once."""
+        relay = Relay(self, self.database)
+        ann = await self.connect(self.start_world("Ash", f"daemon.database={relay.url}"), "ann")
+        offer = next(each for each in await ann.catalogue() if each.day)
+        with psycopg.connect(self.database, autocommit=True) as database:
+            database.execute("UPDATE accounts SET gold = %s", [2 * offer.day])
+            buy = trades.buy
+
+            def buy_unanswered(*arguments):
+                relay.lose_a_commit = True
+                return buy(*arguments)
+
+            self.patch(trades, "buy", buy_unanswered)
+            refusal = await outcome(ann.buy(offer.item, "day"))
+            self.assertIn("may have been done", refusal.sentence)
+            self.assertEqual(database.execute("SELECT gold FROM accounts").fetchone(), (offer.day,))
+        self.assertEqual([each.item for each in await ann.inventory()], [offer.item])
 
     async def test_result_elsewhere(self):
         """A seat is kept for one who has moved, and its result shows on the new world."""

@@ -18,7 +18,7 @@ from linbound.store import (
     schema,
 )
 from linbound.store import database as database_module
-from linbound.store.errors import StoreError
+from linbound.store.errors import StoreError, Unconfirmed
 from linbound.store.ranks import Board
 from linbound.store.results import FinishedMatch
 from tests.store.relay import Relay
@@ -124,7 +124,7 @@ class FailureTests(OnPostgres, StoreTestCase):
         players = outcome(self.ann, "A", True), outcome(self.bob, "B", False)
         match = FinishedMatch("m", "hills", "solo", NOW, players)
         self.through_relay().lose_a_commit = True
-        self.assertRaises(StoreError, self.db.transact, results.record, match)
+        self.assertRaises(Unconfirmed, self.db.transact, results.record, match)
         paid = self.find("ann")
         self.assertEqual((paid.gold, paid.games), (100, 1))
         won, _ = self.db.transact(results.record, match)
