@@ -1,4 +1,4 @@
-"""A whole lobby: requests of those logged in, raw datagrams, and the control socket."""
+"""A whole lobby: requests of those logged in, raw datagrams, the control socket and the bus."""
 
 import json
 from contextlib import contextmanager
@@ -9,9 +9,16 @@ from twisted.internet.testing import StringTransport
 from fuzz.target import NEXT, target
 from linbound.admin.commands import Commands
 from linbound.admin.sessions import Sessions
+from linbound.cluster import letters
+from linbound.cluster.bus import Bus
+from linbound.cluster.courier import ClusterCourier
+from linbound.lobby import ties
+from linbound.lobby.moderation import parse_block
 from linbound.store.authority import HOST
+from linbound.store.standing import Guild, Sanction
 from linbound.wire.codes import Status
-from linbound.wire.community_events import Role
+from linbound.wire.community_events import Measure, Place, Relation, Role
+from linbound.wire.lobby_events import Chat
 from tests.simulation import invariants
 from tests.support.scope import Scope
 from tests.support.world import PASSWORD, World, datagram, hello, message
@@ -99,3 +106,36 @@ def control_socket(data):
             world.settle()
             assert transport.disconnecting
             session.connectionLost()
+
+
+def _posted(*posted):
+    return [f"1,2,3 {letters.write(letter)}" for letter in posted]
+
+
+_LINE = Chat("bob", "dan", "hi").encode()
+_BLOCK = parse_block("10.1.0.0/24")
+
+
+@target(
+    _posted(letters.Told(_LINE, 4), letters.ToldEveryone("Birch", _LINE, 4), letters.Pulse()),
+    _posted(ties.Enrolled(Guild(1, "Owls")), letters.ToldGuild(1, _LINE, 4), letters.Outdated()),
+    _posted(
+        ties.Related(4, "dan", Relation.FRIEND),
+        letters.Moved(4, "dan", ties.Whereabouts(Place.ROOM, 1, "Birch")),
+        letters.Contested(),
+        ties.Appointed(Role.ADMIN),
+    ),
+    _posted(
+        ties.Sanctioned(Measure.MUTE, Sanction("loud", 2e9), _BLOCK),
+        ties.Unmuted(_BLOCK),
+        ties.Sanctioned(Measure.BAN, Sanction("cheating", None), None),
+    ),
+)
+def bus_letters(data):
+    """As they come from other worlds. Accounts 1 to 3 are online here."""
+    with _lobby() as (world, _):
+        bus = Bus(world.store)
+        bus.on_letter = ClusterCourier(world.lobby, bus).receive
+        for piece in data.split(NEXT)[:_MOST_STEPS]:
+            bus._open(piece)
+            world.settle()
