@@ -1,4 +1,4 @@
-"""A real Redis on loopback, which stands for Valkey too. Every call blocks, briefly."""
+"""A real Redis on loopback. Every call blocks, briefly."""
 
 import atexit
 import secrets
