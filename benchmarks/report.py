@@ -56,10 +56,6 @@ def median_cost(measure: Callable[[], Cost]) -> Result:
     return Result(middle.microseconds, spread(amounts, ".2f", " µs"), notes, amounts)
 
 
-def cost_row(work: str, measure: Callable[[], Cost]) -> Row:
-    return median_cost(measure).row(work)
-
-
 def read_saved(path: Path) -> dict[str, list[Row]]:
     """The rows of each suite in a file, or ValueError."""
     try:

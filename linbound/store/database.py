@@ -33,7 +33,7 @@ FILE_NAME = backups.DATABASE
 _UPGRADES_KEPT = 3  # From each schema, so that a failing upgrade cannot fill the disk.
 _CONFLICTS = "40001", "40P01"  # PostgreSQL's serialization failure and deadlock.
 _ATTEMPTS = 5
-_NO_DRIVER = "PostgreSQL needs an extra: pip install 'linbound[cluster]'"
+_NO_DRIVER = "For PostgreSQL, run in linbound's source folder: pip install '.[cluster]'"
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")

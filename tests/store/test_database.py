@@ -105,7 +105,7 @@ except StoreError as error:
         self.assertEqual(
             process.stdout,
             "Cannot open the database db: "
-            "PostgreSQL needs an extra: pip install 'linbound[cluster]'\n",
+            "For PostgreSQL, run in linbound's source folder: pip install '.[cluster]'\n",
         )
 
     def test_bad_url(self):
