@@ -30,7 +30,7 @@ class StoredTests(TestCase):
         await first.shoot(200, 80)
         await bob.leave_room()
         await ann.until(lambda: match.results)
-        self.id = match.id
+        self.match_id = match.id
 
     def local(self, *arguments):
         return invoke(self, f"--set=daemon.state_dir={self.daemon.state.folder}", *arguments)
@@ -40,8 +40,8 @@ class StoredTests(TestCase):
 
     def test_local(self):
         """A replay is listed and shown from the state folder of a daemon that is running."""
-        self.assertRegex(self.local("replay").output, rf"\A{self.id} .* solo +highlands\n\Z")
-        self.assert_told(self.local("replay", self.id.upper(), "--speed=inf").output)
+        self.assertRegex(self.local("replay").output, rf"\A{self.match_id} .* solo +highlands\n\Z")
+        self.assert_told(self.local("replay", self.match_id.upper(), "--speed=inf").output)
 
     def test_unknown(self):
         """An unknown ID gets one line."""
@@ -53,7 +53,7 @@ class StoredTests(TestCase):
         """With --server the replay is fetched over the network, and a refusal is one line."""
         command = [sys.executable, "-m", "linbound", "replay", f"--server=127.0.0.1:{self.port}"]
         command += ["--speed=inf", f"--fingerprint={self.daemon.keyring.pair.fingerprint}"]
-        found, missing = Process(self, [*command, self.id]), Process(self, [*command, "00"])
+        found, missing = Process(self, [*command, self.match_id]), Process(self, [*command, "00"])
         self.assertEqual((await found.wait(), await missing.wait()), (0, 1), found.output)
         self.assert_told(found.output)
         self.assertEqual(missing.output, "Error: This server has no replay of that match.\n")
