@@ -145,15 +145,15 @@ class FairShares:
         if len(turns.waiting) >= max(self.most_per_key - self._AT_ONCE, 1):
             raise Overloaded
         await turns.acquire()
-        try:
-            return await self._runner.run(function, *args, **kwargs)
-        except Overloaded:
+        return await self._runner.run(function, *args, **kwargs).addBoth(self._pass_on, key, turns)
+
+    def _pass_on(self, outcome: T, key: Hashable, turns: DeferredSemaphore) -> T:
+        if isinstance(outcome, Failure) and isinstance(outcome.value, Overloaded):
             # The rest would fail too, and releasing them one inside another would recurse.
             waiting, turns.waiting = turns.waiting, []
             for waiter in waiting:
                 waiter.errback(Overloaded())
-            raise
-        finally:
-            turns.release()
-            if turns.tokens == turns.limit:
-                self._turns.pop(key, None)
+        turns.release()
+        if turns.tokens == turns.limit:
+            self._turns.pop(key, None)
+        return outcome

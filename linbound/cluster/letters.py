@@ -1,23 +1,38 @@
 """What worlds send each other: the accounts addressed, a kind and JSON, with spaces between."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple, get_args
+from typing import Annotated, Any, NamedTuple, get_args
 
-from pydantic import ConfigDict, TypeAdapter
+from pydantic import AfterValidator, ConfigDict, TypeAdapter
 
 from linbound.lobby.ties import Change, Whereabouts
+from linbound.wire.envelope import ZERO_TOKEN, MalformedDatagram, decode_datagram, encode_unnumbered
+
+
+def _check_news(payload: bytes) -> bytes:
+    """A damaged message would spoil every datagram that it shares, for ever."""
+    try:
+        *_, messages = decode_datagram(encode_unnumbered(ZERO_TOKEN, payload))
+    except MalformedDatagram as error:
+        raise ValueError(str(error)) from None
+    if [message[1] for message in messages] != [0]:
+        raise ValueError("not one message that answers nothing")
+    return payload
+
+
+News = Annotated[bytes, AfterValidator(_check_news)]
 
 
 class Told(NamedTuple):
     """A message for the accounts addressed."""
 
-    payload: bytes
+    payload: News
     author_id: int
 
 
 class ToldGuild(NamedTuple):
     guild_id: int
-    payload: bytes
+    payload: News
     author_id: int
 
 
@@ -25,7 +40,7 @@ class ToldEveryone(NamedTuple):
     """The one letter that also comes back to the world that sent it."""
 
     world: str
-    payload: bytes
+    payload: News
     author_id: int
 
 

@@ -89,12 +89,13 @@ def _safe_fields(message: Message, from_client: bool) -> list[str]:
             return [_HIDDEN, *fields[1:]]
         has_ticket = message.code == Status.DONE and len(fields) > 1
         return [fields[0], _HIDDEN] if has_ticket else fields
-    if message.code in (Code.HELLO, Code.PONG):
+    if message.code in (Code.HELLO, Code.PING, Code.PONG):
         return fields
     request = REQUESTS.get(message.code)
     declared = request.fields if request else ()
     if request and not any(field.secret for field in declared):
-        return fields
+        known = len(fields) if any(field.repeats for field in declared) else len(declared)
+        return fields[:known] + [each and _HIDDEN for each in fields[known:]]
     # With an unknown code or the wrong number of fields, a secret could be in any of them.
     if len(fields) != len(declared):
         return [_HIDDEN] * len(fields)

@@ -2,7 +2,9 @@
 
 from twisted.trial.unittest import SynchronousTestCase
 
+from linbound.cluster import letters
 from linbound.net.pins import remember
+from linbound.wire.envelope import encode_payload, in_response_to
 from tests.support.daemons import scratch_folder
 
 
@@ -14,3 +16,10 @@ class FindingTests(SynchronousTestCase):
             path.write_bytes(start)
             self.assertEqual(remember(path, "example.org:1", "abcd"), set())
             self.assertEqual(remember(path, "example.org:1", "ef01"), {"abcd"})
+
+    def test_letter_with_a_damaged_message(self):
+        """What would confuse a client is not passed on to it from another world."""
+        line = encode_payload(100, b"hi")
+        for payload in in_response_to(7, line), line[:-1], line + bytes(4) + line:
+            letter = letters.write(letters.Told(payload, 1))
+            self.assertRaises(ValueError, letters.read, f"2 {letter}".encode())

@@ -26,6 +26,7 @@ class TraceTests(LobbyTestCase):
             (10, f"ann {PASSWORD} 1"),
             (10, PASSWORD, 1),
             (11, "ann", PASSWORD, 1),
+            (12, "ann", PASSWORD, 1),
             (10, "ann", PASSWORD, 1),
             (50, "room", PASSWORD),
             (49, 1, PASSWORD),

@@ -60,6 +60,16 @@ class Person:
         await self.charge_to(300)
         await self.page.keyboard.up("Space")
 
+    async def fire_by_touch(self):
+        """Hold a finger on FIRE until the gun has some power."""
+        screen = await self.page.context.new_cdp_session(self.page)
+        box = await self.page.locator("[data-action=fire]:enabled").bounding_box()
+        finger = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+        touch = "Input.dispatchTouchEvent"
+        await screen.send(touch, {"type": "touchStart", "touchPoints": [finger]})
+        await self.charge_to(300)
+        await screen.send(touch, {"type": "touchEnd", "touchPoints": []})
+
 
 class Playing:
     """For a test case: a daemon, people at its pages, and players on UDP."""

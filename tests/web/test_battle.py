@@ -143,13 +143,7 @@ class BattleTests(TestCase):
         fire = page.locator("[data-action=fire]")
         await fire.evaluate(_CLICK_IN_NO_TIME)
         await expect(page.get_by_text("Hold FIRE to build up power")).to_be_visible()
-        touch = await page.context.new_cdp_session(page)
-        box = await fire.bounding_box()
-        finger = {"x": box["x"] + 9, "y": box["y"] + 9}
-        down = {"type": "touchStart", "touchPoints": [finger]}
-        await touch.send("Input.dispatchTouchEvent", down)
-        await Person(page).charge_to(100)
-        await touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        await Person(page).fire_by_touch()
         self.assertEqual((await until(page, _MY_SHOT))["angle"], angle)
 
     async def test_items_and_refusal(self):

@@ -122,7 +122,7 @@ class PlayTests(Playing, TestCase):
         await ann.battle(my_turn="true")
         watcher = await self.on_udp("watcher")
         await watcher.spectate((await watcher.list_rooms())[0].number)
-        await ann.page.locator(MY_TURN).tap()
+        await ann.fire_by_touch()
         self.assertEqual((await watcher.next_event(Shot)).sender, "ann")
         self.assertEqual(ann.page.errors, [])
 
