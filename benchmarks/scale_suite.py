@@ -190,7 +190,7 @@ def growth(seconds: float) -> Iterator[Row]:
 
 
 def _costs_among(size: int, seconds: float) -> dict[str, Result]:
-    """Everyone is in a room. The rate of each kind of work is the same at every size."""
+    """Everyone is in a room. Unless its name says otherwise, work comes at one rate."""
     accounts, random = size * _ACCOUNTS_PER_PLAYER, Random(0)
     with (
         populate(accounts) as population,
@@ -219,7 +219,10 @@ def _costs_among(size: int, seconds: float) -> dict[str, Result]:
             return meter.cost()
 
         works: dict[str, Callable[[], Cost]] = {
-            "a message": lambda: steady_chat(server, players, seconds, size / _LINES_A_SECOND),
+            "a message at the same rate each": lambda: steady_chat(server, players, seconds, 2),
+            "a message at the same rate in all": lambda: steady_chat(
+                server, players, seconds, size / _LINES_A_SECOND
+            ),
             "a page of rooms": lambda: pages(Code.ROOMS, size // ROOM_SIZE // ROOMS_PER_PAGE),
             "a leaderboard page": lambda: pages(Code.LEADERBOARD, accounts // PAGE_SIZE, "rating"),
             "a login": logins,
