@@ -55,6 +55,7 @@ class Channel:
     __slots__ = (
         "_ack_at",
         "_ack_delay",
+        "_ack_may_wait",
         "_acked",
         "_early",
         "_held",
@@ -96,6 +97,7 @@ class Channel:
         self._received = last_id
         self._ack_at = inf
         self._ack_delay = ack_delay
+        self._ack_may_wait = _NO_CODES
 
         # outbox[i] has ID _acked + 1 + i, and is bit i of the two masks.
         self.outbox: list[bytes] = []
@@ -139,10 +141,14 @@ class Channel:
         return len(self.outbox) < WINDOW and self.backlog_bytes < WINDOW_BYTES
 
     def relax_chat_acks(self) -> None:
-        """Let the ack of chat wait for a ride, since one that goes alone costs as much as the chat.
+        """Let our ack of chat wait for a ride, since one that goes alone costs as much as the chat.
 
-        Both ends must agree. A lost line is still repaired as soon as anything follows it.
+        The peer must expect it. A lost line is still repaired as soon as anything follows it.
         """
+        self._ack_may_wait = CHAT_CODES
+
+    def expect_relaxed_acks(self) -> None:
+        """Give the peer longer to ack our chat."""
         self._unhurried = CHAT_CODES
 
     def reason_to_close(self) -> CloseReason | None:
@@ -168,7 +174,7 @@ class Channel:
                     inbox.append(early.pop(message_id))
                 self._ack_at = now
             elif self._ack_at > (due := now + self._ack_delay):
-                if message[2] not in self._unhurried or not message_id % _PROMPT_ACK_EVERY:
+                if message[2] not in self._ack_may_wait or not message_id % _PROMPT_ACK_EVERY:
                     self._ack_at = due
                 elif self._ack_at == inf:
                     self._ack_at = now + CHAT_ACK_DELAY
@@ -257,10 +263,12 @@ class Channel:
             parts.append(_pack_id(first_id + index))
             parts.append(payload)
 
+        if sent < len(outbox):  # Chat that fills the window keeps all else waiting.
+            self._repeat_at = min(self._repeat_at, now + self._timeout)
         if sent > self._sent:
             if urgent:
                 self._await_prompt_ack(first_id + sent - 1, now)
-            elif not self._sent:
+            elif self._repeat_at == inf:
                 self._repeat_at = self._unhurried_timeout(now)
             self.vitals.messages_sent += sent - self._sent
             self._sent, self._sent_bytes = sent, sent_bytes
@@ -292,7 +300,7 @@ class Channel:
         gaps = ~self._held & ((1 << self._held.bit_length()) - 1)
         chosen = gaps & ~self._repaired
         if now >= self._repeat_at:
-            chosen = self._oldest_datagram()
+            chosen = self._oldest_datagram() | self._urgent_behind_chat()
             if self._timed_id:
                 self._round_trip.sample_timed_out()
             self._timeout = min(self._timeout * 2, MAX_TIMEOUT)
@@ -315,3 +323,10 @@ class Channel:
                     break
                 chosen |= 1 << index
         return chosen
+
+    def _urgent_behind_chat(self) -> int:
+        """Old chat may only be awaiting its ack, and must not use up the repeat."""
+        index = self._urgent_id - self._acked - 1
+        if index > 0 and self.outbox[0][CODE_AT] in self._unhurried:
+            return 1 << index & ~self._held
+        return 0

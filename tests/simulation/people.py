@@ -86,7 +86,11 @@ class Person:
     def _log_in(self):
         if self.session.open:
             self.session.keep_alive()
-        elif self._ticket:
+            return
+        if self._number % 2:
+            self._evidence.seen["relaxed acks"] += 1
+            self.session.relax_acks()
+        if self._ticket:
             self._ask(Code.TICKET_LOGIN, self.login, self._ticket, 1)
         elif self._random.random() < 0.5:
             self._ask(Code.GUEST_LOGIN, self.login, 1)

@@ -35,6 +35,10 @@ class Session:
             self.open[self._channel.last_queued_id] = code
         self._transmit()
 
+    def relax_acks(self):
+        self._channel.relax_chat_acks()
+        self.request(Code.RELAX_ACKS)
+
     def keep_alive(self):
         channel = self._channel
         ping = channel.unnumbered(encode_payload(Code.PING, b"")) if channel else hello()

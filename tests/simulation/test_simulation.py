@@ -31,7 +31,8 @@ class SimulationTests(SynchronousTestCase):
             evidence = simulate(seed, people, seconds).evidence
             seen += evidence.seen + evidence.granted
             finished += len(evidence.results)
-        wanted = {"crash", "rebind", "store stalls", "store fails", Code.SHOT, Code.TICKET_LOGIN}
+        wanted = {"crash", "rebind", "relaxed acks", "store stalls", "store fails"}
+        wanted |= {Code.CHAT, Code.SHOT, Code.TICKET_LOGIN}
         self.assertEqual(wanted - set(seen), set())
         self.assertGreater(finished, 20)
 

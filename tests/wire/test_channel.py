@@ -161,7 +161,7 @@ SIDE = st.integers(0, 1)
 class RelaxedAckTests(SynchronousTestCase):
     def setUp(self):
         self.server, self.client = Channel(TOKEN), Channel(TOKEN)
-        self.server.relax_chat_acks()
+        self.server.expect_relaxed_acks()
         self.client.relax_chat_acks()
 
     def send(self, code, now):
@@ -206,6 +206,31 @@ class RelaxedAckTests(SynchronousTestCase):
         self.assertEqual(self.server.transmit(1.2), [])
         self.assertEqual(ids(self.server.transmit(1.35)), [1])
 
+    def test_lost_behind_held_lines(self):
+        """A lost message is in the first repeat, however much chat before it awaits its ack."""
+        self.server.outbox += [encode_payload(CHAT, bytes(500))] * 6
+        for datagram in self.server.transmit(0):
+            feed(self.client, datagram, 0)
+        self.send(8, 0)
+        for datagram in self.server.transmit(0.25):
+            feed(self.client, datagram, 0.25)
+        self.assertEqual(len(self.client.inbox), 7)
+
+    def test_full_window(self):
+        """Chat that fills the window keeps other messages waiting, so its timeout is the usual."""
+        self.server.outbox += [encode_payload(CHAT, b"")] * 256
+        self.server.transmit(0)
+        self.server.outbox.append(encode_payload(8, b""))
+        self.assertEqual((self.server.transmit(0), self.server.deadline), ([], 0.25))
+
+    def test_one_way(self):
+        """A client's own line is acked and repeated as promptly as any request."""
+        self.client.outbox.append(encode_payload(CHAT, b""))
+        feed(self.server, *self.client.transmit(0), 0)
+        self.server.transmit(0)
+        self.assertEqual(self.client.deadline, 0.25)
+        self.assertLess(self.server.deadline, 0.05)
+
     def test_own_line(self):
         """A repeated request shows that its answer was lost, so that is repeated at once."""
         self.server.accept(numbered(1), 0)
@@ -230,6 +255,7 @@ class Pair:
         self.ends = Channel(TOKEN, capacity), Channel(TOKEN, capacity)
         for end in self.ends[:relaxed]:
             end.relax_chat_acks()
+            end.expect_relaxed_acks()
         self.on_the_way, self.sent, self.handled = ([], []), ([], []), ([], [])
         self.now = 0.0
 

@@ -23,7 +23,7 @@ def ping(lobby: "Lobby", connection: Connection) -> None:
 @request(Code.RELAX_ACKS, ALWAYS)
 def relax_acks(lobby: "Lobby", connection: Connection) -> None:
     """Allow this client a second to ack chat."""
-    connection.channel.relax_chat_acks()
+    connection.channel.expect_relaxed_acks()
 
 
 @request(Code.LOGOUT, ALWAYS)
