@@ -30,7 +30,7 @@ lint: .venv/installed-lint node_modules/.package-lock.json
 demo: .venv/installed
 	exec $(BIN)/linbound demo $(ARGS)
 
-bench: .venv/installed
+bench: .venv/installed-test
 	exec $(BIN)/python -m benchmarks $(ARGS)
 
 clean:

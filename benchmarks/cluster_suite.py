@@ -8,6 +8,7 @@ from pkgutil import resolve_name
 from statistics import median
 from time import monotonic
 from typing import Any, NamedTuple
+from unittest import SkipTest
 
 import psycopg
 from redis import Redis
@@ -51,11 +52,15 @@ class Traffic(NamedTuple):
 def cluster(seconds: float) -> Iterator[Row]:
     wanted = OPTIONS.choose(dict.fromkeys(["room", "traffic"]))
     with ExitStack() as stack:
-        # By name, since tests are not type-checked.
-        postgres = resolve_name("tests.support.postgres:Postgres")()
-        stack.callback(postgres.close)
-        valkey = resolve_name("tests.support.valkey:Valkey")()
-        stack.callback(valkey.close)
+        try:
+            # By name, since tests are not type-checked.
+            postgres = resolve_name("tests.support.postgres:Postgres")()
+            stack.callback(postgres.close)
+            valkey = resolve_name("tests.support.valkey:Valkey")()
+            stack.callback(valkey.close)
+        except SkipTest as missing:
+            yield Row("a cluster", "not measured", str(missing))
+            return
         if "room" in wanted:
             yield from _room(postgres.new_database(), valkey.new_database(), seconds)
         if "traffic" in wanted:
