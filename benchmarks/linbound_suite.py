@@ -17,7 +17,7 @@ from benchmarks.saturation import saturated_cost
 from benchmarks.servers import Server
 from benchmarks.swarm import Dial, PingSwarm, Swarm, plain_udp
 from benchmarks.wires import DTLSWire
-from benchmarks.workloads import closed_loop, echoes, kib_per_unit, steady_chat
+from benchmarks.workloads import Cost, closed_loop, echoes, kib_per_unit, steady_chat
 
 CLIENTS = 200
 LOBBY_CLIENTS = 2000
@@ -39,21 +39,19 @@ def _colyseus(carrier: str) -> list[Contender]:
     ]
 
 
-# Ours on each carrier, and the peers it is held against.
-FIELDS = {
-    "UDP": [
-        Contender(OURS, partial(_linbound, plain_udp)),
-        *_colyseus(""),
-        Contender("python-socketio", socketio.start),
-        Contender("ENet", enet.start),
-    ],
-    "DTLS": [Contender(OURS, partial(_linbound, DTLSWire), carrier="DTLS"), *_colyseus("TLS")],
-}
-
-
-def _compare(measure: Measure) -> Iterator[Row]:
-    products = OPTIONS.choose({each.product: None for each in FIELDS["UDP"]})
-    for field in OPTIONS.choose(FIELDS).values():
+def _compare(measure: Measure, players: int) -> Iterator[Row]:
+    """Ours on each carrier, and the peers it is held against."""
+    fields = {
+        "UDP": [
+            Contender(OURS, partial(_linbound, plain_udp)),
+            *_colyseus(""),
+            Contender("python-socketio", socketio.start),
+            Contender("ENet", partial(enet.start, players)),
+        ],
+        "DTLS": [Contender(OURS, partial(_linbound, DTLSWire), carrier="DTLS"), *_colyseus("TLS")],
+    }
+    products = OPTIONS.choose({each.product: None for each in fields["UDP"]})
+    for field in OPTIONS.choose(fields).values():
         yield from compare([each for each in field if each.product in products], measure)
 
 
@@ -71,21 +69,30 @@ def ping(seconds: float) -> Iterator[Row]:
 def relay(seconds: float) -> Iterator[Row]:
     wanted = OPTIONS.choose(dict.fromkeys(["saturated", "light", "lobby"]))
 
-    def measure(server: Server, crowd: Crowd[Any]) -> dict[str, Result]:
-        flood, results = partial(closed_loop, server, crowd, in_flight=IN_FLIGHT), {}
+    def warm_up(server: Server, crowd: Crowd[Any]) -> Callable[[float], Cost]:
+        flood = partial(closed_loop, server, crowd, in_flight=IN_FLIGHT)
         crowd.seat(CLIENTS)
         if not OPTIONS.profile:
             flood(min(seconds, WARM_UP_SECONDS))  # Lets a JIT compiler finish.
+        return flood
+
+    def few(server: Server, crowd: Crowd[Any]) -> dict[str, Result]:
+        flood, results = warm_up(server, crowd), {}
         if "saturated" in wanted:
             results["relay, saturated"] = saturated_cost(server, flood, seconds)
         if "light" in wanted:
             results["relay, light"] = median_cost(lambda: steady_chat(server, crowd, seconds, 1))
-        if "lobby" in wanted:
-            crowd.seat(LOBBY_CLIENTS - CLIENTS)
-            results["relay, lobby"] = median_cost(lambda: steady_chat(server, crowd, seconds, 2))
         return results
 
-    yield from _compare(measure)
+    def many(server: Server, crowd: Crowd[Any]) -> dict[str, Result]:
+        warm_up(server, crowd)
+        crowd.seat(LOBBY_CLIENTS - CLIENTS)
+        return {"relay, lobby": median_cost(lambda: steady_chat(server, crowd, seconds, 2))}
+
+    if wanted.keys() - {"lobby"}:
+        yield from _compare(few, CLIENTS)
+    if "lobby" in wanted:
+        yield from _compare(many, LOBBY_CLIENTS)
 
 
 def memory(seconds: float) -> Iterator[Row]:
@@ -94,7 +101,7 @@ def memory(seconds: float) -> Iterator[Row]:
 
     with servers.daemon() as server, Swarm(server) as swarm:
         yield _growth(server, swarm.log_in).row("memory, logged in")
-    yield from _compare(measure)
+    yield from _compare(measure, IDLE_PLAYERS + IDLE_PLAYERS // 10)
 
 
 def _growth(server: Server, add: Callable[[int], None]) -> Result:

@@ -1,4 +1,4 @@
-// Room chat on Colyseus with its default settings.
+// Room chat on Colyseus.
 // Usage: node relay.mjs ROOM_SIZE [PEM file with a key and its certificate]
 
 import { readFileSync } from "node:fs";
@@ -14,6 +14,7 @@ class ChatRoom extends Room {
   maxClients = Number(roomSize);
 
   onCreate() {
+    this.patchRate = 60_000; // Chat has no state to send 20 times a second.
     this.onMessage("chat", (client, text) => {
       this.broadcast("chat", [client.userData.name, text]);
     });

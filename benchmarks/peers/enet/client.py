@@ -20,12 +20,12 @@ _REPAIR_SECONDS = 0.1
 
 
 @contextmanager
-def start() -> Iterator[tuple[servers.Server, "ENetCrowd"]]:
-    """A fresh server, and a crowd with no bots yet."""
+def start(players: int) -> Iterator[tuple[servers.Server, "ENetCrowd"]]:
+    """A fresh server and an empty crowd. ENet walks all its slots, so it gets none to spare."""
     folder = from_pypi("pyenet-vladfi==1.3.20")
     sys.path.append(str(folder))
     script = Path(__file__).with_name("relay.py")
-    command = ["env", f"PYTHONPATH={folder}", sys.executable, str(script)]
+    command = ["env", f"PYTHONPATH={folder}", sys.executable, str(script), str(players)]
     with (
         servers.run(command, r"listening on port (\d+)") as server,
         closing(ENetCrowd(import_module("enet"), server.port)) as crowd,

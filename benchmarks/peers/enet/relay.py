@@ -1,15 +1,14 @@
 """Room chat on ENet. A client names its room in the data of its connect."""
 
+import sys
 from collections import defaultdict
 from importlib import import_module
 from typing import Any
 
-_MOST_PEERS = 4095
 
-
-def main() -> None:
+def main(most_peers: int) -> None:
     enet = import_module("enet")
-    host = enet.Host(enet.Address(b"127.0.0.1", 0), _MOST_PEERS, 1, 0, 0)
+    host = enet.Host(enet.Address(b"127.0.0.1", 0), most_peers, 1, 0, 0)
     print("listening on port", host.address.port, flush=True)
     rooms: defaultdict[int, list[Any]] = defaultdict(list)
     seats: dict[int, tuple[bytes, list[Any]]] = {}
@@ -31,4 +30,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(int(sys.argv[1]))
