@@ -10,7 +10,7 @@ from zope.interface import implementer
 
 from linbound.net.drops import Drops
 from linbound.net.peer import Peer, Receiver
-from linbound.net.resting import Resting
+from linbound.net.resting import Polling, Resting
 
 if TYPE_CHECKING:
     from linbound.net.stream import Stream
@@ -86,8 +86,8 @@ class PolledBatches(Batches):
         super().__init__(reactor, service, drops)
         self._epoll = select.epoll()
         self._streams: dict[int, Stream] = {}
-        self._next_poll: IDelayedCall | None = None
-        reactor.addReader(self)
+        self._polling = Polling(reactor, self, self._resting)
+        self._polling.start()
 
     def addReader(self, stream: "Stream") -> None:
         self._streams[stream.fileno()] = stream
@@ -99,11 +99,8 @@ class PolledBatches(Batches):
 
     def stop(self) -> None:
         super().stop()
-        next_poll, self._next_poll = self._next_poll, None
-        if next_poll is not None:
-            next_poll.cancel()
         if not self._epoll.closed:
-            self._reactor.removeReader(self)
+            self._polling.stop()
             self._epoll.close()
 
     def fileno(self) -> int:
@@ -119,14 +116,7 @@ class PolledBatches(Batches):
         self._open()
         drained = self._read_batch()
         self._end()
-        was_resting, self._next_poll = self._next_poll is not None, None
-        if self._resting.seconds:
-            if not was_resting:
-                self._reactor.removeReader(self)
-            rest = self._now + self._resting.seconds - self._reactor.seconds()
-            self._next_poll = self._reactor.callLater(max(rest, 0) if drained else 0, self.doRead)
-        elif was_resting:
-            self._reactor.addReader(self)
+        self._polling.batch_ended(self._now, drained)
 
     def _read_batch(self) -> bool:
         """Return whether nothing is left. One read may leave a stream's next TLS record."""

@@ -1,5 +1,9 @@
 """Decides when a port should be polled instead of waking for every datagram."""
 
+from typing import Any
+
+from twisted.internet.interfaces import IDelayedCall, IReadDescriptor
+
 _WINDOW = 0.2
 _CROWD = 32
 _EAGER_DATAGRAMS = 8
@@ -35,3 +39,36 @@ class Resting:
         self.peers.clear()
         self._datagrams = 0
         self._since = now
+
+
+class Polling:
+    """Has a reader called whenever something comes, or by a timer while it rests."""
+
+    def __init__(self, reactor: Any, reader: IReadDescriptor, resting: Resting) -> None:
+        self._reactor = reactor
+        self._reader = reader
+        self._resting = resting
+        self._next_poll: IDelayedCall | None = None
+
+    def start(self) -> None:
+        """Begin calling the reader."""
+        self._reactor.addReader(self._reader)
+
+    def stop(self) -> None:
+        """Call the reader no more."""
+        self._reactor.removeReader(self._reader)
+        next_poll, self._next_poll = self._next_poll, None
+        if next_poll is not None:
+            next_poll.cancel()
+
+    def batch_ended(self, began: float, drained: bool) -> None:
+        """Arrange the next read. One that left something unread gets no rest."""
+        was_resting, self._next_poll = self._next_poll is not None, None
+        if self._resting.seconds:
+            if not was_resting:
+                self._reactor.removeReader(self._reader)
+            rest = began + self._resting.seconds - self._reactor.seconds()
+            delay = max(rest, 0) if drained else 0
+            self._next_poll = self._reactor.callLater(delay, self._reader.doRead)
+        elif was_resting:
+            self._reactor.addReader(self._reader)

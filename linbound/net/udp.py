@@ -10,7 +10,7 @@ from socket import socket
 from typing import Any
 from weakref import ref
 
-from twisted.internet.interfaces import IDelayedCall, IReadDescriptor
+from twisted.internet.interfaces import IReadDescriptor
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 from zope.interface import implementer
@@ -19,7 +19,7 @@ from linbound.net.addresses import AddressSet, IPAddress, parse_address
 from linbound.net.drops import Drop, Drops
 from linbound.net.dtls.records import PREFIXES as DTLS_PREFIXES
 from linbound.net.peer import Peer, Receiver
-from linbound.net.resting import Resting
+from linbound.net.resting import Polling, Resting
 from linbound.net.sockets import Ancillary, answer_from
 
 # Longer than any protocol allows, so that a datagram cut short here is still too long.
@@ -115,17 +115,15 @@ class UDPPort:
         self._bound_address = parse_address(host)
         self._own_ports = {port, sending_socket.getsockname()[1]}
         self._resting = Resting(service.patience)
-        self._next_poll: IDelayedCall | None = None
+        self._polling = Polling(reactor, self, self._resting)
 
     def start(self) -> None:
         """Begin reading."""
-        self._reactor.addReader(self)
+        self._polling.start()
 
     def stop(self) -> None:
         """Stop reading. The sockets are their owner's to close."""
-        self._reactor.removeReader(self)
-        if self._next_poll is not None:
-            self._next_poll.cancel()
+        self._polling.stop()
 
     def fileno(self) -> int:
         return self._socket.fileno()
@@ -144,15 +142,7 @@ class UDPPort:
         with _FLUSH_FAILURES:
             self._service.flush()
         self._resting.note_batch(len(batch), now)
-        was_resting, self._next_poll = self._next_poll is not None, None
-        if self._resting.seconds:
-            if not was_resting:
-                self._reactor.removeReader(self)
-            rest = now + self._resting.seconds - self._reactor.seconds()
-            delay = max(rest, 0) if len(batch) < _BATCH else 0
-            self._next_poll = self._reactor.callLater(delay, self.doRead)
-        elif was_resting:
-            self._reactor.addReader(self)
+        self._polling.batch_ended(now, drained=len(batch) < _BATCH)
 
     def _read_batch(self) -> list[_Arrival]:
         read, batch = self._socket.recvmsg, []
