@@ -2,20 +2,14 @@
 
 from sqlalchemy import Boolean, Column, Double, ForeignKey, Integer, LargeBinary, Table, Text
 
-from linbound.store.schema.core import ID, accounts, metadata
-
-
-def _account(name: str = "account_id", *, key: bool = False, index: bool = False) -> Column[int]:
-    owner = ForeignKey(accounts.c.id, ondelete="CASCADE")
-    return Column(name, owner, primary_key=key, index=index, nullable=False)
-
+from linbound.store.schema.core import ID, account_column, metadata
 
 # What `other_id` is to `account_id`. A friendship or a request has a row for each side.
 contacts = Table(
     "contacts",
     metadata,
-    _account(key=True),
-    _account("other_id", key=True, index=True),
+    account_column(key=True),
+    account_column("other_id", key=True, index=True),
     Column("relation", Text, nullable=False),
 )
 
@@ -33,7 +27,7 @@ guilds = Table(
 guild_members = Table(
     "guild_members",
     metadata,
-    _account(key=True),
+    account_column(key=True),
     Column("guild_id", ForeignKey(guilds.c.id, ondelete="CASCADE"), nullable=False, index=True),
     # With nobody appointed, the longest-standing member leads.
     Column("appointed", Boolean, nullable=False),
@@ -43,19 +37,19 @@ guild_members = Table(
 guild_invitations = Table(
     "guild_invitations",
     metadata,
-    _account(key=True),
+    account_column(key=True),
     Column("guild_id", ForeignKey(guilds.c.id, ondelete="CASCADE"), primary_key=True, index=True),
-    _account("inviter_id", index=True),
+    account_column("inviter_id", index=True),
     Column("expires_at", Double, nullable=False),
 )
 
 # Only accounts above a player's rank, which is 0.
-staff = Table("staff", metadata, _account(key=True), Column("rank", Integer, nullable=False))
+staff = Table("staff", metadata, account_column(key=True), Column("rank", Integer, nullable=False))
 
 mutes = Table(
     "mutes",
     metadata,
-    _account(key=True),
+    account_column(key=True),
     Column("reason", Text, nullable=False),
     Column("created_at", Double, nullable=False),
     Column("expires_at", Double),
@@ -78,14 +72,14 @@ address_sanctions = Table(
 sightings = Table(
     "sightings",
     metadata,
-    _account(key=True),
+    account_column(key=True),
     Column("address", LargeBinary, primary_key=True, index=True),
     Column("seen_at", Double, nullable=False),
 )
 
 # Apart from `sightings`, because it outlasts them.
 last_seen = Table(
-    "last_seen", metadata, _account(key=True), Column("seen_at", Double, nullable=False)
+    "last_seen", metadata, account_column(key=True), Column("seen_at", Double, nullable=False)
 )
 
 # Names are kept as text, so that an entry outlasts the accounts that it names.
@@ -105,8 +99,8 @@ reports = Table(
     "reports",
     metadata,
     Column("id", ID, primary_key=True),
-    _account(index=True),
-    _account("reporter_id", index=True),
+    account_column(index=True),
+    account_column("reporter_id", index=True),
     Column("reason", Text, nullable=False),
     Column("created_at", Double, nullable=False),
     Column("closed_at", Double, index=True),

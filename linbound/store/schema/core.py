@@ -51,11 +51,20 @@ accounts = Table(
     sqlite_autoincrement=True,
 )
 
+
+def account_column(
+    name: str = "account_id", *, key: bool = False, index: bool = False
+) -> Column[int]:
+    """Names an account, with which the row is deleted."""
+    owner = ForeignKey(accounts.c.id, ondelete="CASCADE")
+    return Column(name, owner, primary_key=key, index=index, nullable=False)
+
+
 bans = Table(
     "bans",
     metadata,
     Column("id", ID, primary_key=True),
-    Column("account_id", ForeignKey(accounts.c.id, ondelete="CASCADE"), nullable=False, index=True),
+    account_column(index=True),
     Column("reason", Text, nullable=False),
     Column("created_at", Double, nullable=False),
     Column("expires_at", Double),
@@ -65,7 +74,7 @@ tickets = Table(
     "tickets",
     metadata,
     Column("id", ID, primary_key=True),
-    Column("account_id", ForeignKey(accounts.c.id, ondelete="CASCADE"), nullable=False, index=True),
+    account_column(index=True),
     Column("digest", LargeBinary, nullable=False),
     Column("expires_at", Double, nullable=False, index=True),
 )
@@ -83,7 +92,7 @@ match_players = Table(
     "match_players",
     metadata,
     Column("match_id", ForeignKey(matches.c.id, ondelete="CASCADE"), primary_key=True),
-    Column("account_id", ForeignKey(accounts.c.id, ondelete="CASCADE"), primary_key=True),
+    account_column(key=True),
     Column("team", Text, nullable=False),
     Column("won", Boolean, nullable=False),
     Column("damage", Integer, nullable=False),

@@ -2,18 +2,7 @@
 
 from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, Integer, Table, Text
 
-from linbound.store.schema.core import ID, accounts, matches, metadata
-
-
-def _owner(*, primary_key: bool = True) -> Column[int]:
-    return Column(
-        "account_id",
-        ForeignKey(accounts.c.id, ondelete="CASCADE"),
-        primary_key=primary_key,
-        nullable=False,
-        index=not primary_key,
-    )
-
+from linbound.store.schema.core import ID, account_column, matches, metadata
 
 match_computers = Table(
     "match_computers",
@@ -31,7 +20,7 @@ TALLIES = ("games", "wins", "desertions", "damage", "kills", "deaths", "shots", 
 statistics = Table(
     "statistics",
     metadata,
-    _owner(),
+    account_column(key=True),
     Column("mobile", Text, primary_key=True),
     *(Column(name, BigInteger, nullable=False) for name in TALLIES),
     sqlite_with_rowid=False,
@@ -51,7 +40,7 @@ ranks = Table(
 rivalries = Table(
     "rivalries",
     metadata,
-    _owner(),
+    account_column(key=True),
     # No foreign key, which would need an index: ids are never reused, and rows soon lapse.
     Column("opponent_id", BigInteger, primary_key=True),
     Column("wins", Integer, nullable=False),
@@ -62,7 +51,7 @@ rivalries = Table(
 holdings = Table(
     "holdings",
     metadata,
-    _owner(),
+    account_column(key=True),
     Column("item", Text, primary_key=True),
     Column("paid", BigInteger, nullable=False),
     Column("since", Double, nullable=False),
@@ -74,7 +63,7 @@ ledger = Table(
     "ledger",
     metadata,
     Column("id", ID, primary_key=True),
-    _owner(primary_key=False),
+    account_column(index=True),
     Column("item", Text, nullable=False),
     # A period that was bought, or `sale`.
     Column("deal", Text, nullable=False),
