@@ -7,7 +7,6 @@ import sys
 from click.testing import CliRunner
 from twisted.internet import reactor
 from twisted.internet.defer import CancelledError, Deferred
-from twisted.internet.task import deferLater
 from twisted.trial.unittest import SynchronousTestCase, TestCase
 
 from linbound.cli.main import main
@@ -18,11 +17,7 @@ from linbound.load.guests import Guest, GuestBook
 from linbound.load.tally import Tally, Timings, advice_on
 from linbound.net.route import Route
 from tests.support.daemons import Process, scratch_folder, start_daemon
-
-
-async def until(condition):
-    while not condition():
-        await deferLater(reactor, 0.01)
+from tests.support.waiting import until
 
 
 class CrowdTests(TestCase):

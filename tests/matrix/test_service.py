@@ -11,8 +11,7 @@ from linbound.config import ConfigError
 from linbound.config.matrix import MatrixSettings
 from linbound.matrix.homeserver import Homeserver, RateLimited, Unavailable
 from tests.matrix.support import watch_log
-from tests.support.daemons import connect_client, scratch_folder, start_daemon
-from tests.support.synapse import free_port
+from tests.support.daemons import connect_client, free_tcp_port, scratch_folder, start_daemon
 from tests.support.waiting import until
 
 TOKEN = "syt_very_secret"
@@ -53,7 +52,7 @@ class ServiceTests(TestCase):
 
     async def test_down(self):
         """With the homeserver down the log says so, and players of other services get in."""
-        log, url = watch_log(self), f"http://127.0.0.1:{free_port()}"
+        log, url = watch_log(self), f"http://127.0.0.1:{free_tcp_port()}"
         daemon = self.start(url)
         await connect_client(self, daemon.linbound.listeners.port, guest="visitor")
         for delay in 1, 2:

@@ -8,7 +8,7 @@ from functools import partial
 
 from twisted.internet import reactor
 from twisted.internet.defer import CancelledError, Deferred
-from twisted.internet.task import Clock, deferLater
+from twisted.internet.task import Clock
 from twisted.internet.threads import deferToThread
 from twisted.trial.unittest import TestCase
 
@@ -23,6 +23,7 @@ from linbound.net.tls.server import TLSServer
 from linbound.net.trust import connection_to
 from tests.net.support import Echo, pass_time, presenting
 from tests.support.certificates import issue
+from tests.support.waiting import until
 
 
 def frame(datagram):
@@ -37,11 +38,6 @@ def read_frame(tls):
         return data
 
     return read(int.from_bytes(read(2)))
-
-
-async def until(condition):
-    while not condition():
-        await deferLater(reactor, 0)
 
 
 class StillReactor(Clock):

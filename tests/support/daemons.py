@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import signal
+import socket
 import sys
 from pathlib import Path
 
@@ -27,6 +28,11 @@ def require_tool(name):
     if os.environ.get("LINBOUND_REQUIRE_TOOLS"):
         raise AssertionError(f"{name} is not installed")
     raise SkipTest(f"needs {name}")
+
+
+def free_tcp_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
 
 
 def scratch_folder(test):

@@ -4,7 +4,6 @@ import atexit
 import os
 import secrets
 import shutil
-import socket
 import subprocess
 from functools import cache
 from itertools import count
@@ -13,7 +12,7 @@ from tempfile import mkdtemp
 
 import psycopg
 
-from tests.support.daemons import require_tool
+from tests.support.daemons import free_tcp_port, require_tool
 
 # The server ends when this script's standard input does, so it cannot outlive the test process.
 _WATCHDOG = 'read -r _; "$0" stop -D "$1/data" -m immediate; rm -r "$1"'
@@ -37,8 +36,7 @@ class Postgres:
         self._folder = Path(mkdtemp(prefix="postgres-"))
         self._numbers = count()
         self.password = secrets.token_hex(12)
-        with socket.create_server(("127.0.0.1", 0)) as listener:
-            self.port = listener.getsockname()[1]
+        self.port = free_tcp_port()
         (self._folder / "password").write_text(self.password)
         if _OWNER:
             shutil.chown(self._folder, "postgres")

@@ -9,7 +9,6 @@ import hmac
 import json
 import logging
 import os
-import socket
 import subprocess
 import time
 from functools import cache
@@ -24,7 +23,7 @@ from twisted.internet import reactor
 from twisted.internet.defer import Deferred
 from twisted.internet.task import deferLater
 
-from tests.support.daemons import require_tool
+from tests.support.daemons import free_tcp_port, require_tool
 
 PASSWORD = "correct horse ünïcode"
 _SECRET = "for tests only"
@@ -34,11 +33,6 @@ _UNLIMITED = {"per_second": 10000, "burst_count": 10000}
 _WATCHDOG = '"$0" -c "$1/homeserver.yaml" & read -r _; kill -9 $!; wait; rm -r "$1"'
 
 logging.getLogger("nio").addHandler(logging.NullHandler())
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
 
 
 def _settings(folder, port):
@@ -65,7 +59,7 @@ class Synapse:
     """Its own methods block, briefly."""
 
     def __init__(self, program):
-        folder, port = Path(mkdtemp(prefix="synapse-")), free_port()
+        folder, port = Path(mkdtemp(prefix="synapse-")), free_tcp_port()
         (folder / "homeserver.yaml").write_text(json.dumps(_settings(folder, port)))
         self.url, self.log = f"http://127.0.0.1:{port}", folder / "log"
         self._opener = build_opener(ProxyHandler({}))

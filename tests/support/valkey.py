@@ -2,13 +2,12 @@
 
 import atexit
 import secrets
-import socket
 import subprocess
 from functools import cache
 from itertools import count
 from tempfile import TemporaryDirectory
 
-from tests.support.daemons import require_tool
+from tests.support.daemons import free_tcp_port, require_tool
 
 DATABASES = 256
 
@@ -21,8 +20,7 @@ class Valkey:
         self._folder = TemporaryDirectory(prefix="valkey-")
         self._numbers = count()
         self.password = secrets.token_hex(12)
-        with socket.create_server(("127.0.0.1", 0)) as listener:
-            self.port = listener.getsockname()[1]
+        self.port = free_tcp_port()
         self.start()
         atexit.register(self.close)
 
