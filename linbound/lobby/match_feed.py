@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cache
 
 from twisted.internet.interfaces import IReactorTime
 
@@ -10,7 +11,7 @@ from linbound.lobby.players import Player
 from linbound.lobby.room import Room
 from linbound.wire.event import Event
 from linbound.wire.lobby_events import AllowedItems, Left
-from linbound.wire.match_events import MobileState
+from linbound.wire.match_events import Crater, MobileState
 from linbound.wire.replay import MatchLog
 
 
@@ -22,6 +23,7 @@ class MatchFeed:
         self._room = room
         self._began = clock.seconds()
         self._entrants = {member.login: member for member in room.members}
+        self._encode_crater = cache(_encode_crater)  # Newcomers may share thousands.
         self.log = MatchLog()
         self.log.append(0, room.settings.encode())
         if room.allowed_items is not None:
@@ -51,16 +53,27 @@ class MatchFeed:
 
     def catch_up(self, player: Player, state: Iterable[Event]) -> None:
         """Send one newcomer the state of the match, which names even those who have left it."""
-        send = player.connection.send
+        connection, team = player.connection, player.seat.team
         gone = [member for member in self._entrants.values() if member not in self._room.members]
-        for member in gone:
-            send(member.describe())
-        for event in state:
-            send(self._as_seen_by(player.seat.team, event).encode())
-        for member in gone:
-            send(Left(member.login).encode())
+        payloads = [
+            *(member.describe() for member in gone),
+            *(self._encode_for(team, event) for event in state),
+            *(Left(member.login).encode() for member in gone),
+        ]
+        for payload in payloads:
+            connection.send(payload)
+        connection.channel.excuse(payloads)
+
+    def _encode_for(self, team: str, event: Event) -> bytes:
+        if isinstance(event, Crater):
+            return self._encode_crater(event.x, event.y, event.radius, event.time_ms)
+        return self._as_seen_by(team, event).encode()
 
     def _as_seen_by(self, team: str, event: Event) -> Event:
         if not (isinstance(event, MobileState) and event.items):
             return event
         return event if self._entrants[event.login].team == team else replace(event, items=())
+
+
+def _encode_crater(x: int, y: int, radius: int, time_ms: int) -> bytes:
+    return Crater(x, y, radius, time_ms).encode()

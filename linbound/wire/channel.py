@@ -1,7 +1,9 @@
 """Exactly-once, in-order delivery over datagrams, for both ends of a connection."""
 
+from collections.abc import Sequence
 from enum import Enum, auto
 from math import ceil, inf
+from typing import NamedTuple
 
 from linbound.wire.codes import CloseReason, Code
 from linbound.wire.envelope import (
@@ -45,6 +47,17 @@ class Rejection(Enum):
     WINDOW_FULL = auto()
 
 
+class _Excused(NamedTuple):
+    """How far the limits on the backlog are raised, until a message is acked."""
+
+    last_id: int
+    messages: int
+    size: int
+
+
+_NOTHING_EXCUSED = _Excused(0, 0, 0)
+
+
 class Channel:
     """One end of a connection. It does no I/O and is told the time.
 
@@ -57,7 +70,10 @@ class Channel:
         "_ack_delay",
         "_ack_may_wait",
         "_acked",
+        "_counted",
+        "_counted_bytes",
         "_early",
+        "_excused",
         "_held",
         "_received",
         "_repaired",
@@ -104,6 +120,9 @@ class Channel:
         self._acked = last_id
         self._sent = 0
         self._sent_bytes = 0
+        self._counted = 0  # So many payloads are in _counted_bytes. A short backlog needs no count.
+        self._counted_bytes = 0
+        self._excused = _NOTHING_EXCUSED
         self._held = 0  # The peer has these, past a gap.
         self._repaired = 0  # These were repeated within the last round trip.
         self._repaired_at = 0.0
@@ -132,8 +151,10 @@ class Channel:
 
     @property
     def backlog_bytes(self) -> int:
-        """The size of all that the peer has not acked, sent or not."""
-        return sum(map(len, self.outbox))
+        """The size of all that the peer has not acked, sent or not. A payload is counted once."""
+        self._counted_bytes += sum(map(len, self.outbox[self._counted :]))
+        self._counted = len(self.outbox)
+        return self._counted_bytes
 
     @property
     def window_is_open(self) -> bool:
@@ -151,11 +172,16 @@ class Channel:
         """Give the peer longer to ack our chat."""
         self._unhurried = CHAT_CODES
 
+    def excuse(self, payloads: Sequence[bytes]) -> None:
+        """Keep what was just queued out of the limits on the backlog, however long it is.
+
+        It replaces any earlier excuse, so a peer that never acks cannot pile them up.
+        """
+        self._excused = _Excused(self.last_queued_id, len(payloads), sum(map(len, payloads)))
+
     def reason_to_close(self) -> CloseReason | None:
         """Say whether the peer has fallen too far behind, or IDs are about to run out."""
-        if len(self.outbox) > _SURELY_SMALL_BACKLOG and (
-            len(self.outbox) > MAX_BACKLOG or self.backlog_bytes > MAX_BACKLOG_BYTES
-        ):
+        if len(self.outbox) > _SURELY_SMALL_BACKLOG and self._is_too_far_behind():
             return CloseReason.SLOW
         if self._acked > LAST_ID or self._received > LAST_ID:
             return CloseReason.IDLE  # The reason after which a client simply logs in again.
@@ -200,6 +226,10 @@ class Channel:
             self._sent_bytes = 0
         else:
             self._sent_bytes -= sum(map(len, self.outbox[:count])) + count * _ID_SIZE
+        if self._counted:
+            forgotten = min(count, self._counted)
+            self._counted -= forgotten
+            self._counted_bytes -= sum(map(len, self.outbox[:forgotten]))
         del self.outbox[:count]
         self._sent -= count
         self._acked = ack
@@ -279,6 +309,13 @@ class Channel:
         self.deadline = self._repeat_at
         datagrams.append(b"".join(parts))
         return datagrams
+
+    def _is_too_far_behind(self) -> bool:
+        excused = self._excused if self._acked < self._excused.last_id else _NOTHING_EXCUSED
+        return (
+            len(self.outbox) > MAX_BACKLOG + excused.messages
+            or self.backlog_bytes > MAX_BACKLOG_BYTES + excused.size
+        )
 
     def _await_prompt_ack(self, message_id: int, now: float) -> None:
         if self._urgent_id <= self._acked and now + self._timeout < self._repeat_at:

@@ -122,6 +122,52 @@ class SendingTests(SynchronousTestCase):
         old.accept(numbered(LAST_ID + 1), 0)
         self.assertEqual(old.reason_to_close(), CloseReason.IDLE)
 
+    def test_backlog_is_counted_once(self):
+        """However often a stalled peer's backlog is checked, each payload is measured once."""
+        measured = []
+
+        class Payload(bytes):
+            def __len__(self):
+                measured.append(self)
+                return super().__len__()
+
+        channel = Channel(TOKEN)
+        for _ in range(4000):
+            channel.outbox.append(Payload(b"chat"))
+            self.assertIsNone(channel.reason_to_close())
+        self.assertEqual(len(measured), 4000)
+
+    def test_backlog_follows_acks(self):
+        """The backlog's size is right whether acks cover what was counted, less or more."""
+        channel = Channel(TOKEN)
+        for size, (queued, ack) in enumerate([(9, 0), (3, 4), (5, 15), (0, 16), (2, 19)]):
+            queue(channel, queued, size).transmit(0)
+            channel.take_ack(ack, 0, 0)
+            self.assertEqual(channel.backlog_bytes, sum(map(len, channel.outbox)))
+        self.assertEqual(channel.backlog_bytes, 0)
+
+    def test_excused(self):
+        """An excused burst counts against neither limit, and what follows it does."""
+        channel = queue(Channel(TOKEN), 5000, 900)
+        channel.excuse(channel.outbox)
+        self.assertIsNone(queue(channel, 4096).reason_to_close())
+        self.assertEqual(queue(channel, 1).reason_to_close(), CloseReason.SLOW)
+
+    def test_excuse_ends(self):
+        """The limits are back once the burst is acked."""
+        channel = queue(Channel(TOKEN), 100)
+        channel.excuse(channel.outbox)
+        channel.transmit(0)
+        channel.take_ack(100, 0, 0)
+        self.assertEqual(queue(channel, 4097).reason_to_close(), CloseReason.SLOW)
+
+    def test_one_excuse(self):
+        """A peer that never acks cannot have burst after burst excused."""
+        channel = Channel(TOKEN)
+        for reason in None, CloseReason.SLOW:
+            channel.excuse(queue(channel, 5000).outbox[-5000:])
+            self.assertEqual(channel.reason_to_close(), reason)
+
 
 class ReceivingTests(SynchronousTestCase):
     def test_delayed_ack(self):
