@@ -151,6 +151,7 @@ class Match:
         events = volley.fire()
         self._charge(turn, loaded.rounds[0].delay, now)
         player.timeouts = 0
+        player.moves += 1
         player.shots += not loaded.beacon
         if weapon == SUPER_SHOT and self._sudden_death is not SuddenDeathKind.SUPER_SHOTS:
             player.cooldown = balance.turns.super_shot_cooldown
@@ -230,7 +231,8 @@ class Match:
 
     def tallies(self) -> dict[str, Tally]:
         """Each player's statistics so far, by login."""
-        return {login: player.tally() for login, player in self.players.items()}
+        is_beaten = self._standings.is_beaten
+        return {login: player.tally(is_beaten(player)) for login, player in self.players.items()}
 
     @property
     def _sudden_death(self) -> SuddenDeathKind | None:
@@ -288,6 +290,7 @@ class Match:
         self.pause_seconds = pause_seconds
 
     def _pass(self, turn: _OpenTurn, now: float) -> list[Event]:
+        turn.player.passes += 1
         self._charge(turn, self._balance.turns.skip_delay, now)
         self._close_turn(_SKIP_PAUSE_SECONDS)
         return self._conclude([Skipped(turn.player.login)])

@@ -53,11 +53,16 @@ class Player:
     item_in_use: str = ""
     # The record.
     first_mobile: str = ""
+    first_life: int = 0
+    moves: int = 0
+    passes: int = 0
     kills: int = 0
     deaths: int = 0
     shots: int = 0
     hits: int = 0
     damage_dealt: int = 0
+    damage_from_opponents: int = 0
+    killed_by_opponent: bool = False
     gold: int = 0
     points: int = 0
 
@@ -138,10 +143,10 @@ class Player:
             tuple(self.items),
         )
 
-    def tally(self) -> Tally:
+    def tally(self, beaten: bool) -> Tally:
         """The player's statistics so far."""
         counts = self.kills, self.deaths, self.shots, self.hits, self.damage_dealt
-        return Tally(*counts, self.deserted, self.first_mobile)
+        return Tally(*counts, self.deserted, self.first_mobile, self.moves, self.passes, beaten)
 
 
 def enlist(
@@ -167,5 +172,6 @@ def enlist(
     if rules.against_computer:
         player.pay_percent = balance.pay.against_computer_percent
     player.items, player.bonuses, player.first_mobile = items, bonuses, player.vehicle.name
+    player.first_life = player.life
     player.recharge()
     return player

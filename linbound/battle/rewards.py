@@ -45,8 +45,15 @@ def reward_outcome(
 def reward_shot(volley: Volley, balance: Balance) -> list[Reward]:
     """Credit the shooter with what a shot did to opponents."""
     shooter = volley.shooter
-    damage = sum(lost for player, lost in volley.damage.items() if player.team != shooter.team)
-    kills = sum(player.team != shooter.team for player in volley.killed)
+    damage = kills = 0
+    for player, lost in volley.damage.items():
+        if player.team != shooter.team:
+            player.damage_from_opponents += lost
+            damage += lost
+    for player in volley.killed:
+        if player.team != shooter.team:
+            player.killed_by_opponent = True
+            kills += 1
     before = shooter.damage_dealt
     shooter.damage_dealt += damage
     shooter.kills += kills

@@ -36,6 +36,10 @@ class Standings:
         """Whether a team has lost even though some of it may live."""
         return False
 
+    def is_beaten(self, player: Player) -> bool:
+        """Whether opponents' own play has taken them at least half way to defeating a player."""
+        return player.killed_by_opponent or 2 * player.damage_from_opponents >= player.first_life
+
     def brings_back(self, draining: bool) -> bool:
         """Whether a player who dies now drops back in."""
         return False
@@ -90,6 +94,10 @@ class RaceForPoints(Standings):
 
     def count_target(self, team: str, value: int) -> None:
         self._points[team] = max(self._points[team] + value, 0)
+
+    def is_beaten(self, player: Player) -> bool:
+        best = max(points for team, points in self._points.items() if team != player.team)
+        return 2 * best >= self._goal or super().is_beaten(player)
 
     def brings_back(self, draining: bool) -> bool:
         return not draining

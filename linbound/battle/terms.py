@@ -47,7 +47,10 @@ class MatchRules:
 
 
 class Tally(NamedTuple):
-    """One player's statistics for a match. `mobile` is the one that they began with."""
+    """One player's statistics for a match. `mobile` is the one that they began with.
+
+    `moves` are the turns that ended in a shot, and `passes` those skipped or timed out.
+    """
 
     kills: int
     deaths: int
@@ -56,3 +59,6 @@ class Tally(NamedTuple):
     damage: int
     deserted: bool
     mobile: str
+    moves: int
+    passes: int
+    beaten: bool

@@ -40,6 +40,7 @@ class HostedMatch:
         self._clock = lobby.clock
         self._room = room
         self.entrants = {member.login: member for member in room.members}
+        self.skills = {each.login: each.player.account.skill for each in room.people if each.player}
         settings = room.settings
         mask = lobby.maps[settings.map].sides[settings.side]
         self.id = lobby.random.randbytes(12).hex()

@@ -30,13 +30,17 @@ class Settlement:
             if account_id is None:
                 computers.append(ComputerOutcome(login, team, won, damage))
             else:
-                statistics = tally._replace(damage=damage)._asdict()
-                people.append(
-                    Outcome(account_id, team, won, gold=gold, points=points, **statistics)
-                )
+                facts = tally._asdict() | {"skill": hosted.skills[login]}
+                people.append(Outcome(account_id, team, won, gold=gold, points=points, **facts))
         settings, now = room.settings, lobby.backend.wall_time()
         self._match = FinishedMatch(
-            hosted.id, settings.map, settings.type, now, tuple(people), tuple(computers)
+            hosted.id,
+            settings.map,
+            settings.type,
+            now,
+            tuple(people),
+            tuple(computers),
+            private=bool(room.password),
         )
 
     def record(self, announce: Callable[[Results], None]) -> None:

@@ -1,6 +1,7 @@
 """Reading what results have added up to: statistics, history and standings."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from sqlalchemy import BigInteger, Connection, bindparam, false, select, true
@@ -45,6 +46,7 @@ class Played(NamedTuple):
     points: int
     rating: int | None
     paid_percent: int
+    private: bool
 
 
 class Seat(NamedTuple):
@@ -82,6 +84,10 @@ _PEOPLE = (
 _COMPUTERS = select(*match_computers.c["match_id", "login", "team", "won", "damage"], true()).where(
     match_computers.c.match_id.in_(bindparam("matches"))
 )
+_JOINED = select(match_players.c.match_id).where(
+    match_players.c.match_id.in_(bindparam("matches")),
+    match_players.c.account_id == bindparam("account"),
+)
 
 
 def tallies(connection: Connection, account: Account) -> list[Tally]:
@@ -103,6 +109,15 @@ def history(
         (each, sorted(seats[each.match_id], key=lambda seat: (seat.team, seat.login)))
         for each in played
     ]
+
+
+def withheld(connection: Connection, matches: Iterable[Played], reader_id: int) -> set[str]:
+    """The ids of those matches that are private, and in which an account did not play."""
+    private = {each.match_id for each in matches if each.private}
+    if not private:
+        return private
+    joined = connection.scalars(_JOINED, {"matches": list(private), "account": reader_id})
+    return private - set(joined)
 
 
 def leaders(

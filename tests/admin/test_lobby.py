@@ -16,6 +16,7 @@ from linbound.store.people import Person
 from linbound.store.tickets import DAY
 from linbound.wire.codes import CloseReason, Code, Status
 from linbound.wire.community_events import Role
+from tests.lobby.support import trade_shots
 from tests.support.world import EPOCH, PASSWORD, World
 
 ACTIONS = ("add-user", "reset-password", "export", "delete", "drain")
@@ -86,6 +87,7 @@ class RequestTests(AdminTestCase):
         cat.do(Code.ADD_FRIEND, "bob")
         cat.do(Code.CREATE_GUILD, "Owls")
         self.world.match(cat, self.bob)
+        trade_shots(self.world, cat, self.bob)
         self.bob.do(Code.LEAVE_ROOM)
         rows = self.boss.do(Code.ADMINISTER, "export", "cat").only(Code.ADMINISTER)
         text = b64decode("".join(row.fields[0] for row in rows)).decode()

@@ -5,9 +5,10 @@ from twisted.trial.unittest import SynchronousTestCase
 from linbound.battle.bonuses import Bonuses
 from linbound.battle.rewards import penalize_shot, reward_shot
 from linbound.battle.salvo import load
+from linbound.battle.standings import RaceForPoints
 from linbound.battle.volley import Volley
 from linbound.wire.match_events import Crater, Penalty, Reward, Shot
-from tests.battle.support import BALANCE, arrange, only, shoot_at
+from tests.battle.support import BALANCE, BRIDGE, arrange, only, shoot_at, skip_to
 
 
 def earnings(damage, killed=(), angle=45, lands_at=900, dealt=0):
@@ -100,3 +101,50 @@ class RewardTests(SynchronousTestCase):
         """Popularity adds to gold, not to points."""
         match = arrange({"ann": 200, "bob": 800}, bonuses=Bonuses(popularity=30))
         self.assertEqual(match.desert("bob")[-1], Reward("ann", "victory", 130, 2))
+
+
+class EffortTests(SynchronousTestCase):
+    """The facts by which the store tells whether a match was really played."""
+
+    def test_moves_and_passes(self):
+        """A shot is a move, and a skip or a timeout is a pass."""
+        match = arrange({"ann": 200, "bob": 800})
+        match.skip("ann", 0)
+        match.begin_turn(0)
+        shoot_at(match, "ann")
+        match.begin_turn(0)
+        match.time_out(0)
+        counts = [(each.moves, each.passes) for each in match.tallies().values()]
+        self.assertEqual(counts, [(0, 2), (1, 0)])
+
+    def test_half_of_life(self):
+        """A player is beaten once opponents have taken half of their life."""
+        match, beaten = arrange({"ann": 200, "bob": 800}), []
+        for _ in range(3):
+            shoot_at(match, "bob")
+            beaten.append(match.tallies()["bob"].beaten)
+            skip_to(match, "ann")
+        self.assertEqual(beaten, [False, False, True])
+
+    def test_knocked_off(self):
+        """Being shot off the map is being beaten, unless a team-mate fired."""
+        for victim, beaten in ("bob", True), ("abe", False):
+            match = arrange({"ann": 200, victim: 800, "ben": 1100}, BRIDGE)
+            shoot_at(match, victim, 55)
+            tally = match.tallies()[victim]
+            self.assertEqual((tally.deaths, tally.beaten), (1, beaten))
+
+    def test_own_doing(self):
+        """One who walks off the map or leaves is not beaten."""
+        match = arrange({"ann": 5, "bob": 800, "cat": 900})
+        match.walk("ann", -50)
+        match.desert("bob")
+        self.assertEqual([(t.deaths, t.beaten) for t in match.tallies().values()][:2], [(1, 0)] * 2)
+
+    def test_points(self):
+        """In a race for points, all are beaten whose opponents are half way to the goal."""
+        players = arrange({"ann": 200, "bob": 800}).players.values()
+        race = RaceForPoints(players, 100)
+        for value, beaten in (45, [False, False]), (5, [False, True]):
+            race.count_target("A", value)
+            self.assertEqual([race.is_beaten(player) for player in players], beaten)

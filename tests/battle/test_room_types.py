@@ -86,7 +86,7 @@ class DuoTests(SynchronousTestCase):
         self.assertEqual(only(Position, events)[0].life, 450)
         skip_to(match, "ann")
         self.assertIn(Died("bob"), kill(match, "bob"))
-        self.assertEqual(match.tallies()["ann"], (1, 0, 2, 2, 2, False, "tank"))
+        self.assertEqual(match.tallies()["ann"], (1, 0, 2, 2, 2, False, "tank", 2, 0, False))
 
     def test_fall(self):
         """A fall off the map takes both mobiles."""

@@ -1,15 +1,25 @@
+from twisted.internet.defer import Deferred, gatherResults
 from twisted.trial.unittest import TestCase
 
+from linbound.store.results import ENOUGH_MOVES
 from linbound.wire.match_events import Results
 from tests.support.daemons import connect_client, start_daemon, start_match
+
+
+async def fire_wide(client):
+    await client.wait_for_match()
+    for _ in range(ENOUGH_MOVES):
+        await client.wait_for_turn()
+        await client.shoot(1000, 60)
 
 
 class ProgressTests(TestCase):
     async def test_first_win(self):
         """After one win a newcomer leads the boards, and can buy, wear and sell a hat."""
-        port = start_daemon(self).linbound.listeners.port
+        port = start_daemon(self, "battle.pace=0").linbound.listeners.port
         ann, bob = [await connect_client(self, port, name) for name in ("ann", "bob")]
         await start_match(ann, bob)
+        await gatherResults([Deferred.fromCoroutine(fire_wide(each)) for each in (ann, bob)])
         await bob.leave_room()
         await ann.next_event(Results)
 

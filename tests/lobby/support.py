@@ -1,9 +1,31 @@
 from twisted.trial.unittest import SynchronousTestCase
 
+from linbound.store.results import ENOUGH_MOVES
 from tests.support.world import World
 
 RESET = b"LB" + bytes(24)
 LONG_NAMES = [letter * 16 for letter in "山川海空森林花鳥"]
+
+
+def next_to_play(world, *clients):
+    """Wait for a turn of one of these, and return whose it is."""
+    while True:
+        for client in clients:
+            if [each.id for each in client.heard.only(114, 116, 120, 121)[-1:]] == [client.prompt]:
+                return client
+        assert clients[0].heard.only(114, 150)[-1].code != 150, "the match is over"
+        world.advance(0.5)
+
+
+def trade_shots(world, *clients, each=ENOUGH_MOVES):
+    """Let all the players of a match fire off the map, by default until it counts as played."""
+    fired = dict.fromkeys(clients, 0)
+    while min(fired.values()) < each:
+        client = next_to_play(world, *clients)
+        client.do(120, 1000, 60, response=client.prompt)
+        fired[client] += 1
+    for client in clients:
+        client.take()
 
 
 class LobbyTestCase(SynchronousTestCase):
@@ -31,3 +53,10 @@ class LobbyTestCase(SynchronousTestCase):
         self.owner, guest = self.world.guests("ann", "bob")
         self.world.match(self.owner, guest)
         return (self.owner, guest) if self.owner.prompt else (guest, self.owner)
+
+    def played_duel(self):
+        """Like `duel`, for a match that has gone on long enough to pay."""
+        clients = self.duel()
+        trade_shots(self.world, *clients)
+        player = next_to_play(self.world, *clients)
+        return clients if player is clients[0] else clients[::-1]

@@ -1,7 +1,7 @@
 """Registering, the three ways to log in, and their limits."""
 
 from linbound.store import accounts
-from tests.lobby.support import LobbyTestCase
+from tests.lobby.support import LobbyTestCase, trade_shots
 from tests.support.world import PASSWORD
 
 DAY = 24 * 60 * 60
@@ -227,6 +227,7 @@ class GuestTests(AccountTestCase):
         """A guest's 21 makes the same account a full one, with its progress."""
         ann, bob = self.world.guests("ann", "bob")
         self.world.match(ann, bob)
+        trade_shots(self.world, ann, bob)
         bob.do(51)
         ann.do(21, "ann", PASSWORD)
         self.assertEqual(self.world.player("ann").request(220).fields[4:7], ["100", "1", "1"])

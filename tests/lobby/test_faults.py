@@ -44,7 +44,7 @@ class StoreTests(LobbyTestCase):
 
     def test_results_wait_for_the_commit(self):
         """150 is sent only once the result is stored, and until then nobody can play."""
-        player, other = self.duel()
+        player, other = self.played_duel()
         self.world.store.hold()
         other.do(51)
         self.world.advance(60)
@@ -56,7 +56,7 @@ class StoreTests(LobbyTestCase):
 
     def test_results_are_retried(self):
         """A match goes on while the store is down, and its result is paid once it is back."""
-        player, other = self.duel()
+        player, other = self.played_duel()
         self.world.store.error = DISK_FULL
         player.do(121, response=player.prompt)
         other.do(255)
@@ -69,7 +69,7 @@ class StoreTests(LobbyTestCase):
 
     def test_return_while_results_wait(self):
         """A player who logs in again before the result is stored gets the 150 and the gold."""
-        player, other = self.duel()
+        player, other = self.played_duel()
         self.world.store.error = DISK_FULL
         other.do(51)
         self.world.store.error = None
@@ -115,7 +115,7 @@ class ShutdownTests(LobbyTestCase):
 
     def test_pending_writes(self):
         """A result and a registration that are being written finish, and are confirmed."""
-        player, other = self.duel()
+        player, other = self.played_duel()
         newcomer = self.world.connect()
         self.world.store.hold()
         other.do(51)
@@ -127,7 +127,7 @@ class ShutdownTests(LobbyTestCase):
 
     def test_last_try(self):
         """A result that was waiting for a retry gets one more."""
-        player, other = self.duel()
+        player, other = self.played_duel()
         self.world.store.error = DISK_FULL
         other.do(51)
         self.world.store.error = None

@@ -143,7 +143,7 @@ class AbsenceTests(LobbyTestCase):
                     "145 bob",
                     "140 bob",
                     "117 bob|desertion|100|0",
-                    "150 ann|A|1|0|100|2|bob|B|0|0|0|0",
+                    "150 ann|A|1|0|0|0|bob|B|0|0|0|0",
                 ],
             )
             self.assertEqual(self.world.account("bob").games, 1)

@@ -5,7 +5,7 @@ from linbound.store.results import ComputerOutcome
 from linbound.store.rivalries import PAID_WINS
 from linbound.wire.codes import Code, Status
 from linbound.wire.event import decode_event
-from tests.lobby.support import LONG_NAMES, LobbyTestCase
+from tests.lobby.support import LONG_NAMES, LobbyTestCase, trade_shots
 from tests.store.support import NOW, beat, outcome, play
 
 
@@ -91,6 +91,7 @@ class ProgressTests(LobbyTestCase):
         bob, gains = self.world.guest("bob"), []
         for _ in range(PAID_WINS + 1):
             self.world.match(self.client, bob)
+            trade_shots(self.world, self.client, bob)
             bob.do(Code.LEAVE_ROOM)
             self.world.advance(10)
             results = decode_event(self.client.heard.only(Code.RESULTS)[-1]).values()

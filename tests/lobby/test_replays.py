@@ -3,10 +3,14 @@
 from base64 import b64decode
 from random import Random
 
+from twisted.internet.defer import Deferred
+
 from linbound.client import Replay
-from linbound.store import accounts, replays
+from linbound.store import replays
+from linbound.store.authority import HOST
 from linbound.store.errors import StoreError
 from linbound.wire import replay as layout
+from linbound.wire.community_events import Role
 from linbound.wire.event import decode_event
 from linbound.wire.match_events import MobileState, Shot
 from tests.lobby.support import LobbyTestCase
@@ -26,17 +30,6 @@ class ReplayTests(LobbyTestCase):
         self.world.match(winner, loser)
         loser.do(51)
         return winner, winner.heard.only(115)[0].fields[1]
-
-    def test_deleted_accounts(self):
-        """A match still ends if accounts are deleted during it, and pays those that are left."""
-        for deleted, gold in (["bob"], "100"), (["ann", "bob"], "0"):
-            ann, bob = self.rebuild().guests("ann", "bob")
-            self.world.match(ann, bob)
-            for login in deleted:
-                self.world.database.transact(accounts.delete, self.world.account(login).id)
-            bob.do(51)
-            [results] = ann.take().only(150)
-            self.assertEqual((results.fields[4::6], self.world.log), ([gold, "0"], []))
 
     def test_what_a_spectator_saw(self):
         """A replay is the seats and then a spectator's messages, timed, without chat or items."""
@@ -130,3 +123,55 @@ class ReplayTests(LobbyTestCase):
         ann.acking = True
         ann.post()
         self.assertEqual(joined(ann.take()), log)
+
+
+class PrivacyTests(LobbyTestCase):
+    """Ann has beaten bob in a room with a password, and before that in one without."""
+
+    def setUp(self):
+        super().setUp()
+        self.ann, self.bob, self.eve = self.world.guests("ann", "bob", "eve")
+        self.open, self.private = self.forfeit(""), self.forfeit("sesame")
+
+    def forfeit(self, password):
+        [number] = self.ann.do(50, "room", password).fields
+        self.bob.do(49, number, password)
+        self.bob.do(58, "B", 1)
+        match_id = self.ann.do(115, "start").only(115)[0].fields[1]
+        self.bob.do(51)
+        self.ann.do(51)
+        return match_id
+
+    def ids_shown_to(self, client):
+        return [row.fields[0] for row in client.do(226, "ann").only(226)]
+
+    def test_stranger(self):
+        """A stranger sees the result in a history, but nothing that opens the replay."""
+        self.assertEqual(self.ids_shown_to(self.eve), ["", self.open])
+        self.assert_refused(self.eve.request(229, ""), 4)
+        self.assertNotIn(self.private, " ".join(self.eve.heard.lines))
+
+    def test_later_opponent(self):
+        """Having played the same person in another private match opens only that one."""
+        self.bob, bob = self.eve, self.bob
+        later = self.forfeit("sesame")
+        self.assertEqual(self.ids_shown_to(self.eve), [later, "", self.open])
+        self.assertEqual(self.ids_shown_to(bob), ["", self.private, self.open])
+
+    def test_players(self):
+        """Its players, even one who left, find the ID in each other's history."""
+        for client in self.ann, self.bob:
+            self.assertEqual(self.ids_shown_to(client), [self.private, self.open])
+
+    def test_moderator(self):
+        """A moderator finds the ID, until the role is taken away."""
+        mod = self.world.player("mod")
+        for role, shown in (Role.MODERATOR, self.private), (Role.PLAYER, ""):
+            Deferred.fromCoroutine(self.world.lobby.community.moderation.grant(HOST, "mod", role))
+            self.world.settle()
+            self.assertEqual(self.ids_shown_to(mod), [shown, self.open])
+
+    def test_link(self):
+        """Whoever is given the ID can fetch the replay."""
+        replay = Replay.from_packed(joined(self.eve.do(229, self.private)))
+        self.assertEqual(replay.match.teams, {"ann": "A", "bob": "B"})

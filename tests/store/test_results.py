@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from linbound.store import results, schema
 from linbound.store.errors import StoreError
-from linbound.store.results import ComputerOutcome, FinishedMatch, Outcome
+from linbound.store.results import ENOUGH_MOVES, ComputerOutcome, FinishedMatch, Outcome
 from linbound.store.rivalries import PAID_WINS
 from linbound.store.tickets import DAY
 from tests.store.support import NOW, OnPostgres, StoreTestCase, beat, outcome, play
@@ -141,6 +141,64 @@ class RepeatedWinTests(FourPlayers):
         self.assertEqual(beat(self.db, self.ann, self.bob, at=NOW + DAY)[0].gold, 100)
         beat(self.db, self.ann, self.cy, at=NOW + 2 * DAY)
         self.assertEqual(self.count(schema.progress.rivalries), 1)
+
+
+class ReallyPlayedTests(FourPlayers):
+    def test_loser(self):
+        """A win pays if the loser made enough moves, or was beaten while trying."""
+        for facts, paid in [
+            ({"moves": ENOUGH_MOVES, "passes": 9, "deserted": True}, True),
+            ({"moves": ENOUGH_MOVES - 1, "deserted": True}, False),
+            ({"moves": ENOUGH_MOVES - 1}, False),
+            ({"moves": 1, "beaten": True, "passes": 3, "deserted": True}, True),
+            ({"moves": 0, "beaten": True}, True),
+            ({"moves": 0, "beaten": True, "passes": 1}, False),
+            ({"moves": 0, "beaten": True, "deserted": True}, False),
+        ]:
+            winner = outcome(self.ann, "A", True)
+            won, _ = play(self.db, winner, outcome(self.bob, "B", False, **facts))
+            self.assertEqual((won.gold > 0, won.rating is not None), (paid, paid), facts)
+
+    def test_winner(self):
+        """A winner who made few moves earns only by having used half of their turns."""
+        for moves, passes, paid in (0, 0, 0), (0, 5, 0), (1, 2, 0), (1, 1, 100), (3, 9, 100):
+            winner = outcome(self.ann, "A", True, moves=moves, passes=passes)
+            self.assertEqual(play(self.db, winner, computers=(ROBOT,))[0].gold, paid)
+
+    def test_losses_stand(self):
+        """In a match that was not played, the loser still pays penalties and loses rating."""
+        beat(self.db, self.bob, self.cy)
+        left = outcome(self.bob, "B", False, -30, moves=0, deserted=True)
+        won, lost = play(self.db, outcome(self.ann, "A", True), left)
+        self.assertEqual((won.gold, won.points, won.rating, won.paid_percent), (0, 0, None, 0))
+        self.assertEqual((lost.gold, lost.rating < 0), (-30, True))
+
+    def test_idle_opponents_add_no_rating(self):
+        """Beside one who played, an opponent who left at once neither cuts pay nor adds rating."""
+        [duel, _] = beat(self.db, self.create("eve"), self.di)
+        left = outcome(self.cy, "B", False, moves=0, deserted=True)
+        won, *_ = play(self.db, outcome(self.ann, "A", True), outcome(self.bob, "B", False), left)
+        self.assertEqual((won.gold, won.rating), (100, duel.rating))
+
+    def test_idle_opponents_renew_nothing(self):
+        """A new account that does not play is no way round the limit on repeated wins."""
+        for _ in range(PAID_WINS):
+            beat(self.db, self.ann, self.bob)
+        left = outcome(self.cy, "B", False, moves=0, deserted=True)
+        won, *_ = play(self.db, outcome(self.ann, "A", True), outcome(self.bob, "B", False), left)
+        self.assertEqual(won.gold, 0)
+
+    def test_walkovers_use_up_nothing(self):
+        """Matches that were not played do not count as repeated wins."""
+        for _ in range(PAID_WINS):
+            play(self.db, outcome(self.ann, "A", True), outcome(self.bob, "B", False, moves=0))
+        self.assertEqual(beat(self.db, self.ann, self.bob)[0].gold, 100)
+
+    def test_computer_team_mate(self):
+        """A computer on one's own side does not stand in for an opponent."""
+        left = outcome(self.bob, "A", False, moves=0, deserted=True)
+        won, _ = play(self.db, outcome(self.ann, "B", True), left, computers=(ROBOT,))
+        self.assertEqual(won.gold, 0)
 
 
 class PostgresResultTests(OnPostgres, ResultTests):

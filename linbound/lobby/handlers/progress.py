@@ -16,6 +16,7 @@ from linbound.store.accounts import Account
 from linbound.store.ranks import Board
 from linbound.store.schema.progress import TALLIES
 from linbound.wire.codes import Code, Refusal, Status
+from linbound.wire.community_events import Role
 from linbound.wire.progress_events import Career, Leader, MobileRecord, PastMatch, PastPlayer, Rank
 
 if TYPE_CHECKING:
@@ -50,14 +51,21 @@ async def statistics(lobby: "Lobby", player: Player, login: str = "") -> None:
 
 @request(Code.HISTORY, LOGGED_IN)
 async def history(lobby: "Lobby", player: Player, login: str = "", page: Page = 0) -> None:
-    """List an account's matches, newest first."""
-    _, matches = await _look_up(
-        lobby, login or player.login, careers.history, page * PAGE_SIZE, PAGE_SIZE
-    )
-    for played, seats in matches:
-        shown = played._replace(finished_at=int(played.finished_at), rating=played.rating or 0)
-        players = tuple(map(PastPlayer._make, seats))
-        row = PastMatch(**shown._asdict(), rated=played.rating is not None, players=players)
+    """List an account's matches, newest first.
+
+    A match's ID opens its replay, so only its players and moderators get that of a private one.
+    """
+    reader_id, is_moderator = player.account.id, player.ties.role is not Role.PLAYER
+
+    def read(transaction: Transaction, account: Account) -> list[PastMatch]:
+        matches = careers.history(transaction, account, page * PAGE_SIZE, PAGE_SIZE)
+        withheld = set()
+        if not is_moderator:
+            withheld = careers.withheld(transaction, (played for played, _ in matches), reader_id)
+        return [_describe(*each, withheld) for each in matches]
+
+    _, rows = await _look_up(lobby, login or player.login, read)
+    for row in rows:
         player.connection.send_row(row.encode())
 
 
@@ -98,6 +106,18 @@ async def rank(
         pages=ceil(players / PAGE_SIZE),
     )
     player.connection.reply(answer.encode())
+
+
+def _describe(played: careers.Played, seats: list[careers.Seat], withheld: set[str]) -> PastMatch:
+    fields = played._asdict() | {
+        "match_id": "" if played.match_id in withheld else played.match_id,
+        "finished_at": int(played.finished_at),
+        "rating": played.rating or 0,
+        "rated": played.rating is not None,
+        "players": tuple(map(PastPlayer._make, seats)),
+    }
+    del fields["private"]
+    return PastMatch(**fields)
 
 
 async def _look_up(

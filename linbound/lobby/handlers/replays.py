@@ -18,7 +18,10 @@ _MATCH_ID = re.compile("[0-9a-f]{1,64}")
 
 @request(Code.REPLAY, LOGGED_IN)
 async def send_replay(lobby: "Lobby", player: Player, match_id: str) -> None:
-    """Send a stored replay, or the log so far of the match in one's room."""
+    """Send a stored replay, or the log so far of the match in one's room.
+
+    A match's ID is too long to guess, and whoever has been given it may watch.
+    """
     live = player.member.room.match if player.member else None
     packed = None
     if live is not None and live.id == match_id and not live.feed.log.too_long:

@@ -18,4 +18,4 @@ __all__ = [
     "tickets",
 ]
 
-REVISION = "0005"
+REVISION = "0006"

@@ -86,6 +86,8 @@ matches = Table(
     Column("map", Text, nullable=False),
     Column("room_type", Text, nullable=False),
     Column("finished_at", Double, nullable=False),
+    # Played in a room with a password.
+    Column("private", Boolean, nullable=False, server_default=false()),
 )
 
 match_players = Table(
@@ -101,7 +103,7 @@ match_players = Table(
     Column("points", Integer, nullable=False),
     # Null in a match that was not rated.
     Column("rating", Integer),
-    # Under 100 after repeated wins.
+    # 0 in a match that was not really played, and under 100 after repeated wins.
     Column("paid_percent", Integer, nullable=False, server_default="100"),
     # Which of the account's matches this was, from 1.
     Column("number", Integer, nullable=False, server_default="0"),

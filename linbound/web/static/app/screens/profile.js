@@ -105,11 +105,13 @@ function pastMatch(match) {
       h("small", {}, where),
     ),
     h("span", "who pay", gold(signed(match.gold)), h("small", {}, pay.filter(Boolean).join(" · "))),
-    h(
-      "a",
-      { className: "button small", href: linkTo("replay", match.matchId) },
-      icon("replay"),
-      "Replay",
-    ),
+    match.matchId
+      ? h(
+          "a",
+          { className: "button small", href: linkTo("replay", match.matchId) },
+          icon("replay"),
+          "Replay",
+        )
+      : h("span", "tag", icon("lock"), "Private"),
   );
 }

@@ -16,6 +16,9 @@ import { signed, titled, verdict } from "../ui/words.js";
 
 /** @import { Match } from "../state/room.js" */
 
+const UNPAID =
+  "This match paid nothing. A match pays when both sides really play, and up to five wins a day over one opponent.";
+
 /** @param {AbortSignal} signal */
 export async function show(signal) {
   const { match, results } = /** @type {NonNullable<typeof outcome.value>} */ (outcome.value);
@@ -55,21 +58,23 @@ export async function show(signal) {
     "div",
     "stack",
     scoreboard(match, results),
-    own && [earnings(match), levelBar(career)],
+    own && [earnings(match, own.gold), levelBar(career)],
     next,
     nudge,
   );
   return panel("results", banner, body);
 }
 
-/** @param {Match} match */
-function earnings(match) {
+/** @param {Match} match @param {number} paid The gold that the account really gained. */
+function earnings(match, paid) {
   /** @type {Map<string, {times: number, total: number}>} */
   const sums = new Map();
   for (const { event, name, gold: amount } of match.earnings) {
     const { times, total } = sums.get(name) ?? { times: 0, total: 0 };
     sums.set(name, { times: times + 1, total: total + (event === "Penalty" ? -amount : amount) });
   }
+  const announced = [...sums.values()].reduce((sum, { total }) => sum + total, 0);
+  if (paid === 0 && announced > 0) return h("p", "note", UNPAID);
   const chips = [...sums].map(([name, { times, total }]) =>
     h("li", "chip", titled(name), times > 1 && ` ×${times}`, total !== 0 && gold(signed(total))),
   );
