@@ -37,7 +37,7 @@ class Commands:
     ) -> None:
         self._running = lobby
         self._facts = facts
-        self._moderation = Moderation(backend, lobby.community.courier if lobby else None)
+        self._moderation = lobby.community.moderation if lobby else Moderation(backend, None)
         self._administration = Administration(backend, lobby)
 
     async def perform(
@@ -101,9 +101,16 @@ class Commands:
         await self._moderation.disconnect(HOST, _target(target, address), reason)
 
     async def do_impose(
-        self, measure: Measure, target: str, address: bool, seconds: int | None, reason: str
+        self,
+        measure: Measure,
+        target: str,
+        address: bool,
+        seconds: int | None,
+        reason: str,
+        shorten: bool = False,
     ) -> None:
-        await self._moderation.impose(HOST, measure, _target(target, address), seconds, reason)
+        whom = _target(target, address)
+        await self._moderation.impose(HOST, measure, whom, seconds, reason, shorten=shorten)
 
     async def do_lift(self, measure: Measure, target: str, address: bool, reason: str) -> None:
         await self._moderation.lift(HOST, measure, _target(target, address), reason)

@@ -119,6 +119,7 @@ def _add_measure(measure: str, participle: str, summary: str) -> None:
     @_target
     @click.argument("reason")
     @_term
+    @click.option("--shorten", is_flag=True, help=f"Replace a {measure} that would last longer.")
     @_address
     def impose(target: str, **terms: object) -> None:
         ask_store("impose", measure=measure, target=target, **terms)

@@ -103,16 +103,34 @@ class CommunityRequests(Session):
         await self.request(Code.CHAT, "", text, recipient=GUILD_SCOPE)
 
     async def mute(
-        self, target: str, seconds: int | None, reason: str, *, address: bool = False
+        self,
+        target: str,
+        seconds: int | None,
+        reason: str,
+        *,
+        address: bool = False,
+        shorten: bool = False,
     ) -> None:
-        """Keep a target from chatting for some seconds, or with None for good."""
-        await self.request(Code.MUTE, _kind(address), target, _term(seconds), reason)
+        """Keep a target from chatting for some seconds, or with None for good.
+
+        A mute that would last longer is replaced only with `shorten`.
+        """
+        await self.request(Code.MUTE, _kind(address), target, _term(seconds), reason, int(shorten))
 
     async def ban(
-        self, target: str, seconds: int | None, reason: str, *, address: bool = False
+        self,
+        target: str,
+        seconds: int | None,
+        reason: str,
+        *,
+        address: bool = False,
+        shorten: bool = False,
     ) -> None:
-        """Keep a target off the server for some seconds, or with None for good."""
-        await self.request(Code.BAN, _kind(address), target, _term(seconds), reason)
+        """Keep a target off the server for some seconds, or with None for good.
+
+        A ban that would last longer is replaced only with `shorten`.
+        """
+        await self.request(Code.BAN, _kind(address), target, _term(seconds), reason, int(shorten))
 
     async def unmute(self, target: str, reason: str = "", *, address: bool = False) -> None:
         """Undo a mute."""

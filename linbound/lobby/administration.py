@@ -41,6 +41,8 @@ class Administration:
 
     async def export(self, actor: Actor, login: str) -> str:
         """All that is stored about an account, as JSON."""
+        if self._lobby:
+            self._lobby.community.last_seen.flush()
         return await self._transact(export.export, actor, login, self._now())
 
     async def delete(self, actor: Actor, login: str) -> None:

@@ -54,6 +54,7 @@ class BareDialect:
         """Take a bare player out of the lobby."""
         del self._players[player.peer], self._lobby.online[player.account.key]
         del self._lobby.community.present[player.account.id]
+        self._lobby.community.note_seen(player)
         self._lobby.community.courier.release(player.account.id)
         self._lobby.occupancy.leave(origin_of(player.peer.address))
         self._expiries.cancel(player)
@@ -119,6 +120,7 @@ class BareDialect:
         player = BarePlayer(account, peer, lobby.clock.seconds())
         self._players[peer] = lobby.online[account.key] = player
         lobby.community.present[account.id] = player
+        lobby.community.note_seen(player)
         self._expire([player], player.heard_at)
         await lobby.community.courier.claim(player)
         return _DONE

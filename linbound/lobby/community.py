@@ -10,6 +10,7 @@ from linbound.lobby import notices
 from linbound.lobby.chat_memory import ChatMemory
 from linbound.lobby.connection import Audience, Connection
 from linbound.lobby.courier import Courier, whereabouts
+from linbound.lobby.last_seen import LastSeen
 from linbound.lobby.moderation import Moderation
 from linbound.lobby.players import BarePlayer, Player
 from linbound.lobby.ties import (
@@ -46,7 +47,8 @@ class Community:
         self._now = lobby.backend.wall_time
         settings = lobby.settings.community
         self.courier = courier
-        self.moderation = Moderation(lobby.backend, self.courier)
+        self.last_seen = LastSeen(lobby.clock, lobby.backend)
+        self.moderation = Moderation(lobby.backend, self.courier, self.last_seen)
         self.chat = ChatMemory(settings.remembered_lines)
         self.present: dict[int, Player | BarePlayer] = {}
         self.guilds: dict[int, Audience] = {}
@@ -61,6 +63,7 @@ class Community:
         """Give a player who has just been admitted their ties."""
         player.ties = ties = Ties(standing)
         self.present[player.account.id] = player
+        self.note_seen(player)
         self._index_guild(player, None, ties.guild)
         for other_id in ties.blocked:
             self._index_block(player, other_id, True)
@@ -81,12 +84,21 @@ class Community:
     def departed(self, player: Player, replaced: bool) -> None:
         """A player's connection has closed."""
         del self.present[player.account.id]
+        self.note_seen(player)
         self._index_guild(player, player.ties.guild, None)
         for other_id in player.ties.blocked:
             self._index_block(player, other_id, False)
         if not (replaced or self._lobby.stopping):
             self._show(player, OFFLINE)
             self.courier.release(player.account.id)
+
+    def note_seen(self, player: Player | BarePlayer) -> None:
+        """Record when and where a player was last heard from."""
+        if isinstance(player, Player):
+            origin, heard_at = player.connection.origin, player.connection.heard_at
+        else:
+            origin, heard_at = origin_of(player.peer.address), player.heard_at
+        self.last_seen.note(player.account.id, origin, heard_at)
 
     def deaf_to(self, author_id: int) -> set[Connection]:
         """The connections that an author's messages skip: blockers', and the author's own."""
@@ -97,6 +109,9 @@ class Community:
     def require_voice(self, player: Player) -> None:
         """Refuse a player who is muted."""
         notices.refuse_under(Measure.MUTE, player.ties.mutes, self._now())
+
+    def is_muted(self, player: Player) -> bool:
+        return notices.binding(player.ties.mutes, self._now()) is not None
 
     def spend_server_line(self, player: Player) -> None:
         """Start a player's cooldown on server-wide chat, or refuse during it."""
@@ -148,6 +163,11 @@ class Community:
             case Unmuted(block):
                 self._unmute(player, {_source(block)})
 
+    def apply_in_absence(self, account_id: int, change: Change) -> None:
+        """Like `apply`, for an account that is not online here."""
+        if isinstance(change, Sanctioned) and change.measure and change.block is None:
+            self._lobby.rooms.withdraw_names(account_id)
+
     @contextmanager
     def _spending(self, allowance: Allowance, objection: str) -> Iterator[None]:
         if not allowance.take(self._lobby.clock.seconds()):
@@ -192,6 +212,8 @@ class Community:
         ]
 
     def _sanction(self, player: Player, change: Sanctioned) -> None:
+        if change.measure:
+            self._lobby.rooms.withdraw_names(player.account.id)
         if change.measure is Measure.MUTE:
             player.ties.mutes = {**player.ties.mutes, _source(change.block): change.sanction}
             self._tell_of_mutes(player)
@@ -209,6 +231,8 @@ class Community:
     def set_mutes(self, player: Player, mutes: Mapping[str, Sanction]) -> None:
         """Replace a player's mutes, and tell them if that changes the one that binds."""
         before, player.ties.mutes = notices.binding(player.ties.mutes, self._now()), mutes
+        if self.is_muted(player):
+            self._lobby.rooms.withdraw_names(player.account.id)
         if notices.binding(mutes, self._now()) != before:
             self._tell_of_mutes(player)
 

@@ -79,6 +79,8 @@ class Courier:
         for account_id in account_ids:
             if player := community.present.get(account_id):
                 community.apply(player, change)
+            else:
+                community.apply_in_absence(account_id, change)
 
     def show(self, player: Player) -> None:
         """Tell a player's friends that `ties.shown` is new."""

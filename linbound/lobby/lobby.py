@@ -244,6 +244,7 @@ class Lobby:
         """Close every connection, once the store has finished."""
         self.channels.stop()
         self.switchboard.stop()
+        self.community.last_seen.stop()
 
     def _lose(self, member: Member) -> None:
         if member.team and member.room.match is not None:

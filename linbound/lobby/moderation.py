@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from linbound.lobby import fields
 from linbound.lobby.courier import Courier
+from linbound.lobby.last_seen import LastSeen
 from linbound.lobby.ties import Appointed, Change, Sanctioned, Unmuted
 from linbound.net.addresses import AddressSet
 from linbound.store import authority, invitation_codes, reports, sanctions
@@ -49,18 +50,30 @@ class Moderation:
     A target is a login, or what `parse_block` returns. With no courier, nobody is online to tell.
     """
 
-    def __init__(self, backend: "Backend", courier: Courier | None) -> None:
+    def __init__(
+        self, backend: "Backend", courier: Courier | None, last_seen: LastSeen | None = None
+    ) -> None:
         self._transact = backend.transact
         self._now = backend.wall_time
         self._courier = courier
+        self._last_seen = last_seen
 
     async def impose(
-        self, actor: Actor, measure: Measure, target: Target, seconds: int | None, reason: str
+        self,
+        actor: Actor,
+        measure: Measure,
+        target: Target,
+        seconds: int | None,
+        reason: str,
+        *,
+        shorten: bool = False,
     ) -> None:
-        """Ban or mute for some seconds, or for good. It replaces an earlier one on the target."""
+        """Ban or mute for some seconds, or for good. Only `shorten` replaces a longer one."""
         now = self._now()
         sanction = Sanction(_reason(reason), None if seconds is None else now + _term(seconds))
-        reach = await self._transact(sanctions.impose, actor, measure, target, sanction, now)
+        reach = await self._transact(
+            sanctions.impose, actor, measure, target, sanction, now, shorten=shorten
+        )
         self._change(reach.account_ids, Sanctioned(measure, sanction, _block(target)))
 
     async def lift(self, actor: Actor, measure: Measure, target: Target, note: str = "") -> None:
@@ -104,6 +117,8 @@ class Moderation:
 
     async def sharing(self, actor: Actor, target: Target, page: int = 0) -> list[AddressUse]:
         """The accounts seen at an address, or at any of an account's."""
+        if self._last_seen:
+            self._last_seen.flush()
         return await self._transact(sanctions.sharing, actor, target, page, self._now())
 
     async def reports(self, actor: Actor, page: int = 0) -> list[ReportInfo]:

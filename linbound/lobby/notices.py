@@ -1,7 +1,6 @@
 """Tells a player what has been done to them, why, and for how long."""
 
 from collections.abc import Mapping
-from datetime import UTC, datetime
 from math import ceil
 
 from linbound.store.standing import Sanction, longest
@@ -24,7 +23,7 @@ def sanction_notice(measure: Measure | None, sanction: Sanction, now: float) -> 
 def binding(sanctions: Mapping[str, Sanction], now: float) -> Sanction | None:
     """The sanction that ends last, unless even that has ended."""
     last = longest(sanctions.values())
-    return last if last and (last.expires_at is None or last.expires_at > now) else None
+    return last if last and last.end > now else None
 
 
 def refuse_under(measure: Measure, sanctions: Mapping[str, Sanction], now: float) -> None:
@@ -34,8 +33,4 @@ def refuse_under(measure: Measure, sanctions: Mapping[str, Sanction], now: float
 
 
 def _sentence(measure: Measure, sanction: Sanction) -> str:
-    term = "for good"
-    if sanction.expires_at is not None:
-        end = datetime.fromtimestamp(ceil(sanction.expires_at / 60) * 60, UTC)
-        term = f"until {end:%Y-%m-%d %H:%M} UTC"
-    return f"You are {_STATES[measure]} {term}: {sanction.reason}"
+    return f"You are {_STATES[measure]} {sanction.term}: {sanction.reason}"

@@ -69,6 +69,7 @@ class Room:
     ) -> None:
         self.number = number
         self.name = name
+        self.named_by: int | None = None  # The account that chose the name.
         self.password = password
         self.settings = settings
         self.allowed_items: tuple[str, ...] | None = None  # None allows all.
@@ -108,6 +109,10 @@ class Room:
             self.seats,
             len(self.spectators),
         )
+
+    def withdraw_name(self) -> None:
+        """Go by a name that no player chose."""
+        self.name, self.named_by = f"Room {self.number}", None
 
     def describe_owner(self) -> bytes:
         assert self.owner is not None

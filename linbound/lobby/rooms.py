@@ -30,6 +30,7 @@ class Rooms:
         self._moved = moved
         self._new_numbers = count(1)
         self._by_number: dict[int, Room] = {}
+        self._by_namer: dict[int, set[Room]] = {}
         self._sorted_numbers: list[int] = []
         self._seats: dict[int, Member] = {}
         self._guesses = Allowances(GUESSES_PER_MINUTE / 60, GUESSES_PER_MINUTE)
@@ -81,6 +82,16 @@ class Rooms:
         self._sorted_numbers.append(room.number)
         return room
 
+    def credit_name(self, room: Room, account_id: int) -> None:
+        """Note who chose a room's name."""
+        room.named_by = account_id
+        self._by_namer.setdefault(account_id, set()).add(room)
+
+    def withdraw_names(self, account_id: int) -> None:
+        """Rename the rooms that an account named, even those that it has left."""
+        for room in self._by_namer.pop(account_id, ()):
+            room.withdraw_name()
+
     def join(self, room: Room, player: Player, watching: bool = False) -> None:
         """Put a player in the smallest team, or among the spectators."""
         team = "" if watching else room.smallest_team()
@@ -104,6 +115,10 @@ class Rooms:
             return
         if self._by_number.pop(room.number, None):
             del self._sorted_numbers[bisect_left(self._sorted_numbers, room.number)]
+            if room.named_by is not None:
+                self._by_namer[room.named_by].remove(room)
+                if not self._by_namer[room.named_by]:
+                    del self._by_namer[room.named_by]
         while room.match is None and room.spectators:
             spectator = room.spectators[0]
             if spectator.player is not None:

@@ -4,10 +4,11 @@ An `origin` is the 4 bytes of an IPv4 address, or the first 8 of an IPv6 one. It
 length in front, so that the keys of a block make one range that holds no other.
 """
 
+from collections.abc import Sequence
 from ipaddress import IPv4Address, IPv4Network, IPv6Network
 from typing import NamedTuple, Self
 
-from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
+from sqlalchemy import Connection, Double, bindparam, delete, func, insert, select, update
 
 from linbound.store import upserts
 from linbound.store.schema import accounts
@@ -29,6 +30,19 @@ _MAKE_ROOM = delete(sightings).where(_OWNED, sightings.c.address.not_in(_NEWEST_
 _RENEW_SIGHTING = update(sightings).where(_OWNED, sightings.c.address == bindparam("here"))
 _ADD_SIGHTING = insert(sightings)
 _SET_TIME = upserts.replacing(last_seen)
+_TIME = bindparam("time", type_=Double)
+_ADVANCE_SIGHTING = _RENEW_SIGHTING.where(sightings.c.seen_at < _TIME).values(seen_at=_TIME)
+_ADVANCE_TIME = (
+    update(last_seen)
+    .where(last_seen.c.account_id == bindparam("owner"), last_seen.c.seen_at < _TIME)
+    .values(seen_at=_TIME)
+)
+
+
+class Visit(NamedTuple):
+    account_id: int
+    origin: bytes
+    time: float
 
 
 class Block(NamedTuple):
@@ -78,6 +92,15 @@ def note_sighting(connection: Connection, account_id: int, origin: bytes, now: f
     if not connection.execute(_RENEW_SIGHTING, {**here, "seen_at": now}).rowcount:
         connection.execute(_MAKE_ROOM, here)
         connection.execute(_ADD_SIGHTING, {**seen, "address": key})
+
+
+def advance(connection: Connection, visits: Sequence[Visit]) -> None:
+    """Move on the times that `note_sighting` recorded. Sort the visits, lest daemons deadlock."""
+    rows = [
+        {"owner": owner, "here": key_of(origin), "time": time} for owner, origin, time in visits
+    ]
+    connection.execute(_ADVANCE_TIME, rows)
+    connection.execute(_ADVANCE_SIGHTING, rows)
 
 
 def abandoned_guests(connection: Connection, unseen_since: float, limit: int) -> list[int]:

@@ -13,7 +13,7 @@ from linbound.store.tickets import DAY, GUEST_LIFETIME
 from linbound.wire.community_events import Role
 
 GUESTS_AT_ONCE = 20
-# A visit is noted at most daily, so a ticket can outlast the last noted one by up to a day.
+# A crash can lose the times of a day's later visits, which a ticket would then outlast.
 GUESTS_KEPT = GUEST_LIFETIME + 2 * DAY
 
 

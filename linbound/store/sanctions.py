@@ -12,7 +12,7 @@ from linbound.store.ordering import Bytewise
 from linbound.store.people import RANK
 from linbound.store.schema import accounts, bans
 from linbound.store.schema.community import address_sanctions, mutes, sightings, staff
-from linbound.store.standing import Sanction, in_force
+from linbound.store.standing import Sanction, in_force, longest
 from linbound.wire.codes import Refusal, Status
 from linbound.wire.community_events import AddressUse, Measure, SanctionInfo
 
@@ -36,11 +36,16 @@ def impose(
     target: Target,
     sanction: Sanction,
     now: float,
+    *,
+    shorten: bool = False,
 ) -> Reach:
-    """Ban or mute, in place of any earlier such measure on the same target."""
+    """Ban or mute, in place of any earlier such measure on the target: a longer one, if asked."""
     _spare_own_address(actor, target)
     reach = _reach(connection, actor, target)
-    _delete(connection, measure, target, reach, now)
+    earlier = _delete(connection, measure, target, reach, now)
+    if earlier and earlier.end > sanction.end and not shorten:
+        objection = f"A {measure} {earlier.term} is on {reach.name} already"
+        raise Refusal(Status.INVALID, f"{objection}; to replace it, ask to shorten it.")
     terms = {**sanction._asdict(), "created_at": now}
     if isinstance(target, Block):
         where = {"block": target.text, "low": target.low, "high": target.high}
@@ -158,8 +163,8 @@ def _reach(connection: Connection, actor: Actor, target: Target) -> Reach:
 
 def _delete(
     connection: Connection, measure: Measure, target: Target, reach: Reach, now: float
-) -> bool:
-    """Delete a target's rows, and tell whether any was in force."""
+) -> Sanction | None:
+    """Delete a target's rows, and return the longest that was in force."""
     if isinstance(target, Block):
         locks.take(connection, "address sanctions")
         table = address_sanctions
@@ -167,6 +172,6 @@ def _delete(
     else:
         table = _ON_ACCOUNTS[measure]
         rows = [table.c.account_id == reach.account_ids[0]]
-    was_in_force = connection.scalar(select(exists().where(*rows, in_force(table, now))))
-    connection.execute(delete(table).where(*rows))
-    return bool(was_in_force)
+    deleted = connection.execute(delete(table).where(*rows).returning(*table.c[Sanction._fields]))
+    last = longest(Sanction(*row) for row in deleted)
+    return last if last and last.end > now else None

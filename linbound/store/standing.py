@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from math import inf
+from datetime import UTC, datetime
+from math import ceil, inf
 from typing import Any, NamedTuple
 
 from sqlalchemy import (
@@ -48,6 +49,18 @@ class Sanction(NamedTuple):
     reason: str
     expires_at: float | None
 
+    @property
+    def end(self) -> float:
+        return inf if self.expires_at is None else self.expires_at
+
+    @property
+    def term(self) -> str:
+        """How long it lasts, in words."""
+        if self.expires_at is None:
+            return "for good"
+        minute = datetime.fromtimestamp(ceil(self.expires_at / 60) * 60, UTC)
+        return f"until {minute:%Y-%m-%d %H:%M} UTC"
+
 
 class Guild(NamedTuple):
     id: int
@@ -74,7 +87,7 @@ def in_force(table: Table, now: Any) -> ColumnElement[bool]:
 
 def longest(sanctions: Iterable[Sanction]) -> Sanction | None:
     """The sanction that ends last."""
-    return max(sanctions, key=lambda each: each.expires_at or inf, default=None)
+    return max(sanctions, key=lambda each: each.end, default=None)
 
 
 def _word(text: str) -> ColumnElement[str]:
@@ -150,7 +163,7 @@ def read(connection: Connection, account: Account | None, origin: bytes, now: fl
 
 
 def arrive(connection: Connection, account: Account, origin: bytes, now: float) -> Standing:
-    """Like `read`, and record the login: at most daily, so that most wait for no disk."""
+    """Like `read`, and record the address: at most daily, so that most wait for no disk."""
     standing = read(connection, account, origin, now)
     if now - standing.seen_here_at >= DAY and not standing.bans:
         addresses.note_sighting(connection, account.id, origin, now)

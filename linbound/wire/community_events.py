@@ -169,7 +169,7 @@ class ReportLine(Event, code=Code.REPORTS, tag="line"):
 
 
 class AddressUse(Event, code=Code.SHARED_ADDRESSES):
-    """An account has logged in from an address. `last_seen` may be up to a day early."""
+    """An account has logged in from an address. `last_seen` is when it last came or went."""
 
     address: str
     login: str

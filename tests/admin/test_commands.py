@@ -3,7 +3,9 @@ import os
 import signal
 import sqlite3
 import sys
+import time
 from contextlib import closing
+from dataclasses import replace
 
 from twisted.internet.threads import deferToThread
 from twisted.logger import capturedLogs, formatEvent
@@ -123,11 +125,36 @@ class RunningTests(HostTestCase):
             await self.admin("unban", *target)
             await self.log_in("ann")
 
+    async def test_shorten(self):
+        """A ban for good gives way to a shorter one only with --shorten."""
+        await self.guests("ann")
+        await self.admin("ban", "ann", "cheating")
+        refused = await self.shell("admin", "ban", "ann", "spam", "--for=1h", status=1)
+        self.assertIn("ask to shorten it", refused.stderr)
+        self.assertEqual([row["until"] for row in await self.admin("bans")], [0])
+        await self.admin("ban", "ann", "on appeal", "--for=1h", "--shorten")
+        [ban] = await self.admin("bans")
+        self.assertEqual(ban["until"] - ban["since"], 3600)
+
     async def test_addresses(self):
         """Accounts that share an address are listed."""
         await self.guests("ann", "bob")
         rows = await self.admin("addresses", "ann")
         self.assertEqual({row["login"] for row in rows}, {"ann", "bob"})
+
+    async def test_last_seen_at_shutdown(self):
+        """When a player was last heard from is on disk once the daemon has stopped."""
+        [ann] = await self.guests("ann")
+        later = time.time() + 3600
+        self.patch(
+            self.daemon.linbound.lobby.community.last_seen,
+            "_backend",
+            replace(self.daemon.linbound.lobby.backend, wall_time=lambda: later),
+        )
+        await ann.say("hi")
+        await self.daemon.stopService()
+        [row] = await self.admin("addresses", "ann")
+        self.assertApproximates(row["last_seen"], later, 60)
 
     async def test_reports(self):
         """A report is listed, read with its chat, and closed."""

@@ -53,6 +53,18 @@ class CommunityClientTests(TestCase):
         await ann.unblock("bob")
         self.assertEqual(await ann.list_friends(), [])
 
+    async def test_shorten(self):
+        """A longer mute or ban is replaced only with `shorten`."""
+        self.start()
+        boss, _ = await self.admin(), await self.client("ann")
+        for impose in boss.mute, boss.ban:
+            await impose("ann", None, "spam")
+            self.assertEqual((await self.refusal(impose("ann", 60, "x"))).status, Status.INVALID)
+            await impose("ann", 60, "on appeal", shorten=True)
+        self.assertEqual(
+            [each.until - each.since for each in await boss.list_sanctions()], [60, 60]
+        )
+
     async def test_guild(self):
         """A guild is founded, joined, chatted in, handed over and left."""
         self.start()

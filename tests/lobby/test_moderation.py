@@ -4,10 +4,13 @@ from sqlalchemy import event, func, select
 from twisted.internet.defer import Deferred
 
 from linbound.lobby import channels
+from linbound.lobby.last_seen import WRITE_SECONDS
 from linbound.lobby.moderation import Moderation, parse_block
 from linbound.store import accounts, addresses, tidying
 from linbound.store.authority import HOST
+from linbound.store.errors import StoreError
 from linbound.store.schema import metadata
+from linbound.wire.codes import Code
 from linbound.wire.community_events import Measure, Role
 from tests.lobby.support import LONG_NAMES, LobbyTestCase
 from tests.support.world import EPOCH, PASSWORD
@@ -141,13 +144,29 @@ class AccountSanctionTests(ModerationTestCase):
         self.assertEqual(self.audit()[:2], ["mod|unban|bob|0|sorry", "mod|ban|bob|0|cheat"])
 
     def test_shorter_ban(self):
-        """A new ban replaces a longer one."""
+        """A ban that is shortened ends at its new time."""
         self.mod.do(160, "account", "ann", 0, "cheat")
-        self.mod.do(160, "account", "ann", 60, "on appeal")
+        self.mod.do(160, "account", "ann", 60, "on appeal", 1)
         self.world.wall_offset = 60
         self.assertEqual(
             (self.world.return_of(self.ann).login, self.mod.do(162).codes), ("ann", [0])
         )
+
+    def test_shortening_is_asked_for(self):
+        """No ban or mute, of an account or an address, gives way to a shorter one unasked."""
+        targets = ("account", "ann"), ("address", "192.0.2.0/24")
+        for request in [(code, *target) for code in (99, 160) for target in targets]:
+            for seconds, term in (60, "until 2027-01-15 08:01"), (600, "08:10"), (0, "for good"):
+                self.mod.do(*request, seconds, "first")
+                before = self.mod.do(162).lines, self.audit()
+                answer = self.mod.request(*request, 30, "second")
+                self.assert_refused(answer, 7)
+                self.assertIn(term, answer.fields[0])
+                self.assertEqual((self.mod.do(162).lines, self.audit()), before)
+            self.mod.do(*request, 0, "a better reason")
+            self.mod.do(*request, 30, "on appeal", 1)
+        ends = [row.fields[4] for row in self.mod.do(162).only(162)]
+        self.assertEqual(ends, [f"{EPOCH + 30:.0f}"] * 4)
 
     def test_ban_during_login(self):
         """A ban that comes while a password is being checked stops that login, in both dialects."""
@@ -216,6 +235,118 @@ class AccountSanctionTests(ModerationTestCase):
         self.assertEqual(
             ([len(page) for page in rows], len({*rows[0], *rows[1]})), ([20, 5, 0], 25)
         )
+
+
+class MutedTextTests(ModerationTestCase):
+    def mute(self):
+        self.mod.do(99, "account", "ann", 600, "spam")
+
+    def room_names(self):
+        return [row.fields[1] for row in self.mod.do(Code.ROOMS).only(Code.ROOMS)]
+
+    def test_new_room(self):
+        """A muted player can make a room, but names it only when the mute is over."""
+        self.mute()
+        self.ann.do(50, "an insult")
+        self.assertEqual(self.room_names(), ["Room 1"])
+        self.ann.do(51)
+        self.world.wall_offset = 600
+        self.ann.do(50, "sorry")
+        self.assertEqual(self.room_names(), ["sorry"])
+
+    def test_standing_room(self):
+        """A mute or a ban takes the name off a room that its target named, and off no other."""
+        self.world.guest("eve").do(50, "polite")
+        for number, (code, leaving) in enumerate([(99, 0), (160, 0), (99, 51), (160, 255)], 2):
+            author, heir = self.world.guests(f"author{number}", f"heir{number}")
+            self.world.room(author, heir)
+            if leaving:
+                author.do(leaving)
+            self.mod.do(code, "account", author.login, 60, "that name")
+        self.assertEqual(self.room_names(), ["polite", *(f"Room {n}" for n in range(2, 6))])
+
+    def test_new_name(self):
+        """A muted guest can sign up, but only under the name that it has."""
+        self.mute()
+        self.assert_refused(self.ann.request(21, "insult", PASSWORD), 2)
+        self.ann.do(21, "ann", PASSWORD)
+
+    def test_friend_request(self):
+        """A muted player can accept a friend, but not ask for one."""
+        bob = self.world.guest("bob")
+        self.mute()
+        self.assert_refused(self.ann.request(90, "bob"), 2)
+        self.assertEqual((bob.take(), bob.do(Code.FRIENDS).codes), ([], [0]))
+        bob.do(90, "ann")
+        self.assertEqual(self.ann.do(90, "bob").fields, ["friend"])
+
+    def test_moderator(self):
+        """A muted moderator can neither announce nor give a player a reason to read."""
+        self.staff("boss", Role.ADMIN).do(99, "account", "mod", 60, "calm down")
+        for request in [
+            *((code, "account", "ann", 60, "insult") for code in (99, 160)),
+            *((163, "account", "ann", "insult"), (118, "insult")),
+        ]:
+            self.assert_refused(self.mod.request(*request), 2)
+        self.assertEqual(self.ann.take(), [])
+
+    def test_report(self):
+        """A muted player can still complain to the moderators."""
+        self.mute()
+        self.assertEqual(self.ann.request(94, "mod", "unfair").code, 0)
+
+
+class LastSeenTests(ModerationTestCase):
+    def seen(self, login="ann"):
+        rows = self.mod.do(167, "account", login).only(167)
+        return {row.fields[0]: int(row.fields[2]) - EPOCH for row in rows}
+
+    def stored(self):
+        table = metadata.tables["last_seen"]
+        query = select(table.c.seen_at).where(table.c.account_id == self.world.account("ann").id)
+        return self.world.database.transact(lambda each: each.scalar(query)) - EPOCH
+
+    def test_coming_and_going(self):
+        """Each login and each departure counts, at the address that it was from."""
+        self.world.wall_offset = 100
+        ann = self.world.return_of(self.ann, "10.0.0.1")
+        self.assertEqual(self.seen(), {"10.0.0.1": 100})
+        self.world.wall_offset = 200
+        ann.do(255)
+        self.world.wall_offset = 300
+        self.world.return_of(ann, "10.0.0.2")
+        self.assertEqual(self.seen(), {"10.0.0.1": 200, "10.0.0.2": 300})
+
+    def test_silence(self):
+        """One who timed out was last seen when last heard from."""
+        self.world.advance(20)
+        self.ann.do(220)
+        self.ann.acking = False
+        self.world.advance(400)
+        self.assertEqual(self.stored(), 20)
+
+    def test_bare_player(self):
+        """A login in the bare dialect counts too."""
+        self.world.register("bob")
+        for self.world.wall_offset in 100, 200:
+            self.world.peer("10.0.0.7").exchange(BARE_LOGIN)
+        self.assertEqual(self.seen("bob")["10.0.0.7"], 200)
+
+    def test_failed_write(self):
+        """A time that the store could not take is written later."""
+        self.world.wall_offset = 100
+        self.ann.do(255)
+        self.world.store.error = StoreError("locked")
+        self.world.advance(WRITE_SECONDS)
+        self.world.store.error = None
+        self.world.advance(WRITE_SECONDS)
+        self.assertEqual(self.stored(), 100)
+
+    def test_shutdown(self):
+        """Those who are online at a shutdown were seen then."""
+        self.world.wall_offset = 100
+        self.world.shut_down()
+        self.assertEqual((self.stored(), self.world.clock.getDelayedCalls()), (100, []))
 
 
 class AddressSanctionTests(ModerationTestCase):
@@ -449,7 +580,7 @@ class UpkeepTests(ModerationTestCase):
     def test_addresses_are_bounded(self):
         """An account's sixteen newest addresses are kept."""
         for number in range(20):
-            self.world.wall_offset += 1
+            self.world.advance(1)
             self.world.return_of(self.ann, f"10.0.1.{number}")
         rows = self.mod.do(167, "account", "ann").only(167)
         self.assertEqual([row.fields[0] for row in rows], [f"10.0.1.{n}" for n in range(19, 3, -1)])

@@ -6,7 +6,7 @@ from twisted.trial.unittest import TestCase
 
 from linbound.client import Refusal
 from linbound.store.authority import HOST, PAGE_SIZE
-from linbound.wire.community_events import Notice, Role
+from linbound.wire.community_events import Measure, Notice, Role
 from tests.support.browser import PHONE, expect
 from tests.support.daemons import start_match
 from tests.web.players import PASSWORD, Playing
@@ -114,6 +114,20 @@ class OperatorTests(Playing, TestCase):
         actions = [entry.action for entry in await self.moderation.audit(HOST, 0)]
         self.assertEqual(actions[:5], ["unban", "ban", "kick", "mute", "close report"])
         self.assertEqual(ann.page.errors, [])
+
+    async def test_shortening(self):
+        """A mute for good stands until the admin chooses to shorten it."""
+        await self.on_udp("bob")
+        await self.moderation.impose(HOST, Measure.MUTE, "bob", None, "spam")
+        ann = await self.log_in()
+        await self.choose(ann, "bob", "Mute")
+        await ann.submit({"Reason, which they are told": "on appeal"})
+        await ann.sees("A mute for good is on bob already", ".refusal")
+        await ann.page.get_by_label("If a longer mute is in force").select_option("1")
+        await ann.press("Mute", "dialog")
+        await ann.sees("bob is muted.")
+        [mute] = await self.moderation.sanctions(HOST)
+        self.assertEqual(mute.until - mute.since, 3600)
 
     async def test_accounts(self):
         """An account is made, promoted, reset, traced, exported and deleted; a refusal shows."""

@@ -42,6 +42,8 @@ async def register(
         return
     old = guest.account
     renames = name.display != old.login
+    if renames:
+        lobby.community.require_voice(guest)  # Friends and the guild would be told the name.
     if renames and guest.member is not None:
         raise Refusal(Status.INVALID, "Leave your room before you change your name.")
     with lobby.renaming(old) if renames else nullcontext():

@@ -1,16 +1,21 @@
 """Friends, blocks, and invitations to a room."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated
+
+from sqlalchemy import Connection as Transaction
 
 from linbound.lobby.courier import whereabouts
 from linbound.lobby.fields import number
 from linbound.lobby.handlers.chat import find_online
+from linbound.lobby.notices import refuse_under
 from linbound.lobby.players import Player
 from linbound.lobby.requests import LOGGED_IN, SEATED, request
 from linbound.lobby.ties import Related
 from linbound.store import contacts
+from linbound.store.standing import Sanction
 from linbound.wire.codes import Code, Refusal, Status
-from linbound.wire.community_events import Relation, RoomInvitation
+from linbound.wire.community_events import Measure, Relation, RoomInvitation
 
 if TYPE_CHECKING:
     from linbound.lobby.lobby import Lobby
@@ -20,9 +25,10 @@ MAX_INVITED = 256
 
 @request(Code.ADD_FRIEND, LOGGED_IN)
 async def add_friend(lobby: "Lobby", player: Player, login: str) -> None:
-    """Ask a player to be friends, or accept their request."""
+    """Ask a player to be friends, or accept their request. A muted player can only accept."""
+    own_id, mutes, now = player.account.id, player.ties.mutes, lobby.backend.wall_time()
     with lobby.community.approach(player) as allowance:
-        change = await lobby.backend.transact(contacts.befriend, player.account.id, login)
+        change = await lobby.backend.transact(_befriend, own_id, login, mutes, now)
     if change.mine is Relation.FRIEND:
         allowance.give_back()  # Accepting pesters nobody.
     _publish(lobby, player, change)
@@ -66,6 +72,15 @@ async def invite(lobby: "Lobby", player: Player, login: str) -> None:
         room.invited.add(invitee_id)
         invitation = RoomInvitation(player.login, room.number, room.name)
         community.courier.invite(invitee_id, invitation, player.account.id)
+
+
+def _befriend(
+    transaction: Transaction, own_id: int, login: str, mutes: Mapping[str, Sanction], now: float
+) -> contacts.Change:
+    change = contacts.befriend(transaction, own_id, login)
+    if change.mine is not Relation.FRIEND:
+        refuse_under(Measure.MUTE, mutes, now)  # Which undoes the request.
+    return change
 
 
 def _publish(lobby: "Lobby", player: Player, change: contacts.Change) -> None:

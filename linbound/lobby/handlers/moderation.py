@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 Kind = Annotated[str, one_of("account", "address")]
 Seconds = Annotated[int, number(0, MAX_SECONDS)]
+Flag = Annotated[int, number(0, 1)]
 Page = Annotated[int, number(0, 10_000)]
 ReportNumber = Annotated[int, number(1, 2**31 - 1)]
 
@@ -61,21 +62,35 @@ async def role(
 
 @request(Code.MUTE, LOGGED_IN)
 async def mute(
-    lobby: "Lobby", player: Player, kind: Kind, target: str, seconds: Seconds, reason: str
+    lobby: "Lobby",
+    player: Player,
+    kind: Kind,
+    target: str,
+    seconds: Seconds,
+    reason: str,
+    shorten: Flag = 0,
 ) -> None:
     """Keep a target from chatting for some seconds, or with 0 for good."""
+    actor, whom = _speaker(lobby, player), _target(kind, target)
     await lobby.community.moderation.impose(
-        _actor(player), Measure.MUTE, _target(kind, target), seconds or None, reason
+        actor, Measure.MUTE, whom, seconds or None, reason, shorten=bool(shorten)
     )
 
 
 @request(Code.BAN, LOGGED_IN)
 async def ban(
-    lobby: "Lobby", player: Player, kind: Kind, target: str, seconds: Seconds, reason: str
+    lobby: "Lobby",
+    player: Player,
+    kind: Kind,
+    target: str,
+    seconds: Seconds,
+    reason: str,
+    shorten: Flag = 0,
 ) -> None:
     """Keep a target off the server for some seconds, or with 0 for good."""
+    actor, whom = _speaker(lobby, player), _target(kind, target)
     await lobby.community.moderation.impose(
-        _actor(player), Measure.BAN, _target(kind, target), seconds or None, reason
+        actor, Measure.BAN, whom, seconds or None, reason, shorten=bool(shorten)
     )
 
 
@@ -96,13 +111,14 @@ async def lift(
 @request(Code.DISCONNECT, LOGGED_IN)
 async def disconnect(lobby: "Lobby", player: Player, kind: Kind, target: str, reason: str) -> None:
     """Close a target's connections."""
-    await lobby.community.moderation.disconnect(_actor(player), _target(kind, target), reason)
+    actor = _speaker(lobby, player)
+    await lobby.community.moderation.disconnect(actor, _target(kind, target), reason)
 
 
 @request(Code.NOTICE, LOGGED_IN)
 async def announce(lobby: "Lobby", player: Player, text: str) -> None:
     """Send a notice to everyone."""
-    await lobby.community.moderation.announce(_actor(player), text)
+    await lobby.community.moderation.announce(_speaker(lobby, player), text)
 
 
 @request(Code.BANS, LOGGED_IN)
@@ -157,6 +173,13 @@ async def make_code(lobby: "Lobby", player: Player, seconds: Seconds = CODE_SECO
 def _actor(player: Player) -> Actor:
     require_role(player.ties.role, Role.MODERATOR)  # Spares the store, which has the last word.
     return Actor(player.account.id, player.login, player.connection.origin)
+
+
+def _speaker(lobby: "Lobby", player: Player) -> Actor:
+    """The actor of a request whose text players will be shown."""
+    actor = _actor(player)
+    lobby.community.require_voice(player)
+    return actor
 
 
 def _target(kind: str, target: str) -> Target:

@@ -29,8 +29,12 @@ Team = Annotated[str, one_of(*TEAMS)]
 def create_room(
     lobby: "Lobby", player: Player, name: Annotated[str, text(48)], password: RoomPassword = ""
 ) -> None:
-    """Make a room and own it."""
+    """Make a room and own it. A muted player may play, but the server names their room."""
     room = lobby.rooms.create(name, password, usual_settings(next(iter(lobby.maps))))
+    if lobby.community.is_muted(player):
+        room.withdraw_name()
+    else:
+        lobby.rooms.credit_name(room, player.account.id)
     player.connection.done(room.number)
     lobby.rooms.join(room, player)
 

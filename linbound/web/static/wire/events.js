@@ -168,7 +168,7 @@ export const LISTS = new Set([
 ]);
 
 /**
- * An account has logged in from an address. `last_seen` may be up to a day early.
+ * An account has logged in from an address. `last_seen` is when it last came or went.
  * @typedef {object} AddressUse
  * @property {"AddressUse"} event
  * @property {string} address

@@ -59,9 +59,13 @@ export function kick({ kind, target }) {
 /** @param {keyof typeof MEASURES} measure @param {Target} whom */
 export function impose(measure, { kind, target }) {
   const { code, done } = MEASURES[measure];
-  const fields = [reasonField(), picker("How long", "seconds", TERMS)];
-  askFor(`${titled(measure)} ${target}`, fields, titled(measure), ({ seconds, reason }) =>
-    act(`${target} is ${done}.`, code, kind, target, seconds, reason),
+  const fields = [
+    reasonField(),
+    picker("How long", "seconds", TERMS),
+    picker(`If a longer ${measure} is in force`, "shorten", { "Keep it": 0, "Shorten it": 1 }),
+  ];
+  askFor(`${titled(measure)} ${target}`, fields, titled(measure), ({ seconds, reason, shorten }) =>
+    act(`${target} is ${done}.`, code, kind, target, seconds, reason, shorten),
   );
 }
 
