@@ -3,13 +3,18 @@
 from datetime import UTC, datetime
 
 import click
-from cryptography import x509
 from cryptography.hazmat.primitives.serialization import Encoding
 
 from linbound.cli.config import current_configuration
 from linbound.config.errors import printable
 from linbound.keyring import certificate_path
-from linbound.net.certificates import CertificateProblem, fingerprint_of, read_chain, read_pair
+from linbound.net.certificates import (
+    CertificateProblem,
+    fingerprint_of,
+    names_in,
+    read_chain,
+    read_pair,
+)
 
 
 @click.command()
@@ -29,12 +34,7 @@ def certificate(pem: bool) -> None:
     if pem:
         click.echo(b"".join(each.public_bytes(Encoding.PEM) for each in chain), nl=False)
         return
-    names = [
-        printable(str(name.value))
-        for extension in chain[0].extensions
-        if isinstance(extension.value, x509.SubjectAlternativeName)
-        for name in extension.value
-    ]
+    names = [printable(str(name.value)) for name in names_in(chain[0])]
     click.echo(f"fingerprint  {fingerprint_of(chain[0])}")
     click.echo(f"expires      {chain[0].not_valid_after_utc:%F %T} UTC")
     click.echo(f"names        {', '.join(names)}")

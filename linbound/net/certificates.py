@@ -8,11 +8,9 @@ from datetime import datetime, timedelta
 from hashlib import sha256
 from ipaddress import ip_address
 from pathlib import Path
-from socket import gethostname
 from tempfile import NamedTemporaryFile
 from typing import Any
 
-import ifaddr
 from cryptography import x509
 from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives import hashes, serialization
@@ -27,6 +25,14 @@ CERTIFICATE_FILE = "certificate.pem"
 KEY_FILE = "private-key.pem"
 
 _PEM = serialization.Encoding.PEM
+_SUBJECT = x509.Name([x509.NameAttribute(NameOID.COMMON_NAME, FIXED_NAME)])
+# Anyone who connects can read these, so they are the same on every machine.
+_NAMES = [
+    x509.DNSName(FIXED_NAME),
+    x509.DNSName("localhost"),
+    x509.IPAddress(ip_address("127.0.0.1")),
+    x509.IPAddress(ip_address("::1")),
+]
 
 
 class CertificateProblem(Exception):
@@ -94,39 +100,39 @@ def self_signed_pair(folder: Path, now: datetime) -> KeyPair:
         _write("private_key", key_path, pem)
     try:
         pair = read_pair(certificate_path, key_path, now)
-        if now < pair.expires - RENEW_BEFORE:
+        tells_too_much = is_self_made(pair.chain[0]) and names_in(pair.chain[0]) != _NAMES
+        if now < pair.expires - RENEW_BEFORE and not tells_too_much:
             return pair
     except CertificateProblem:
         pass  # The key is the server's identity. Its certificate can always be made again.
     key = _read_key(key_path)
-    certificate = self_sign(key, machine_names(), now)
+    certificate = self_sign(key, _NAMES, now)
     _write("certificate", certificate_path, certificate.public_bytes(_PEM))
     return KeyPair([certificate], key)
 
 
-def machine_names() -> list[x509.GeneralName]:
-    """The fixed name, and this machine's names and addresses."""
-    host = gethostname().lower()
-    names = [FIXED_NAME, "localhost", *([host] if host.isascii() and host else [])]
-    addresses = [
-        ip_address(each.ip if isinstance(each.ip, str) else each.ip[0])
-        for adapter in ifaddr.get_adapters()
-        for each in adapter.ips
-    ]
+def is_self_made(certificate: x509.Certificate) -> bool:
+    """Whether a certificate is of the kind that `self_sign` makes."""
+    return certificate.subject == certificate.issuer == _SUBJECT
+
+
+def names_in(certificate: x509.Certificate) -> list[x509.GeneralName]:
+    """The host names and addresses that a certificate is for."""
     return [
-        *map(x509.DNSName, dict.fromkeys(names)),
-        *(x509.IPAddress(each) for each in dict.fromkeys(addresses) if not each.is_link_local),
+        name
+        for extension in certificate.extensions
+        if isinstance(extension.value, x509.SubjectAlternativeName)
+        for name in extension.value
     ]
 
 
 def self_sign(key: Any, names: Iterable[x509.GeneralName], now: datetime) -> x509.Certificate:
     """A server certificate that can be trusted as a root, but can vouch for no other."""
-    subject = x509.Name([x509.NameAttribute(NameOID.COMMON_NAME, FIXED_NAME)])
     start = now - timedelta(days=1)  # Clients' clocks may be behind.
     return (
         x509.CertificateBuilder()
-        .subject_name(subject)
-        .issuer_name(subject)
+        .subject_name(_SUBJECT)
+        .issuer_name(_SUBJECT)
         .public_key(key.public_key())
         .serial_number(x509.random_serial_number())
         .not_valid_before(start)

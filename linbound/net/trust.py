@@ -16,7 +16,7 @@ from service_identity import CertificateError, VerificationError
 from service_identity.cryptography import verify_certificate_hostname, verify_certificate_ip_address
 
 from linbound.net.addresses import format_endpoint, is_numeric, parse_address
-from linbound.net.certificates import fingerprint_of
+from linbound.net.certificates import CertificateProblem, fingerprint_of, is_self_made, read_chain
 from linbound.net.contexts import dtls_context, tls_context
 from linbound.net.pins import ROOT, plain_fingerprint, remember
 
@@ -74,6 +74,8 @@ class Trust:
         if self.fingerprint is not None:
             if key != self._wanted_key():
                 raise Untrusted(f"The key of {host} has the fingerprint {key}, not the given one.")
+        elif self.ca_file is not None and key in _daemon_keys(Path(self.ca_file)):
+            return
         elif not chain_errors:
             _check_name(certificate, host)
             if self.ca_file is None:
@@ -114,6 +116,14 @@ def connection_to(host: str, context: SSL.Context, tcp: socket | None = None) ->
     if not is_numeric(host):
         connection.set_tlsext_host_name(_ascii(host).encode())
     return connection
+
+
+def _daemon_keys(ca_file: Path) -> set[str]:
+    """A daemon's own certificate names no machine and is renewed, so it stands for its key."""
+    try:
+        return {fingerprint_of(each) for each in read_chain(ca_file) if is_self_made(each)}
+    except CertificateProblem:  # OpenSSL has the last word on the file.
+        return set()
 
 
 def _check_name(certificate: x509.Certificate, host: str) -> None:

@@ -6,8 +6,15 @@ from cryptography import x509
 from cryptography.hazmat.primitives.serialization import Encoding, PrivateFormat
 from twisted.trial.unittest import SynchronousTestCase
 
-from linbound.net.certificates import CertificateProblem, read_pair, self_signed_pair
-from tests.support.certificates import chain_pem, issue, key_pem, long_chain, save
+from linbound.net.certificates import CertificateProblem, names_in, read_pair, self_signed_pair
+from tests.support.certificates import (
+    chain_pem,
+    issue,
+    key_pem,
+    long_chain,
+    naming_the_machine,
+    save,
+)
 from tests.support.daemons import scratch_folder
 
 NOW = datetime.now(UTC)
@@ -27,7 +34,7 @@ class SelfSignedTests(SynchronousTestCase):
         self.assertLess((self.pair.expires - certificate.not_valid_before_utc).days, 825)
         self.assertIn(x509.ExtendedKeyUsageOID.SERVER_AUTH, extension(x509.ExtendedKeyUsage).value)
         names = {str(name.value) for name in extension(x509.SubjectAlternativeName).value}
-        self.assertLessEqual({"linbound.invalid", "localhost", "127.0.0.1"}, names)
+        self.assertEqual(names, {"linbound.invalid", "localhost", "127.0.0.1", "::1"})
 
     def test_renewal(self):
         """The certificate is kept until its last 30 days, then renewed with the same key."""
@@ -36,6 +43,21 @@ class SelfSignedTests(SynchronousTestCase):
         renewed = self_signed_pair(self.folder, self.pair.expires - timedelta(days=29))
         self.assertGreater(renewed.expires, self.pair.expires)
         self.assertEqual(renewed.fingerprint, self.pair.fingerprint)
+
+    def test_names_the_machine(self):
+        """A stored certificate that names the machine is made again, for the same key."""
+        stored = self.folder / "certificate.pem"
+        stored.write_bytes(chain_pem(naming_the_machine(self.pair.key)))
+        pair = self_signed_pair(self.folder, NOW)
+        self.assertEqual(names_in(pair.chain[0]), names_in(self.pair.chain[0]))
+        self.assertEqual(pair.fingerprint, self.pair.fingerprint)
+        self.assertEqual(stored.read_bytes(), chain_pem(pair))
+
+    def test_made_by_another(self):
+        """A certificate that the host put in the folder keeps its names."""
+        own = issue(names=["game.example"], key=self.pair.key)
+        (self.folder / "certificate.pem").write_bytes(chain_pem(own))
+        self.assertEqual(self_signed_pair(self.folder, NOW).chain, own.chain)
 
     def test_damaged_certificate(self):
         """A damaged certificate is made again for the same key."""

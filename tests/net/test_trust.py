@@ -2,15 +2,17 @@
 
 import contextlib
 import os
+from datetime import UTC, datetime
 
 from OpenSSL import SSL
 from twisted.trial.unittest import SynchronousTestCase
 
 from linbound.net import trust
+from linbound.net.certificates import self_signed_pair
 from linbound.net.contexts import tls_context
 from linbound.net.trust import Trust, Untrusted
 from tests.net.support import presenting
-from tests.support.certificates import issue, long_chain, save
+from tests.support.certificates import issue, long_chain, naming_the_machine, save
 from tests.support.daemons import scratch_folder
 
 HOST = "game.example"
@@ -65,6 +67,15 @@ class TrustTests(SynchronousTestCase):
         self.assertIn("not trusted", self.refusal(Trust(ca_file=other), issue(self.root, [HOST])))
         expired = issue(self.root, [HOST], days=(-9, -2))
         self.assertIn("has expired", self.refusal(Trust(ca_file=self.roots), expired))
+
+    def test_daemon_certificate_as_ca_file(self):
+        """A daemon's certificate, even an earlier one, stands for its key under any name."""
+        served = self_signed_pair(self.folder, datetime.now(UTC))
+        impostor = self_signed_pair(scratch_folder(self), datetime.now(UTC))
+        for name, known in ("same", served), ("earlier", naming_the_machine(served.key)):
+            rule = Trust(ca_file=save(known, self.folder, name)[0])
+            judge(rule, served, "192.168.1.20")
+            self.assertIn("not trusted", self.refusal(rule, impostor, "localhost"))
 
     def test_leaf_is_no_authority(self):
         """A server's certificate cannot vouch for another."""

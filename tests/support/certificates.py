@@ -9,7 +9,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import NameOID
 
 from linbound.net.addresses import is_numeric
-from linbound.net.certificates import KeyPair
+from linbound.net.certificates import KeyPair, self_sign
 
 PEM = serialization.Encoding.PEM
 
@@ -34,6 +34,13 @@ def issue(issuer=None, names=("127.0.0.1",), days=(-1, 90), key=None, authority=
     )
     between = [each for each in issuer.chain if each.issuer != each.subject] if issuer else []
     return KeyPair([certificate, *between], key)
+
+
+def naming_the_machine(key):
+    """A self-signed pair as version 0.1.0 made them."""
+    hosts = map(x509.DNSName, ["linbound.invalid", "localhost", "den"])
+    addresses = (x509.IPAddress(ip_address(each)) for each in ("127.0.0.1", "192.168.1.20"))
+    return KeyPair([self_sign(key, [*hosts, *addresses], datetime.now(UTC))], key)
 
 
 def chain_pem(pair):
