@@ -7,11 +7,12 @@ from typing import Any
 
 from twisted.internet.defer import CancelledError, Deferred, TimeoutError, fail
 from twisted.internet.interfaces import IDelayedCall
-from twisted.internet.task import LoopingCall
+from twisted.internet.task import LoopingCall, deferLater
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
 from linbound.client.greeting import HELLO, HELLO_INTERVAL, refusal_in, server_info_in
+from linbound.net.backoff import retry_delays
 from linbound.net.dialing import Dial, Link, Unreachable
 from linbound.net.peer import Peer, Receiver
 from linbound.net.trust import Untrusted
@@ -261,18 +262,28 @@ class ClientConnection(Receiver):
             self.link.send(self._channel.unnumbered(_PING))
         elif now - self._heard_at >= GIVE_UP_SECONDS:
             self.end("silent")
-        elif self._dialing is None and (
-            self.link.closed
-            or (self._channel.outbox and now - self._waiting_since >= STALL_SECONDS)
-        ):
-            self._dialing = Deferred.fromCoroutine(self.redial())
+        elif self._dialing is None and self._needs_new_path():
+            self._dialing = Deferred.fromCoroutine(self._find_new_path())
             self._dialing.addErrback(self._dial_failed).addBoth(self._dialed)
         elif not self._channel.outbox and now - self._heard_at >= self.keepalive:
             self._send(_PING)
 
+    def _needs_new_path(self) -> bool:
+        assert self.link is not None
+        waited = self._clock.seconds() - self._waiting_since
+        return self.link.closed or bool(self._channel.outbox and waited >= STALL_SECONDS)
+
+    async def _find_new_path(self) -> None:
+        delays = retry_delays()
+        while self.ended is None and self._needs_new_path():
+            try:
+                await self.redial()
+                return
+            except (Unreachable, Untrusted):  # A captive portal may soon let us by.
+                await deferLater(self._clock, next(delays))
+
     def _dial_failed(self, failure: Failure) -> None:
-        """The watchdog tries again, even after Untrusted: a captive portal may soon let us by."""
-        if not failure.check(Unreachable, Untrusted, CancelledError):
+        if not failure.check(CancelledError):
             self._log.failure("Could not dial the server again", failure)
 
     def _dialed(self, outcome: object) -> None:

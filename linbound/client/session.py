@@ -10,6 +10,7 @@ from twisted.logger import Logger
 
 from linbound.client.connection import KEEPALIVE_SECONDS, ClientConnection, Disconnected
 from linbound.client.views import MatchView, RoomListView, RoomView
+from linbound.net.backoff import retry_delays
 from linbound.net.dialing import Dial, Unreachable
 from linbound.wire.codes import PROTOCOL_VERSION, CloseReason, Code, Refusal, Status
 from linbound.wire.envelope import MalformedDatagram, Message, encode_payload, join_fields
@@ -20,7 +21,7 @@ from linbound.wire.match_events import MatchStarted, YourTurn
 E = TypeVar("E", bound=Event)
 
 MAX_UNREAD_EVENTS = 10_000
-RECONNECT_ATTEMPTS = 3
+RECONNECT_SECONDS = 300  # As long as a server keeps a seat by default.
 _MATCH_KEEPALIVE_SECONDS = 3  # A dead path must be noticed well within one turn.
 _WORTH_RECONNECTING = (CloseReason.IDLE, CloseReason.SLOW, "reset", "silent")
 
@@ -198,9 +199,10 @@ class Session:
             self._end(ended)
 
     async def _reconnect(self, ended: Disconnected) -> None:
-        for attempt in range(RECONNECT_ATTEMPTS):
+        deadline, delays = self.reactor.seconds() + RECONNECT_SECONDS, retry_delays()
+        while self.reactor.seconds() < deadline:
             try:
-                await deferLater(self.reactor, attempt)
+                await deferLater(self.reactor, next(delays))
                 self.connection = self._new_connection()
                 await self.open()
                 await self._log_in(Code.TICKET_LOGIN, self.login or "", self.ticket or "")

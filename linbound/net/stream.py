@@ -48,6 +48,10 @@ class Stream(Protocol):
         self._watcher: Any = None
         self._pauses: set[str] = set()
 
+    def begin(self) -> None:
+        """The connection is made. The first read also starts any handshake."""
+        self.doRead()
+
     def handshake_finished(self) -> None:
         """TLS is ready for data."""
 
@@ -124,7 +128,7 @@ class Stream(Protocol):
         tcp = self.transport.getHandle()
         self._wire = tcp if self._secure is None else self._secure(tcp)
         self._watch()
-        self.doRead()
+        self.begin()
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         self.end(_LOST)

@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 from twisted.internet.defer import Deferred
 from twisted.internet.task import LoopingCall, deferLater
 
+from linbound.net.backoff import retry_delays
 from linbound.net.dialing import Dial, Link, Unreachable
 from linbound.net.peer import Peer, Receiver
 from linbound.net.route import Route
@@ -18,7 +19,7 @@ REDIAL_SECONDS = 60
 SILENCE_SECONDS = 4
 """Longer than the slowest turn that a server can be set to."""
 _TICK_SECONDS = 0.1
-_RETRY_SECONDS = 0.5
+_GREETING_SECONDS = 0.5
 
 
 class Refused(Exception):
@@ -82,20 +83,21 @@ class Client:
             self.link = None
 
     async def _reconnect(self, deadline: float) -> None:
+        delays = retry_delays()
         while self.link is None:
             try:
                 await self.connect()
             except (Unreachable, Refused):
                 if self._reactor.seconds() > deadline:
                     raise
-                await deferLater(self._reactor, _RETRY_SECONDS)
+                await deferLater(self._reactor, next(delays))
 
     async def _attempt(self, dial: Dial) -> tuple[Link, _Inbox]:
         inbox = _Inbox()
         link = await dial(inbox)
         greetings = LoopingCall(link.send, self.pilot.greeting.encode())
         greetings.clock = self._reactor
-        greetings.start(_RETRY_SECONDS)
+        greetings.start(_GREETING_SECONDS)
         try:
             if not await inbox.admitted:
                 hint = "" if link.encrypted else ", or wants this address to encrypt"

@@ -1,12 +1,15 @@
 """What the client does as time passes, against a scripted server in memory."""
 
 from ipaddress import ip_address
+from itertools import pairwise
+from random import Random
 
 from twisted.internet.defer import CancelledError, Deferred
 from twisted.internet.task import Clock
 from twisted.trial.unittest import SynchronousTestCase
 
 from linbound.client import Client, Disconnected, Refusal, Status, Unreachable
+from linbound.net import backoff
 from linbound.net.dialing import Link
 from linbound.wire.channel import Channel
 from linbound.wire.codes import Code
@@ -50,11 +53,15 @@ class Server:
         self.clock = Clock()
         self.links, self.heard = [], []
         self.channel = None
-        self.deaf = False
+        self.deaf = self.refusing = False
+        self.refused_at = []
         self.versions = "1"
         self.login_status = Status.DONE
 
     async def dial(self, receiver):
+        if self.refusing:
+            self.refused_at.append(self.clock.seconds())
+            raise Unreachable
         self.links.append(MemoryLink(self, receiver))
         return self.links[-1]
 
@@ -100,6 +107,7 @@ class Server:
 
 class TimingTestCase(SynchronousTestCase):
     def setUp(self):
+        self.patch(backoff, "uniform", Random(1).uniform)
         self.server = Server()
         self.clock = self.server.clock
         self.client = Client(self.clock, self.server.dial)
@@ -201,7 +209,7 @@ class LoggedInTests(TimingTestCase):
         self.wait(4 - TICK)
         self.assertEqual(self.server.times_of(Code.PING), [1, 2, 3])
         self.assertEqual(self.server.times_of(Code.HELLO), [])
-        self.wait(TICK)
+        self.wait(TICK + backoff.FIRST_SECONDS)
         (login,) = [m for _, m in self.server.heard if m.code == Code.TICKET_LOGIN]
         self.assertEqual((login.fields, self.client.ended), (["ann", "ticket", "1"], None))
 
@@ -212,15 +220,38 @@ class LoggedInTests(TimingTestCase):
         self.assertEqual([(at, m.code) for at, m in self.server.heard], [(1, Code.PING)])
 
     def test_giving_up(self):
-        """After a minute of silence and three failed attempts to return, the client ends."""
+        """After a minute of silence and five of failed attempts to return, the client ends."""
         self.server.deaf = True
         waiting = self.start(self.client.next_event())
-        self.wait(92)
-        self.assertEqual(self.server.times_of(Code.HELLO)[0], 60)
+        self.wait(60 + 300 - 1)
+        self.assertApproximates(self.server.times_of(Code.HELLO)[0], 60, backoff.FIRST_SECONDS)
         self.assertNoResult(waiting)
-        self.wait(2)
+        self.wait(17)
         self.assertEqual(self.failureResultOf(waiting, Disconnected).value.reason, "silent")
         self.assertEqual(self.clock.getDelayedCalls(), [])
+
+    def assert_backs_off_and_returns(self, outage):
+        self.server.refusing = True
+        self.wait(outage)
+        gaps = [later - earlier for earlier, later in pairwise(self.server.refused_at)]
+        self.assertLess(gaps[0], 1)
+        self.assertTrue(all(2.5 <= gap <= 5 + TICK for gap in gaps[5:]), gaps)
+        self.assertGreater(len(set(gaps[5:])), 4)
+        self.server.refusing = False
+        ping = self.start(self.client.ping())
+        self.wait(6)
+        self.successResultOf(ping)
+
+    def test_redial_backs_off(self):
+        """A lost stream is dialled again at growing and uneven intervals."""
+        self.server.links[0].close()
+        self.assert_backs_off_and_returns(50)
+        self.assertEqual(self.server.times_of(Code.HELLO), [])
+
+    def test_login_backs_off(self):
+        """So is a server that turns new connections away for minutes."""
+        self.server.close("idle")
+        self.assert_backs_off_and_returns(280)
 
     def test_replaced(self):
         """The client never logs in again after `replaced`."""
@@ -250,7 +281,7 @@ class LoggedInTests(TimingTestCase):
         self.server.login_status = Status.FORBIDDEN
         self.server.close("idle")
         self.wait(30)
-        self.assertEqual(self.server.times_of(Code.TICKET_LOGIN), [TICK])
+        self.assertEqual(len(self.server.times_of(Code.TICKET_LOGIN)), 1)
         self.assertEqual(self.client.ended.reason, "idle")
 
     def test_log_out_while_returning(self):

@@ -212,6 +212,17 @@ class TLSTests(TestCase):
         with self.assertRaisesRegex(Unreachable, "failed: the connection was lost"):
             await self.link().shake_hands()
 
+    async def test_client_is_turned_away_at_once(self):
+        """Nothing is logged if the server has hung up before our client sees the connection."""
+        with socket.create_server(("127.0.0.1", 0)) as listener:
+            self.address = listener.getsockname()
+            shaking = Deferred.fromCoroutine(self.link().shake_hands())
+            # Timers run in order, so this one follows the connect and comes before the next poll.
+            reactor.callLater(0, reactor.callLater, 0, lambda: listener.accept()[0].close())
+            with self.assertRaises(Unreachable):
+                await shaking
+        self.assertEqual(self.flushLoggedErrors(), [])
+
     async def test_client_is_cancelled(self):
         """Cancelling our client while it connects is a plain cancellation."""
         shaking = Deferred.fromCoroutine(self.link().shake_hands())

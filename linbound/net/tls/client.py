@@ -67,6 +67,10 @@ class _ClientFrames(Frames):
         super().__init__(link.secure)
         self._link = link
 
+    def begin(self) -> None:
+        # The read may close the transport, which the reactor is yet to tell that it can write.
+        self._link.reactor.callLater(0, self.doRead)
+
     def handshake_finished(self) -> None:
         self._link.finished.callback(None)
 
