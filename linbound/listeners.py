@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import zip_longest
 from socket import AddressFamily, socket
 from typing import Any
@@ -17,6 +18,7 @@ from linbound.net.addresses import AddressSet
 from linbound.net.census import Census
 from linbound.net.drops import Drops
 from linbound.net.dtls.server import DTLSServer
+from linbound.net.gateways import Gateways, PlaintextPeers
 from linbound.net.peer import Receiver
 from linbound.net.sockets import KNOWS_DESTINATION, tcp_socket, udp_socket
 from linbound.net.tls.server import TLSServer
@@ -36,6 +38,10 @@ class Carriers:
     keyring: Keyring
     services: dict[str, "Served"] = field(default_factory=dict)
 
+    @cached_property
+    def gateways(self) -> Gateways:
+        return Gateways(self.reactor)
+
     def bind(
         self, section: str, key: str, make_socket: Callable[[AddressFamily], socket]
     ) -> Binding:
@@ -47,7 +53,7 @@ class Served:
     """A running service, as carriers see it. Peers are closed after `idle_timeout` of silence."""
 
     receiver: Receiver
-    plaintext_from: AddressSet
+    plaintext_from: PlaintextPeers
     idle_timeout: float
 
 
@@ -84,7 +90,8 @@ class Listeners:
 
     def start(self, service: Receiver, plaintext_from: AddressSet, idle_timeout: float) -> None:
         """Begin delivering. Encrypted peers are closed after `idle_timeout` seconds of silence."""
-        served = Served(service, plaintext_from, idle_timeout)
+        admitted = PlaintextPeers(plaintext_from, self._carriers.gateways)
+        served = Served(service, admitted, idle_timeout)
         self._carriers.services[self._section] = served
         # First, because a host's script that waits for the UDP line may then use either.
         self._tcp.when_bound(lambda: self._serve_tcp(served))

@@ -16,6 +16,7 @@ from linbound.net.broadcast import Broadcast, Echoes
 from linbound.net.dialing import Link, Unreachable
 from linbound.net.drops import Drop
 from linbound.net.dtls.client import DTLSLink, HandshakeFailed
+from linbound.net.gateways import Gateways, PlaintextPeers
 from linbound.net.peer import Peer, Receiver
 from linbound.net.sockets import CannotListen, bind_all, udp_socket
 from linbound.net.udp import UDPPort
@@ -58,7 +59,7 @@ def _open_lan(bridge: Bridge, stack: ExitStack) -> "_Archers":
         raise Unreachable(f"The bridge {error}.{advice}") from None
     archers = _Archers(bridge, Audience(reactor, LimitsSettings(), drops, broadcast))
     stack.callback(archers.audience.dismiss)
-    port = UDPPort(reactor, udp, archers, LAN, drops)
+    port = UDPPort(reactor, udp, archers, PlaintextPeers(LAN, Gateways(reactor)), drops)
     port.start()
     stack.callback(port.stop)
     return archers

@@ -1,9 +1,34 @@
 """The settings of metrics."""
 
-from pydantic import Field
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field, PlainSerializer
 
 from linbound.config import values
 from linbound.config.section import MAIN_FILE, Section
+from linbound.net.addresses import format_endpoint
+from linbound.net.origins import Origin
+
+
+def _host(text: str) -> str:
+    try:
+        return Origin.parse(f"http://{format_endpoint(text, 80)}").host
+    except ValueError:
+        raise ValueError(f"{text!r} is not a host name or an address, with no port") from None
+
+
+def _hosts(text: object) -> object:
+    if not isinstance(text, str):
+        return text
+    terms = (term.strip() for term in text.split(","))
+    return tuple(_host(term) for term in terms if term.lower() not in ("", "none"))
+
+
+_Hosts = Annotated[
+    tuple[str, ...],
+    BeforeValidator(_hosts),
+    PlainSerializer(lambda hosts: ", ".join(hosts) or "none"),
+]
 
 
 class MetricsSettings(Section):
@@ -16,4 +41,9 @@ class MetricsSettings(Section):
         default=("127.0.0.1",),
         description="The numeric addresses to listen on, or `all`. Whoever can reach them may "
         "read the metrics. `[daemon] interface` does not apply.",
+    )
+    allowed_hosts: _Hosts = Field(
+        default=(),
+        description="Public names and addresses under which the port answers, such as "
+        "`games.example.org`. Local names and its own addresses need no listing.",
     )

@@ -3,7 +3,7 @@
 # Twisted's HTTP classes have no annotations.
 # mypy: allow-untyped-calls
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Container, Mapping
 from http import HTTPStatus
 from io import BytesIO
 from typing import Any, NamedTuple
@@ -12,6 +12,9 @@ from twisted.internet.defer import Deferred, DeferredList
 from twisted.internet.protocol import Factory
 from twisted.logger import Logger
 from twisted.web.http import HTTPChannel, Request
+
+from linbound.net.addresses import parse_address
+from linbound.net.origins import Origin
 
 MAX_CONNECTIONS = 16
 MAX_REQUEST_BYTES = 16 << 10
@@ -32,9 +35,10 @@ class Endpoint(Factory):
 
     noisy = False
 
-    def __init__(self, clock: Any, pages: Pages) -> None:
+    def __init__(self, clock: Any, pages: Pages, allowed_hosts: Container[str]) -> None:
         self.clock = clock
         self.pages = pages
+        self.allowed_hosts = allowed_hosts
         self.open: dict[_Channel, Deferred[None]] = {}
 
     def buildProtocol(self, addr: object) -> "_Channel | None":
@@ -64,9 +68,22 @@ class _Request(Request):
             lambda failure: self._log.failure("Could not answer on the metrics port", failure)
         )
 
+    def _is_for_us(self, allowed_hosts: Container[str]) -> bool:
+        """Any other host is a tunnel's far end, or a stranger's name rebound to this machine."""
+        if (host := self.getHeader(b"Host")) is None:  # A load balancer's probe; never a browser.
+            return True
+        try:
+            site = Origin.parse(f"http://{host.decode()}")
+        except ValueError:
+            return False
+        own_address = str(parse_address(self.getHost().host))
+        return site.is_local or site.host == own_address or site.host in allowed_hosts
+
     async def _answer(self, channel: Any) -> None:
         pages: Pages = channel.endpoint.pages
-        if self.path not in pages:
+        if not self._is_for_us(channel.endpoint.allowed_hosts):
+            page = Page(HTTPStatus.FORBIDDEN, b"That host is not in `[metrics] allowed_hosts`.\n")
+        elif self.path not in pages:
             page = Page(HTTPStatus.NOT_FOUND, b"Try " + b" or ".join(pages) + b"\n")
         elif self.method not in (b"GET", b"HEAD"):
             self.setHeader("Allow", "GET, HEAD")

@@ -53,7 +53,9 @@ class MetricsService(Service):
         )
         self._ports: list[Any] = []
         self._endpoint = Endpoint(
-            carriers.reactor, {b"/metrics": self._scrape, b"/health": self._check}
+            carriers.reactor,
+            {b"/metrics": self._scrape, b"/health": self._check},
+            carriers.configuration.settings.metrics.allowed_hosts,
         )
         disable_created_metrics()
         self._registry = CollectorRegistry()

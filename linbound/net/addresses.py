@@ -1,7 +1,7 @@
 """Who a peer is for the purposes of limits, and who may go unencrypted."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
 
 IPAddress = IPv4Address | IPv6Address
@@ -70,7 +70,12 @@ class AddressSet:
         """The set for a protocol that cannot prove addresses, where `anywhere` means `lan`."""
         return self.parse(",".join("lan" if term == "anywhere" else term for term in self.terms))
 
-    def __contains__(self, address: IPAddress) -> bool:
+    @cached_property
+    def listed(self) -> "AddressSet":
+        """The part that is in the set however near it is: all but `lan` and `loopback`."""
+        return self.parse(",".join(term for term in self.terms if term not in ("lan", "loopback")))
+
+    def __contains__(self, address: object) -> bool:
         return any(address in network for network in self.networks)
 
     def __str__(self) -> str:

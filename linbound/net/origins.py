@@ -4,10 +4,12 @@ import re
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from linbound.net.addresses import format_endpoint, is_numeric
+from linbound.net.addresses import LAN, format_endpoint, is_numeric, parse_address
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _NAME = re.compile(r"[a-z0-9_.-]{1,253}")
+# No stranger can register a name in these, and so none can point one at this machine.
+_LOCAL_DOMAINS = (".localhost", ".local", ".lan", ".home.arpa", ".internal")
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,21 @@ class Origin:
         if extras or "%" in host or not (_NAME.fullmatch(host) or is_numeric(host)):
             raise ValueError(advice)
         return origin
+
+    @property
+    def is_loopback(self) -> bool:
+        """Whether the host means the machine of whoever uses it."""
+        if is_numeric(self.host):
+            address = parse_address(self.host)
+            return address.is_loopback or address.is_unspecified
+        return self.host == "localhost" or self.host.endswith(".localhost")
+
+    @property
+    def is_local(self) -> bool:
+        """Whether the host is one that cannot be reached from the internet."""
+        if is_numeric(self.host):
+            return self.is_loopback or parse_address(self.host) in LAN
+        return "." not in self.host or self.host.endswith(_LOCAL_DOMAINS)
 
     def __str__(self) -> str:
         endpoint = format_endpoint(self.host, self.port)

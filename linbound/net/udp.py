@@ -4,6 +4,7 @@ Twisted's own port forgets which address a datagram came to, raises when the sen
 and cannot say when a batch has ended, so this one reads the socket itself.
 """
 
+from collections.abc import Container
 from dataclasses import dataclass, field
 from functools import partial
 from socket import socket
@@ -82,7 +83,7 @@ class _Lane:
     """Plaintext or DTLS. Each has its own peers, so that neither can act as the other."""
 
     receiver: Receiver
-    admitted: AddressSet
+    admitted: Container[IPAddress]
     sending_socket: socket
     client_port: int | None = None
     # A peer lasts while the receiver holds it. WeakValueDictionary is slower to read.
@@ -98,7 +99,7 @@ class UDPPort:
         reactor: Any,
         udp: socket,
         service: Receiver,
-        plaintext_from: AddressSet,
+        plaintext_from: Container[IPAddress],
         drops: Drops,
         dtls: Receiver | None = None,
         split: SplitPorts | None = None,

@@ -36,13 +36,13 @@ class Links:
 
     def to_share(self, visitor: Visitor) -> Origin:
         """What a visitor should give a friend. Only this machine is told of other addresses."""
-        if self._public_url is not None or visitor.proxied:
-            return self._public_url or visitor.site
-        if visitor.address.is_loopback:
+        if self._public_url is not None:
+            return self._public_url
+        if visitor.is_on_this_machine:
             return self.for_others() or visitor.site
-        host = visitor.site.host
-        if is_numeric(host) and parse_address(host) in LAN:
-            return self._at(parse_address(host)) or visitor.site
+        if self._came_straight_to_https(visitor) and self._policy.may_go_plain(visitor):
+            # This spares the friend a warning about the certificate.
+            return self._at(parse_address(visitor.site.host)) or visitor.site
         return visitor.site
 
     def encrypted(self, visitor: Visitor) -> Origin | None:
@@ -51,10 +51,20 @@ class Links:
             return visitor.site
         if self._public_url is not None and self._public_url.scheme == "https":
             return self._public_url
-        if visitor.proxied or not self._https.port:
+        if visitor.proxied or not self._https.port or not self._policy.is_our_name(visitor.site):
             return None
-        host = visitor.site.host
-        return Origin("https", host, self._https.port) if self._policy.is_our_name(host) else None
+        return Origin("https", visitor.site.host, self._https.port)
+
+    def _came_straight_to_https(self, visitor: Visitor) -> bool:
+        """If anything maps the address or the port, our other port may be out of reach."""
+        site = visitor.site
+        return (
+            visitor.encrypted
+            and not visitor.proxied
+            and site.port == self._https.port
+            and is_numeric(site.host)
+            and parse_address(site.host) in self._addresses()
+        )
 
     def _at(self, address: IPAddress | None) -> Origin | None:
         if address is None:

@@ -1,6 +1,6 @@
 """Who is asking, and what they may have. No I/O."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from contextlib import suppress
 from dataclasses import dataclass
 from http import HTTPStatus
@@ -8,14 +8,13 @@ from http import HTTPStatus
 from linbound.config.web import WebSettings
 from linbound.net.addresses import LAN, AddressSet, IPAddress, is_numeric, parse_address
 from linbound.net.drops import Drop
+from linbound.net.gateways import PlaintextPeers
 from linbound.net.origins import Origin
 
 Header = Callable[[str], str | None]
 """Gives a request's header by name, with the values of repeated lines joined by commas."""
 
 _SIGNS_OF_A_PROXY = ("X-Forwarded-For", "X-Forwarded-Proto", "X-Real-IP", "Forwarded", "Via")
-# No stranger can register a name in these, and so none can point one at this machine.
-_LOCAL_DOMAINS = (".localhost", ".local", ".lan", ".home.arpa", ".internal")
 
 
 class Refused(Exception):
@@ -41,19 +40,32 @@ class Visitor:
         return self.site.scheme == "https"
 
     @property
+    def is_on_this_machine(self) -> bool:
+        """A tunnel ends on loopback too, but its visitors ask for the host at its far end."""
+        return self.address.is_loopback and self.site.is_loopback and not self.proxied
+
+    @property
     def secure(self) -> bool:
         """Whether a password from this visitor crosses no network in the clear."""
-        return self.encrypted or (self.address.is_loopback and not self.proxied)
+        return self.encrypted or self.is_on_this_machine
 
 
 class Policy:
     """Applies the `[web]` settings."""
 
-    def __init__(self, settings: WebSettings, daemon_plaintext_from: AddressSet) -> None:
+    def __init__(
+        self,
+        settings: WebSettings,
+        daemon_plaintext_from: AddressSet,
+        gateways: Container[IPAddress],
+    ) -> None:
         self._settings = settings
         self._origins = set(filter(None, (settings.public_url, *settings.allowed_origins)))
         self._hosts = {origin.host for origin in self._origins}
-        self.plaintext_from = settings.plaintext_from or daemon_plaintext_from.without_anywhere()
+        self._plain_hosts = {origin.host for origin in self._origins if origin.scheme == "http"}
+        self.plaintext_from = PlaintextPeers(
+            settings.plaintext_from or daemon_plaintext_from.without_anywhere(), gateways
+        )
 
     def identify(self, address: IPAddress, encrypted: bool, header: Header) -> Visitor:
         """Work out who sent a request that came from `address`, or raise Refused."""
@@ -75,23 +87,20 @@ class Policy:
 
     def may_browse(self, visitor: Visitor) -> bool:
         """Over HTTPS, the certificate is what keeps a stranger's name from passing for ours."""
-        return visitor.encrypted or (
-            visitor.address in self.plaintext_from and self.is_our_name(visitor.site.host)
-        )
+        return visitor.encrypted or self.may_go_plain(visitor)
 
-    def is_our_name(self, host: str) -> bool:
+    def may_go_plain(self, visitor: Visitor) -> bool:
+        """Whether plain HTTP is served to the visitor, under the name that they used."""
+        return self.is_our_name(visitor.site) and self._admits(self.plaintext_from, visitor)
+
+    def is_our_name(self, site: Origin) -> bool:
         """Any other may be a stranger's, rebound to this machine to reach it from their page."""
-        return (
-            host in self._hosts
-            or is_numeric(host)
-            or "." not in host
-            or host.endswith(_LOCAL_DOMAINS)
-        )
+        return site.host in self._hosts or is_numeric(site.host) or site.is_local
 
-    def check_socket(self, visitor: Visitor, origin: str | None, game_from: AddressSet) -> None:
+    def check_socket(self, visitor: Visitor, origin: str | None, game_from: PlaintextPeers) -> None:
         """Raise Refused unless the visitor may open a WebSocket. Only browsers send an Origin."""
         if not self.may_browse(visitor) or not (
-            visitor.encrypted or self._settings.plaintext_from or visitor.address in game_from
+            visitor.encrypted or self._settings.plaintext_from or self._admits(game_from, visitor)
         ):
             sentence = "Connect over HTTPS: see `plaintext_from` and `[web] public_url`."
             raise Refused(HTTPStatus.FORBIDDEN, sentence, Drop.PLAINTEXT_REFUSED)
@@ -100,6 +109,15 @@ class Policy:
                 return
         sentence = "That page's origin is not in `[web] allowed_origins`."
         raise Refused(HTTPStatus.FORBIDDEN, sentence, Drop.FOREIGN_ORIGIN)
+
+    def _admits(self, peers: PlaintextPeers, visitor: Visitor) -> bool:
+        """A forwarder hides the source, so a visitor is no nearer than the host asked for."""
+        address, site = visitor.address, visitor.site
+        if address not in peers:
+            return False
+        if site.is_loopback or address in peers.setting.listed:
+            return True
+        return "lan" in peers.setting.terms and (site.is_local or site.host in self._plain_hosts)
 
     def _behind_proxy(self, header: Header) -> tuple[IPAddress, bool]:
         # Each proxy appends to what it was sent, so only the end of a list is to be believed.

@@ -42,7 +42,7 @@ class WebService(Service):
             for key in ("port", "tls_port")
         )
         self._ports: list[Any] = []
-        self._policy = Policy(settings.web, settings.daemon.plaintext_from)
+        self._policy = Policy(settings.web, settings.daemon.plaintext_from, carriers.gateways)
         self._links = Links(settings.web.public_url, self._policy, self._http, self._https)
         self._sockets = WebSocketServer(carriers)
         self._worker = Worker(carriers.reactor, "web", 1, _MAX_WAITING_READS)

@@ -4,8 +4,9 @@ import treq
 from prometheus_client.parser import text_string_to_metric_families
 
 
-async def fetch(port, path, method="GET"):
-    response = await treq.request(method, f"http://127.0.0.1:{port}{path}", persistent=False)
+async def fetch(port, path, method="GET", headers=None):
+    url = f"http://127.0.0.1:{port}{path}"
+    response = await treq.request(method, url, headers=headers, persistent=False)
     return response.code, await response.text()
 
 

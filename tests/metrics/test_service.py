@@ -172,3 +172,22 @@ class PortTests(MetricsCase):
         first.transport.write(bytes(endpoint.MAX_REQUEST_BYTES))
         await until(lambda: first.closed)
         self.assertEqual((await fetch(self.port, "/health"))[0], 200)
+
+
+class HostTests(MetricsCase):
+    async def statuses(self, host):
+        paths = "/metrics", "/health"
+        return {(await fetch(self.port, path, headers={"Host": host}))[0] for path in paths}
+
+    async def test_hosts(self):
+        """A rebound name or a tunnel's public address is refused, unless the host lists it."""
+        self.start("metrics.allowed_hosts=Games.Example.org, 2001:db8::1")
+        for host in "evil.example:6590", "203.0.113.7", "a b":
+            self.assertEqual(await self.statuses(host), {403}, host)
+        for host in "localhost:1", "10.0.0.5", "den", "games.example.org:6590", "[2001:db8::1]":
+            self.assertEqual(await self.statuses(host), {200}, host)
+
+    def test_bad_host(self):
+        """A URL or a port in the list stops the start."""
+        for host in "example.org:6590", "http://example.org":
+            self.assertRaises(ConfigError, self.start, f"metrics.allowed_hosts={host}")

@@ -32,8 +32,9 @@ class LanLinkTests(TestCase):
         self.log = [formatEvent(event) for event in events]
         self.web = self.daemon.getServiceNamed("web")
 
-    async def shared(self):
-        return json.loads((await fetch(self, self.daemon, "/site.json")).body)["share_url"]
+    async def shared(self, headers=None, tls=False):
+        answer = await fetch(self, self.daemon, "/site.json", headers, tls=tls)
+        return json.loads(answer.body)["share_url"]
 
     async def test_lan(self):
         """The log, the lobby and the QR code give the LAN address of a real adapter."""
@@ -44,6 +45,28 @@ class LanLinkTests(TestCase):
         self.assertEqual(await self.shared(), url)
         self.assertEqual((await fetch(self, self.daemon, "/qr.svg")).body, links.qr_code(url))
         self.assertNotIn(ip_address("169.254.3.4"), links.own_addresses())
+
+    async def test_mapped(self):
+        """Through a mapped address or port, links and QR codes keep what the visitor used."""
+        self.serve(LAPTOP)
+        for scheme, host in (
+            ("http", "192.168.1.20:8080"),
+            ("http", "den.local"),
+            ("https", "192.168.1.20:8443"),
+            ("https", f"192.168.1.1:{self.web.tls_port}"),
+            ("https", f"203.0.113.7:{self.web.tls_port}"),
+            ("https", "play.example.org:8443"),
+        ):
+            headers, tls, url = {"Host": host}, scheme == "https", f"{scheme}://{host}/"
+            self.assertEqual(await self.shared(headers, tls), url)
+            code = await fetch(self, self.daemon, "/qr.svg?room=3", headers, tls=tls)
+            self.assertEqual(code.body, links.qr_code(f"{url}#room=3"))
+
+    async def test_neighbour_on_https(self):
+        """A neighbour who came straight to HTTPS passes on the address that needs no warning."""
+        self.serve(LAPTOP)
+        shared = await self.shared({"Host": f"192.168.1.20:{self.web.tls_port}"}, tls=True)
+        self.assertEqual(shared, f"http://192.168.1.20:{self.web.port}/")
 
     async def test_must_encrypt(self):
         """Where the LAN may not use plain HTTP, its link is to HTTPS."""

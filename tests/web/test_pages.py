@@ -192,6 +192,32 @@ class PolicyTests(WebTestCase):
             ]
             self.assertEqual(statuses, [200, 101] if served else [403, 403])
 
+    async def test_tunnel(self):
+        """From loopback, a public host gets no plain HTTP, and one of the LAN is for guests."""
+        self.serve("web.public_url=https://play.example.org")
+        for host in f"{STRANGER}:8080", "[2001:db8::1]", "play.example.org":
+            answer = await self.get("/site.json", {"Host": host})
+            self.assertEqual(answer.headers["location"], "https://play.example.org/site.json")
+            self.assertEqual(await self.status("/ws/linbound", UPGRADE | {"Host": host}), 403)
+            self.assertTrue((await self.site({"Host": host}, tls=True))["secure"])
+        for host in "192.168.1.20:8080", "den", "den.local", "localhost.lan":
+            self.assertFalse((await self.site({"Host": host}))["secure"], host)
+        for host in "localhost:8080", "a.localhost", "127.0.0.2", "[::1]:1":
+            self.assertTrue((await self.site({"Host": host}))["secure"], host)
+
+    async def test_tunnel_from_the_lan(self):
+        """Where the LAN must encrypt, it cannot get round that through a forwarder here."""
+        headers = UPGRADE | {"Host": "192.168.1.20"}
+        for section in "daemon", "web", "linbound":
+            self.serve(f"{section}.plaintext_from=loopback")
+            self.assertEqual(await self.status("/ws/linbound", headers), 403)
+
+    async def test_listed_tunnel(self):
+        """An address that `plaintext_from` lists brings guests under a public host too."""
+        self.serve("daemon.plaintext_from=lan, 127.0.0.1")
+        self.assertFalse((await self.site({"Host": STRANGER}))["secure"])
+        self.assertEqual(await self.status("/ws/linbound", UPGRADE | {"Host": STRANGER}), 101)
+
     async def test_unlisted_proxy(self):
         """What an unlisted proxy on this machine passes on is not taken for local."""
         self.serve()

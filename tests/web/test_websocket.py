@@ -247,7 +247,7 @@ class VisitorTests(TestCase):
     async def test_caps_behind_a_proxy(self):
         """Behind a proxy each visitor has a cap, however its address is written; IPv6 by /64."""
         settings = "web.trusted_proxies=loopback", "limits.connections_per_address=1"
-        daemon = start_daemon(self, "web.enabled=yes", *settings)
+        daemon = start_daemon(self, "web.enabled=yes", "web.plaintext_from=anywhere", *settings)
         for addresses in (
             ("10.0.0.1", "10.0.0.1", "::ffff:10.0.0.1", "10.0.0.2"),
             ("fd00::1", "fd00::2", "fd00::3", "fd00:0:0:1::1"),
