@@ -8,7 +8,9 @@ from filelock import FileLock, Timeout
 from twisted.logger import Logger
 
 from linbound.config import Configuration
-from linbound.store.database import Database, StoreError
+from linbound.store import marker
+from linbound.store.database import Database, StoreError, sqlite_file
+from linbound.store.errors import Missing
 from linbound.workers import GroupingWorker
 
 _MAX_WAITING_TRANSACTIONS = 4096
@@ -38,14 +40,18 @@ class State:
             try:
                 self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
                 on_failure.enter_context(FileLock(self.folder / "lock", mode=0o600, blocking=False))
-                self.database = Database.open(url, self.folder)
+                expected = marker.expects_database(url, self.folder)
+                self.database = Database.open(url, self.folder, create=not expected)
+                on_failure.callback(self.database.close)
+                marker.note_database(url, self.folder)
             except Timeout:
                 raise error("daemon", "state_dir", f"another daemon uses {self.folder}") from None
             except OSError as cause:
                 raise error("daemon", "state_dir", f"{self.folder}: {cause.strerror}") from None
+            except Missing as cause:
+                raise error("daemon", "database", f"{cause} {self._ways_on(expected)}") from None
             except StoreError as cause:
                 raise error("daemon", "database", str(cause)) from None
-            on_failure.callback(self.database.close)
             self.release = on_failure.pop_all().close
         self.worker.start()
         self._log.info("State is kept in {folder}", folder=str(self.folder))
@@ -56,3 +62,12 @@ class State:
         """Finish pending writes, and let go of the folder."""
         await self.worker.stop()
         self.release()
+
+    def _ways_on(self, had_database: bool) -> str:
+        if not had_database:
+            return "Make it with createdb."
+        if sqlite_file(self._configuration.settings.daemon.database, self.folder):
+            restore = "`linbound restore FILE`"
+        else:
+            restore = "pg_restore (`linbound restore` is for SQLite)"
+        return f"Bring it back with {restore}, or start afresh with `linbound database new`."

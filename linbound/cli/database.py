@@ -6,13 +6,15 @@ from pathlib import Path
 import click
 from sqlalchemy import URL
 
+from linbound.admin import daily
 from linbound.admin.control import CommandFailed
 from linbound.admin.locking import locked
 from linbound.admin.owner import as_owner_of
 from linbound.cli.config import current_configuration
 from linbound.config.errors import printable
-from linbound.store import migrations
+from linbound.store import backups, migrations
 from linbound.store.database import FILE_NAME, Database, StoreError, sqlite_file
+from linbound.store.errors import Missing
 
 
 @click.group()
@@ -38,6 +40,39 @@ def copy(file: Path | None) -> None:
         raise click.ClickException(f"Cannot copy: {printable(error)}") from None
     click.echo(f"Copied {sum(rows.values()):,} rows in {len(rows)} tables.")
     click.echo(f"Accounts: {rows['accounts']}. Matches: {rows['matches']}.")
+
+
+@database.command()
+def new() -> None:
+    """Start afresh, with an empty database in place of one that has been lost.
+
+    A database that is still there is never replaced.
+    """
+    settings = current_configuration().settings.daemon
+    url, folder = settings.database, settings.state_dir
+    migrations.revisions()  # Loaded now, since the folder's owner may be unable to read them.
+    try:
+        with backups.explained("Cannot start afresh"):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with as_owner_of(folder), locked(folder):
+                kept = _start_afresh(url, folder)
+    except (StoreError, CommandFailed) as error:
+        raise click.ClickException(printable(error)) from None
+    click.echo("Made an empty database.")
+    if kept:
+        click.echo(f"The last daily backup of the old one is kept as {printable(kept)}.")
+
+
+def _start_afresh(url: str | None, folder: Path) -> Path | None:
+    try:
+        Database.open(url, folder, create=False).close()
+    except Missing:
+        Database.open(url, folder).close()
+    else:
+        raise StoreError("there is a database already")
+    for last in backups.of_kind(folder, daily.KIND)[-1:]:  # Or new ones would push it out.
+        return last.rename(last.with_name(last.name.replace(daily.KIND, "replaced")))
+    return None
 
 
 def _copy(file: Path, url: str, folder: Path) -> dict[str, int]:

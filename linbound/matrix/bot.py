@@ -1,7 +1,8 @@
 """The bot's loop: read a batch, judge it, store the outcome, and only then act on it."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import replace
 from random import Random
 from secrets import token_hex
 from typing import Any
@@ -36,7 +37,11 @@ _LOG_LINES_PER_MINUTE = 10
 
 
 class Bot:
-    """Once `step` has raised, what it remembers may be ahead of the store: make another."""
+    """Once `step` has raised, what it remembers may be ahead of the store: make another.
+
+    `write_mark` keeps `store.write_mark`'s time. If the store is `restored`, there is no telling
+    which of the commands since its position have been obeyed, so none of them is.
+    """
 
     _log = Logger(namespace="linbound")
 
@@ -49,12 +54,16 @@ class Bot:
         games: Mapping[str, Game],
         user: str,
         saved: store.Saved,
+        write_mark: Callable[[float], Awaitable[None]],
+        restored: bool,
     ) -> None:
         self._clock = clock
         self._transact = transact
         self._games = games
         self._user = user
         self._position = saved.position
+        self._write_mark = write_mark
+        self._restored = restored
         self._caught_up = False
         self._purges = Allowance(1 / _PURGE_SECONDS, 1)
         self._log_lines = Allowance(_LOG_LINES_PER_MINUTE / 60, _LOG_LINES_PER_MINUTE)
@@ -80,7 +89,7 @@ class Bot:
         # Any other repeat would fail the store's primary key, and the next bot would look here.
         if commands and (batch.reaches_back or not self._caught_up):
             repeats = await self._transact(store.handled_among, self._user, commands)
-        outcome = self._judge(batch, repeats)
+        outcome = self._skip(batch) if self._restored else self._judge(batch, repeats)
         rooms, tables = self._referee.rooms, self._referee.tables
         progress = store.Progress(
             self._position,
@@ -89,11 +98,14 @@ class Bot:
             {each: _record(_ROOM, rooms.get(each)) for each in outcome.changed_rooms},
             {each: _record(_TABLE, tables.get(each)) for each in outcome.changed_tables},
         )
-        published = self._publisher.take_published()
-        await self._transact(store.advance, self._user, progress, published, time.time())
+        published, now = self._publisher.take_published(), time.time()
+        await self._transact(store.advance, self._user, progress, published, now)
         self._position, self._caught_up = batch.position, True
         self._tend_rooms(outcome)
         self._speak(outcome)
+        if progress.handled or self._restored:
+            self._restored = False
+            await self._write_mark(now if progress.handled else 0)
         if self._purges.take(self._clock.seconds()):
             await self._transact(store.purge_expired, time.time())
 
@@ -132,6 +144,21 @@ class Bot:
                 heard.add(event.event_id)
                 referee.hear(room_id, event)
         return referee.conclude(self._clock.seconds())
+
+    def _skip(self, batch: Batch) -> Outcome:
+        """Catch up with who is where, and show their games to the rooms that have played on."""
+        commands = {
+            event.event_id: command
+            for room_id, event in batch.events
+            if (command := parse(room_id, event))
+        }
+        outcome, tables = self._judge(batch, set(commands)), self._referee.tables
+        outcome.replies.clear()
+        for room_id in {command.game_room for command in commands.values()} & tables.keys():
+            # The homeserver would take the old stamp for a repeat.
+            tables[room_id] = replace(tables[room_id], stamp=token_hex(12))
+            outcome.changed_tables.add(room_id)
+        return outcome
 
     def _tend_rooms(self, outcome: Outcome) -> None:
         for room_id in outcome.changed_rooms | self._unjoined:

@@ -94,7 +94,18 @@ class MatrixService(Service):
     async def _play(self, homeserver: Homeserver, user: str) -> None:
         settings = self._configuration.settings.matrix
         saved = await self._transact(store.load, user)
-        bot = Bot(self._reactor, homeserver, self._transact, settings, self._games, user, saved)
+        restored = await self._transact(store.is_behind, self._state.folder)
+        bot = Bot(
+            self._reactor,
+            homeserver,
+            self._transact,
+            settings,
+            self._games,
+            user,
+            saved,
+            self._write_mark,
+            restored,
+        )
         try:
             await bot.step()
             games = ", ".join(sorted(self._games))
@@ -105,6 +116,12 @@ class MatrixService(Service):
         finally:
             with suppress(StoreError, Overloaded):  # At worst, some boards are sent again.
                 await bot.stop()
+
+    async def _write_mark(self, handled_at: float) -> None:
+        try:
+            await self._state.worker.run(store.write_mark, self._state.folder, handled_at)
+        except OSError as error:  # Starting over would abandon the replies that are unsent.
+            self._log.warn("matrix cannot note how far it has read: {why}", why=error.strerror)
 
     def _transact(self, function: Callable[..., Any], *arguments: object) -> Deferred[Any]:
         return self._state.worker.run(self._state.database.transact, function, *arguments)

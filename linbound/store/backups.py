@@ -5,7 +5,7 @@ import shutil
 import sqlite3
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,6 +19,8 @@ DATABASE = "linbound.sqlite3"
 LOG = f"{DATABASE}-wal"
 # Players have pinned the self-signed key, and would refuse a server restored without it.
 IDENTITY = ("private-key.pem", "certificate.pem")
+
+Source = Path | sqlite3.Connection
 
 _SCRATCH = ".partial-"
 _ABANDONED_SECONDS = 3600
@@ -48,7 +50,7 @@ def of_kind(state_dir: Path, kind: str) -> list[Path]:
     return sorted((state_dir / FOLDER).glob(f"{kind}-????????T??????Z.zip"))
 
 
-def make(database: Path, state_dir: Path, kind: str, now: float, keep: int | None = None) -> Path:
+def make(database: Source, state_dir: Path, kind: str, now: float, keep: int | None = None) -> Path:
     """Back up into the state folder, and only then delete all but the newest `keep` of its kind."""
     with explained("Cannot back up"):
         _remove_abandoned(state_dir, now)
@@ -62,9 +64,11 @@ def make(database: Path, state_dir: Path, kind: str, now: float, keep: int | Non
     return target
 
 
-def write(database: Path, state_dir: Path, file: BinaryIO) -> None:
+def write(database: Source, state_dir: Path, file: BinaryIO) -> None:
     """Write a backup of one moment. Transactions go on meanwhile."""
-    with scratch_in(folder_in(state_dir)) as scratch, closing(_open_existing(database)) as source:
+    with scratch_in(folder_in(state_dir)) as scratch, _opened(database) as source:
+        if not source.execute("SELECT 1 FROM alembic_version").fetchall():
+            raise StoreError("the database is empty")
         [[size]] = source.execute(
             "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
         )
@@ -150,9 +154,13 @@ def _private_file(path: Path) -> Iterator[BinaryIO]:
         os.fsync(file.fileno())
 
 
-def _open_existing(database: Path) -> sqlite3.Connection:
+def _opened(database: Source) -> AbstractContextManager[sqlite3.Connection]:
+    if isinstance(database, sqlite3.Connection):
+        return nullcontext(database)
+    if not database.stat().st_size:
+        raise StoreError("the database is empty")
     # Not mode=ro, which would leave a stopped daemon's folder with an empty log and its index.
-    return sqlite3.connect(f"{database.absolute().as_uri()}?mode=rw", uri=True)
+    return closing(sqlite3.connect(f"{database.absolute().as_uri()}?mode=rw", uri=True))
 
 
 def _remove_abandoned(state_dir: Path, now: float) -> None:

@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from itertools import count
 from pathlib import Path
-from typing import Concatenate, ParamSpec, Self, TypeVar
+from typing import Concatenate, ParamSpec, Protocol, Self, TypeVar
 
 from sqlalchemy import URL, Connection, Engine, inspect, text
-from sqlalchemy.exc import DBAPIError, SQLAlchemyError, StatementError
+from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
-from linbound.store import backups, locks, sqlite
-from linbound.store.errors import StoreError, Unconfirmed
+from linbound.store import backups, deletion, locks, sqlite, tombstones
+from linbound.store.errors import Missing, StoreError, Unconfirmed, cause_of
 from linbound.store.locations import locate, sqlite_file
 from linbound.store.locks import HeldLock
 from linbound.store.schema import REVISION
@@ -25,18 +25,37 @@ __all__ = [
     "migrate",
     "require_file",
     "require_known",
+    "revision_of",
     "sqlite_file",
 ]
 
 FILE_NAME = backups.DATABASE
 
 _UPGRADES_KEPT = 3  # From each schema, so that a failing upgrade cannot fill the disk.
-_CONFLICTS = "40001", "40P01"  # PostgreSQL's serialization failure and deadlock.
+_IMPATIENCE_SECONDS = 3
 _ATTEMPTS = 5
 _NO_DRIVER = "For PostgreSQL, run in linbound's source folder: pip install '.[cluster]'"
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
+
+
+class Driver(Protocol):
+    """What differs between SQLite and PostgreSQL."""
+
+    engine: Engine
+
+    def transaction(self, patient: bool) -> AbstractContextManager[Connection]:
+        """Commit unless the block raises. Only a patient one waits for another program's lock."""
+
+    def is_locked_out(self, error: DBAPIError) -> bool:
+        """Whether a transaction gave up waiting for a lock."""
+
+    def recover(self, error: DBAPIError) -> bool:
+        """Mend what can be mended, and return whether the transaction is worth another try."""
+
+    def close(self) -> None:
+        """Close the connections that are not in use."""
 
 
 class _Group(threading.local):
@@ -49,17 +68,20 @@ class _Group(threading.local):
 class Database:
     """A database whose schema is current."""
 
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
+    def __init__(self, location: URL, state_dir: Path) -> None:
+        self._driver = _driver_for(location, state_dir)
+        self._engine = self._driver.engine
+        self._tombstones = tombstones.Tombstones(state_dir)
         self._group = _Group()
-        self._resting_until = 0.0
+        self._impatient_until = 0.0
         self.backup_before_upgrade: Path | None = None
 
     @classmethod
-    def open(cls, url: str | None, state_dir: Path) -> Self:
+    def open(cls, url: str | None, state_dir: Path, create: bool = True) -> Self:
         """Open the database at url, or else the SQLite file in state_dir.
 
-        A missing one is made. An older one is migrated, after a backup if it is SQLite's.
+        A missing one is made if `create`, and otherwise raises Missing. An older one is migrated,
+        after a backup if it is SQLite's. Deleted accounts that a restore brought back go again.
         """
         file = sqlite_file(url, state_dir)
 
@@ -69,12 +91,17 @@ class Database:
 
         with _opening(location := locate(url, state_dir)) as on_failure:
             if file is not None:
+                if not create and not (file.exists() and file.stat().st_size):
+                    raise Missing
                 file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 # SQLite gives its log files the mode of this one.
                 file.touch(mode=0o600)
-            database = cls(_engine_for(location))
+            database = cls(location, state_dir)
             on_failure.callback(database.close)
+            if not create and database.transact(revision_of) is None:
+                raise Missing
             database.backup_before_upgrade = database.transact(migrate, back_up)
+            database.transact(database._delete_revived)
         return database
 
     @classmethod
@@ -82,18 +109,19 @@ class Database:
         """Like `open`, for a command: the database is neither made nor migrated."""
         require_file(sqlite_file(url, state_dir))
         with _opening(location := locate(url, state_dir)) as on_failure:
-            database = cls(_engine_for(location))
+            database = cls(location, state_dir)
             on_failure.callback(database.close)
-            if (revision := database.transact(_revision)) != REVISION:
+            if (revision := database.transact(revision_of)) != REVISION:
                 require_known(revision)
                 raise StoreError("its schema is older than this program; start the daemon first")
+            database.transact(database._delete_revived)
         return database
 
     @classmethod
     def open_as_it_is(cls, url: str, state_dir: Path) -> Self:
         """Like `open`, but nothing is made, migrated or checked."""
         with _opening(location := locate(url, state_dir)):
-            return cls(_engine_for(location))
+            return cls(location, state_dir)
 
     def transact(
         self,
@@ -105,21 +133,21 @@ class Database:
         """Call function in one transaction: on disk if this returns, undone if function raises.
 
         It may be called more than once, so it must change nothing but the database.
-        If a server goes away during the commit, Unconfirmed is raised and the work may be stored.
+        Only Unconfirmed leaves that in doubt: a server went during the commit, and cannot tell.
         """
         with self._reaching():
             if (shared := self._group.connection) is not None:
-                with sqlite.savepoint(shared):
+                with tombstones.collected(shared), sqlite.savepoint(shared):
                     return function(shared, *args, **kwargs)
             attempts = count(1)
             while True:
                 try:
-                    with self._engine.begin() as connection:
-                        result = function(connection, *args, **kwargs)
-                        _commit(connection)
-                        return result
+                    return self._attempt(lambda connection: function(connection, *args, **kwargs))
                 except DBAPIError as error:
-                    if _sqlstate(error) not in _CONFLICTS or next(attempts) == _ATTEMPTS:
+                    if self._driver.is_locked_out(error):
+                        # Or everything in the queue would wait as long, one after another.
+                        self._impatient_until = time.monotonic() + _IMPATIENCE_SECONDS
+                    if next(attempts) == _ATTEMPTS or not self._driver.recover(error):
                         raise
 
     def together(self, jobs: Sequence[Callable[[], object]]) -> list[object]:
@@ -140,7 +168,26 @@ class Database:
 
     def close(self) -> None:
         """Close every connection, except those of held locks."""
-        self._engine.dispose()
+        self._tombstones.add([])
+        self._driver.close()
+
+    def _attempt(self, function: Callable[[Connection], _T]) -> _T:
+        patient = time.monotonic() >= self._impatient_until
+        deleted: list[str] = []
+        try:
+            with self._driver.transaction(patient) as connection:
+                self._tombstones.settle(connection)
+                with tombstones.collected(connection) as deleted:
+                    result = function(connection)
+        except Unconfirmed:
+            self._tombstones.doubt(deleted)
+            raise
+        self._tombstones.add(deleted)
+        return result
+
+    def _delete_revived(self, connection: Connection) -> None:
+        with _unhurried(connection):
+            deletion.delete_again(connection, self._tombstones.revived(connection))
 
     def _share(self, connection: Connection, jobs: Sequence[Callable[[], object]]) -> list[object]:
         self._group.connection, self._group.spoiled = connection, False
@@ -157,18 +204,12 @@ class Database:
     @contextmanager
     def _reaching(self) -> Iterator[None]:
         """Turn the driver's failures into StoreError."""
-        if (began := time.monotonic()) < self._resting_until:
-            raise StoreError("the database server does not answer")
         try:
             yield
-        except (SQLAlchemyError, sqlite3.Error) as error:
+        except (SQLAlchemyError, sqlite3.Error, OSError) as error:
             self._group.spoiled = True
-            waited = time.monotonic() - began
-            if self._engine.name == "postgresql" and not _sqlstate(error) and waited > 1:
-                # Or everything in the queue would wait as long, one after another.
-                self._resting_until = time.monotonic() + 1
             # The driver's whole message may quote a row.
-            raise StoreError(_cause(error)) from None
+            raise StoreError(cause_of(error)) from None
 
 
 def require_file(file: Path | None) -> None:
@@ -197,7 +238,7 @@ def migrate(
     """Bring the schema up to date, one daemon at a time, and return the backup made first."""
     with _unhurried(connection):
         locks.take(connection, "schema")
-        if (revision := _revision(connection)) == REVISION:
+        if (revision := revision_of(connection)) == REVISION:
             return None
 
         from linbound.store import migrations
@@ -214,19 +255,25 @@ def _opening(location: URL) -> Iterator[ExitStack]:
         with ExitStack() as on_failure:
             yield on_failure
             on_failure.pop_all()
+    # Only the name is given, since any other part of a URL may hold a password.
+    except Missing:
+        raise Missing(f"The database {location.database} is gone or empty.") from None
     except (StoreError, SQLAlchemyError, OSError, ValueError) as error:
-        # Only the name is given, since any other part of a URL may hold a password.
-        raise StoreError(f"Cannot open the database {location.database}: {_cause(error)}") from None
+        message = f"Cannot open the database {location.database}: {cause_of(error)}"
+        # A refused connection to PostgreSQL comes with no code.
+        if message.endswith(f'database "{location.database}" does not exist'):
+            raise Missing(f"{message}.") from None
+        raise StoreError(message) from None
 
 
-def _engine_for(location: URL) -> Engine:
+def _driver_for(location: URL, state_dir: Path) -> Driver:
     if location.drivername == "sqlite":
-        return sqlite.engine_for(location)
+        return sqlite.Driver(location, state_dir)
     try:
         from linbound.store import postgresql
     except ImportError:
         raise StoreError(_NO_DRIVER) from None
-    return postgresql.engine_for(location)
+    return postgresql.Driver(location)
 
 
 def _unhurried(connection: Connection) -> AbstractContextManager[None]:
@@ -237,20 +284,12 @@ def _unhurried(connection: Connection) -> AbstractContextManager[None]:
     return postgresql.unhurried(connection)
 
 
-def _revision(connection: Connection) -> str | None:
+def revision_of(connection: Connection) -> str | None:
+    """The schema's revision, or None in an empty database."""
     if not inspect(connection).has_table("alembic_version"):
         return None
     revision: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
     return revision
-
-
-def _commit(connection: Connection) -> None:
-    try:
-        connection.commit()
-    except DBAPIError as error:
-        if error.connection_invalidated and connection.dialect.name == "postgresql":
-            raise Unconfirmed(_cause(error)) from None
-        raise
 
 
 def _outcome(job: Callable[[], object]) -> object:
@@ -258,14 +297,3 @@ def _outcome(job: Callable[[], object]) -> object:
         return job()
     except Exception as error:
         return error
-
-
-def _sqlstate(error: Exception) -> str | None:
-    """PostgreSQL's code for a failure, if the server itself reported it."""
-    return getattr(error.orig, "sqlstate", None) if isinstance(error, DBAPIError) else None
-
-
-def _cause(error: Exception) -> str:
-    """The driver's first line; later ones may quote stored values."""
-    cause = error.orig if isinstance(error, StatementError) else error
-    return str(cause).partition("\n")[0]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, exists, select
 
-from linbound.store import accounts, addresses, authority, guilds
+from linbound.store import accounts, addresses, authority, guilds, tombstones
 from linbound.store.authority import Actor
 from linbound.store.schema import match_players, matches
 from linbound.store.schema.community import contacts
@@ -43,6 +43,13 @@ def delete_abandoned_guests(connection: Connection, now: float) -> list[Deleted]
     return [_delete(connection, each.id, each.login) for each in guests if not each.password_hash]
 
 
+def delete_again(connection: Connection, account_ids: list[int]) -> None:
+    """Delete accounts that a restore has brought back."""
+    for account_id in account_ids:
+        for account in accounts.lock(connection, [account_id], now=0).values():
+            _delete(connection, account.id, account.login)
+
+
 def _delete(connection: Connection, account_id: int, login: str) -> Deleted:
     listing = select(contacts.c.account_id).where(contacts.c.other_id == account_id)
     listed_by = list(connection.scalars(listing))
@@ -54,5 +61,6 @@ def _delete(connection: Connection, account_id: int, login: str) -> Deleted:
         match_players.c.match_id == matches.c.id, match_players.c.account_id != account_id
     )
     connection.execute(delete(matches).where(matches.c.id.in_(played), ~shared))
+    tombstones.note(connection, account_id)
     accounts.delete(connection, account_id)
     return Deleted(account_id, login, listed_by, guild, heir.login if heir else None)

@@ -1,15 +1,18 @@
 """What a Matrix bot keeps: its rooms, their games, and how far it has read."""
 
 from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
+from linbound.store import backups
 from linbound.store.errors import StoreError
 from linbound.store.schema.matrix import games, handled, positions, rooms
 from linbound.store.upserts import replacing
 
 HANDLED_KEPT_SECONDS = 7 * 86400
+MARK_FILE = "matrix-mark"
 _IDS_PER_QUERY = 500
 
 
@@ -40,6 +43,7 @@ _ADD_HANDLED = insert(handled)
 _HANDLED_AMONG = select(handled.c.event_id).where(
     handled.c.bot == bindparam("bot"), handled.c.event_id.in_(bindparam("ids", expanding=True))
 )
+_LAST_HANDLED = select(func.max(handled.c.handled_at))
 _MARK = update(games).where(games.c.bot == bindparam("owner"), games.c.room_id == bindparam("room"))
 
 
@@ -100,5 +104,21 @@ def mark_published(connection: Connection, bot: str, stamps: Mapping[str, str]) 
 
 
 def purge_expired(connection: Connection, now: float) -> None:
-    """Forget the IDs of events too old to be delivered again."""
-    connection.execute(delete(handled).where(handled.c.handled_at < now - HANDLED_KEPT_SECONDS))
+    """Forget the IDs of events too old to be delivered again, but keep the last for `is_behind`."""
+    handled_at, last = handled.c.handled_at, connection.scalar(_LAST_HANDLED) or 0
+    connection.execute(delete(handled).where(handled_at < min(now - HANDLED_KEPT_SECONDS, last)))
+
+
+def write_mark(state_dir: Path, handled_at: float) -> None:
+    """Note when commands were last stored, outside the database so that no restore undoes it."""
+    with backups.whole_file(state_dir / MARK_FILE) as file:
+        file.write(repr(handled_at).encode())
+
+
+def is_behind(connection: Connection, state_dir: Path) -> bool:
+    """Whether the database is a restored one, which may lack commands that have been obeyed."""
+    try:
+        mark = float((state_dir / MARK_FILE).read_bytes())
+    except FileNotFoundError:
+        return False
+    return mark > (connection.scalar(_LAST_HANDLED) or 0)

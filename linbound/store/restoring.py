@@ -6,10 +6,13 @@ from contextlib import closing
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from linbound.store import backups
+from sqlalchemy import URL
+
+from linbound.store import backups, matrix
 from linbound.store.backups import DATABASE, IDENTITY, LOG
-from linbound.store.database import require_known
+from linbound.store.database import Database, require_known
 from linbound.store.errors import StoreError
+from linbound.store.schema import REVISION
 
 
 class Restored(NamedTuple):
@@ -24,7 +27,12 @@ def restore(file: BinaryIO, database: Path, state_dir: Path, now: float) -> Rest
     """Check a backup, keep what it replaces, and put it in place, or raise StoreError."""
     with backups.explained("Cannot restore"), backups.scratch_in(database.parent) as scratch:
         backups.unpack(file, scratch)
-        accounts, matches = _check(scratch / DATABASE)
+        # Opening it deletes those who have been deleted since. An older one has to be migrated
+        # for that, which waits for the next start, in case the host is going back a version.
+        if _check(scratch / DATABASE) == REVISION:
+            url = URL.create("sqlite", database=str(scratch / DATABASE)).render_as_string()
+            Database.open_current(url, state_dir).close()
+        accounts, matches = _count(scratch / DATABASE)
         log, index = Path(f"{database}-wal"), Path(f"{database}-shm")
         replaced = None
         if database.exists() or (state_dir / IDENTITY[0]).exists():
@@ -32,6 +40,7 @@ def restore(file: BinaryIO, database: Path, state_dir: Path, now: float) -> Rest
             # Byte for byte, since a database that is being replaced may well be damaged.
             with backups.whole_file(replaced) as kept:
                 backups.pack(kept, {DATABASE: database, LOG: log}, state_dir)
+        matrix.write_mark(state_dir, now)  # The bot may have played on, even on another machine.
         for path in log, index:  # SQLite would apply the old log to the new file.
             path.unlink(missing_ok=True)
         (scratch / DATABASE).replace(database)
@@ -46,17 +55,25 @@ def restore(file: BinaryIO, database: Path, state_dir: Path, now: float) -> Rest
     return Restored(accounts, matches, replaced)
 
 
-def _check(path: Path) -> tuple[int, int]:
-    """Count a sound database's accounts and matches. Closing it folds in any log."""
+def _check(path: Path) -> str:
+    """Return a sound database's revision. Closing it folds in any log."""
     with closing(sqlite3.connect(path)) as connection:
         if (
             connection.execute("PRAGMA integrity_check(1)").fetchall() != [("ok",)]
             or connection.execute("PRAGMA foreign_key_check").fetchall()
         ):
             raise StoreError("its database is damaged")
-        [revision, accounts, matches] = connection.execute(
-            "SELECT (SELECT version_num FROM alembic_version),"
-            " (SELECT count(*) FROM accounts), (SELECT count(*) FROM matches)"
-        ).fetchone()
+        revision: str | None
+        [[revision]] = connection.execute("SELECT max(version_num) FROM alembic_version")
+    if revision is None:
+        raise StoreError("its database is empty")
     require_known(revision)
+    return revision
+
+
+def _count(path: Path) -> tuple[int, int]:
+    with closing(sqlite3.connect(path)) as connection:
+        [[accounts, matches]] = connection.execute(
+            "SELECT (SELECT count(*) FROM accounts), (SELECT count(*) FROM matches)"
+        )
     return accounts, matches

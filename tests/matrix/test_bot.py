@@ -1,6 +1,9 @@
 """The bot and its store, on a homeserver that repeats itself."""
 
 import json
+import shutil
+import time
+from functools import partial
 
 from twisted.internet.defer import Deferred, execute
 from twisted.internet.task import Clock
@@ -9,7 +12,9 @@ from linbound.config.matrix import MatrixSettings
 from linbound.matrix.bot import Bot
 from linbound.matrix.events import ACTION, MEMBER, Page, Sync
 from linbound.matrix.homeserver import Homeserver
+from linbound.store import backups, restoring
 from linbound.store import matrix as store
+from linbound.store.database import FILE_NAME
 from linbound.store.errors import StoreError
 from tests.matrix.games import Ledger
 from tests.store.support import StoreTestCase
@@ -65,7 +70,11 @@ class BotTests(StoreTestCase):
 
         self.homeserver.requests.clear()
         saved, games = self.db.transact(store.load, BOT), {"dungeon": Ledger()}
-        self.bot = Bot(Clock(), self.homeserver, transact, MatrixSettings(), games, BOT, saved)
+        marks = partial(execute, store.write_mark, self.folder)
+        restored = self.db.transact(store.is_behind, self.folder)
+        self.bot = Bot(
+            Clock(), self.homeserver, transact, MatrixSettings(), games, BOT, saved, marks, restored
+        )
 
     def step(self, events=(), history=(), rooms=None):
         timeline = {"events": events, "limited": bool(history), "prev_batch": "earlier"}
@@ -124,6 +133,46 @@ class BotTests(StoreTestCase):
         self.restart()
         self.step()
         self.assertEqual(self.homeserver.requests, [(("join", "!new"), {})])
+
+    def play_past_a_backup(self):
+        self.step(writes("a"))
+        backup = backups.make(self.folder / FILE_NAME, self.folder, "manual", 0)
+        self.step(writes("b"))
+        self.db.close()
+        return backup
+
+    def assert_skips_only_the_past(self):
+        self.db = self.open()
+        self.restart()
+        self.step([*writes("b"), event(ACTION, "$new", verb="new")])
+        self.assertEqual(self.stored_words(), "a")
+        [(_, shown)] = self.homeserver.requests
+        self.assertEqual(shown["visible_state"], {"words": ["a"]})
+        self.restart()
+        self.step(writes("c"))
+        self.assertEqual(self.stored_words(), "ac")
+
+    def test_restored(self):
+        """After a restore, even on another machine, old commands are not obeyed again."""
+        backup = self.play_past_a_backup()
+        self.folder /= "elsewhere"
+        self.folder.mkdir()
+        with backup.open("rb") as file:
+            restoring.restore(file, self.folder / FILE_NAME, self.folder, time.time())
+        self.assert_skips_only_the_past()
+
+    def test_put_back(self):
+        """The same holds when another tool puts an older database back."""
+        shutil.unpack_archive(self.play_past_a_backup(), self.folder)
+        self.assert_skips_only_the_past()
+
+    def test_long_quiet(self):
+        """A database from which old events have been purged is not taken for a restored one."""
+        self.step(writes("a"))
+        self.db.transact(store.purge_expired, time.time() + 2 * store.HANDLED_KEPT_SECONDS)
+        self.restart()
+        self.step(writes("b"))
+        self.assertEqual(self.stored_words(), "ab")
 
     def test_accounts_apart(self):
         """Another bot account starts from nothing."""

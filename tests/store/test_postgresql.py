@@ -12,12 +12,12 @@ from linbound.store import (
     authority,
     careers,
     contacts,
+    deletion,
     postgresql,
     replays,
     results,
     schema,
 )
-from linbound.store import database as database_module
 from linbound.store.errors import StoreError, Unconfirmed
 from linbound.store.ranks import Board
 from linbound.store.results import FinishedMatch
@@ -120,20 +120,78 @@ class FailureTests(OnPostgres, StoreTestCase):
         idle.hold_lock("bot").release()
 
     def test_lost_answer(self):
-        """A result whose commit was never confirmed pays once when it is recorded again."""
+        """A commit whose answer is lost is found to be stored, and is not repeated."""
+        relay = self.through_relay()
+        relay.lose_a_commit = True
+        self.assertEqual(self.create("cy"), self.find("cy"))
+        self.assertFalse(relay.lose_a_commit)
+
+    def test_lost_answer_to_a_read(self):
+        """Work that changed nothing needs no answer."""
+        relay = self.through_relay()
+        relay.lose_a_commit = relay.even_of_a_read = True
+        self.assertEqual((self.find("ann"), relay.lose_a_commit), (self.ann, False))
+
+    def test_lost_commit(self):
+        """A commit that never arrives is done again, though the server still waits for it."""
+        relay = self.through_relay()
+        relay.hold_a_commit = True
+        self.assertEqual(self.create("cy"), self.find("cy"))
+        self.assertFalse(relay.hold_a_commit)
+
+    def unconfirmed(self, *call):
+        relay = self.through_relay()
+        relay.lose_a_commit = relay.then_go_down = True
+        self.patch(postgresql, "INQUIRY_SECONDS", 0)
+        self.assertRaises(Unconfirmed, self.db.transact, *call)
+        relay.is_down = False
+
+    def test_unconfirmed_result(self):
+        """A result whose commit could not be asked after pays once when it is recorded again."""
         players = outcome(self.ann, "A", True), outcome(self.bob, "B", False)
         match = FinishedMatch("m", "hills", "solo", NOW, players)
-        self.through_relay().lose_a_commit = True
-        self.assertRaises(Unconfirmed, self.db.transact, results.record, match)
+        self.unconfirmed(results.record, match)
         paid = self.find("ann")
         self.assertEqual((paid.gold, paid.games), (100, 1))
         won, _ = self.db.transact(results.record, match)
         self.assertEqual((won.gold, won.account, self.find("ann")), (100, paid, paid))
 
+    def test_unconfirmed_deletion(self):
+        """A deletion that was in doubt holds when an older copy of the database is put back."""
+        everyone = self.db.transact(lambda each: each.execute(schema.accounts.select()).all())
+        self.unconfirmed(deletion.delete_account, authority.HOST, "ann", NOW)
+        self.execute(insert(schema.accounts).values(min(everyone)._asdict()))
+        self.db = self.open()
+        self.assertEqual((self.find("ann"), self.find("bob")), (None, self.bob))
+
+    def test_crash(self):
+        """A server that has crashed may have given the id to another, so it is not believed."""
+        relay = self.through_relay()
+        relay.lose_a_commit = True
+
+        def forget_statistics(connection):  # As a crash does.
+            connection.execute(schema.accounts.delete())
+            connection.execute(text("SELECT pg_stat_reset_shared('bgwriter')"))
+
+        self.assertRaises(Unconfirmed, self.db.transact, forget_statistics)
+
+    def test_locked(self):
+        """Once one transaction has waited in vain for a lock, those behind it do not wait."""
+        self.patch(postgresql, "STATEMENT_SECONDS", 0.2)
+        other, self.db = self.db, self.open()
+
+        def hold(connection):
+            connection.execute(text("LOCK TABLE accounts"))
+            return self.db.together([lambda: self.find("ann")] * 3)
+
+        causes = [str(error).split()[-2] for error in other.transact(hold)]
+        self.assertEqual(causes, ["statement", "lock", "lock"])
+        self.assertEqual(self.find("ann"), self.ann)
+
     def test_frozen(self):
         """A silent server is given up on, the work behind fails untried, and later work is done."""
         relay, clock = self.through_relay(), SimpleNamespace(now=0)
-        self.patch(database_module, "time", SimpleNamespace(monotonic=lambda: clock.now))
+        self.patch(postgresql, "monotonic", lambda: clock.now)
 
         def freeze(connection):
             relay.flowing.clear()
