@@ -21,7 +21,7 @@ from linbound.matrix.feed import Batch, Feed
 from linbound.matrix.game import Game
 from linbound.matrix.homeserver import POLL_SECONDS, Homeserver
 from linbound.matrix.publisher import Publisher
-from linbound.matrix.referee import Outcome, Referee
+from linbound.matrix.referee import GREETING, Outcome, Referee
 from linbound.matrix.rooms import Room
 from linbound.matrix.tables import Table
 from linbound.net.limits import Allowance
@@ -39,8 +39,7 @@ _LOG_LINES_PER_MINUTE = 10
 class Bot:
     """Once `step` has raised, what it remembers may be ahead of the store: make another.
 
-    `write_mark` keeps `store.write_mark`'s time. If the store is `restored`, there is no telling
-    which of the commands since its position have been obeyed, so none of them is.
+    `write_mark` and `forgotten_until` are the store's. With them, no restore has it act twice.
     """
 
     _log = Logger(namespace="linbound")
@@ -55,7 +54,7 @@ class Bot:
         user: str,
         saved: store.Saved,
         write_mark: Callable[[float], Awaitable[None]],
-        restored: bool,
+        forgotten_until: float | None,
     ) -> None:
         self._clock = clock
         self._transact = transact
@@ -63,7 +62,7 @@ class Bot:
         self._user = user
         self._position = saved.position
         self._write_mark = write_mark
-        self._restored = restored
+        self._forgotten_until = forgotten_until
         self._caught_up = False
         self._purges = Allowance(1 / _PURGE_SECONDS, 1)
         self._log_lines = Allowance(_LOG_LINES_PER_MINUTE / 60, _LOG_LINES_PER_MINUTE)
@@ -83,13 +82,17 @@ class Bot:
 
     async def step(self) -> None:
         """Wait for news or a deadline, and deal with it."""
+        asked_at = time.time()
         batch = await self._feed.read(self._position, self._patience())
         commands = [event.event_id for room_id, event in batch.events if parse(room_id, event)]
         repeats: set[str] = set()
         # Any other repeat would fail the store's primary key, and the next bot would look here.
         if commands and (batch.reaches_back or not self._caught_up):
             repeats = await self._transact(store.handled_among, self._user, commands)
-        outcome = self._skip(batch) if self._restored else self._judge(batch, repeats)
+        if self._forgotten_until is None:
+            outcome = self._judge(batch, repeats)
+        else:
+            outcome = self._judge_restored(batch, repeats, asked_at, self._forgotten_until)
         rooms, tables = self._referee.rooms, self._referee.tables
         progress = store.Progress(
             self._position,
@@ -103,8 +106,8 @@ class Bot:
         self._position, self._caught_up = batch.position, True
         self._tend_rooms(outcome)
         self._speak(outcome)
-        if progress.handled or self._restored:
-            self._restored = False
+        if progress.handled or self._forgotten_until is not None:
+            self._forgotten_until = None
             await self._write_mark(now if progress.handled else 0)
         if self._purges.take(self._clock.seconds()):
             await self._transact(store.purge_expired, time.time())
@@ -145,16 +148,16 @@ class Bot:
                 referee.hear(room_id, event)
         return referee.conclude(self._clock.seconds())
 
-    def _skip(self, batch: Batch) -> Outcome:
-        """Catch up with who is where, and show their games to the rooms that have played on."""
-        commands = {
+    def _judge_restored(self, batch: Batch, repeats: set[str], now: float, until: float) -> Outcome:
+        """Pass over what may have been obeyed, and show those rooms their games as they now are."""
+        skipped = {
             event.event_id: command
             for room_id, event in batch.events
-            if (command := parse(room_id, event))
+            if event.sent_before(until, now) and (command := parse(room_id, event))
         }
-        outcome, tables = self._judge(batch, set(commands)), self._referee.tables
-        outcome.replies.clear()
-        for room_id in {command.game_room for command in commands.values()} & tables.keys():
+        outcome, tables = self._judge(batch, repeats.union(skipped)), self._referee.tables
+        outcome.replies = [each for each in outcome.replies if each[1] != GREETING]
+        for room_id in {command.game_room for command in skipped.values()} & tables.keys():
             # The homeserver would take the old stamp for a repeat.
             tables[room_id] = replace(tables[room_id], stamp=token_hex(12))
             outcome.changed_tables.add(room_id)

@@ -26,6 +26,12 @@ class RoomEvent(BaseModel):
     state_key: str | None = None
     unsigned: dict[Any, Any] = Field(default_factory=dict)
 
+    def sent_before(self, moment: float, now: float) -> bool:
+        """Judged by its age where that is given, since the homeserver's clock is not ours."""
+        age = self.unsigned.get("age")
+        sent = round(now * 1000) - age if isinstance(age, int) else self.origin_server_ts
+        return sent < round(moment * 1000)
+
     def membership_of(self, user: str) -> object:
         """The membership that this event gives a user, or None."""
         about_user = self.type == MEMBER and self.state_key == user

@@ -94,7 +94,7 @@ class MatrixService(Service):
     async def _play(self, homeserver: Homeserver, user: str) -> None:
         settings = self._configuration.settings.matrix
         saved = await self._transact(store.load, user)
-        restored = await self._transact(store.is_behind, self._state.folder)
+        forgotten_until = await self._transact(store.forgotten_until, self._state.folder)
         bot = Bot(
             self._reactor,
             homeserver,
@@ -104,7 +104,7 @@ class MatrixService(Service):
             user,
             saved,
             self._write_mark,
-            restored,
+            forgotten_until,
         )
         try:
             await bot.step()

@@ -104,7 +104,7 @@ def mark_published(connection: Connection, bot: str, stamps: Mapping[str, str]) 
 
 
 def purge_expired(connection: Connection, now: float) -> None:
-    """Forget the IDs of events too old to be delivered again, but keep the last for `is_behind`."""
+    """Forget the IDs of events too old to be delivered again, but keep the newest's time."""
     handled_at, last = handled.c.handled_at, connection.scalar(_LAST_HANDLED) or 0
     connection.execute(delete(handled).where(handled_at < min(now - HANDLED_KEPT_SECONDS, last)))
 
@@ -115,10 +115,10 @@ def write_mark(state_dir: Path, handled_at: float) -> None:
         file.write(repr(handled_at).encode())
 
 
-def is_behind(connection: Connection, state_dir: Path) -> bool:
-    """Whether the database is a restored one, which may lack commands that have been obeyed."""
+def forgotten_until(connection: Connection, state_dir: Path) -> float | None:
+    """If the database is a restored one, the time until which it may lack obeyed commands."""
     try:
         mark = float((state_dir / MARK_FILE).read_bytes())
     except FileNotFoundError:
-        return False
-    return mark > (connection.scalar(_LAST_HANDLED) or 0)
+        return None
+    return mark if mark > (connection.scalar(_LAST_HANDLED) or 0) else None

@@ -71,9 +71,9 @@ class BotTests(StoreTestCase):
         self.homeserver.requests.clear()
         saved, games = self.db.transact(store.load, BOT), {"dungeon": Ledger()}
         marks = partial(execute, store.write_mark, self.folder)
-        restored = self.db.transact(store.is_behind, self.folder)
+        until = self.db.transact(store.forgotten_until, self.folder)
         self.bot = Bot(
-            Clock(), self.homeserver, transact, MatrixSettings(), games, BOT, saved, marks, restored
+            Clock(), self.homeserver, transact, MatrixSettings(), games, BOT, saved, marks, until
         )
 
     def step(self, events=(), history=(), rooms=None):
@@ -144,7 +144,9 @@ class BotTests(StoreTestCase):
     def assert_skips_only_the_past(self):
         self.db = self.open()
         self.restart()
-        self.step([*writes("b"), event(ACTION, "$new", verb="new")])
+        # The homeserver's clock is ahead.
+        old = {"origin_server_ts": round(time.time() + 3600) * 1000, "unsigned": {"age": 60_000}}
+        self.step([each | old for each in (*writes("b"), event(ACTION, "$new", verb="new"))])
         self.assertEqual(self.stored_words(), "a")
         [(_, shown)] = self.homeserver.requests
         self.assertEqual(shown["visible_state"], {"words": ["a"]})
@@ -165,6 +167,15 @@ class BotTests(StoreTestCase):
         """The same holds when another tool puts an older database back."""
         shutil.unpack_archive(self.play_past_a_backup(), self.folder)
         self.assert_skips_only_the_past()
+
+    def test_sent_since_restore(self):
+        """What was sent after the restore is obeyed, though it comes with what was not."""
+        shutil.unpack_archive(self.play_past_a_backup(), self.folder)
+        self.db = self.open()
+        self.restart()
+        old, new = writes("bc")
+        self.step([old, new | {"origin_server_ts": round(time.time() + 1) * 1000}])
+        self.assertEqual(self.stored_words(), "ac")
 
     def test_long_quiet(self):
         """A database from which old events have been purged is not taken for a restored one."""
