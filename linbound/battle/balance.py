@@ -6,7 +6,17 @@ and every message fits in a datagram.
 
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
+
+from linbound.text import require_printable, whole_number
 
 SUPER_SHOT = 55
 WEAPONS = (1, 2, SUPER_SHOT)
@@ -14,10 +24,8 @@ MAX_PROJECTILES = 8
 
 
 def _printable(text: str) -> str:
-    text = " ".join(text.split())  # Pasted text has no-break spaces, and long text is wrapped.
-    if unfit := [character for character in text if not character.isprintable()]:
-        raise ValueError(f"it holds {unfit[0]!a}, which cannot be shown")
-    return text
+    # Pasted text has no-break spaces, and long text is wrapped.
+    return require_printable(" ".join(text.split()))
 
 
 Name = Annotated[str, Field(min_length=1, max_length=24), AfterValidator(_printable)]
@@ -45,6 +53,12 @@ class Mismatch(ValueError):
 
 class _Figures(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _in_plain_digits(cls, value: object, info: ValidationInfo) -> object:
+        is_number = cls.model_fields[str(info.field_name)].annotation is int
+        return whole_number(value) if is_number and isinstance(value, str) else value
 
 
 class Physics(_Figures):

@@ -23,7 +23,7 @@ class CommunitySettings(Section):
         description="Who may make an account: open, invitation (with a code) or closed."
         " New guests are let in only while it is open.",
     )
-    server_chat_cooldown: Annotated[int, Field(ge=0, le=86400)] = Field(
+    server_chat_cooldown: Annotated[values.CountOrZero, Field(le=86400)] = Field(
         default=10,
         description="Seconds that a player waits between lines to the whole server; 0 for none.",
     )

@@ -3,12 +3,15 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
+from typing import get_args
 
 from pydantic import ValidationError
 
+from linbound.config import values
 from linbound.config.errors import ConfigError
 from linbound.config.ini import read_ini
 from linbound.config.section import MAIN_FILE, Conflict, Section
@@ -16,6 +19,7 @@ from linbound.config.settings import SECTIONS, Settings
 
 LOCAL_FOLDER = Path("etc")
 SYSTEM_FOLDER = Path("/etc/linbound")
+_FILE = get_args(values.OptionalFile)[0]
 _OVERRIDE = re.compile(r"([^.=:]+)\.([^=:]+)=(.*)", re.DOTALL)
 
 
@@ -52,14 +56,15 @@ def load(path: Path | None, overrides: Sequence[str]) -> Configuration:
 
     Raises ConfigError at the first mistake.
     """
-    files = _find_files(path)
+    given = [_parse_override(override) for override in overrides]
+    files = _without_data_files(_find_files(path), given)
     entries: dict[tuple[str, str], _Entry] = {}
     for file in files:
         for entry in _read_entries(file):
             earlier = entries.setdefault((entry.section, entry.key), entry)
             if earlier is not entry:
                 raise _error(file, entry.section, entry.key, f"already set in {earlier.origin}")
-    for entry in map(_parse_override, overrides):
+    for entry in given:
         entries[entry.section, entry.key] = entry
     sections = {
         name: _validate(
@@ -100,11 +105,41 @@ def _files_in(folder: Path) -> tuple[Path, ...]:
     )
 
 
+def _without_data_files(files: tuple[Path, ...], given: Iterable[_Entry]) -> tuple[Path, ...]:
+    """A file that a setting names, such as a balance file, may lie among the settings."""
+    entries = list(given)
+    for file in files:
+        with suppress(ConfigError):  # If it does hold settings, the mistake is reported later.
+            entries += [entry for entry in _known_entries(file) if not _names(entry, file)]
+    return tuple(file for file in files if not any(_names(entry, file) for entry in entries))
+
+
+def _known_entries(file: Path) -> Iterator[_Entry]:
+    """Skips misspelt keys, or one of them would get the blame put on a data file."""
+    for header, texts in read_ini(file).items():
+        for key, text in texts.items():
+            with suppress(ConfigError):
+                yield _entry(file, _known_section(file, header), key, text)
+
+
+def _names(entry: _Entry, file: Path) -> bool:
+    if SECTIONS[entry.section].model_fields[entry.key].annotation != _FILE:
+        return False
+    try:
+        return file.samefile(entry.folder / Path(entry.text).expanduser())
+    except (OSError, RuntimeError, ValueError):
+        return False
+
+
 def _read_entries(file: Path) -> Iterator[_Entry]:
     for header, texts in read_ini(file).items():
         section = _known_section(file, header)
         for key, text in texts.items():
-            yield _Entry(section, _known_key(file, section, key), text, str(file), file.parent)
+            yield _entry(file, section, key, text)
+
+
+def _entry(file: Path, section: str, key: str, text: str) -> _Entry:
+    return _Entry(section, _known_key(file, section, key), text, str(file), file.parent)
 
 
 def _parse_override(override: str) -> _Entry:

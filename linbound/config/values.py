@@ -5,7 +5,6 @@ from collections.abc import Callable
 from ipaddress import ip_address
 from pathlib import Path
 from typing import Annotated
-from unicodedata import category
 
 from platformdirs import user_data_path
 from pydantic import (
@@ -19,10 +18,9 @@ from pydantic import (
 
 from linbound.config.errors import hide_password
 from linbound.net.addresses import AddressSet
+from linbound.text import printable_line, require_printable, whole_number
 
 MAX_NAME_BYTES = 64
-# Invisible, but part of how Persian, Indic scripts and emoji are spelt.
-_JOINERS = "\u200c\u200d"
 _SQLITE_PREFIX = "sqlite:///"
 
 
@@ -44,16 +42,11 @@ def _none_as(word: str) -> PlainSerializer:
     return PlainSerializer(lambda value: word if value is None else str(value))
 
 
-def _whole_number(text: str) -> int:
-    # Left to itself, pydantic would read 50.000 as fifty.
-    if not re.fullmatch(r"[+-]?\d{1,18}", text):
-        raise ValueError(f"{text!r} is not a whole number in plain digits")
-    return int(text)
-
-
-def _require_printable(text: str) -> None:
-    if not all(char.isprintable() or char in _JOINERS or category(char) == "Zs" for char in text):
-        raise ValueError(f"{text!r} holds a character that is not printable")
+def _unambiguous(text: str) -> str:
+    if re.fullmatch(r"[1-9]\d{0,2}\.\d\d0", text):
+        thousands, fraction = text.replace(".", ""), f"{float(text):g}"
+        raise ValueError(f"{text!r} can be read in two ways; write {thousands} or {fraction}")
+    return text
 
 
 def _server_name(name: str) -> str:
@@ -61,8 +54,7 @@ def _server_name(name: str) -> str:
         raise ValueError("must not be empty")
     if len(name.encode(errors="replace")) > MAX_NAME_BYTES:
         raise ValueError(f"must be at most {MAX_NAME_BYTES} bytes of UTF-8")
-    _require_printable(name)
-    return name
+    return printable_line(name)
 
 
 def _interfaces(text: str) -> tuple[str, ...]:
@@ -83,7 +75,7 @@ def _numeric_address(text: str) -> str:
 
 def _anchored(path: Path, info: ValidationInfo) -> Path:
     """Make a path absolute. The context maps each key to the folder that it is relative to."""
-    _require_printable(str(path))
+    require_printable(str(path))
     folder: Path = (info.context or {}).get(info.field_name, Path())
     try:
         return (folder / path.expanduser()).resolve()
@@ -108,16 +100,17 @@ def _database_url(url: str, info: ValidationInfo) -> str:
     return url
 
 
-_WHOLE = _from_text(_whole_number)
+_WHOLE = _from_text(whole_number)
 _Number = Annotated[
     float, Field(allow_inf_nan=False), PlainSerializer(lambda value: str(value).removesuffix(".0"))
 ]
 _Path = Annotated[Path, AfterValidator(_anchored)]
 
+Integer = Annotated[int, _WHOLE]
 Count = Annotated[int, Field(ge=1), _WHOLE]
 CountOrZero = Annotated[int, Field(ge=0), _WHOLE]
 Level = Annotated[int, Field(ge=0, le=255), _WHOLE]
-Seconds = Annotated[_Number, Field(gt=0, le=86400)]
+Seconds = Annotated[_Number, Field(gt=0, le=86400), _from_text(_unambiguous)]
 Factor = Annotated[_Number, Field(ge=0, le=100)]
 Port = Annotated[
     Annotated[int, Field(ge=0, le=65535), _WHOLE] | None, _none_if("off"), _none_as("off")

@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field, PlainSerializer
 
 from linbound.config import values
 from linbound.config.section import Section
+from linbound.text import printable_line
 
 PORT = 6546
 BROADCAST_PORT = 6547
@@ -16,8 +17,7 @@ MAX_NAME_BYTES = 255
 
 def check_name(name: str) -> str:
     """Return the name of a game or an archer, or raise ValueError."""
-    if not name.isprintable():
-        raise ValueError(f"{name!r} holds a character that is not printable")
+    name = printable_line(name)
     if not 0 < len(name.encode()) <= MAX_NAME_BYTES:
         raise ValueError(f"a name is 1 to {MAX_NAME_BYTES} bytes of UTF-8")
     return name

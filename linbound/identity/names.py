@@ -1,5 +1,6 @@
 """Which logins are allowed, and when two count as the same."""
 
+import re
 from dataclasses import dataclass
 from itertools import pairwise
 from unicodedata import category, normalize
@@ -23,6 +24,12 @@ _CASE_PRESERVED = get_profile("UsernameCasePreserved")
 _CASE_MAPPED = get_profile("UsernameCaseMapped")
 # Thai, Lao and Armenian keyboards have these everyday letters, which RFC 8265 takes only in parts.
 _IN_PARTS = {ord(letter): normalize("NFKC", letter) for letter in "\u0e33\u0eb3\u0edc\u0edd\u0587"}
+# The lower case of "İ" keeps its dot as an accent.
+_DOTTED_I = re.compile("i\u0307+")
+# What phones and word processors put in place of ASCII punctuation.
+_TYPOGRAPHIC = str.maketrans(
+    dict.fromkeys("‘’‚´", "'") | dict.fromkeys("“”„", '"') | {"–": "-", "—": "--", "…": "..."}
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +43,7 @@ class Name:
     display: str
     """As registered."""
     key: str
-    """For comparing without case."""
+    """For comparing without case, in any language: see `fold`."""
     skeleton: str
     """How it looks as written: "BiII" shares this with "Bill"."""
     key_skeleton: str
@@ -64,7 +71,10 @@ def prepare_name(text: str) -> Name:
 
 
 def name_key(text: str) -> str | None:
-    """Return the key to look a login up by, or None if it can be nobody's."""
+    """Return the key to look a login up by, or None if it can be nobody's.
+
+    It stands for the account with this very key, or failing that for the one with its `fold`.
+    """
     if not MIN_CHARACTERS <= len(text) <= _MAX_TYPED:
         return None
     if text.isascii():
@@ -76,17 +86,31 @@ def name_key(text: str) -> str | None:
         return None
 
 
+def fold(key: str) -> str:
+    """Return the one key of all the ways to type a name, which new accounts are given.
+
+    Lower case is not enough: "I" is the capital of "i" with or without its dot, and "SS" of "ß".
+    An account has an unfolded key only if it was registered beside a namesake, when that could be.
+    """
+    folded = key.casefold().replace("ı", "i").replace("\u02bc", "'")
+    return normalize("NFC", _DOTTED_I.sub("i", folded))
+
+
 def _key(text: str) -> str:
-    return _CASE_MAPPED.enforce(text.translate(_IN_PARTS))
+    return _CASE_MAPPED.enforce(_plain(text))
+
+
+def _plain(text: str) -> str:
+    return text.translate(_TYPOGRAPHIC).translate(_IN_PARTS)
 
 
 def _name(text: str) -> Name:
     key = _key(text)
-    display = prepared = _CASE_PRESERVED.enforce(text.translate(_IN_PARTS))
+    display = prepared = _CASE_PRESERVED.enforce(_plain(text))
     for letter, parts in _IN_PARTS.items():
         if chr(letter) in text:
             display = display.replace(parts, chr(letter))
-    return Name(display, key, skeleton(skeleton(prepared).lower()), skeleton(key))
+    return Name(display, fold(key), skeleton(skeleton(prepared).lower()), skeleton(key))
 
 
 def _fits(display: str) -> bool:

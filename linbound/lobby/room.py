@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from linbound.battle.terms import DEFAULT_MOBILE
-from linbound.identity.names import name_key
+from linbound.identity.names import fold, name_key
 from linbound.lobby.connection import Audience
 from linbound.lobby.outgoing import Outgoing
 from linbound.lobby.players import Player
@@ -131,10 +131,11 @@ class Room:
 
     def find(self, login: str) -> Member:
         """Whoever in the room has this name, or raise Refusal."""
-        key = name_key(login)
-        for member in self.everyone:
-            if member.login == login or (key is not None and name_key(member.login) == key):
-                return member
+        key = name_key(login) or login  # A computer's name has no key.
+        members = {name_key(each.login) or each.login: each for each in self.everyone}
+        folded = {fold(own): member for own, member in members.items()}
+        if member := members.get(key) or folded.get(fold(key)):
+            return member
         raise Refusal(Status.NOT_FOUND, "That player is not in the room.")
 
     def team_sizes(self) -> dict[str, int]:

@@ -6,6 +6,7 @@ from hmac import compare_digest
 from itertools import count
 from math import ceil
 
+from linbound.identity.passwords import normalize_password
 from linbound.lobby.outgoing import Outgoing
 from linbound.lobby.players import Player
 from linbound.lobby.room import Member, Room
@@ -63,7 +64,8 @@ class Rooms:
             return room
         if not self._guesses.available(guesser, now):
             raise Refusal(Status.BUSY, "Too many wrong passwords for this room; wait a minute.")
-        if not compare_digest(room.password.encode(), password.encode()):
+        right, typed = normalize_password(room.password), normalize_password(password)
+        if not compare_digest(right.encode(), typed.encode()):
             self._guesses[guesser].take(now)
             raise Refusal(Status.FORBIDDEN, "Wrong password for this room.")
         return room

@@ -6,17 +6,19 @@ from os.path import realpath
 from pathlib import Path
 from xml.etree import ElementTree
 
-from PIL import Image, ImageColor
+from PIL import Image, ImageChops, ImageColor
 from PIL.PngImagePlugin import PngImageFile
 
 from linbound.battle.spawns import standing_places
 from linbound.battle.terrain import Mask, check_size
+from linbound.text import is_printable
 
 DESCRIPTION = "map.xml"
 MAX_NAME_BYTES = 48
 
 _MAX_DESCRIPTION_BYTES = 64 * 1024
 _DEFAULT_SKY = "#87ceeb"
+_MAGENTA = "#ff00ff"
 # What browsers show and cannot run. SVG may hold scripts.
 _PICTURE_FORMATS = ("PNG", "JPEG", "GIF", "WEBP")
 _PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
@@ -69,7 +71,7 @@ def read_map(folder: Path, *, known_good: bool = False) -> GameMap:
     Decoding the ground takes nearly all the time, so a `known_good` map's waits until it is used.
     """
     name = folder.name
-    if not name.isprintable() or len(name.encode()) > MAX_NAME_BYTES:
+    if not all(map(is_printable, name)) or len(name.encode()) > MAX_NAME_BYTES:
         raise ValueError(f"its folder's name must be printable and {MAX_NAME_BYTES} bytes at most")
     root = _read_description(folder)
     files = {surface.get("name"): surface.get("file") for surface in root.findall("surface")}
@@ -143,14 +145,28 @@ def _read_ground(folder: Path, name: str) -> Mask:
         # Opening reads only the header, so a huge picture is refused before it is decoded.
         with PngImageFile(_file_in(folder, name)) as picture:
             check_size(*picture.size)
-            if not picture.has_transparency_data:
-                raise ValueError("it has no transparency, so all of it would be ground")
             ground = _opaque_pixels(picture)
+            if _is_solid(ground):
+                ground = _other_than_magenta(picture)
+        if _is_solid(ground):
+            raise ValueError(f"it has no transparency and no {_MAGENTA}, so all of it is ground")
         mask = Mask(ground.width, ground.height, ground.tobytes())
         standing_places(mask)
     except _BAD_PICTURE as error:
         raise ValueError(f"{name!r}: {error}") from error
     return mask
+
+
+def _is_solid(ground: Image.Image) -> bool:
+    return ground.getextrema()[0] != 0
+
+
+def _other_than_magenta(picture: Image.Image) -> Image.Image:
+    colours = picture.convert("RGBA").convert("RGB")
+    red, green, blue = ImageChops.difference(
+        colours, Image.new("RGB", picture.size, _MAGENTA)
+    ).split()
+    return ImageChops.lighter(ImageChops.lighter(red, green), blue).point([0] + [255] * 255, "1")
 
 
 def _opaque_pixels(picture: Image.Image) -> Image.Image:

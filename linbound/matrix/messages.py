@@ -4,6 +4,7 @@ import re
 from html import escape
 
 from linbound.matrix.game import State
+from linbound.text import is_printable
 
 MAX_NAME_CHARACTERS = 32
 _ROOM_MENTION = re.compile("@(?=room)", re.IGNORECASE)
@@ -13,7 +14,7 @@ _WORD_JOINER = "\u2060"
 def plain_name(name: object) -> str:
     """A display name cut short, on one line, without what a terminal would obey or hide."""
     words = name.split() if isinstance(name, str) else []
-    return "".join(filter(str.isprintable, " ".join(words)))[:MAX_NAME_CHARACTERS].strip()
+    return "".join(filter(is_printable, " ".join(words)))[:MAX_NAME_CHARACTERS].strip()
 
 
 def notice(text: str) -> State:

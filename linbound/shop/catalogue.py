@@ -6,14 +6,15 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Annotated, Literal, TypeAlias, get_args
 
-from pydantic import BeforeValidator, Field, ValidationError, field_validator
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 
 from linbound.battle.bonuses import Bonuses
 from linbound.config import values
-from linbound.config.errors import ConfigError, printable
+from linbound.config.errors import ConfigError
 from linbound.config.ini import read_ini
 from linbound.config.section import Frozen
 from linbound.shop.worth import PERIODS
+from linbound.text import printable_line
 
 Slot = Literal["head", "body", "glasses", "flag"]
 SLOTS: tuple[str, ...] = get_args(Slot)
@@ -44,17 +45,10 @@ class _Section(Frozen):
 
     name: values.ServerName
     slot: Annotated[Slot, BeforeValidator(str.lower)]
-    description: Annotated[str, Field(max_length=160)] = ""
+    description: Annotated[str, Field(max_length=160), AfterValidator(printable_line)] = ""
     for_sale: bool = True
-    effects: dict[str, Annotated[int, Field(ge=-100, le=100)]]
+    effects: dict[str, Annotated[values.Integer, Field(ge=-100, le=100)]]
     prices: dict[str, Annotated[values.Count, Field(le=10**9)]]
-
-    @field_validator("description")
-    @classmethod
-    def _is_printable(cls, text: str) -> str:
-        if printable(text) != text:
-            raise ValueError(f"{text!r} holds a character that is not printable")
-        return text
 
 
 _LABELS = ("name", "slot", "description", "for_sale")

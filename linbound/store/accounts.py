@@ -2,16 +2,16 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, insert, or_, select, update
 from sqlalchemy.exc import IntegrityError
 
 from linbound.identity.levels import STARTING_POINTS
-from linbound.identity.names import Name
+from linbound.identity.names import Name, name_key
 from linbound.identity.rating import STARTING_RATING, Skill
-from linbound.store import ranks, tickets
+from linbound.store import names, ranks, tickets
 from linbound.store.errors import NameTaken, NotAGuest
 from linbound.store.ranks import Board, Entry
 from linbound.store.schema import accounts, bans
@@ -88,7 +88,7 @@ _SELECT = (
     .outerjoin_from(accounts, bans, (bans.c.account_id == accounts.c.id) & _IN_FORCE)
     .order_by(accounts.c.id, bans.c.expires_at.nulls_last(), bans.c.id)
 )
-_FIND = _SELECT.where(accounts.c.key == bindparam("key"))
+_FIND = _SELECT.where(names.key_matches(accounts))
 _READ = _SELECT.where(accounts.c.id.in_(bindparam("ids")))
 # FOR NO KEY UPDATE, which lets other daemons go on adding rows that refer to these.
 _LOCK = _READ.with_for_update(of=accounts, key_share=True)
@@ -103,12 +103,13 @@ _UPDATE_GUEST = _UPDATE.where(accounts.c.password_hash.is_(None))
 _NAMESAKES = select(accounts.c.id).where(
     or_(*(accounts.c[name] == bindparam(name) for name in ("key", "skeleton", "key_skeleton")))
 )
+_KEY = select(accounts.c.key).where(accounts.c.id == bindparam("account"))
 _INSERT_BAN = insert(bans)
 
 
 def create(connection: Connection, name: Name, password_hash: str | None, now: float) -> Account:
     """Add an account, or raise NameTaken."""
-    with _claiming_a_name(connection):
+    with _claiming(connection, name):
         account_id = connection.execute(
             _INSERT,
             {**_columns(name), "password_hash": password_hash, "created_at": now},
@@ -118,13 +119,14 @@ def create(connection: Connection, name: Name, password_hash: str | None, now: f
 
 def require_free(connection: Connection, name: Name, owner_id: int | None = None) -> None:
     """Raise NameTaken if another account has this name, or one that looks like it."""
+    name = _as_held(connection, name, owner_id)
     if set(connection.scalars(_NAMESAKES, _columns(name))) - {owner_id}:
         raise NameTaken
 
 
 def find(connection: Connection, key: str, now: float) -> Account | None:
-    """Return the account whose name has this key."""
-    found = _by_id(connection.execute(_FIND, {"key": key, "now": now}))
+    """Return the account that a key from `name_key` stands for."""
+    found = _by_id(connection.execute(_FIND, {**names.keys(key), "now": now}))
     return next(iter(found.values()), None)
 
 
@@ -171,7 +173,8 @@ def promote_guest(
     connection: Connection, account_id: int, name: Name, password_hash: str, now: float
 ) -> Account:
     """Give a guest a password and perhaps a new name, or raise NameTaken or NotAGuest."""
-    with _claiming_a_name(connection):
+    name = _as_held(connection, name, account_id)
+    with _claiming(connection, name, account_id):
         changed = connection.execute(
             _UPDATE_GUEST, {"account": account_id, **_columns(name), "password_hash": password_hash}
         ).rowcount
@@ -198,13 +201,21 @@ def ban(
 
 
 @contextmanager
-def _claiming_a_name(connection: Connection) -> Iterator[None]:
+def _claiming(connection: Connection, name: Name, owner_id: int | None = None) -> Iterator[None]:
+    if names.is_shadowed(connection, accounts, name, owner_id):
+        raise NameTaken
     try:
         # The savepoint keeps a PostgreSQL transaction usable after the conflict.
         with connection.begin_nested():
             yield
     except IntegrityError:
         raise NameTaken from None
+
+
+def _as_held(connection: Connection, name: Name, owner_id: int | None) -> Name:
+    """A guest who has an older namesake keeps the key that tells the two apart."""
+    held = connection.scalar(_KEY, {"account": owner_id})
+    return replace(name, key=held) if held and held == name_key(name.display) else name
 
 
 def _columns(name: Name) -> dict[str, str]:

@@ -6,7 +6,7 @@ from sqlalchemy import Connection, delete, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
 from linbound.identity.names import Name, name_key
-from linbound.store import contacts, people
+from linbound.store import contacts, names, people
 from linbound.store.people import Person
 from linbound.store.schema import accounts
 from linbound.store.schema.community import guild_invitations, guild_members, guilds
@@ -21,6 +21,7 @@ INVITATION_LIFETIME = 14 * DAY
 
 _MEMBER, _INVITED = guild_members.c, guild_invitations.c
 _GUILDS = select(guilds.c.id, guilds.c.name)
+_NAMED = _GUILDS.where(names.key_matches(guilds))
 
 
 class Member(NamedTuple):
@@ -37,7 +38,7 @@ def guild_of(connection: Connection, account_id: int) -> Guild | None:
 
 def named(connection: Connection, name: str) -> Guild:
     """Return the guild with a name as someone typed it, or refuse."""
-    found = connection.execute(_GUILDS.where(guilds.c.key == (name_key(name) or ""))).first()
+    found = connection.execute(_NAMED, names.keys(name_key(name))).first()
     if found is None:
         raise Refusal(Status.NOT_FOUND, "There is no such guild.")
     return Guild(*found)
@@ -69,13 +70,15 @@ def invitations(connection: Connection, account_id: int, now: float) -> list[Gui
 def create(connection: Connection, account_id: int, name: Name, now: float) -> Guild:
     """Found a guild, with the account as its leader."""
     _require_unattached(connection, account_id, "Leave your guild first.")
+    if names.is_shadowed(connection, guilds, name):
+        raise _taken()
     founding = insert(guilds).values(
         name=name.display, key=name.key, skeleton=name.skeleton, key_skeleton=name.key_skeleton
     )
     try:
         guild = Guild(connection.execute(founding.returning(guilds.c.id)).one().id, name.display)
     except IntegrityError:
-        raise Refusal(Status.INVALID, "That name, or one that looks like it, is taken.") from None
+        raise _taken() from None
     _enrol(connection, guild, account_id, now, appointed=True)
     return guild
 
@@ -212,3 +215,7 @@ def _follower(connection: Connection, leader_id: int, login: str) -> tuple[Guild
     if all(member.id != person.id for member in roster[1:]):
         raise Refusal(Status.NOT_FOUND, "No other member of your guild has that login.")
     return guild, person
+
+
+def _taken() -> Refusal:
+    return Refusal(Status.INVALID, "That name, or one that looks like it, is taken.")

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, bindparam, func, select
 
 from linbound.identity.names import name_key
+from linbound.store import names
 from linbound.store.schema import accounts
 from linbound.store.schema.community import staff
 from linbound.wire.codes import Refusal, Status
@@ -18,7 +19,7 @@ RANK = func.coalesce(staff.c.rank, 0)
 _FIND = (
     select(accounts.c.id, accounts.c.login, RANK, accounts.c.password_hash.is_(None))
     .outerjoin_from(accounts, staff)
-    .where(accounts.c.key == bindparam("key"))
+    .where(names.key_matches(accounts))
 )
 _LOCK = (
     select(accounts.c.id)
@@ -37,7 +38,7 @@ class Person(NamedTuple):
 
 def named(connection: Connection, login: str) -> Person:
     """Return the account with a login as someone typed it, or refuse."""
-    found = connection.execute(_FIND, {"key": name_key(login) or ""}).first()
+    found = connection.execute(_FIND, names.keys(name_key(login))).first()
     if found is None:
         raise Refusal(Status.NOT_FOUND, "There is no such login.")
     return Person(*found)

@@ -10,7 +10,7 @@ class ValueTests(ConfigTestCase):
         """Text becomes the value that the daemon works with."""
         for section, key, text, expected in [
             ("daemon", "name", "é" * 32, "é" * 32),
-            ("daemon", "name", "👩\u200d💻\xa0club", "👩\u200d💻\xa0club"),
+            ("daemon", "name", "👩\u200d💻\xa0club", "👩\u200d💻 club"),
             ("daemon", "interface", "ALL", ()),
             ("daemon", "interface", "127.0.0.1, [::1], 0::1,", ("127.0.0.1", "::1")),
             ("daemon", "trace", "Loopback,10.0.0.1", AddressSet.parse("loopback, 10.0.0.1")),

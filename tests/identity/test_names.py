@@ -2,7 +2,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from twisted.trial.unittest import SynchronousTestCase
 
-from linbound.identity.names import name_key, prepare_name
+from linbound.identity.names import fold, name_key, prepare_name
 from linbound.wire.codes import Refusal, Status
 
 ORDINARY = [
@@ -60,6 +60,23 @@ class NameTests(SynchronousTestCase):
         for text in "JOSÉ", "Jose\u0301", "Ｊｏｓé":
             self.assertEqual((prepare_name(text).key, name_key(text)), ("josé", "josé"))
 
+    def test_ways_to_type(self):
+        """Each language's capitals, and a phone's punctuation, give one key."""
+        for spellings in [
+            ("Irmak", "ırmak", "IRMAK", "irmak"),
+            ("İlkay", "ilkay", "İLKAY", "I\u0307lkay", "ILKAY"),
+            ("Groß", "GROSS", "GROẞ"),
+            ("Αρης", "ΑΡΗΣ", "αρησ"),
+            ("D'Arcy", "d’arcy", "D‘Arcy", "D´Arcy", "DʼArcy"),
+            ('"Al"--x', "“Al”—x", "„al“––x"),
+        ]:
+            keys = {prepare_name(text).key for text in spellings}
+            self.assertEqual(keys, {fold(name_key(spellings[0]))})
+
+    def test_phone_punctuation(self):
+        """A name is kept in the form that every keyboard can type."""
+        self.assertEqual(prepare_name("D’Arcy").display, "D'Arcy")
+
     def test_letter_in_parts(self):
         """A Thai vowel typed whole or in its two parts gives one key."""
         self.assertEqual(name_key("ค\u0e33"), prepare_name("ค\u0e4d\u0e32").key)
@@ -113,4 +130,5 @@ class NameTests(SynchronousTestCase):
         except Refusal as refusal:
             self.assertTrue(refusal.sentence.isprintable())
         else:
-            self.assertEqual((key, name_key(name.display)), (name.key, name.key))
+            self.assertEqual(name_key(name.display), key)
+            self.assertEqual((fold(key), fold(name.key)), (name.key, name.key))

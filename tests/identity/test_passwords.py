@@ -1,3 +1,6 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from precis_i18n import get_profile
 from twisted.trial.unittest import SynchronousTestCase
 
 from linbound.identity.passwords import hash_password, prepare_password, verify_password
@@ -30,6 +33,31 @@ class PasswordTests(SynchronousTestCase):
         """A password verifies however its accents and spaces were encoded."""
         stored = hash_password(prepare_password("café au lait"))
         self.assertTrue(verify_password(stored, "cafe\u0301\u00a0au lait"))
+
+    def test_symbols(self):
+        """Any punctuation and emoji will do, with or without a presentation selector."""
+        for text in (
+            "rock·paper",
+            "north・south",
+            "sun ☀\ufe0f day",
+            "👩\u200d🚀 orbit",
+            "٣ and ۴ too",
+        ):
+            stored = hash_password(prepare_password(text))
+            self.assertTrue(verify_password(stored, text))
+            self.assertTrue(verify_password(stored, text.replace("\ufe0f", "")))
+
+    @settings(derandomize=True, database=None, deadline=None, max_examples=300)
+    @given(
+        st.text(st.characters(categories=["L", "M", "N", "P", "S", "Zs"]), min_size=1, max_size=4)
+    )
+    def test_stored_hashes(self, text):
+        """What RFC 8265 takes comes out as it does there, since hashes of that are stored."""
+        try:
+            expected = get_profile("OpaqueString").enforce(f"eight888{text}")
+        except UnicodeError:
+            return
+        self.assertEqual(prepare_password(f"eight888{text}"), expected)
 
     def test_wrong(self):
         """Another password, another case and an unfit password are all just wrong."""

@@ -79,6 +79,25 @@ class LoadingTests(SynchronousTestCase):
             self.save(image=image, **options)
             self.assertReads()
 
+    def test_magenta_sky(self):
+        """Where no pixel is transparent, magenta is sky, whatever the PNG's mode."""
+        palette = picture("P", 1, 0)
+        palette.putpalette([0, 0, 0, 255, 0, 255, 9, 9, 9])
+        for image, options in [
+            (picture("RGB", "magenta", (255, 0, 254)), {}),
+            (picture("RGB", "magenta", "black"), {"transparency": (1, 2, 3)}),
+            (picture("RGBA", "magenta", "black"), {}),
+            (palette, {}),
+            (palette, {"transparency": 2}),
+        ]:
+            self.save(image=image, **options)
+            self.assertReads()
+
+    def test_magenta_ground(self):
+        """Beside transparency, magenta is a colour like any other."""
+        self.save(image=picture(ground="magenta"))
+        self.assertReads()
+
     def test_as_editors_save(self):
         """Encodings, Windows line ends and padded values read as a clean file does."""
         for xml, encoding in [
@@ -122,7 +141,11 @@ class LoadingTests(SynchronousTestCase):
             (picture(size=(4097, 130)), {}, "4096"),
             (picture("RGB", "white", "black"), {}, "no transparency"),
             (picture(ground=(0, 0, 0, 0)), {}, "level ground"),
-            (picture(air=(0, 0, 0, 255)), {}, "level ground"),
+            (picture(air=(0, 0, 0, 255)), {}, "no transparency"),
+            (picture("RGB", (255, 1, 255), "black"), {}, "no transparency"),
+            (picture("L", 255, 0), {}, "no transparency"),
+            (picture("I;16", 65535, 0), {}, "no transparency"),
+            (picture("P", 1, 0), {"transparency": 2}, "no transparency"),
             (picture(), {"format": "GIF"}, "not a PNG"),
         ]:
             self.save(image=image, **options)

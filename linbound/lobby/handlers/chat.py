@@ -3,11 +3,12 @@
 from collections.abc import Coroutine
 from typing import TYPE_CHECKING, Annotated, Any
 
-from linbound.identity.names import name_key
+from linbound.identity.names import fold, name_key
 from linbound.lobby.connection import Audience
 from linbound.lobby.fields import text
 from linbound.lobby.players import Player
 from linbound.lobby.requests import LOGGED_IN, SEATED, request
+from linbound.store import people
 from linbound.wire.codes import Code, Refusal, Scope, Status
 from linbound.wire.community_events import GUILD_SCOPE
 from linbound.wire.envelope import SEPARATOR, encode_payload
@@ -64,7 +65,14 @@ def server_chat(lobby: "Lobby", player: Player, text: ChatText) -> None:
 
 async def find_online(lobby: "Lobby", login: str) -> tuple[int, str]:
     """Return a player's account id and login as registered, or refuse."""
-    found = await lobby.community.courier.find(name_key(login) or "")
+    find, key = lobby.community.courier.find, name_key(login) or ""
+    found = await find(key)
+    if found is None and fold(key) != key:
+        found = await find(fold(key))
+        # Spelt another way, the name may be that of a namesake who is offline.
+        if found is not None and name_key(found[1]) != key:
+            meant = await lobby.backend.transact(people.named, login)
+            found = found if meant.id == found[0] else None
     if found is None:
         raise Refusal(Status.NOT_FOUND, "That player is not online.")
     return found

@@ -18,4 +18,4 @@ __all__ = [
     "tickets",
 ]
 
-REVISION = "0006"
+REVISION = "0007"

@@ -23,7 +23,7 @@ export class Ground {
     this.#paint = sheet(mask.width, mask.height);
     this.tiles = new Tiles(this.#paint.canvas);
     const fits = picture?.naturalWidth === mask.width && picture.naturalHeight === mask.height;
-    this.#picture = fits ? picture : textureOf(mask);
+    this.#picture = fits ? withClearSky(picture, mask) : textureOf(mask);
     const small = sheet(
       Math.ceil(mask.width / SWATCH_SCALE),
       Math.ceil(mask.height / SWATCH_SCALE),
@@ -69,6 +69,21 @@ export class Ground {
       }),
     );
   }
+}
+
+/** Cuts away a sky that is painted, as a magenta one is. @param {HTMLImageElement} picture @param {Mask} mask */
+function withClearSky(picture, mask) {
+  const { width, height } = mask;
+  let sky = 0;
+  while (mask.solid(sky % width, Math.floor(sky / width))) sky++;
+  const probe = sheet(1, 1);
+  probe.drawImage(picture, -(sky % width), -Math.floor(sky / width));
+  if ((probe.getImageData(0, 0, 1, 1).data[3] ?? 0) < 128) return picture;
+  const paint = sheet(width, height);
+  paint.drawImage(textureOf(mask), 0, 0);
+  paint.globalCompositeOperation = "source-in";
+  paint.drawImage(picture, 0, 0);
+  return paint.canvas;
 }
 
 /** Turf over layers of earth, for a map whose picture cannot be had. @param {Mask} mask */
