@@ -27,6 +27,13 @@ _REPORTS = (
 )
 
 
+def vet(connection: Connection, reporter_id: int, login: str) -> Person:
+    """Return the account with a login, or refuse as `file` would."""
+    reported = people.named(connection, login)
+    _require_fit(connection, reporter_id, reported)
+    return reported
+
+
 def file(
     connection: Connection,
     reporter_id: int,
@@ -36,24 +43,19 @@ def file(
     now: float,
 ) -> tuple[int, list[int]]:
     """Open a report. Returns its number, and the accounts that may deal with it."""
-    if reported.id == reporter_id:
-        raise Refusal(Status.INVALID, "That is your own login.")
     people.lock(connection, reporter_id)
-    waiting = connection.scalars(
-        select(reports.c.account_id).where(reports.c.reporter_id == reporter_id, _OPEN)
-    ).all()
-    if reported.id in waiting:
-        raise Refusal(Status.INVALID, "Your earlier report of that player is still waiting.")
-    if len(waiting) >= MAX_OPEN_PER_REPORTER:
-        raise Refusal(Status.FULL, "Too many of your reports are still waiting.")
+    _require_fit(connection, reporter_id, reported)
     number = connection.execute(
         insert(reports)
         .values(account_id=reported.id, reporter_id=reporter_id, reason=reason, created_at=now)
         .returning(reports.c.id)
     ).scalar_one()
-    for position, line in enumerate(lines):
-        said = {"said_at": line.time, "scope": line.scope, "text": line.text}
-        connection.execute(insert(report_lines), {"report_id": number, "position": position} | said)
+    rows = [
+        {"position": position, "said_at": line.time, "scope": line.scope, "text": line.text}
+        for position, line in enumerate(lines)
+    ]
+    if rows:
+        connection.execute(insert(report_lines).values(report_id=number), rows)
     return number, authority.above(connection, reported.rank)
 
 
@@ -83,6 +85,18 @@ def close(connection: Connection, actor: Actor, number: int, note: str, now: flo
         raise Refusal(Status.INVALID, "That report is closed already.")
     detail = f"{number}: {note}" if note else str(number)
     authority.record(connection, actor.login, "close report", report.login, detail, now)
+
+
+def _require_fit(connection: Connection, reporter_id: int, reported: Person) -> None:
+    if reported.id == reporter_id:
+        raise Refusal(Status.INVALID, "That is your own login.")
+    waiting = connection.scalars(
+        select(reports.c.account_id).where(reports.c.reporter_id == reporter_id, _OPEN)
+    ).all()
+    if reported.id in waiting:
+        raise Refusal(Status.INVALID, "Your earlier report of that player is still waiting.")
+    if len(waiting) >= MAX_OPEN_PER_REPORTER:
+        raise Refusal(Status.FULL, "Too many of your reports are still waiting.")
 
 
 def _find(connection: Connection, actor: Actor, number: int) -> ReportInfo:

@@ -3,7 +3,7 @@
 from sqlalchemy import event, func, select
 from twisted.internet.defer import Deferred
 
-from linbound.lobby import channels
+from linbound.lobby import channels, chat_memory
 from linbound.lobby.last_seen import WRITE_SECONDS
 from linbound.lobby.moderation import Moderation, parse_block
 from linbound.store import accounts, addresses, tidying
@@ -12,6 +12,7 @@ from linbound.store.errors import StoreError
 from linbound.store.schema import metadata
 from linbound.wire.codes import Code
 from linbound.wire.community_events import Measure, Role
+from linbound.wire.envelope import encode_payload
 from tests.lobby.support import LONG_NAMES, LobbyTestCase
 from tests.support.world import EPOCH, PASSWORD
 
@@ -450,17 +451,43 @@ class ReportTests(ModerationTestCase):
         )
 
     def test_only_lately(self):
-        """The last twenty lines are quoted, and none that is an hour old."""
+        """Every line is quoted, unless it is an hour old."""
         for line in range(25):
             self.bob.do(100, "", line, to="CHANNEL")
             self.world.advance(1)
         self.assertEqual(
             self.chat_of(*self.ann.do(94, "bob", "x").fields),
-            [f"CHANNEL|{n}" for n in range(5, 25)],
+            [f"CHANNEL|{n}" for n in range(25)],
         )
         self.world.advance(3600)
         self.mod, cat = self.world.return_of(self.mod), self.world.return_of(self.cat)
         self.assertEqual(self.chat_of(*cat.do(94, "bob", "x").fields), [])
+
+    def remember(self, texts):
+        """Have bob say these to everyone, without the time that it would take."""
+        bob, now = self.world.account("bob"), self.world.clock.seconds()
+        for text in texts:
+            payload = encode_payload(103, text.encode(), b"bob", b"SERVER")
+            self.world.lobby.community.chat.remember((bob.id, None, payload, now))
+
+    def test_filler(self):
+        """All the filler that fits in an hour hides no insult, and a moderator gets it all."""
+        self.bob.do(100, "", "insult", to="ann")
+        self.remember(f"{n:0200}" for n in range(7200))
+        chat = self.chat_of(*self.ann.do(94, "bob", "x").fields)
+        self.assertEqual((chat[0], len(chat), self.mod.closed), ("whisper|insult", 7201, None))
+
+    def test_evidence_is_rationed(self):
+        """Reports cannot fill the disk. Each address has a ration, which no refusal uses."""
+        self.patch(chat_memory, "FURTHER_LINES_PER_DAY", 100)
+        self.world.lobby.community.chat = chat_memory.ChatMemory(1000)
+        self.remember(map(str, range(80)))
+        reporters = self.ann, *(self.world.guest(name, "10.0.0.1") for name in ("eve", "fay"))
+        sizes = []
+        for reporter in *reporters, self.cat:
+            sizes.append(len(self.chat_of(*reporter.do(94, "bob", "x").fields)))
+            self.assert_refused(reporter.request(94, "bob", "again"), 7)
+        self.assertEqual(sizes, [80, 60, 20, 80])
 
     def test_life_of_a_report(self):
         """Moderators are told of a report, list it until it is closed, and close it once."""

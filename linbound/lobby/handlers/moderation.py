@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 
 from linbound.lobby.connection import Connection
 from linbound.lobby.fields import number, one_of, text
+from linbound.lobby.handlers.matches import stream
 from linbound.lobby.moderation import CODE_SECONDS, MAX_SECONDS, parse_block
 from linbound.lobby.players import Player
 from linbound.lobby.requests import ALWAYS, LOGGED_IN, request
-from linbound.store import people, reports
+from linbound.store import reports
 from linbound.store.authority import Actor, require_role
 from linbound.store.sanctions import Target
 from linbound.wire.codes import Code, Refusal, Status
@@ -32,9 +33,9 @@ async def report(
     """Complain of a player. The server attaches what they said within the reporter's hearing."""
     community, backend, own_id = lobby.community, lobby.backend, player.account.id
     with community.report(player):
-        reported = await backend.transact(people.named, login)
-        now = backend.wall_time()
-        lines = community.chat.quote(reported.id, own_id, lobby.clock.seconds(), now)
+        reported = await backend.transact(reports.vet, own_id, login)
+        origin, now = player.connection.origin, backend.wall_time()
+        lines = community.chat.quote(reported.id, own_id, origin, lobby.clock.seconds(), now)
         filed, staff = await backend.transact(reports.file, own_id, reported, reason, lines, now)
     notice = Notice("report", f"Report {filed} is about {reported.login}.", 0)
     community.courier.tell(staff, notice.encode())
@@ -141,7 +142,7 @@ async def list_reports(
     moderation = lobby.community.moderation
     if report:
         info, lines = await moderation.read_report(_actor(player), report)
-        _send_rows(player, [info, *lines])
+        await stream(player.connection, (row.encode() for row in (info, *lines)))
     else:
         _send_rows(player, await moderation.reports(_actor(player), page))
 
