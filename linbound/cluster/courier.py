@@ -15,6 +15,7 @@ from linbound.cluster.letters import (
     Letter,
     Moved,
     Outdated,
+    OutdatedEveryone,
     Pulse,
     Told,
     ToldEveryone,
@@ -25,7 +26,6 @@ from linbound.cluster.letters import (
 )
 from linbound.cluster.line import BusDown
 from linbound.cluster.presence import Presence
-from linbound.cluster.rereading import Rereader
 from linbound.lobby.courier import NOBODY, Courier
 from linbound.lobby.lobby import Lobby
 from linbound.lobby.players import BarePlayer, Player
@@ -55,9 +55,9 @@ class ClusterCourier(Courier):
         self._bus = bus
         self._name = lobby.settings.daemon.name
         self._unsent: deque[tuple[str, Change | Outdated]] = deque(maxlen=MAX_UNSENT_CHANGES)
+        self._owes_outdating = False
         self._passes = Allowances(PASSES_PER_MINUTE / 60, PASSES_PER_MINUTE)
         self.presence = Presence(lobby, bus)
-        self.rereader = Rereader(lobby)
         self.other_worlds: list[World] = []
         self.reached_at: Callable[[], dict[str, Any]] = dict
         """Gives the fields of this world's row that say how to reach it."""
@@ -149,6 +149,16 @@ class ClusterCourier(Courier):
     def outdate(self, account_id: int) -> None:
         self._send_change(address([account_id]), Outdated())
 
+    def outdate_everyone(self) -> None:
+        def keep(failure: Failure) -> None:
+            failure.trap(BusDown)
+            self._owes_outdating = True
+            self.rereader.reread_everyone()  # The letter will not come back to us.
+
+        self._owes_outdating = False
+        letter = write(OutdatedEveryone())
+        self._bus.ask("tell_all", channel=self._bus.common_channel, letter=letter).addErrback(keep)
+
     async def send_ahead(self, world: str, held: Pass) -> str:
         if not any(each.name == world for each in self.other_worlds):
             return await super().send_ahead(world, held)
@@ -169,7 +179,9 @@ class ClusterCourier(Courier):
             # A later change may have undone this one. Only of a kick has the store no record.
             is_kick = isinstance(change, Sanctioned) and change.measure is None
             self._send_change(accounts, change if is_kick else Outdated())
-        self.rereader.reread(list(self._lobby.community.present), show_friends=True)
+        if self._owes_outdating:
+            self.outdate_everyone()
+        self.rereader.reread_everyone(show_friends=True)
 
     def receive(self, account_ids: list[int], letter: Letter) -> None:
         """Act on a letter from another world."""
@@ -192,6 +204,8 @@ class ClusterCourier(Courier):
                     self.presence.put(account_id)
             case Outdated():
                 self.rereader.reread(account_ids)
+            case OutdatedEveryone():
+                self.rereader.reread_everyone()
             case Pulse() | WorldsChanged():
                 pass
             case _:

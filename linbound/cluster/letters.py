@@ -37,7 +37,7 @@ class ToldGuild(NamedTuple):
 
 
 class ToldEveryone(NamedTuple):
-    """The one letter that also comes back to the world that sent it."""
+    """Like every letter to all worlds, it also comes back to the one that sent it."""
 
     world: str
     payload: News
@@ -60,6 +60,10 @@ class Outdated(NamedTuple):
     """The store knows more of the accounts addressed than their world does."""
 
 
+class OutdatedEveryone(NamedTuple):
+    """The store may know more of any account than its world does."""
+
+
 class WorldsChanged(NamedTuple):
     """A world has come or gone."""
 
@@ -69,7 +73,16 @@ class Pulse(NamedTuple):
 
 
 Letter = (
-    Told | ToldGuild | ToldEveryone | Moved | Contested | Outdated | WorldsChanged | Pulse | Change
+    Told
+    | ToldGuild
+    | ToldEveryone
+    | Moved
+    | Contested
+    | Outdated
+    | OutdatedEveryone
+    | WorldsChanged
+    | Pulse
+    | Change
 )
 
 _BYTES_AS_BASE64 = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from linbound.lobby.players import BarePlayer, Player
+from linbound.lobby.rereading import Rereader
 from linbound.lobby.ties import OFFLINE, Change, Pass, Whereabouts
 from linbound.wire.codes import Refusal, Status
 from linbound.wire.community_events import Location, Place, RoomInvitation, World
@@ -35,6 +36,7 @@ class Courier:
 
     def __init__(self, lobby: "Lobby") -> None:
         self._lobby = lobby
+        self.rereader = Rereader(lobby)
 
     async def find(self, key: str) -> tuple[int, str] | None:
         """The account id and login of whoever is online under a name's key, and can chat."""
@@ -93,6 +95,10 @@ class Courier:
         info = self._lobby.server_info()
         players = len(self._lobby.online)
         return [World(info.name, info.min_level, info.max_level, info.load, players, "", 0, 0, "")]
+
+    def outdate_everyone(self) -> None:
+        """Have every world read its players' accounts again."""
+        self.rereader.reread_everyone()
 
     # The rest matters only to other worlds.
 

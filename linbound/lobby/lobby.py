@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
 from typing import Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import Connection as Transaction
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
+from twisted.python.failure import Failure
 
 # Importing these registers their requests.
 import linbound.lobby.handlers  # noqa: F401
@@ -38,6 +39,7 @@ from linbound.net.limits import Allowances, Occupancy
 from linbound.shop.catalogue import Item
 from linbound.store.accounts import Account
 from linbound.store.database import Database
+from linbound.store.errors import Unconfirmed
 from linbound.wire.channel import WINDOW
 from linbound.wire.codes import PROTOCOL_VERSION, CloseReason, Refusal, Status
 from linbound.wire.community_events import Notice
@@ -58,12 +60,20 @@ class Backend:
     database_worker: Runner
     hash_worker: Runner
     wall_time: Callable[[], float]
+    on_unconfirmed: list[Callable[[], None]] = field(default_factory=list)
 
     def transact(
         self, function: Callable[Concatenate[Transaction, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> Deferred[T]:
         """Run a function of the store in one transaction, off the reactor."""
-        return self.database_worker.run(lambda: self.database.transact(function, *args, **kwargs))
+        done = self.database_worker.run(lambda: self.database.transact(function, *args, **kwargs))
+        return done.addErrback(self._report)
+
+    def _report(self, failure: Failure) -> Failure:
+        if failure.check(Unconfirmed):
+            for listener in self.on_unconfirmed:
+                listener()
+        return failure
 
 
 class Lobby:
@@ -239,6 +249,7 @@ class Lobby:
             if room.match is not None:
                 room.match.call_off()
         self.recorder.last_call()
+        self.community.courier.rereader.stop()
 
     def stop(self) -> None:
         """Close every connection, once the store has finished."""

@@ -11,7 +11,6 @@ from prometheus_client import (
     disable_created_metrics,
     generate_latest,
 )
-from sqlalchemy import select
 from twisted.application.service import Service
 from twisted.internet.defer import Deferred, maybeDeferred
 from twisted.logger import Logger
@@ -24,6 +23,7 @@ from linbound.metrics.lag import LagProbe
 from linbound.metrics.readings import GameClients, Readings
 from linbound.net.sockets import tcp_socket
 from linbound.state import State
+from linbound.store.database import probe
 
 _BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10)
 
@@ -99,7 +99,7 @@ class MetricsService(Service):
         self._database.note(outcome)
 
     def _probe_database(self) -> Deferred[Any]:
-        return self._linbound.lobby.backend.transact(lambda database: database.scalar(select(1)))
+        return self._linbound.lobby.backend.transact(probe)
 
     async def _scrape(self) -> Page:
         self._lag.watch()

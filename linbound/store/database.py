@@ -23,9 +23,9 @@ __all__ = [
     "Database",
     "StoreError",
     "migrate",
+    "probe",
     "require_file",
     "require_known",
-    "revision_of",
     "sqlite_file",
 ]
 
@@ -34,6 +34,7 @@ FILE_NAME = backups.DATABASE
 _UPGRADES_KEPT = 3  # From each schema, so that a failing upgrade cannot fill the disk.
 _IMPATIENCE_SECONDS = 3
 _ATTEMPTS = 5
+_REVISION = text("SELECT version_num FROM alembic_version")
 _NO_DRIVER = "For PostgreSQL, run in linbound's source folder: pip install '.[cluster]'"
 
 _P = ParamSpec("_P")
@@ -98,7 +99,7 @@ class Database:
                 file.touch(mode=0o600)
             database = cls(location, state_dir)
             on_failure.callback(database.close)
-            if not create and database.transact(revision_of) is None:
+            if not create and database.transact(_revision) is None:
                 raise Missing
             database.backup_before_upgrade = database.transact(migrate, back_up)
             database.transact(database._delete_revived)
@@ -111,7 +112,7 @@ class Database:
         with _opening(location := locate(url, state_dir)) as on_failure:
             database = cls(location, state_dir)
             on_failure.callback(database.close)
-            if (revision := database.transact(revision_of)) != REVISION:
+            if (revision := database.transact(_revision)) != REVISION:
                 require_known(revision)
                 raise StoreError("its schema is older than this program; start the daemon first")
             database.transact(database._delete_revived)
@@ -212,6 +213,12 @@ class Database:
             raise StoreError(cause_of(error)) from None
 
 
+def probe(connection: Connection) -> None:
+    """Fail unless the database is there, and has not been emptied."""
+    if connection.scalar(_REVISION) is None:
+        raise StoreError("the database has been emptied")
+
+
 def require_file(file: Path | None) -> None:
     """Raise StoreError if an SQLite file is not there, since connecting would make it."""
     try:
@@ -238,7 +245,7 @@ def migrate(
     """Bring the schema up to date, one daemon at a time, and return the backup made first."""
     with _unhurried(connection):
         locks.take(connection, "schema")
-        if (revision := revision_of(connection)) == REVISION:
+        if (revision := _revision(connection)) == REVISION:
             return None
 
         from linbound.store import migrations
@@ -284,11 +291,11 @@ def _unhurried(connection: Connection) -> AbstractContextManager[None]:
     return postgresql.unhurried(connection)
 
 
-def revision_of(connection: Connection) -> str | None:
+def _revision(connection: Connection) -> str | None:
     """The schema's revision, or None in an empty database."""
     if not inspect(connection).has_table("alembic_version"):
         return None
-    revision: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
+    revision: str | None = connection.scalar(_REVISION)
     return revision
 
 

@@ -7,6 +7,7 @@ from contextlib import closing
 from pathlib import Path
 from threading import Event
 
+import psycopg
 from prometheus_client.parser import text_string_to_metric_families
 from twisted.internet import reactor
 from twisted.internet.defer import Deferred
@@ -21,6 +22,7 @@ from linbound.netgame.codec import Signal
 from linbound.store.database import FILE_NAME
 from tests.metrics.support import fetch, scrape
 from tests.support.daemons import connect_client, start_daemon, start_match
+from tests.support.postgres import postgres
 from tests.support.sockets import Socket
 from tests.support.waiting import until
 
@@ -112,6 +114,16 @@ class HealthTests(MetricsCase):
             await connect_client(self, self.game_port, "ann")
         self.assertEqual(await fetch(self.port, "/health"), (503, "the database is failing\n"))
         self.assertEqual((await scrape(self.port))["database_failures_total"], 1)
+
+    async def test_lost_database(self):
+        """The check itself finds that the database has been deleted or emptied."""
+        self.start()
+        (self.daemon.state.folder / FILE_NAME).unlink()
+        self.assertEqual(await fetch(self.port, "/health"), (503, "the database is failing\n"))
+        self.start(f"daemon.database={(url := postgres().new_database())}")
+        with psycopg.connect(url) as connection:
+            connection.execute("DROP SCHEMA public CASCADE")
+        self.assertEqual(await fetch(self.port, "/health"), (503, "the database is failing\n"))
 
     async def test_draining(self):
         """A daemon that waits for its last match is no place to send players."""

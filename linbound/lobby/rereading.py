@@ -1,14 +1,13 @@
-"""Catches up from the store with what a letter did not, or could not, say of an account."""
+"""Catches up from the store with changes to accounts that this world may not have heard of."""
 
 from collections.abc import Iterable, Mapping
 from itertools import islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from sqlalchemy import Connection as Transaction
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IDelayedCall
 
-from linbound.lobby.lobby import Lobby
 from linbound.lobby.players import BarePlayer, Player
 from linbound.lobby.ties import Appointed, Enrolled, Related, Sanctioned
 from linbound.net.addresses import origin_of
@@ -18,6 +17,9 @@ from linbound.store.errors import StoreError
 from linbound.store.standing import Sanction, Standing, longest
 from linbound.wire.community_events import Location, Measure, Relation
 from linbound.workers import Overloaded
+
+if TYPE_CHECKING:
+    from linbound.lobby.lobby import Lobby
 
 RETRY_SECONDS = 2
 _AT_ONCE = 25  # So that other work for the store gets its turn.
@@ -37,11 +39,13 @@ class _Stored(NamedTuple):
 class Rereader:
     """Holds at most one entry for each player, however long the store is down."""
 
-    def __init__(self, lobby: Lobby) -> None:
+    def __init__(self, lobby: "Lobby") -> None:
         self._lobby = lobby
         self._due: dict[int, bool] = {}
         self._is_working = False
+        self._is_in_doubt = False
         self._retry: IDelayedCall | None = None
+        lobby.backend.on_unconfirmed.append(self._doubt)
 
     def reread(self, account_ids: Iterable[int], show_friends: bool = False) -> None:
         """Bring players up to date, and perhaps tell them again where each friend is."""
@@ -52,20 +56,35 @@ class Rereader:
             self._is_working = True
             Deferred.fromCoroutine(self._work())
 
+    def reread_everyone(self, show_friends: bool = False) -> None:
+        self.reread(list(self._lobby.community.present), show_friends)
+
     def stop(self) -> None:
         if self._retry is not None and self._retry.active():
             self._retry.cancel()
 
+    def _doubt(self) -> None:
+        """A commit that was not confirmed may have changed anyone, on any world."""
+        self._is_in_doubt = True
+        self._work_in(0)
+
+    def _work_in(self, seconds: float) -> None:
+        self.stop()
+        if not self._lobby.stopping:
+            self._retry = self._lobby.clock.callLater(seconds, self.reread, ())
+
     async def _work(self) -> None:
         try:
-            while self._due and not self._lobby.stopping:
+            while (self._due or self._is_in_doubt) and not self._lobby.stopping:
                 batch = {each: self._due.pop(each) for each in list(islice(self._due, _AT_ONCE))}
                 try:
                     await self._catch_up(batch)
+                    if self._is_in_doubt:  # The store answers, so that commit is settled.
+                        self._is_in_doubt = False
+                        self._lobby.community.courier.outdate_everyone()
                 except (StoreError, Overloaded):
                     self._due |= batch
-                    self.stop()
-                    self._retry = self._lobby.clock.callLater(RETRY_SECONDS, self.reread, ())
+                    self._work_in(RETRY_SECONDS)
                     return
         finally:
             self._is_working = False
