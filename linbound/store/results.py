@@ -51,7 +51,7 @@ class Outcome:
         if self.moves >= ENOUGH_MOVES:
             return True
         if self.victorious:
-            return self.moves >= self.passes
+            return self.kills > 0 or self.moves >= self.passes
         return self.beaten and (self.moves > 0 or not (self.passes or self.deserted))
 
 

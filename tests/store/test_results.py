@@ -160,10 +160,15 @@ class ReallyPlayedTests(FourPlayers):
             self.assertEqual((won.gold > 0, won.rating is not None), (paid, paid), facts)
 
     def test_winner(self):
-        """A winner who made few moves earns only by having used half of their turns."""
+        """A winner with few moves and no kill earns only by having used half of their turns."""
         for moves, passes, paid in (0, 0, 0), (0, 5, 0), (1, 2, 0), (1, 1, 100), (3, 9, 100):
             winner = outcome(self.ann, "A", True, moves=moves, passes=passes)
             self.assertEqual(play(self.db, winner, computers=(ROBOT,))[0].gold, paid)
+
+    def test_one_good_shot(self):
+        """A winner who bided their time and then killed an opponent has played."""
+        winner = outcome(self.ann, "A", True, moves=1, passes=4, kills=1)
+        self.assertEqual(play(self.db, winner, computers=(ROBOT,))[0].gold, 100)
 
     def test_losses_stand(self):
         """In a match that was not played, the loser still pays penalties and loses rating."""
