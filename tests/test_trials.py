@@ -25,7 +25,8 @@ class AuditTests(TestCase):
             database.executescript(
                 """
                 UPDATE accounts SET gold = 1, games = 1;
-                INSERT INTO matches VALUES ('another', 'map', 'solo', 0);
+                INSERT INTO matches (id, map, room_type, finished_at)
+                    VALUES ('another', 'map', 'solo', 0);
                 INSERT INTO holdings SELECT id, 'saucepan', 40, 0, NULL FROM accounts;
                 DELETE FROM tickets;
                 """
