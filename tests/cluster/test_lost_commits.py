@@ -4,7 +4,8 @@ from linbound.lobby import rereading
 from linbound.store import postgresql
 from linbound.store.authority import HOST
 from linbound.store.errors import Unconfirmed
-from linbound.wire.community_events import Measure
+from linbound.wire.codes import Refusal
+from linbound.wire.community_events import Measure, Notice
 from tests.cluster.support import ClusterTestCase, closed
 from tests.store.relay import Relay
 from tests.support.waiting import until
@@ -45,8 +46,17 @@ class LostCommitTests(ClusterTestCase):
         self.assertEqual(await closed(bob), "kicked")
         await ann.say("still here")
 
+    async def test_mute(self):
+        """A mute that was in doubt takes effect too."""
+        self.start_behind_relay("cluster.url=")
+        bob = await self.connect(self.world, "bob")
+        await self.unconfirmed(self.moderation.impose(HOST, Measure.MUTE, "bob", None, "rude"))
+        await bob.next_event(Notice)
+        with self.assertRaisesRegex(Refusal, "muted"):
+            await bob.say("hello")
+
     async def test_other_world(self):
-        """So it does for one who is on another world."""
+        """A ban that was in doubt reaches one who is on another world."""
         self.start_behind_relay()
         birch = self.start_world("Birch")
         await until(lambda: len(self.world.lobby.community.courier.worlds()) == 2)
