@@ -14,6 +14,7 @@ from linbound.lobby.notices import refuse_under
 from linbound.net.limits import Allowances
 from linbound.store import accounts, invitation_codes, people, standing, tickets
 from linbound.store.accounts import Account, NameTaken, NotAGuest
+from linbound.store.authority import Subject
 from linbound.store.standing import Standing
 from linbound.wire.codes import Refusal, Status
 from linbound.wire.community_events import Measure
@@ -226,12 +227,12 @@ def _register(
     origin: bytes,
     now: float,
 ) -> Account:
-    if code is not None:
-        invitation_codes.use(transaction, code, name.display, now)
     if guest_id is None:
         account = accounts.create(transaction, name, hashed, now)
     else:
         account = accounts.promote_guest(transaction, guest_id, name, hashed, now)
+    if code is not None:
+        invitation_codes.use(transaction, code, Subject(account.login, account.id), now)
     _arrive(transaction, account, origin, now)
     return account
 

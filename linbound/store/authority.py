@@ -27,6 +27,13 @@ HOST = Actor(None, "#host")
 """Outranks every account. No login can start with #."""
 
 
+class Subject(NamedTuple):
+    """What an entry of the audit log is about: an account, or else an address or nothing."""
+
+    name: str = ""
+    account_id: int | None = None
+
+
 def require_role(role: Role, least: Role) -> None:
     if ROLES.index(role) < ROLES.index(least):
         raise Refusal(Status.FORBIDDEN, f"Only the server's {least}s may do that.")
@@ -63,27 +70,27 @@ def grant(connection: Connection, actor: Actor, login: str, role: Role, now: flo
     connection.execute(delete(staff).where(staff.c.account_id == person.id))
     if rank := ROLES.index(role):
         connection.execute(insert(staff).values(account_id=person.id, rank=rank))
-    record(connection, actor.login, "role", person.login, role, now)
+    record(connection, actor, "role", Subject(person.login, person.id), role, now)
     return person
 
 
 def announce(connection: Connection, actor: Actor, text: str, now: float) -> None:
     """Check and record a notice to everyone."""
     rank_of(connection, actor)
-    record(connection, actor.login, "announce", "", text, now)
+    record(connection, actor, "announce", Subject(), text, now)
 
 
 def drain(connection: Connection, actor: Actor, now: float) -> None:
     """Check and record an order to stop after the last match."""
     rank_of(connection, actor, Role.ADMIN)
-    record(connection, actor.login, "drain", "", "", now)
+    record(connection, actor, "drain", Subject(), "", now)
 
 
 def record(
     connection: Connection,
-    actor: str,
+    actor: Actor,
     action: str,
-    target: str,
+    target: Subject,
     detail: str,
     now: float,
     expires_at: float | None = None,
@@ -92,9 +99,11 @@ def record(
     connection.execute(
         insert(audit_log).values(
             created_at=now,
-            actor=actor,
+            actor=actor.login,
+            actor_id=actor.account_id,
             action=action,
-            target=target,
+            target=target.name,
+            target_id=target.account_id,
             expires_at=expires_at,
             detail=detail,
         )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, delete, exists, select
 
 from linbound.store import accounts, addresses, authority, guilds, tombstones
-from linbound.store.authority import Actor
+from linbound.store.authority import Actor, Subject
 from linbound.store.schema import match_players, matches
 from linbound.store.schema.community import contacts
 from linbound.store.standing import Guild
@@ -31,7 +31,7 @@ def delete_account(connection: Connection, actor: Actor, login: str, now: float)
     """Delete an account of a lower rank than the actor's, who must be an admin."""
     rank = authority.rank_of(connection, actor, Role.ADMIN)
     person = authority.subordinate(connection, rank, login)
-    authority.record(connection, actor.login, "delete", person.login, "", now)
+    authority.record(connection, actor, "delete", Subject(person.login, person.id), "", now)
     return _delete(connection, person.id, person.login)
 
 

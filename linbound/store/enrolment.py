@@ -4,7 +4,7 @@ from sqlalchemy import Connection
 
 from linbound.identity.names import Name
 from linbound.store import accounts, authority
-from linbound.store.authority import Actor
+from linbound.store.authority import Actor, Subject
 from linbound.store.errors import NameTaken
 from linbound.store.people import Person
 from linbound.wire.codes import Refusal, Status
@@ -17,10 +17,10 @@ def add_user(
     """Make an account, whether or not registration is open."""
     authority.rank_of(connection, actor, Role.ADMIN)
     try:
-        accounts.create(connection, name, password_hash, now)
+        account = accounts.create(connection, name, password_hash, now)
     except NameTaken:
         raise Refusal(Status.INVALID, "That name, or one that looks like it, is taken.") from None
-    authority.record(connection, actor.login, "add user", name.display, "", now)
+    authority.record(connection, actor, "add user", Subject(account.login, account.id), "", now)
     if role is not Role.PLAYER:
         authority.grant(connection, actor, name.display, role, now)
 
@@ -32,5 +32,5 @@ def reset_password(
     rank = authority.rank_of(connection, actor, Role.ADMIN)
     person = authority.subordinate(connection, rank, login)
     accounts.change_password(connection, person.id, password_hash)
-    authority.record(connection, actor.login, "reset password", person.login, "", now)
+    authority.record(connection, actor, "reset password", Subject(person.login, person.id), "", now)
     return person

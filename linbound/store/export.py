@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import Connection, Select, Table, or_, select
 
 from linbound.store import addresses, authority, people
-from linbound.store.authority import Actor
+from linbound.store.authority import Actor, Subject
 from linbound.store.people import Person
 from linbound.store.schema import community, core, progress
 from linbound.store.schema.core import accounts
@@ -20,7 +20,7 @@ def export(connection: Connection, actor: Actor, login: str, now: float) -> str:
     person = authority.subordinate(
         connection, authority.rank_of(connection, actor, Role.ADMIN), login
     )
-    authority.record(connection, actor.login, "export", person.login, "", now)
+    authority.record(connection, actor, "export", Subject(person.login, person.id), "", now)
     [account] = _rows(connection, select(accounts).where(accounts.c.id == person.id))
     role = people.ROLES[person.rank]
     document: dict[str, object] = {"account": account | {"guest": person.is_guest, "role": role}}
@@ -40,8 +40,6 @@ def _queries(person: Person) -> dict[str, Select[*tuple[Any, ...]]]:
     rivalries, played, audit = progress.rivalries, core.match_players, community.audit_log
     guild, other = guilds.c.name.label("guild"), accounts.c.login
     report = reports.c.id.label("report"), *reports.c["reason", "created_at", "closed_at"]
-    # The audit log has only names, and a deleted account may have had this one.
-    born = select(accounts.c.created_at).where(accounts.c.id == person.id).scalar_subquery()
     return {
         "tickets": own(core.tickets),
         "last_seen": own(community.last_seen),
@@ -69,9 +67,10 @@ def _queries(person: Person) -> dict[str, Select[*tuple[Any, ...]]]:
         "reports_filed": select(other, *report)
         .join_from(reports, accounts, accounts.c.id == reports.c.account_id)
         .where(reports.c.reporter_id == person.id),
-        "audit_log": select(audit)
-        .where(or_(audit.c.target == person.login, audit.c.actor == person.login))
-        .where(audit.c.created_at >= born)
+        "audit_log": select(
+            *audit.c["created_at", "actor", "action", "target", "expires_at", "detail"]
+        )
+        .where(or_(audit.c.target_id == person.id, audit.c.actor_id == person.id))
         .order_by(audit.c.id),
     }
 

@@ -2,11 +2,12 @@
 
 import hashlib
 import secrets
+from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, delete, func, insert, select
+from sqlalchemy import ColumnElement, Connection, Result, delete, func, insert, select
 
 from linbound.store import authority, locks
-from linbound.store.authority import Actor
+from linbound.store.authority import Actor, Subject
 from linbound.store.schema.community import invitation_codes as codes
 from linbound.wire.codes import Refusal, Status
 
@@ -14,6 +15,7 @@ MAX_UNUSED = 1000
 
 # People copy these by hand, so there is no 0, 1, I or O. Sixteen make 80 bits.
 _ALPHABET = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"
+_MAKER = codes.c.maker_id, codes.c.maker
 
 
 def make(connection: Connection, actor: Actor, expires_at: float, now: float) -> str:
@@ -25,27 +27,32 @@ def make(connection: Connection, actor: Actor, expires_at: float, now: float) ->
         raise Refusal(Status.FULL, f"There are {MAX_UNUSED} unused codes already.")
     code = "-".join("".join(secrets.choice(_ALPHABET) for _ in range(4)) for _ in range(4))
     connection.execute(
-        insert(codes).values(digest=_digest(code), maker=actor.login, expires_at=expires_at)
+        insert(codes).values(
+            digest=_digest(code),
+            maker=actor.login,
+            maker_id=actor.account_id,
+            expires_at=expires_at,
+        )
     )
-    authority.record(connection, actor.login, "make code", "", "", now, expires_at)
+    authority.record(connection, actor, "make code", Subject(), "", now, expires_at)
     return code
 
 
 def require_valid(connection: Connection, code: str, now: float) -> None:
     """Refuse a code that `use` would refuse."""
-    _known(connection.scalar(select(codes.c.maker).where(_matches(code, now))))
+    _maker(connection.execute(select(*_MAKER).where(_matches(code, now))))
 
 
-def use(connection: Connection, code: str, login: str, now: float) -> None:
+def use(connection: Connection, code: str, admitted: Subject, now: float) -> None:
     """Spend a code on a new account, and record whose code it was."""
-    using = delete(codes).where(_matches(code, now)).returning(codes.c.maker)
-    authority.record(connection, _known(connection.scalar(using)), "admit", login, "", now)
+    using = delete(codes).where(_matches(code, now)).returning(*_MAKER)
+    authority.record(connection, _maker(connection.execute(using)), "admit", admitted, "", now)
 
 
-def _known(maker: str | None) -> str:
-    if maker is None:
+def _maker(found: Result[*tuple[Any, ...]]) -> Actor:
+    if (maker := found.first()) is None:
         raise Refusal(Status.FORBIDDEN, "That invitation code is wrong, used or out of date.")
-    return maker
+    return Actor(*maker)
 
 
 def _matches(code: str, now: float) -> ColumnElement[bool]:

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, insert, select, update
+from sqlalchemy import Connection, Row, func, insert, select, update
 
 from linbound.store import authority, people
-from linbound.store.authority import Actor
+from linbound.store.authority import Actor, Subject
 from linbound.store.people import RANK, Person
 from linbound.store.schema import accounts
 from linbound.store.schema.community import report_lines, reports, staff
@@ -14,15 +14,20 @@ from linbound.wire.codes import Refusal, Status
 from linbound.wire.community_events import ReportInfo, ReportLine
 
 MAX_OPEN_PER_REPORTER = 10
+DELETED_REPORTER = "#deleted"
 
 _OPEN = reports.c.closed_at.is_(None)
 _REPORTER = accounts.alias("reporter")
 _REPORTS = (
     select(
-        *reports.c["id", "created_at"], _REPORTER.c.login, accounts.c.login, _OPEN, reports.c.reason
+        *reports.c["id", "created_at"],
+        func.coalesce(_REPORTER.c.login, DELETED_REPORTER),
+        accounts.c.login,
+        _OPEN,
+        reports.c.reason,
     )
     .join_from(reports, accounts, accounts.c.id == reports.c.account_id)
-    .join(_REPORTER, _REPORTER.c.id == reports.c.reporter_id)
+    .outerjoin(_REPORTER, _REPORTER.c.id == reports.c.reporter_id)
     .outerjoin(staff, staff.c.account_id == reports.c.account_id)
 )
 
@@ -81,10 +86,12 @@ def close(connection: Connection, actor: Actor, number: int, note: str, now: flo
     """Mark a report as dealt with."""
     report = _find(connection, actor, number)
     closing = update(reports).where(reports.c.id == number, _OPEN).values(closed_at=now)
-    if not connection.execute(closing).rowcount:
+    reported_id = connection.scalar(closing.returning(reports.c.account_id))
+    if reported_id is None:
         raise Refusal(Status.INVALID, "That report is closed already.")
     detail = f"{number}: {note}" if note else str(number)
-    authority.record(connection, actor.login, "close report", report.login, detail, now)
+    subject = Subject(report.login, reported_id)
+    authority.record(connection, actor, "close report", subject, detail, now)
 
 
 def _require_fit(connection: Connection, reporter_id: int, reported: Person) -> None:

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, Text, delete, exists, insert, literal, select
 from linbound.store import accounts as stored_accounts
 from linbound.store import addresses, authority, locks
 from linbound.store.addresses import Block
-from linbound.store.authority import Actor
+from linbound.store.authority import Actor, Subject
 from linbound.store.ordering import Bytewise
 from linbound.store.people import RANK
 from linbound.store.schema import accounts, bans
@@ -23,9 +23,9 @@ _ON_ACCOUNTS = {Measure.BAN: bans, Measure.MUTE: mutes}
 
 
 class Reach(NamedTuple):
-    """A target's proper name, and the accounts that may be online as it or from it."""
+    """A target, and the accounts that may be online as it or from it."""
 
-    name: str
+    subject: Subject
     account_ids: list[int]
 
 
@@ -44,7 +44,7 @@ def impose(
     reach = _reach(connection, actor, target)
     earlier = _delete(connection, measure, target, reach, now)
     if earlier and earlier.end > sanction.end and not shorten:
-        objection = f"A {measure} {earlier.term} is on {reach.name} already"
+        objection = f"A {measure} {earlier.term} is on {reach.subject.name} already"
         raise Refusal(Status.INVALID, f"{objection}; to replace it, ask to shorten it.")
     terms = {**sanction._asdict(), "created_at": now}
     if isinstance(target, Block):
@@ -56,7 +56,7 @@ def impose(
         connection.execute(insert(mutes), {"account_id": reach.account_ids[0], **terms})
     action = _action(measure, target)
     authority.record(
-        connection, actor.login, action, reach.name, sanction.reason, now, sanction.expires_at
+        connection, actor, action, reach.subject, sanction.reason, now, sanction.expires_at
     )
     return reach
 
@@ -68,9 +68,7 @@ def lift(
     reach = _reach(connection, actor, target)
     if not _delete(connection, measure, target, reach, now):
         raise Refusal(Status.NOT_FOUND, f"No {measure} is on exactly that target; see the list.")
-    authority.record(
-        connection, actor.login, _action(f"un{measure}", target), reach.name, reason, now
-    )
+    authority.record(connection, actor, _action(f"un{measure}", target), reach.subject, reason, now)
     return reach
 
 
@@ -78,7 +76,7 @@ def kick(connection: Connection, actor: Actor, target: Target, reason: str, now:
     """Check and record a disconnection."""
     _spare_own_address(actor, target)
     reach = _reach(connection, actor, target)
-    authority.record(connection, actor.login, _action("kick", target), reach.name, reason, now)
+    authority.record(connection, actor, _action("kick", target), reach.subject, reason, now)
     return reach
 
 
@@ -149,7 +147,7 @@ def _reach(connection: Connection, actor: Actor, target: Target) -> Reach:
     rank = authority.rank_of(connection, actor)
     if not isinstance(target, Block):
         person = authority.subordinate(connection, rank, target)
-        return Reach(person.login, [person.id])
+        return Reach(Subject(person.login, person.id), [person.id])
     players_seen_there = (
         select(sightings.c.account_id)
         .distinct()
@@ -158,7 +156,7 @@ def _reach(connection: Connection, actor: Actor, target: Target) -> Reach:
             sightings.c.account_id.not_in(select(staff.c.account_id)),
         )
     )
-    return Reach(target.text, list(connection.scalars(players_seen_there)))
+    return Reach(Subject(target.text), list(connection.scalars(players_seen_there)))
 
 
 def _delete(

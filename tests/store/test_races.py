@@ -30,7 +30,7 @@ from linbound.store import (
     tickets,
     tidying,
 )
-from linbound.store.authority import HOST
+from linbound.store.authority import HOST, Subject
 from linbound.store.errors import NameTaken
 from linbound.store.ranks import Board
 from linbound.store.results import FinishedMatch
@@ -148,7 +148,9 @@ class LimitTests(RaceTestCase):
         making = invitation_codes.make, HOST, NOW + 1, NOW
         code = self.db.transact(*making)
         self.assert_second_refused(making, making)
-        self.assert_second_refused(*((invitation_codes.use, code, n, NOW) for n in ("cy", "di")))
+        self.assert_second_refused(
+            *((invitation_codes.use, code, Subject(n), NOW) for n in ("cy", "di"))
+        )
 
     def test_address_ban(self):
         """A ban on an address replaces one that is being imposed."""

@@ -115,6 +115,15 @@ class OperatorTests(Playing, TestCase):
         self.assertEqual(actions[:5], ["unban", "ban", "kick", "mute", "close report"])
         self.assertEqual(ann.page.errors, [])
 
+    async def test_deleted_reporter(self):
+        """A report whose reporter is gone is listed, with no card to open for them."""
+        _, cat = await self.on_udp("bob"), await self.on_udp("cat")
+        await cat.report("bob", "rude")
+        await self.lobby.administration.delete(HOST, "cat")
+        ann = await self.log_in()
+        await ann.press("Reports")
+        await ann.sees("by a deleted account", ".listing")
+
     async def test_shortening(self):
         """A mute for good stands until the admin chooses to shorten it."""
         await self.on_udp("bob")

@@ -18,4 +18,4 @@ __all__ = [
     "tickets",
 ]
 
-REVISION = "0007"
+REVISION = "0008"

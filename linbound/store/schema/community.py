@@ -2,7 +2,7 @@
 
 from sqlalchemy import Boolean, Column, Double, ForeignKey, Integer, LargeBinary, Table, Text
 
-from linbound.store.schema.core import ID, account_column, metadata
+from linbound.store.schema.core import ID, account_column, accounts, metadata
 
 # What `other_id` is to `account_id`. A friendship or a request has a row for each side.
 contacts = Table(
@@ -82,7 +82,8 @@ last_seen = Table(
     "last_seen", metadata, account_column(key=True), Column("seen_at", Double, nullable=False)
 )
 
-# Names are kept as text, so that an entry outlasts the accounts that it names.
+# Names are as they were at the time. The ids are not foreign keys, since an entry outlasts the
+# accounts that it names.
 audit_log = Table(
     "audit_log",
     metadata,
@@ -93,6 +94,8 @@ audit_log = Table(
     Column("target", Text, nullable=False),
     Column("expires_at", Double),
     Column("detail", Text, nullable=False),
+    Column("actor_id", ID),
+    Column("target_id", ID),
 )
 
 reports = Table(
@@ -100,7 +103,7 @@ reports = Table(
     metadata,
     Column("id", ID, primary_key=True),
     account_column(index=True),
-    account_column("reporter_id", index=True),
+    Column("reporter_id", ForeignKey(accounts.c.id, ondelete="SET NULL"), index=True),
     Column("reason", Text, nullable=False),
     Column("created_at", Double, nullable=False),
     Column("closed_at", Double, index=True),
@@ -123,4 +126,5 @@ invitation_codes = Table(
     Column("digest", LargeBinary, primary_key=True),
     Column("maker", Text, nullable=False),
     Column("expires_at", Double, nullable=False),
+    Column("maker_id", ID),
 )

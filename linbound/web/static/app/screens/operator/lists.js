@@ -19,6 +19,8 @@ const tag = (text, tone = "") => h("span", `tag ${tone}`, text);
 const when = (time) => h("time", {}, moment(time));
 /** @param {string} text */
 const quoted = (text) => text && h("bdi", "words", text);
+/** @param {string} login */
+const reporterName = (login) => (login === "#deleted" ? "a deleted account" : accountName(login));
 
 /** @param {AbortSignal} signal @param {number} room Or 0. @param {() => void} showAll */
 export function playerList(signal, room, showAll) {
@@ -88,7 +90,7 @@ export function reportList(signal) {
     columns: {
       About: ({ login }) => accountName(login),
       Reason: ({ reason }) => quoted(reason),
-      Filed: ({ reporter, time }) => h("small", {}, when(time), " by ", accountName(reporter)),
+      Filed: ({ reporter, time }) => h("small", {}, when(time), " by ", reporterName(reporter)),
       Report: ({ number }) => button(`Read ${number}`, () => readReport(number), "button small"),
     },
   });
@@ -105,7 +107,7 @@ async function readReport(number) {
     h(
       "p",
       "complaint",
-      accountName(reporter),
+      reporterName(reporter),
       " says of ",
       accountName(login),
       ": ",
