@@ -26,6 +26,21 @@ _DECODE = """async (messages) => {
   const { decodeEvent } = await import("/wire/decode.js");
   return decodeMessages(Uint8Array.from(messages)).map(decodeEvent);
 }"""
+_RETRY_DELAYS = """async () => {
+  const { Socket } = await import("/wire/socket.js");
+  const [delays, realTimeout] = [[], setTimeout];
+  let socket, timer;
+  window.WebSocket = class { constructor() { socket = this; } close() {} };
+  window.setTimeout = (call, delay) => { timer = { call, delay }; };
+  new Socket("", { lost() {} });
+  while (delays.length < 12) {
+    socket.onclose();
+    delays.push(timer.delay);
+    timer.call();
+  }
+  window.setTimeout = realTimeout;
+  return delays;
+}"""
 
 
 def _example(annotation, length):
@@ -59,6 +74,14 @@ class ConnectionTests(TestCase):
         page = await open_page(self, url, SPY_ON_SOCKETS, **options)
         self.login, self.ticket = (await page.evaluate(_LOG_IN))[:2]
         return page
+
+    async def test_backoff(self):
+        """A refused WebSocket is dialled again at growing and uneven intervals."""
+        page = await self.open()
+        delays = await page.evaluate(_RETRY_DELAYS)
+        self.assertLessEqual(delays[0], 250)
+        self.assertTrue(all(2500 <= delay <= 5000 for delay in delays[5:]), delays)
+        self.assertGreater(len(set(delays[5:])), 1)
 
     async def test_every_event(self):
         """The browser reads every event as Python wrote it, with empty lists and full ones."""
