@@ -1,7 +1,7 @@
 """The sockets that one port setting asks for."""
 
 from collections.abc import Callable
-from socket import AddressFamily, socket
+from socket import socket
 from typing import Any
 
 from twisted.internet.task import LoopingCall
@@ -9,7 +9,7 @@ from twisted.logger import Logger
 
 from linbound.config import ConfigError, Configuration
 from linbound.net.addresses import format_endpoint
-from linbound.net.sockets import CannotListen, bind_all
+from linbound.net.sockets import BindAll, CannotListen, MakeSocket, bind_all
 
 RETRY_SECONDS = 5
 _ESSENTIAL_SECTION = "linbound"
@@ -29,12 +29,14 @@ class Binding:
         configuration: Configuration,
         section: str,
         key: str,
-        make_socket: Callable[[AddressFamily], socket],
+        make_socket: MakeSocket,
+        bind_all: BindAll = bind_all,
     ) -> None:
         self.sockets: list[socket] = []
         self._configuration = configuration
         self._setting = section, key
         self._make_socket = make_socket
+        self._bind_all = bind_all
         own = getattr(configuration.settings, section)
         self._wanted: int | None = getattr(own, key, None)
         self._interface_section = section if hasattr(own, "interface") else "daemon"
@@ -84,7 +86,7 @@ class Binding:
 
     def _bind(self) -> None:
         if self._wanted is not None:
-            self.sockets = bind_all(self._make_socket, self._interfaces, self._wanted)
+            self.sockets = self._bind_all(self._make_socket, self._interfaces, self._wanted)
 
     def _try_again(self) -> None:
         try:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from twisted.application.internet import TimerService
 from twisted.application.service import MultiService, Service
 from twisted.internet.defer import Deferred
+from twisted.internet.task import Clock
 from twisted.logger import ILogObserver, Logger
 from twisted.python.components import Componentized
 
@@ -19,9 +20,12 @@ from linbound.config import ConfigError, Configuration, LimitsSettings
 from linbound.keyring import Keyring
 from linbound.listeners import Carriers, Listeners
 from linbound.lobby.service import LinBoundService
+from linbound.maps import load_maps
 from linbound.metrics.service import MetricsService
 from linbound.net.census import Census
 from linbound.net.drops import Drops
+from linbound.net.rehearsal import Rehearsal
+from linbound.net.sockets import BindAll, bind_all
 from linbound.netgame.service import NetgameService
 from linbound.reloading import Reloader
 from linbound.state import State
@@ -49,7 +53,11 @@ class Daemon(MultiService):
     _log = Logger(namespace="linbound")
 
     def __init__(
-        self, reactor: Any, configuration: Configuration, log_to: ILogObserver | None = None
+        self,
+        reactor: Any,
+        configuration: Configuration,
+        log_to: ILogObserver | None = None,
+        bind_all: BindAll = bind_all,
     ) -> None:
         super().__init__()
         self._log_to = log_to
@@ -61,7 +69,7 @@ class Daemon(MultiService):
         self.keyring = Keyring(reactor, configuration, self._files)
         self.reloader = Reloader(configuration.settings, self._files, self.keyring, self._apply)
         self.census = Census(reactor, self.drops, most=0, per_address=0)  # Until `_fit`.
-        carriers = Carriers(reactor, configuration, self.drops, self.census, self.keyring)
+        carriers = Carriers(reactor, configuration, self.drops, self.census, self.keyring, bind_all)
         with ExitStack() as on_failure:
             listeners = Listeners(carriers, "linbound")
             on_failure.callback(listeners.stop)
@@ -95,6 +103,21 @@ class Daemon(MultiService):
         reports = TimerService(DROP_REPORT_SECONDS, self.drops.report)
         reports.clock = reactor
         reports.setServiceParent(self)
+
+    @classmethod
+    def check(cls, configuration: Configuration) -> list[str]:
+        """Raise the ConfigError that a start would, or return its warnings.
+
+        Nothing is bound, locked, joined or written, so a daemon may be running meanwhile.
+        """
+        daemon = cls(Clock(), configuration, bind_all=Rehearsal().bind_all)
+        with daemon._unbind:
+            warnings = daemon.state.check()
+            if daemon.cluster:
+                daemon.cluster.check()
+            daemon.keyring.check()
+        _, flaws = load_maps(configuration.settings.battle.maps_dir)
+        return warnings + flaws
 
     def setServiceParent(self, parent: Any) -> None:
         """twistd takes its observer from the application, which a plugin meets only here."""

@@ -29,11 +29,11 @@ def certificate_path(settings: Settings) -> Path:
     return settings.tls.certificate or settings.daemon.state_dir / CERTIFICATE_FILE
 
 
-def load_pair(settings: Settings, now: datetime) -> KeyPair:
+def load_pair(settings: Settings, now: datetime, save: bool = True) -> KeyPair:
     """The host's own pair, or else the self-signed one. Blocks; may raise CertificateProblem."""
     if settings.tls.certificate and settings.tls.private_key:
         return read_pair(settings.tls.certificate, settings.tls.private_key, now)
-    return self_signed_pair(settings.daemon.state_dir, now)
+    return self_signed_pair(settings.daemon.state_dir, now, save)
 
 
 class _Served(NamedTuple):
@@ -67,13 +67,14 @@ class Keyring:
     def tls_context(self) -> SSL.Context:
         return self._served.tls
 
+    def check(self) -> None:
+        """Raise the ConfigError that `start` would, and write nothing."""
+        self._load_at_start(save=False)
+
     def start(self) -> None:
         """Load the pair and begin watching it, or raise ConfigError."""
-        try:
-            self._stamp = self._read_stamp()
-            self._serve(self._load())
-        except CertificateProblem as problem:
-            raise self._configuration.error("tls", problem.setting, str(problem)) from None
+        self._stamp = self._read_stamp()
+        self._serve(self._load_at_start(save=True))
         self._checks.start(CHECK_SECONDS, now=False)
 
     def stop(self) -> None:
@@ -96,6 +97,12 @@ class Keyring:
             if served is not None and served.pair.chain != self.pair.chain:
                 self._serve(served)
 
+    def _load_at_start(self, save: bool) -> _Served:
+        try:
+            return self._load(save)
+        except CertificateProblem as problem:
+            raise self._configuration.error("tls", problem.setting, str(problem)) from None
+
     def _read_stamp(self) -> object:
         """Something that changes with either file, and every hour so that expiry is noticed."""
         paths = certificate_path(self._settings), self._settings.tls.private_key
@@ -113,8 +120,8 @@ class Keyring:
         self._stamp = stamp
         return served
 
-    def _load(self) -> _Served:
-        pair = load_pair(self._settings, datetime.now(UTC))
+    def _load(self, save: bool = True) -> _Served:
+        pair = load_pair(self._settings, datetime.now(UTC), save)
         served = _Served(pair, dtls_context(), tls_context())
         expect_cookies(served.dtls)
         try:

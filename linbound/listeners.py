@@ -5,7 +5,6 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import zip_longest
-from socket import AddressFamily, socket
 from typing import Any
 
 from twisted.internet.defer import Deferred, gatherResults, maybeDeferred
@@ -20,7 +19,7 @@ from linbound.net.drops import Drops
 from linbound.net.dtls.server import DTLSServer
 from linbound.net.gateways import Gateways, PlaintextPeers
 from linbound.net.peer import Receiver
-from linbound.net.sockets import KNOWS_DESTINATION, tcp_socket, udp_socket
+from linbound.net.sockets import KNOWS_DESTINATION, BindAll, MakeSocket, tcp_socket, udp_socket
 from linbound.net.tls.server import TLSServer
 from linbound.net.udp import SplitPorts, UDPPort
 
@@ -36,16 +35,15 @@ class Carriers:
     drops: Drops
     census: Census
     keyring: Keyring
+    bind_all: BindAll
     services: dict[str, "Served"] = field(default_factory=dict)
 
     @cached_property
     def gateways(self) -> Gateways:
         return Gateways(self.reactor)
 
-    def bind(
-        self, section: str, key: str, make_socket: Callable[[AddressFamily], socket]
-    ) -> Binding:
-        return Binding(self.reactor, self.configuration, section, key, make_socket)
+    def bind(self, section: str, key: str, make_socket: MakeSocket) -> Binding:
+        return Binding(self.reactor, self.configuration, section, key, make_socket, self.bind_all)
 
 
 @dataclass(frozen=True)

@@ -286,7 +286,8 @@ class UnitTests(TestCase):
         daemon = Process(self, [*start.split(), *settings], env=environment)
         await daemon.expect(r"(?m)^<6>linbound listens on UDP")
         self.assertEqual(systemd.recv(64), b"READY=1")
-        self.assertEqual(await Process(self, check.split()).wait(), 0)
+        command, *arguments = check.split()
+        self.assertEqual(await Process(self, [command, *settings, *arguments]).wait(), 0)
 
     async def test_unprivileged(self):
         """The unit's command serves as a user who can write only to the state folder."""

@@ -5,11 +5,9 @@ from pathlib import Path
 import click
 
 from linbound.config import ConfigError, Configuration, load
-from linbound.config.balance_file import load_balance
 from linbound.config.errors import printable
 from linbound.config.loading import LOCAL_FOLDER
 from linbound.config.template import effective_settings, starter_files
-from linbound.shop.catalogue import load_catalogue
 
 
 def current_configuration() -> Configuration:
@@ -28,15 +26,18 @@ def config() -> None:
 
 @config.command()
 def check() -> None:
-    """Look for mistakes in the settings and in the data files that they name."""
+    """Check all that a start would, with no port bound and nothing created."""
+    from linbound.daemon import Daemon  # Every other subcommand imports this module.
+
     configuration = current_configuration()
-    balance = configuration.settings.battle.balance
-    catalogue = configuration.settings.shop.catalogue
     try:
-        load_balance(balance)
-        load_catalogue(catalogue)
+        warnings = Daemon.check(configuration)
     except ConfigError as error:
         raise click.ClickException(str(error)) from None
+    for warning in warnings:
+        click.echo(f"Warning: {printable(warning)}", err=True)
+    balance = configuration.settings.battle.balance
+    catalogue = configuration.settings.shop.catalogue
     files = ", ".join(map(printable, [*configuration.files, *filter(None, [balance, catalogue])]))
     click.echo(f"The settings are valid. Files read: {files or 'none'}")
 

@@ -58,6 +58,13 @@ class Membership:
         self._is_leaving = False
         self._heard_at = 0.0
 
+    def check(self) -> None:
+        """Reach Valkey without joining, or raise ConfigError. It blocks."""
+        try:
+            Line(self._configuration.settings.cluster.url, self._daemon).close()
+        except BusDown as error:
+            raise self._configuration.error("cluster", "url", str(error)) from None
+
     def join(self) -> None:
         """Enter the cluster or raise ConfigError. It blocks, so it is only for start-up."""
         try:

@@ -3,6 +3,7 @@
 import errno
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from hashlib import sha256
@@ -90,24 +91,23 @@ def read_pair(certificate_path: Path, key_path: Path, now: datetime) -> KeyPair:
     return pair
 
 
-def self_signed_pair(folder: Path, now: datetime) -> KeyPair:
+def self_signed_pair(folder: Path, now: datetime, save: bool = True) -> KeyPair:
     """The pair in a folder, made or renewed as needed. An existing key is never replaced."""
     key_path, certificate_path = folder / KEY_FILE, folder / CERTIFICATE_FILE
-    if not key_path.exists():
-        pem = ec.generate_private_key(ec.SECP256R1()).private_bytes(
-            _PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
-        )
-        _write("private_key", key_path, pem)
-    try:
+    # The key is the server's identity. Its certificate can always be made again.
+    with suppress(CertificateProblem):
         pair = read_pair(certificate_path, key_path, now)
         tells_too_much = is_self_made(pair.chain[0]) and names_in(pair.chain[0]) != _NAMES
         if now < pair.expires - RENEW_BEFORE and not tells_too_much:
             return pair
-    except CertificateProblem:
-        pass  # The key is the server's identity. Its certificate can always be made again.
-    key = _read_key(key_path)
+    is_new = not key_path.exists()
+    key = ec.generate_private_key(ec.SECP256R1()) if is_new else _read_key(key_path)
     certificate = self_sign(key, _NAMES, now)
-    _write("certificate", certificate_path, certificate.public_bytes(_PEM))
+    if save:
+        if is_new:
+            form = serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
+            _write("private_key", key_path, key.private_bytes(_PEM, *form))
+        _write("certificate", certificate_path, certificate.public_bytes(_PEM))
     return KeyPair([certificate], key)
 
 

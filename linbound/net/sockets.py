@@ -13,6 +13,7 @@ from twisted.logger import Logger
 
 from linbound.net.addresses import IPAddress, format_endpoint, parse_address
 
+EVERY_ADDRESS = "0.0.0.0", "::"
 KNOWS_DESTINATION = sys.platform == "linux"
 _IP_PKTINFO = 8  # The socket module names it only from Python 3.12.
 _BUFFER_BYTES = 4 << 20
@@ -20,6 +21,8 @@ _STREAM_BUFFER_BYTES = 64 << 10
 _NO_IPV6 = (errno.EAFNOSUPPORT, errno.EADDRNOTAVAIL)
 
 Ancillary = Sequence[tuple[int, int, bytes]]
+MakeSocket = Callable[[socket.AddressFamily], socket.socket]
+BindAll = Callable[[MakeSocket, Sequence[str], int], list[socket.socket]]
 
 _log = Logger()
 
@@ -66,13 +69,11 @@ def tcp_socket(family: socket.AddressFamily) -> socket.socket:
     return tcp
 
 
-def bind_all(
-    make_socket: Callable[[socket.AddressFamily], socket.socket], hosts: Sequence[str], port: int
-) -> list[socket.socket]:
+def bind_all(make_socket: MakeSocket, hosts: Sequence[str], port: int) -> list[socket.socket]:
     """Bind one port on each host, or on every address if there are none, or raise CannotListen."""
     bound: list[socket.socket] = []
     with ExitStack() as on_failure:
-        for host in hosts or ("0.0.0.0", "::"):
+        for host in hosts or EVERY_ADDRESS:
             try:
                 bound.append(on_failure.enter_context(_bind(make_socket, host, port)))
             except OSError as error:
@@ -84,11 +85,14 @@ def bind_all(
     return bound
 
 
-def _bind(
-    make_socket: Callable[[socket.AddressFamily], socket.socket], host: str, port: int
-) -> socket.socket:
-    # Unlike a (host, port) pair, this keeps a link-local address's scope.
+def socket_address(host: str, port: int) -> tuple[socket.AddressFamily, Any]:
+    """Unlike a (host, port) pair, this keeps a link-local address's scope."""
     family, *_, address = socket.getaddrinfo(host, port, flags=socket.AI_NUMERICHOST)[0]
+    return family, address
+
+
+def _bind(make_socket: MakeSocket, host: str, port: int) -> socket.socket:
+    family, address = socket_address(host, port)
     with ExitStack() as on_failure:
         bound = on_failure.enter_context(make_socket(family))
         if family == socket.AF_INET6:

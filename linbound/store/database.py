@@ -4,7 +4,14 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
+from contextlib import (
+    AbstractContextManager,
+    ExitStack,
+    closing,
+    contextmanager,
+    nullcontext,
+    suppress,
+)
 from itertools import count
 from pathlib import Path
 from typing import Concatenate, ParamSpec, Protocol, Self, TypeVar
@@ -92,7 +99,7 @@ class Database:
 
         with _opening(location := locate(url, state_dir)) as on_failure:
             if file is not None:
-                if not create and not (file.exists() and file.stat().st_size):
+                if not create and not _has_content(file):
                     raise Missing
                 file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 # SQLite gives its log files the mode of this one.
@@ -104,6 +111,18 @@ class Database:
             database.backup_before_upgrade = database.transact(migrate, back_up)
             database.transact(database._delete_revived)
         return database
+
+    @classmethod
+    def check(cls, url: str | None, state_dir: Path, create: bool = True) -> None:
+        """Raise what `open` would for the database as it stands, and change nothing."""
+        file, revision = sqlite_file(url, state_dir), None
+        with _opening(location := locate(url, state_dir)):
+            if file is None or _has_content(file):
+                with closing(cls(location, state_dir)) as database:
+                    revision = database.transact(_revision)
+            if revision is None and not create:
+                raise Missing
+            require_known(revision)
 
     @classmethod
     def open_current(cls, url: str | None, state_dir: Path) -> Self:
@@ -271,6 +290,10 @@ def _opening(location: URL) -> Iterator[ExitStack]:
         if message.endswith(f'database "{location.database}" does not exist'):
             raise Missing(f"{message}.") from None
         raise StoreError(message) from None
+
+
+def _has_content(file: Path) -> bool:
+    return file.exists() and file.stat().st_size > 0
 
 
 def _driver_for(location: URL, state_dir: Path) -> Driver:

@@ -25,7 +25,7 @@ class CommandTests(ConfigTestCase):
     def test_check(self):
         """`check` names the files that it read."""
         path = self.write("[linbound]\nport = 1")
-        result = run("--config", path.parent, "config", "check")
+        result = run("--config", path.parent, "--set=daemon.state_dir=state", "config", "check")
         self.assertEqual(result.exit_code, 0)
         self.assertEqual(result.stdout, f"The settings are valid. Files read: {path}\n")
 

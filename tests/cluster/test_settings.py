@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from linbound.cli.main import main
 from linbound.config import ConfigError, load
-from linbound.daemon import CannotStart
+from linbound.daemon import CannotStart, Daemon
 from tests.cluster.support import ClusterTestCase
 from tests.support.daemons import Process, connect_client, scratch_folder, start_daemon
 from tests.support.valkey import valkey
@@ -49,6 +49,17 @@ class SettingsTests(ClusterTestCase):
                 error = self.assertRaises(CannotStart, self.start_world, "Ash", url)
                 self.assertRegex(str(error), rf"\[cluster\] url: .*{cause}")
                 self.assertNotIn("hush", str(error))
+                checked = self.assertRaises(ConfigError, self.check, url)
+                self.assertEqual(f"linbound: {checked}", str(error))
+
+    def check(self, *overrides):
+        state = f"daemon.state_dir={scratch_folder(self)}"
+        return Daemon.check(self.load(*self.shared, state, *overrides))
+
+    def test_check_while_running(self):
+        """A world's settings pass the check while it runs, as `systemctl reload` needs."""
+        self.start_world("Ash")
+        self.assertEqual(self.check("daemon.name=Ash"), [])
 
     def test_same_name(self):
         self.start_world("Ash")
