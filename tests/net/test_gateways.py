@@ -12,30 +12,29 @@ from tests.support.daemons import TWISTD, launch_daemon, scratch_folder
 from tests.support.namespaces import Namespace
 
 # Given the daemon's address and some of its own, this prints what each of those is served.
+# The last must be one that is served: its answer shows that the earlier pings have been read.
 _VISIT = r"""
-import http.client, json, socket, sys
+import http.client, json, select, socket, sys
 
 def over_http(source, path, headers={}):
     web = http.client.HTTPConnection(sys.argv[1], 6580, 20, (source, 0))
     web.request("GET", path, headers=headers)
     return web.getresponse().status
 
-def answers_bare_ping(source):
+def ping(source):
     udp = socket.socket(socket.AF_INET6 if ":" in source else socket.AF_INET, socket.SOCK_DGRAM)
     udp.bind((source, 0))
     udp.sendto(b"\x08\0", (sys.argv[1], 6545))
-    for _ in range(2):  # The daemon has read the datagram by the time that it answers these.
-        over_http(source, "/site.json")
-    try:
-        return udp.recv(99, socket.MSG_DONTWAIT) == b"\x09\0"
-    except BlockingIOError:
-        return False
+    return udp
 
+pings = {each: ping(each) for each in sys.argv[2:]}
+select.select([pings[sys.argv[-1]]], [], [], 20)
 upgrade = {"Connection": "Upgrade", "Upgrade": "websocket", "Sec-WebSocket-Version": "13",
            "Sec-WebSocket-Key": "AAECAwQFBgcICQoLDA0ODw=="}
 print(json.dumps([
-    [over_http(each, "/"), over_http(each, "/ws/linbound", upgrade), answers_bare_ping(each)]
-    for each in sys.argv[2:]
+    [over_http(each, "/"), over_http(each, "/ws/linbound", upgrade),
+     udp in select.select([udp], [], [], 0)[0]]
+    for each, udp in pings.items()
 ]))
 """
 SERVED, REFUSED = [200, 101, True], [307, 403, False]

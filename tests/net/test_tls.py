@@ -218,7 +218,7 @@ class TLSTests(TestCase):
             self.address = listener.getsockname()
             shaking = Deferred.fromCoroutine(self.link().shake_hands())
             # Timers run in order, so this one follows the connect and comes before the next poll.
-            reactor.callLater(0, reactor.callLater, 0, lambda: listener.accept()[0].close())
+            reactor.callLater(0, lambda: listener.accept()[0].close())
             with self.assertRaises(Unreachable):
                 await shaking
         self.assertEqual(self.flushLoggedErrors(), [])
