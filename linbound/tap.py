@@ -38,10 +38,11 @@ def makeService(options: Options) -> "Daemon":
     from linbound.config import ConfigError, load
     from linbound.daemon import Daemon
     from linbound.logs import as_text
-    from linbound.net.timers import use_steady_clock
+    from linbound.net.timers import leave_out_stalls, use_steady_clock
     from linbound.supervision import reload_on_hangup, tell_systemd_ready
 
     use_steady_clock(reactor)
+    leave_out_stalls(reactor)
     read = partial(load, options["config"], options["overrides"])
     try:
         daemon = Daemon(reactor, read(), as_text() if _logs_to_terminal(options) else None)

@@ -19,6 +19,7 @@ from linbound.net.route import Carrier, Route
 from linbound.net.trust import Trust
 from linbound.wire.codes import DEFAULT_PORT, Code, Refusal, Scope, Status
 from linbound.wire.community_events import World
+from linbound.wire.envelope import Message
 from linbound.wire.event import Event
 from linbound.wire.lobby_events import MapInfo, MapRow, PlayerInfo, ReplayRow
 from linbound.wire.match_events import Position
@@ -91,9 +92,12 @@ class Client(RoomRequests, ProgressRequests, CommunityRequests, OperatorRequests
 
     async def register(self, login: str, password: str, invitation: str = "") -> None:
         """Make an account without logging in. A guest's own account becomes a full one."""
-        await self.request(Code.REGISTER, login, password, invitation)
-        if self.login is not None:
-            self.login = (await self.player_info()).login
+
+        def keep_ticket(answer: Message) -> None:
+            if answer.content:
+                self.login, self.ticket = answer.fields[:2]
+
+        await self.request(Code.REGISTER, login, password, invitation, on_done=keep_ticket)
 
     async def log_in(self, login: str, password: str) -> None:
         """Log in, which sets `login` and `ticket`, and `room` and `match` if a seat was kept."""
@@ -141,8 +145,13 @@ class Client(RoomRequests, ProgressRequests, CommunityRequests, OperatorRequests
         await self.request(Code.CHANGE_PASSWORD, old, new)
         self.ticket = None
 
+    async def end_ticket(self) -> None:
+        """Make this client's ticket stop working. A guest then has no way back in."""
+        await self.request(Code.END_TICKET, self.login or "", self.ticket or "")
+        self.ticket = None
+
     async def log_out(self) -> None:
-        """Leave any room and close the connection."""
+        """Leave any room and close the connection. The ticket stays valid."""
         self._may_reconnect = False
         try:
             with suppress(Disconnected, TimeoutError):

@@ -67,7 +67,7 @@ class ClusterCourier(Courier):
         return not self._bus.is_up
 
     async def find(self, key: str) -> tuple[int, str] | None:
-        if key in self._lobby.online:
+        if self._lobby.logins.online_as(key):
             return await super().find(key)
         with _refusing_when_down():
             found = await self._bus.ask("find", key=key)
@@ -101,7 +101,7 @@ class ClusterCourier(Courier):
         self._bus.send("tell_all", channel=self._bus.common_channel, letter=letter)
 
     def invite(self, account_id: int, invitation: RoomInvitation, author_id: int) -> None:
-        if account_id not in self._lobby.community.present:
+        if account_id not in self._lobby.logins:
             invitation = replace(invitation, world=self._name)
         super().invite(account_id, invitation, author_id)
 
@@ -133,7 +133,7 @@ class ClusterCourier(Courier):
             if await self.presence.claim(player):
                 self.rereader.reread([account_id])
         except BusDown:
-            if was_here or self._lobby.community.present.get(account_id) is not player:
+            if was_here or self._lobby.logins.get(account_id) is not player:
                 return
             if isinstance(player, Player):  # With this reason, a client tries again.
                 self._lobby.switchboard.close(player.connection, CloseReason.SLOW)
@@ -196,7 +196,7 @@ class ClusterCourier(Courier):
                     super().tell_everyone(payload, author_id)
             case Moved(account_id, login, where):
                 # Of its own players this world knows best, until it evicts one and asks again.
-                is_here = isinstance(self._lobby.community.present.get(account_id), Player)
+                is_here = isinstance(self._lobby.logins.get(account_id), Player)
                 if not is_here and where.world != self._name:
                     super().tell(account_ids, Location(login, *where).encode())
             case Contested():
@@ -214,8 +214,7 @@ class ClusterCourier(Courier):
                 self.rereader.reread(account_ids)
 
     def _absent(self, account_ids: Iterable[int]) -> str:
-        present = self._lobby.community.present
-        return address(each for each in account_ids if each not in present)
+        return address(each for each in account_ids if each not in self._lobby.logins)
 
     def _send_change(self, accounts: str, change: Change | Outdated) -> None:
         def keep(failure: Failure) -> None:

@@ -42,20 +42,21 @@ class Presence:
 
     def put(self, account_id: int) -> Deferred[Any] | None:
         """Bring an account's record up to date, or end its login if a later one has it."""
-        login, present = self._logins.get(account_id), self._lobby.community.present
-        if login is None or account_id not in present:
+        login, player = self._logins.get(account_id), self._lobby.logins.get(account_id)
+        if login is None or player is None:
             return None
 
         def settle(is_ours: bool) -> None:
-            if not is_ours and self._logins.get(account_id) is login and account_id in present:
+            player = self._lobby.logins.get(account_id)
+            if not is_ours and self._logins.get(account_id) is login and player is not None:
                 del self._logins[account_id]
-                record = self._record(present[account_id])
-                self._lobby.evict(present[account_id])
+                record = self._record(player)
+                self._lobby.evict(player)
                 self._bus.send("evicted", **record)
                 # It may have bought or won something here since the other world read it.
                 self._lobby.community.courier.outdate(account_id)
 
-        putting = self._bus.ask("put", stamp=login.stamp, **self._record(present[account_id]))
+        putting = self._bus.ask("put", stamp=login.stamp, **self._record(player))
         return putting.addCallback(settle).addErrback(Failure.trap, BusDown)
 
     def release(self, account_id: int) -> None:

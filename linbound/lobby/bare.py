@@ -52,8 +52,8 @@ class BareDialect:
 
     def log_out(self, player: BarePlayer) -> None:
         """Take a bare player out of the lobby."""
-        del self._players[player.peer], self._lobby.online[player.account.key]
-        del self._lobby.community.present[player.account.id]
+        del self._players[player.peer]
+        self._lobby.logins.remove(player)
         self._lobby.community.note_seen(player)
         self._lobby.community.courier.release(player.account.id)
         self._lobby.occupancy.leave(origin_of(player.peer.address))
@@ -106,7 +106,7 @@ class BareDialect:
         account = await lobby.credentials.check_password(origin, login, password)
         account = await lobby.credentials.enter_without_ticket(origin, account)
         lobby.check_entry(account.points, account)
-        earlier = lobby.online.get(account.key)
+        earlier = lobby.logins.get(account.id)
         if isinstance(earlier, Player):
             return _ALREADY_CONNECTED
         replaced = {each for each in (earlier, self._players.get(peer)) if each is not None}
@@ -118,8 +118,8 @@ class BareDialect:
         if frees_a_place:
             lobby.occupancy.enter(origin)
         player = BarePlayer(account, peer, lobby.clock.seconds())
-        self._players[peer] = lobby.online[account.key] = player
-        lobby.community.present[account.id] = player
+        self._players[peer] = player
+        lobby.logins.add(player)
         lobby.community.note_seen(player)
         self._expire([player], player.heard_at)
         await lobby.community.courier.claim(player)

@@ -50,7 +50,6 @@ class Community:
         self.last_seen = LastSeen(lobby.clock, lobby.backend)
         self.moderation = Moderation(lobby.backend, self.courier, self.last_seen)
         self.chat = ChatMemory(settings.remembered_lines)
-        self.present: dict[int, Player | BarePlayer] = {}
         self.guilds: dict[int, Audience] = {}
         self.blockers: dict[int, set[Connection]] = {}  # By the account that they block.
         # By account or by origin, so that logging in again resets none of them.
@@ -62,7 +61,6 @@ class Community:
     def arrived(self, player: Player, standing: Standing) -> None:
         """Give a player who has just been admitted their ties."""
         player.ties = ties = Ties(standing)
-        self.present[player.account.id] = player
         self.note_seen(player)
         self._index_guild(player, None, ties.guild)
         for other_id in ties.blocked:
@@ -77,13 +75,12 @@ class Community:
         self.moved(player)
 
     def moved(self, player: Player) -> None:
-        """A player has entered or left a room, or its match has begun or ended."""
+        """A player has changed room, is gone or back, or their match has begun or ended."""
         if not player.connection.closed:
             self._show(player, whereabouts(player))
 
     def departed(self, player: Player, replaced: bool) -> None:
         """A player's connection has closed."""
-        del self.present[player.account.id]
         self.note_seen(player)
         self._index_guild(player, player.ties.guild, None)
         for other_id in player.ties.blocked:
@@ -102,7 +99,7 @@ class Community:
 
     def deaf_to(self, author_id: int) -> set[Connection]:
         """The connections that an author's messages skip: blockers', and the author's own."""
-        author = self.present.get(author_id)
+        author = self._lobby.logins.get(author_id)
         own = {author.connection} if isinstance(author, Player) else set()
         return own.union(self.blockers.get(author_id, ()))
 

@@ -1,6 +1,7 @@
 """One client's connection, and groups of them."""
 
 from collections.abc import Container
+from enum import Enum, auto
 from typing import TYPE_CHECKING
 
 from twisted.internet.defer import Deferred
@@ -32,6 +33,14 @@ def per_second(rate: float) -> Allowance:
     return Allowance(rate, rate * BURST_SECONDS)
 
 
+class Reach(Enum):
+    """Whether a connection answers. One that is away for long enough is gone."""
+
+    HERE = auto()
+    AWAY = auto()
+    GONE = auto()
+
+
 class Connection:
     """A token, the path that it last came by, and the one request being handled."""
 
@@ -39,6 +48,7 @@ class Connection:
         "busy",
         "channel",
         "closed",
+        "doubted_at",
         "heard_at",
         "messages",
         "moves",
@@ -48,6 +58,7 @@ class Connection:
         "outgoing",
         "peer",
         "player",
+        "reach",
         "request",
         "window_opened",
     )
@@ -65,6 +76,8 @@ class Connection:
         self.moves = 0
         self.opened_at = self.heard_at = now
         self.closed = False
+        self.reach = Reach.HERE
+        self.doubted_at: float | None = None  # Since when it has owed an answer.
         self.player: Player | None = None
         self.messages = per_second(limits.messages_per_second)
         self.request: RawMessage | None = None  # Until something ends it.

@@ -18,7 +18,7 @@ NOBODY = 0
 
 def whereabouts(player: Player | BarePlayer | None) -> Whereabouts:
     """Where a player of this world is."""
-    if not isinstance(player, Player):
+    if not isinstance(player, Player) or player.is_gone:
         return OFFLINE
     if player.member is None:
         return Whereabouts(Place.LOBBY)
@@ -40,19 +40,17 @@ class Courier:
 
     async def find(self, key: str) -> tuple[int, str] | None:
         """The account id and login of whoever is online under a name's key, and can chat."""
-        player = self._lobby.online.get(key)
+        player = self._lobby.logins.online_as(key)
         return (player.account.id, player.login) if isinstance(player, Player) else None
 
     async def locate(self, account_ids: Iterable[int]) -> dict[int, Whereabouts]:
         """Where some accounts are."""
-        present = self._lobby.community.present
-        return {each: whereabouts(present.get(each)) for each in account_ids}
+        return {each: whereabouts(self._lobby.logins.get(each)) for each in account_ids}
 
     def tell(self, account_ids: Iterable[int], payload: bytes, author_id: int = NOBODY) -> None:
         """Send a message to some accounts."""
-        community = self._lobby.community
         for account_id in account_ids:
-            player = community.present.get(account_id)
+            player = self._lobby.logins.get(account_id)
             if not isinstance(player, Player) or account_id == author_id:
                 continue
             if author_id not in player.ties.blocked:
@@ -77,12 +75,11 @@ class Courier:
 
     def change(self, account_ids: Iterable[int], change: Change) -> None:
         """Give effect at once to something that the store has recorded."""
-        community = self._lobby.community
         for account_id in account_ids:
-            if player := community.present.get(account_id):
-                community.apply(player, change)
+            if player := self._lobby.logins.get(account_id):
+                self._lobby.community.apply(player, change)
             else:
-                community.apply_in_absence(account_id, change)
+                self._lobby.community.apply_in_absence(account_id, change)
 
     def show(self, player: Player) -> None:
         """Tell a player's friends that `ties.shown` is new."""
@@ -93,7 +90,7 @@ class Courier:
     def worlds(self) -> list[World]:
         """Every world, by name."""
         info = self._lobby.server_info()
-        players = len(self._lobby.online)
+        players = self._lobby.logins.online_count
         return [World(info.name, info.min_level, info.max_level, info.load, players, "", 0, 0, "")]
 
     def outdate_everyone(self) -> None:

@@ -1,7 +1,7 @@
 """Checks passwords and tickets and makes accounts, within the limits on guessing."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple
 
 from sqlalchemy import Connection as Transaction
@@ -60,24 +60,30 @@ class Credentials:
 
     async def check_password(self, origin: bytes, login: str, password: str) -> Account:
         """Return the account that this password opens, or refuse it or its ban."""
-        with self._guess(origin, login):
-            key, now = name_key(login) or "", self._backend.wall_time()
+        key, now = name_key(login) or "", self._backend.wall_time()
+        with self._guess(origin, key):
             account, held = await self._backend.transact(_look_up, key, origin, now)
-            hashed = account.password_hash
-            if hashed is None or not await self._hashing.run(
-                origin, verify_password, hashed, password
-            ):
-                raise _wrong_password()
+            await self._verify(origin, account, password)
         refuse_under(Measure.BAN, held.bans, now)
         return account
 
     async def enter_by_ticket(self, origin: bytes, login: str, ticket: str) -> Entry:
-        """Open the account that this ticket is for, or refuse."""
-        with self._guess(origin, login):
-            key, now = name_key(login) or "", self._backend.wall_time()
+        """Open the account that this ticket is for, or refuse.
+
+        Nobody can guess a ticket, so a good one works whatever else its address has tried.
+        """
+        key, now = name_key(login) or "", self._backend.wall_time()
+        try:
             entry = await self._backend.transact(_redeem, key, ticket, origin, now)
+        except Refusal:
+            with self._guess(origin, key):
+                raise
         refuse_under(Measure.BAN, entry.standing.bans, now)
         return entry
+
+    async def end_ticket(self, login: str, ticket: str) -> None:
+        """Make a ticket stop working. One that does not work is no error."""
+        await self._backend.transact(_revoke, name_key(login) or "", ticket)
 
     async def enter_with_new_ticket(self, origin: bytes, checked: Account) -> Entry:
         """Open an account as it is now, if the password that was checked still stands."""
@@ -89,17 +95,23 @@ class Credentials:
         account, _ = await self._backend.transact(_reopen, checked, origin, now)
         return account
 
-    async def register(
-        self, origin: bytes, name: Name, password: str, code: str | None, guest: Account | None
-    ) -> Account:
-        """Make a full account, perhaps of a guest's. If there is a code, it must be good."""
-        prepared, guest_id = prepare_password(password), guest.id if guest else None
-        transact, wall_time = self._backend.transact, self._backend.wall_time
-        with nullcontext() if guest else self._new_account(origin), _name_free():
-            # Far cheaper than a hash.
-            await transact(_vet, name, code, guest_id, origin, wall_time())
-            hashed = await self._hashing.run(origin, hash_password, prepared)
-            return await transact(_register, name, hashed, code, guest_id, origin, wall_time())
+    async def register(self, origin: bytes, name: Name, password: str, code: str | None) -> None:
+        """Make a full account. If there is a code, it must be good."""
+        prepared = prepare_password(password)
+        with self._new_account(origin), _name_free():
+            hashed = await self._vet_and_hash(origin, name, prepared, code, None)
+            now = self._backend.wall_time()
+            await self._backend.transact(_register, name, hashed, code, None, origin, now)
+
+    async def sign_up(
+        self, origin: bytes, name: Name, password: str, code: str | None, guest_id: int
+    ) -> tuple[Account, str]:
+        """Make a guest's account a full one, and return it with what is now its only ticket."""
+        with _name_free():
+            prepared = prepare_password(password)
+            hashed = await self._vet_and_hash(origin, name, prepared, code, guest_id)
+            now = self._backend.wall_time()
+            return await self._backend.transact(_sign_up, name, hashed, code, guest_id, origin, now)
 
     async def enter_as_guest(self, origin: bytes, name: Name) -> Entry:
         """Make an account that only its ticket opens."""
@@ -107,17 +119,32 @@ class Credentials:
             now = self._backend.wall_time()
             return await self._backend.transact(_create_guest, name, origin, now)
 
-    async def change_password(self, origin: bytes, login: str, old: str, new: str) -> None:
+    async def change_password(self, origin: bytes, account_id: int, old: str, new: str) -> None:
         """Set a new password, and end every ticket."""
-        prepared = prepare_password(new)
-        account = await self.check_password(origin, login, old)
+        prepared, now = prepare_password(new), self._backend.wall_time()
+        # The guesser is known, so a neighbour's failures do not count against them.
+        with self._guess(account_id, ""):
+            account = await self._backend.transact(_read, account_id, now)
+            await self._verify(origin, account, old)
         hashed = await self._hashing.run(origin, hash_password, prepared)
-        await self._backend.transact(accounts.change_password, account.id, hashed)
+        await self._backend.transact(accounts.change_password, account_id, hashed)
+
+    async def _verify(self, origin: bytes, account: Account, password: str) -> None:
+        hashed = account.password_hash
+        if hashed is None or not await self._hashing.run(origin, verify_password, hashed, password):
+            raise _wrong_password()
+
+    async def _vet_and_hash(
+        self, origin: bytes, name: Name, prepared: str, code: str | None, guest_id: int | None
+    ) -> str:
+        """The checks come first, because they are far cheaper than a hash."""
+        await self._backend.transact(_vet, name, code, guest_id, origin, self._backend.wall_time())
+        return await self._hashing.run(origin, hash_password, prepared)
 
     @contextmanager
-    def _guess(self, origin: bytes, login: str) -> Iterator[None]:
+    def _guess(self, origin: Hashable, key: str) -> Iterator[None]:
         """Count a failure. Guesses that were in flight when the limit was hit learn nothing."""
-        pair = origin, name_key(login)
+        pair = origin, key
 
         def check_limits() -> None:
             now = self._clock.seconds()
@@ -163,7 +190,14 @@ def _wrong_password() -> Refusal:
 
 def find_account(transaction: Transaction, key: str, now: float) -> Account:
     """Return the account whose name has this key, or refuse."""
-    account = accounts.find(transaction, key, now)
+    return _existing(accounts.find(transaction, key, now))
+
+
+def _read(transaction: Transaction, account_id: int, now: float) -> Account:
+    return _existing(accounts.read(transaction, [account_id], now).get(account_id))
+
+
+def _existing(account: Account | None) -> Account:
     if account is None:
         raise Refusal(Status.NOT_FOUND, "There is no such login.")
     return account
@@ -183,11 +217,16 @@ def _redeem(transaction: Transaction, key: str, ticket: str, origin: bytes, now:
     return Entry(account, ticket, standing.arrive(transaction, account, origin, now))
 
 
+def _revoke(transaction: Transaction, key: str, ticket: str) -> None:
+    if account := accounts.find(transaction, key, now=0):
+        tickets.revoke(transaction, account.id, ticket)
+
+
 def _reopen(
     transaction: Transaction, checked: Account, origin: bytes, now: float
 ) -> tuple[Account, Standing]:
     people.lock(transaction, checked.id)  # Or a new ticket could outlive a change of password.
-    account = find_account(transaction, checked.key, now)
+    account = _read(transaction, checked.id, now)
     if account.password_hash != checked.password_hash:
         raise _wrong_password()
     return account, _arrive(transaction, account, origin, now)
@@ -235,6 +274,19 @@ def _register(
         invitation_codes.use(transaction, code, Subject(account.login, account.id), now)
     _arrive(transaction, account, origin, now)
     return account
+
+
+def _sign_up(
+    transaction: Transaction,
+    name: Name,
+    hashed: str,
+    code: str | None,
+    guest_id: int,
+    origin: bytes,
+    now: float,
+) -> tuple[Account, str]:
+    account = _register(transaction, name, hashed, code, guest_id, origin, now)
+    return account, tickets.issue(transaction, guest_id, now)
 
 
 def _arrive(transaction: Transaction, account: Account, origin: bytes, now: float) -> Standing:

@@ -15,7 +15,6 @@ from linbound.lobby.computers import ComputerTurn
 from linbound.lobby.connection import Connection
 from linbound.lobby.match_feed import MatchFeed
 from linbound.lobby.players import Player
-from linbound.lobby.roll_call import RollCall
 from linbound.lobby.room import Member, Room
 from linbound.lobby.settling import Settlement
 from linbound.wire.codes import Refusal, Status
@@ -61,7 +60,6 @@ class HostedMatch:
             Random(lobby.random.getrandbits(64)),
         )
         self.feed = MatchFeed(self._clock, room)
-        self._roll_call = RollCall(self._clock, room)
         self._timer: IDelayedCall | None = None
         self._computer_turn: ComputerTurn | None = None
         self._turn_open = False
@@ -73,7 +71,6 @@ class HostedMatch:
         self.feed.announce([self._started, *self._rules.start()], cause)
         self._room.set_match(self)
         self._lobby.matches.began(self.id)
-        self._roll_call.start()
         self._begin_turn()
 
     def walk(self, player: Player, x: int) -> None:
@@ -110,7 +107,6 @@ class HostedMatch:
     def call_off(self) -> None:
         """Stop play without a result. A result already on its way to the store stands."""
         self._ended = True
-        self._roll_call.stop()
         self._stop_waiting()
 
     def _entrant(self, member: Member) -> Entrant:
@@ -155,7 +151,7 @@ class HostedMatch:
         self._turn_open = True
         self._apply(self._rules.begin_turn(self._clock.seconds()))
         if self._rules.current is not None:
-            self._set_timer(self._lobby.settings.battle.turn_seconds, self._time_out)
+            self._set_timer(self._lobby.settings.battle.turn_seconds, self._last_moment)
             member = self.entrants[self._rules.current]
             if member.strength:
                 self._let_computer_play(member)
@@ -165,6 +161,10 @@ class HostedMatch:
     def _prompt(self, player: Player) -> None:
         player.connection.send(_YOUR_TURN)
         self._prompt_id = player.connection.channel.last_queued_id
+
+    def _last_moment(self) -> None:
+        # The reactor runs timers before it reads, and a shot may be waiting in the socket.
+        self._set_timer(0, self._time_out)
 
     def _time_out(self) -> None:
         self._apply(self._rules.time_out(self._clock.seconds()))

@@ -21,10 +21,11 @@ from linbound.lobby.administration import Administration
 from linbound.lobby.channels import Channels
 from linbound.lobby.community import Community
 from linbound.lobby.computers import shared_mind
-from linbound.lobby.connection import Connection
+from linbound.lobby.connection import Connection, Reach
 from linbound.lobby.courier import Courier
 from linbound.lobby.credentials import Credentials
 from linbound.lobby.drain import Matches
+from linbound.lobby.logins import Logins
 from linbound.lobby.players import BarePlayer, Player
 from linbound.lobby.quick_match import QuickMatch
 from linbound.lobby.recorder import Recorder
@@ -101,7 +102,7 @@ class Lobby:
         self.stopping = False
         self.draining = False
         self.drained: Deferred[None] = Deferred()
-        self.online: dict[str, Player | BarePlayer] = {}
+        self.logins = Logins()
         self._reservations: Counter[Hashable] = Counter()
         self._renaming: set[int] = set()
         self.occupancy = Occupancy(settings.limits.connections_per_address)
@@ -123,7 +124,7 @@ class Lobby:
     def server_info(self) -> ServerInfo:
         """How the server describes itself in a list."""
         settings = self.settings.linbound
-        load = min(100, 100 * len(self.online) // max(settings.max_players, 1))
+        load = min(100, 100 * self.logins.online_count // max(settings.max_players, 1))
         name = self.settings.daemon.name
         return ServerInfo(name, settings.min_level, settings.max_level, load, PROTOCOL_VERSION)
 
@@ -166,7 +167,7 @@ class Lobby:
     @contextmanager
     def place_reserved(self, account: Account | None = None) -> Iterator[None]:
         """Keep a place for a login that has passed `check_entry` but must wait for the store."""
-        key = account.key if account else object()
+        key = account.id if account else object()
         self._reservations[key] += 1
         try:
             yield
@@ -178,7 +179,7 @@ class Lobby:
     @contextmanager
     def renaming(self, account: Account) -> Iterator[None]:
         """Keep out new logins and quick matches, which could seat an account under its old name."""
-        if isinstance(player := self.online.get(account.key), Player):
+        if isinstance(player := self.logins.get(account.id), Player):
             self.quick_match.leave(player)
         self._renaming.add(account.id)
         try:
@@ -188,23 +189,22 @@ class Lobby:
 
     def admit(self, connection: Connection, account: Account) -> Player:
         """Log a connection in, in place of any earlier login to the account."""
-        earlier = self.online.get(account.key)
+        earlier = self.logins.get(account.id)
         if isinstance(earlier, Player):
             self.switchboard.close(earlier.connection, CloseReason.REPLACED)
         elif earlier is not None:
             self.switchboard.bare.log_out(earlier)
         channel = self.channels.join(connection)
         player = Player(account, connection, channel, self.settings.limits.chats_per_second)
-        self.online[account.key] = connection.player = player
+        connection.player = player
+        self.logins.add(player)
         connection.channel.capacity = WINDOW
         self.switchboard.logged_in(connection)
         return player
 
     def keep_current(self, account: Account) -> None:
         """Replace the copy of an account that the store has just changed, wherever it is online."""
-        if player := self.online.get(account.key):
-            player.account = account
-        else:
+        if self.logins.update(account) is None:
             self.community.courier.outdate(account.id)
 
     def evict(self, player: Player | BarePlayer) -> None:
@@ -219,7 +219,7 @@ class Lobby:
 
     def depart(self, player: Player, reason: CloseReason) -> None:
         """Take out a player whose connection has closed."""
-        del self.online[player.account.key]
+        self.logins.remove(player)
         self.channels.leave(player.connection, player.channel)
         self._stop_browsing(player)
         self.community.departed(player, replaced=reason is CloseReason.REPLACED)
@@ -232,6 +232,17 @@ class Lobby:
             self._lose(member)
         else:
             self.rooms.leave(member)
+
+    def reach_changed(self, connection: Connection) -> None:
+        """A player is away, gone, or back."""
+        player = connection.player
+        assert player is not None
+        self.logins.set_gone(player, connection.reach is Reach.GONE)
+        self.community.moved(player)
+        if (member := player.member) is not None:
+            member.room.note_presence(member, connection.reach is Reach.HERE)
+            member.room.find_owner()
+        self.quick_match.reach_changed(player)
 
     def drain(self) -> None:
         """Start no more matches, and fire `drained` once the last result is on disk."""
@@ -267,7 +278,8 @@ class Lobby:
             self.rooms.leave(member)
 
     def _moved(self, player: Player) -> None:
-        if self.online.get(player.account.key) is player:
+        if self.logins.get(player.account.id) is player:
+            self.switchboard.reachability.review(player.connection)
             self._stop_browsing(player)
             self.community.moved(player)
 
@@ -276,14 +288,14 @@ class Lobby:
         self.room_list.forget(player.connection)
 
     def _is_full(self) -> bool:
-        free = self.settings.linbound.max_players - len(self.online)
+        free = self.settings.linbound.max_players - self.logins.online_count
         if free > len(self._reservations):  # Spares a rush of logins the count below.
             return False
-        return free <= sum(key not in self.online for key in self._reservations)
+        return free <= sum(key not in self.logins for key in self._reservations)
 
     def _has_place(self, account: Account) -> bool:
         return (
-            account.key in self.online
-            or account.key in self._reservations
+            account.id in self.logins
+            or account.id in self._reservations
             or self.rooms.seat_of(account.id) is not None
         )

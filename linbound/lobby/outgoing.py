@@ -15,13 +15,20 @@ _TIMER_RESOLUTION = 0.01
 
 
 class Outgoing:
-    """The connections that have something to send, now or at a deadline."""
+    """The connections that have something to send, now or at a deadline.
+
+    `on_unacked` hears of one whose deadline has passed with messages still to be acked.
+    """
 
     def __init__(
-        self, clock: IReactorTime, close: Callable[[Connection, CloseReason], None]
+        self,
+        clock: IReactorTime,
+        close: Callable[[Connection, CloseReason], None],
+        on_unacked: Callable[[Connection, float], None],
     ) -> None:
         self._clock = clock
         self._close = close
+        self._on_unacked = on_unacked
         self.vitals = Vitals()
         self._deadlines = Deadlines(clock, _TIMER_RESOLUTION, self._deadlines_passed)
         self._call: IDelayedCall | None = None
@@ -95,6 +102,8 @@ class Outgoing:
             if channel.deadline <= now:
                 channel.deadline = inf
                 self._waiting[connection] = None
+                if channel.outbox:
+                    self._on_unacked(connection, now)
             elif channel.deadline < inf:
                 self._deadlines.wake_by(connection, channel.deadline)
         self.flush_promised = True

@@ -24,7 +24,7 @@ class Census(NamedTuple):
 def census(lobby: "Lobby") -> Census:
     """Count without walking anything."""
     return Census(
-        len(lobby.online),
+        lobby.logins.online_count,
         len(lobby.switchboard.connections),
         len(lobby.rooms),
         len(lobby.matches),
@@ -44,12 +44,11 @@ def summary(lobby: "Lobby") -> Overview:
 def find_players(lobby: "Lobby", search: str = "", room: int = 0) -> Iterable[Player | BarePlayer]:
     """Those online, longest first. Use the result before the lobby changes."""
     text = name_key(search) or search.casefold()
+    players: Iterable[Player | BarePlayer] = lobby.logins.online()
     if room:
-        players = (member.player for member in lobby.rooms.require(room).everyone)
-        return [player for player in players if player and text in player.account.key]
-    if search:
-        return (player for key, player in lobby.online.items() if text in key)
-    return lobby.online.values()
+        members = lobby.rooms.require(room).everyone
+        players = [member.player for member in members if member.player and not member.is_gone]
+    return (player for player in players if text in player.account.key) if search else players
 
 
 def describe(player: Player | BarePlayer) -> OnlinePlayer:

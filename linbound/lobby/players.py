@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from linbound.lobby.connection import Audience, Connection, per_second
+from linbound.lobby.connection import Audience, Connection, Reach, per_second
 from linbound.lobby.requests import State
 from linbound.net.peer import Peer
 from linbound.store.accounts import Account
@@ -34,6 +34,11 @@ class Player:
     @property
     def login(self) -> str:
         return self.account.login
+
+    @property
+    def is_gone(self) -> bool:
+        """Whether the player has been out of reach for too long to count as online."""
+        return self.connection.reach is Reach.GONE
 
     @property
     def state(self) -> State:

@@ -4,10 +4,12 @@ from bisect import bisect_left, insort
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from twisted.internet.defer import Deferred, gatherResults
 from twisted.internet.task import LoopingCall
 
 from linbound.battle.computer import choose_loadout
 from linbound.lobby.computers import seat_computer
+from linbound.lobby.connection import Reach
 from linbound.lobby.hosting import HostedMatch
 from linbound.lobby.players import Player
 from linbound.lobby.room import Member, Room
@@ -32,6 +34,7 @@ class _Waiting:
     player: Player = field(compare=False)
     mobile: str = field(compare=False)
     since: float = field(compare=False)
+    queued: bool = field(default=False, compare=False)
     offered: bool = field(default=False, compare=False)
 
     def blocks(self, other: "_Waiting") -> bool:
@@ -42,18 +45,19 @@ class QuickMatch:
     """The queue is in order of rating, so only neighbours need comparing.
 
     It stays short, because two within the first window are paired on arrival, unless one blocks
-    the other.
+    the other. Those who are away, or are being asked if they are there, wait outside it.
     """
 
     def __init__(self, lobby: "Lobby") -> None:
         self._lobby = lobby
         self._queue: list[_Waiting] = []
         self._waiting: dict[Player, _Waiting] = {}
+        self._called: set[Player] = set()
         self._sweeps = LoopingCall(self._sweep)
         self._sweeps.clock = lobby.clock
 
     def __len__(self) -> int:
-        return len(self._queue)
+        return len(self._queue) + len(self._called)
 
     def join(self, player: Player, mobile: str) -> None:
         """Start a match with the nearest in rating who will do, or else wait."""
@@ -62,17 +66,17 @@ class QuickMatch:
             return
         account, now = player.account, self._lobby.clock.seconds()
         new = self._waiting[player] = _Waiting(account.rating, account.id, player, mobile, now)
-        insort(self._queue, new)
-        if opponent := self._opponent_for(new):
-            self._pair(opponent, new)
-        elif not self._sweeps.running:
-            self._sweeps.start(_SWEEP_SECONDS, now=False)
+        self._line_up(new)
 
     def leave(self, player: Player) -> None:
         if (waiting := self._waiting.pop(player, None)) is not None:
-            del self._queue[bisect_left(self._queue, waiting)]
-            if not self._queue and self._sweeps.running:
-                self._sweeps.stop()
+            self._step_out(waiting)
+
+    def reach_changed(self, player: Player) -> None:
+        """Pass over a player who is away, until they are back."""
+        if (waiting := self._waiting.get(player)) is not None:
+            self._step_out(waiting)
+            self._line_up(waiting)
 
     def play_computer(self, player: Player, mobile: str, strength: str) -> None:
         """Start a match against a computer."""
@@ -85,6 +89,27 @@ class QuickMatch:
         """Empty the queue."""
         for player in list(self._waiting):
             self.leave(player)
+
+    def _line_up(self, waiting: _Waiting) -> None:
+        if not self._is_there(waiting) or waiting.player in self._called:
+            return
+        waiting.queued = True
+        insort(self._queue, waiting)
+        if opponent := self._opponent_for(waiting):
+            self._call_up(opponent, waiting, since=waiting.player.connection.heard_at)
+        elif not self._sweeps.running:
+            self._sweeps.start(_SWEEP_SECONDS, now=False)
+
+    def _step_out(self, waiting: _Waiting) -> None:
+        if waiting.queued:
+            waiting.queued = False
+            del self._queue[bisect_left(self._queue, waiting)]
+            if not self._queue and self._sweeps.running:
+                self._sweeps.stop()
+
+    def _is_there(self, waiting: _Waiting) -> bool:
+        player = waiting.player
+        return self._waiting.get(player) is waiting and player.connection.reach is Reach.HERE
 
     def _opponent_for(self, one: _Waiting) -> _Waiting | None:
         at = bisect_left(self._queue, one)
@@ -100,17 +125,32 @@ class QuickMatch:
 
     def _sweep(self) -> None:
         for waiting in list(self._queue):
-            if waiting.player in self._waiting and (opponent := self._opponent_for(waiting)):
-                self._pair(waiting, opponent)
+            if waiting.queued and (opponent := self._opponent_for(waiting)):
+                self._call_up(waiting, opponent, since=self._lobby.clock.seconds())
         due = self._lobby.clock.seconds() - self._lobby.settings.battle.computer_offer_seconds
         for waiting in self._queue:
             if waiting.since <= due and not waiting.offered:
                 waiting.offered = True
                 waiting.player.connection.send(ComputerOffer(USUAL_STRENGTH).encode())
 
-    def _pair(self, one: _Waiting, other: _Waiting) -> None:
+    def _call_up(self, *pair: _Waiting, since: float) -> None:
+        """Start a pair's match once both have been heard from, at or after `since`."""
+        probes: list[Deferred[None]] = []
+        for waiting in pair:
+            self._step_out(waiting)
+            self._called.add(waiting.player)
+            if waiting.player.connection.heard_at < since:
+                probes.append(self._lobby.switchboard.reachability.probe(waiting.player.connection))
+        gatherResults(probes).addCallback(lambda _: self._pair(*pair))
+
+    def _pair(self, *pair: _Waiting) -> None:
+        self._called -= {waiting.player for waiting in pair}
+        if not all(map(self._is_there, pair)):
+            for waiting in pair:
+                self.reach_changed(waiting.player)
+            return
         room = self._new_room()
-        for waiting in one, other:
+        for waiting in pair:
             self._seat(room, waiting.player, waiting.mobile)
         HostedMatch(self._lobby, room).start()
 

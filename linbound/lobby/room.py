@@ -46,6 +46,11 @@ class Member:
     strength: str = ""
     connected: bool = True  # As the room was last told.
 
+    @property
+    def is_gone(self) -> bool:
+        """Whether this is a person for whom the others need wait no longer."""
+        return not self.strength and (self.player is None or self.player.is_gone)
+
     def describe(self) -> bytes:
         if not self.team:
             return Spectator(self.login).encode()
@@ -93,6 +98,11 @@ class Room:
         return [member for member in self.members if not member.strength]
 
     @property
+    def attending(self) -> list[Member]:
+        """The members who are not gone. The others keep their seats only until those are wanted."""
+        return [member for member in self.members if not member.is_gone]
+
+    @property
     def everyone(self) -> list[Member]:
         return self.members + self.spectators
 
@@ -105,7 +115,7 @@ class Room:
             "waiting" if self.match is None else "playing",
             self.settings.type,
             self.settings.map,
-            len(self.members),
+            len(self.attending if self.match is None else self.members),
             self.seats,
             len(self.spectators),
         )
@@ -123,7 +133,7 @@ class Room:
             raise Refusal(Status.FORBIDDEN, "Only the room's owner may do that.")
 
     def require_place_in(self, team: str) -> None:
-        sizes = self.team_sizes()
+        sizes = self.team_sizes(self.attending)
         if team not in sizes:
             raise Refusal(Status.INVALID, f"This room has no team {team}.")
         if sizes[team] >= self.settings.team_size:
@@ -138,13 +148,23 @@ class Room:
             return member
         raise Refusal(Status.NOT_FOUND, "That player is not in the room.")
 
-    def team_sizes(self) -> dict[str, int]:
-        teams = [member.team for member in self.members]
+    def require_ready(self) -> None:
+        """Refuse to start a match, unless all who would play it are here, ready and even."""
+        players = self.attending
+        if len(set(self.team_sizes(players).values())) > 1:
+            raise Refusal(Status.INVALID, "Every team needs the same number of players.")
+        if away := [member.login for member in players if not member.connected]:
+            raise Refusal(Status.INVALID, f"Away just now: {', '.join(away)}.")
+        if waiting := [m.login for m in players if not m.ready and m is not self.owner]:
+            raise Refusal(Status.INVALID, f"Not ready: {', '.join(waiting)}.")
+
+    def team_sizes(self, among: list[Member] | None = None) -> dict[str, int]:
+        teams = [member.team for member in (self.members if among is None else among)]
         return {team: teams.count(team) for team in TEAMS[: self.settings.teams]}
 
     def smallest_team(self) -> str:
-        sizes = self.team_sizes()
-        return min(sizes, key=sizes.__getitem__)
+        sizes, attending = self.team_sizes(), self.team_sizes(self.attending)
+        return min(sizes, key=lambda team: (sizes[team], attending[team]))
 
     def team_audience(self, team: str) -> Audience:
         """A team, or with no name the spectators."""
@@ -161,6 +181,7 @@ class Room:
         self.owner = self.owner or member
         self._occupy(member, player)
         self._show_mates(member)
+        self.find_owner()
 
     def return_to(self, member: Member, player: Player) -> None:
         """Give a place to its account's new login, with all that it needs to play on."""
@@ -187,16 +208,16 @@ class Room:
 
     def note_presence(self, member: Member, connected: bool) -> None:
         """Tell the room if this is news."""
-        if member.connected != connected:
+        if member.team and member.connected != connected:
             member.connected = connected
             self.audience.send(Presence(member.login, connected).encode())
 
     def find_owner(self) -> None:
         """If the owner is gone, pass the room to the longest-standing person who is here."""
-        if self.owner is not None and self.owner.player is not None:
+        if self.owner is not None and not self.owner.is_gone:
             return
         people = self.people
-        present = [member for member in people if member.player is not None]
+        present = [member for member in people if not member.is_gone]
         if people and (present or self.owner not in people):
             self.owner = (present or people)[0]
             self.audience.send(self.describe_owner())

@@ -98,6 +98,26 @@ class Rooms:
         """Put a player in the smallest team, or among the spectators."""
         team = "" if watching else room.smallest_team()
         self.seat(Member(room, player.account.id, player.login, team), player)
+        self.relieve(room, team)
+
+    def relieve(self, room: Room, team: str) -> None:
+        """If a team has one member too many, take the seat of one who is gone."""
+        if room.team_sizes().get(team, 0) > room.settings.team_size:
+            self._stand_aside(next(m for m in room.members if m.team == team and m.is_gone))
+
+    def leave_out_gone(self, room: Room) -> None:
+        """Before a match, so that nobody is booked a loss that they never saw."""
+        for member in [member for member in room.members if member.is_gone]:
+            self._stand_aside(member)
+
+    def return_to_seat(self, player: Player) -> None:
+        """Give a new login any place that was kept for its account."""
+        if (member := self.seat_of(player.account.id)) is None:
+            return
+        if member.login == player.login:
+            member.room.return_to(member, player)
+        else:  # The room knows the account by a name that it has given up.
+            self.leave(member)
 
     def seat(self, member: Member, player: Player) -> None:
         """Put a player in a place made for them."""
@@ -122,7 +142,17 @@ class Rooms:
                 if not self._by_namer[room.named_by]:
                     del self._by_namer[room.named_by]
         while room.match is None and room.spectators:
-            spectator = room.spectators[0]
-            if spectator.player is not None:
-                spectator.player.connection.send(Left(spectator.login).encode())
-            self.leave(spectator)
+            self._put_out(room.spectators[0])
+
+    def _put_out(self, member: Member) -> None:
+        if member.player is not None:
+            member.player.connection.send(Left(member.login).encode())
+        self.leave(member)
+
+    def _stand_aside(self, member: Member) -> None:
+        """Make a spectator of one who is gone, who then still finds the room."""
+        room, player = member.room, member.player
+        self._put_out(member)
+        if player is not None:
+            player.connection.send(room.info().encode())
+            self.join(room, player, watching=True)

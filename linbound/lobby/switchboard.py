@@ -9,6 +9,7 @@ from linbound.lobby.bare import BareDialect
 from linbound.lobby.connection import Connection, per_second, status_payload
 from linbound.lobby.dispatch import Dispatcher
 from linbound.lobby.outgoing import Outgoing
+from linbound.lobby.reachability import Reachability
 from linbound.net.addresses import origin_of
 from linbound.net.drops import Drop
 from linbound.net.limits import Allowance, Allowances
@@ -65,7 +66,8 @@ class Switchboard(Receiver):
         self._limits = lobby.settings.limits
         self._idle_timeout = lobby.settings.linbound.idle_timeout
         self._tokens = Tokens(token_bytes(32), self._clock.seconds())
-        self.outgoing = Outgoing(self._clock, self.close)
+        self.reachability = Reachability(self._clock, lobby.reach_changed)
+        self.outgoing = Outgoing(self._clock, self.close, self.reachability.doubt)
         self.vitals = self.outgoing.vitals
         self._dispatcher = Dispatcher(lobby, self.vitals)
         self.bare = BareDialect(lobby, self._dispatcher)
@@ -97,6 +99,8 @@ class Switchboard(Receiver):
         elif connection.peer is not peer and not self._move(connection, peer, messages, now):
             return
         connection.heard_at = now
+        if connection.doubted_at is not None:
+            self.reachability.heard(connection)
         channel = connection.channel
         if channel.take_ack(ack, ack_bits, now):
             if channel.outbox:
@@ -116,6 +120,9 @@ class Switchboard(Receiver):
         if token == ZERO_TOKEN and _is_hello(messages, len(datagram)):
             self._send(peer, encode_unnumbered(ZERO_TOKEN, _ENCRYPT))
 
+    def peer_closed(self, peer: Peer) -> None:
+        self.reachability.peer_closed(peer)
+
     def flush(self) -> None:
         self.outgoing.flush()
 
@@ -134,6 +141,7 @@ class Switchboard(Receiver):
     def logged_in(self, connection: Connection) -> None:
         """Trade a connection's login deadline for the idle timeout."""
         del self._anonymous[connection]
+        self.reachability.watch(connection)
 
     def close(self, connection: Connection, reason: CloseReason) -> None:
         """End a connection. A logout is also the answer to the current request."""
@@ -162,6 +170,7 @@ class Switchboard(Receiver):
         connection.wake_producer()
         if player is not None:
             self._lobby.depart(player, reason)
+            self.reachability.forget(connection)
 
     def stop(self) -> None:
         """Tell every client that the server is going, and leave no timer behind."""
@@ -258,7 +267,7 @@ class Switchboard(Receiver):
         token = connection.channel.token
         challenge = self._tokens.challenge(token, connection.moves, str(peer).encode())
         if any(m[2] == _PONG and compare_digest(m[5], challenge) for m in messages):
-            connection.peer = peer
+            self.reachability.move(connection, peer)
             connection.moves += 1
             connection.channel.repeat_now(now)
             self.outgoing.add(connection)

@@ -34,6 +34,11 @@ class Tracer(Receiver):
     def plaintext_refused(self, peer: Peer, datagram: bytes) -> None:
         self._service.plaintext_refused(self._watch(peer, datagram), datagram)
 
+    def peer_closed(self, peer: Peer) -> None:
+        peer = self._stand_ins.get(peer, peer)
+        peer.closed = True
+        self._service.peer_closed(peer)
+
     def flush(self) -> None:
         self._service.flush()
 

@@ -1,5 +1,6 @@
 """Measures how late the reactor runs its timers."""
 
+import time
 from collections.abc import Callable
 
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
@@ -9,9 +10,15 @@ WATCH_SECONDS = 300
 
 
 class LagProbe:
-    """It runs only for a while after each `watch`, so a daemon that nobody scrapes can sleep."""
+    """Runs for a while after each `watch`. The reactor's time omits stalls, so it uses another."""
 
-    def __init__(self, clock: IReactorTime, observe: Callable[[float], None]) -> None:
+    def __init__(
+        self,
+        clock: IReactorTime,
+        observe: Callable[[float], None],
+        real_time: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self._real_time = real_time
         self._clock = clock
         self._observe = observe
         self._until = 0.0
@@ -28,11 +35,11 @@ class LagProbe:
             self._call = None
 
     def _arm(self) -> None:
-        due = self._clock.seconds() + PROBE_SECONDS
+        due = self._real_time() + PROBE_SECONDS
         self._call = self._clock.callLater(PROBE_SECONDS, self._fire, due)
 
     def _fire(self, due: float) -> None:
-        now, self._call = self._clock.seconds(), None
-        self._observe(max(now - due, 0))
-        if now < self._until:
+        self._call = None
+        self._observe(max(self._real_time() - due, 0))
+        if self._clock.seconds() < self._until:
             self._arm()

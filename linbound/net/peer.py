@@ -41,5 +41,8 @@ class Receiver(ABC):
     def plaintext_refused(self, peer: Peer, datagram: bytes) -> None:  # noqa: B027
         """A peer that must encrypt did not. Any answer must be no longer than the datagram."""
 
+    def peer_closed(self, peer: Peer) -> None:  # noqa: B027
+        """A stream or an association has ended. Plain UDP has neither. No `flush` follows."""
+
     def flush(self) -> None:  # noqa: B027
         """A batch of datagrams has ended: send whatever it caused."""

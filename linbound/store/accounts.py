@@ -180,7 +180,7 @@ def promote_guest(
         ).rowcount
     if not changed:
         raise NotAGuest
-    tickets.end_guest_lifetime(connection, account_id, now)
+    tickets.revoke_all(connection, account_id)  # A guest's may have travelled in plaintext.
     return lock(connection, [account_id], now)[account_id]
 
 

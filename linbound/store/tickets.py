@@ -28,9 +28,10 @@ _FIND = (
     .join_from(tickets, accounts)
     .where(_OWNED, tickets.c.digest == bindparam("digest"), tickets.c.expires_at > bindparam("now"))
 )
-_SET_EXPIRY = update(tickets).values(expires_at=bindparam("expiry"))
-_EXTEND = _SET_EXPIRY.where(tickets.c.id == bindparam("ticket"))
-_SHORTEN = _SET_EXPIRY.where(_OWNED, tickets.c.expires_at > bindparam("expiry"))
+_DELETE_ONE = _DELETE_ALL.where(tickets.c.digest == bindparam("digest"))
+_EXTEND = (
+    update(tickets).values(expires_at=bindparam("expiry")).where(tickets.c.id == bindparam("ticket"))
+)
 
 
 def issue(connection: Connection, account_id: int, now: float) -> str:
@@ -64,9 +65,9 @@ def revoke_all(connection: Connection, account_id: int) -> None:
     connection.execute(_DELETE_ALL, {"owner": account_id})
 
 
-def end_guest_lifetime(connection: Connection, account_id: int, now: float) -> None:
-    """Let a former guest's tickets last no longer than a full account's."""
-    connection.execute(_SHORTEN, {"owner": account_id, "expiry": now + LIFETIME})
+def revoke(connection: Connection, account_id: int, ticket: str) -> None:
+    """Make one ticket stop working, if it is the account's."""
+    connection.execute(_DELETE_ONE, {"owner": account_id, "digest": _digest(ticket)})
 
 
 def purge_expired(connection: Connection, now: float) -> bool:

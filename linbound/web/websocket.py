@@ -38,6 +38,7 @@ class WebSocketPeer(Peer):
         self.encrypted = visitor.encrypted
         self.guests_only = not visitor.secure
         self._server = server
+        self._service = game.receiver
         self._batches = server.batches_of(game.receiver)
         self._idle_timeout = game.idle_timeout
         self._visit = visit
@@ -74,6 +75,7 @@ class WebSocketPeer(Peer):
     def connectionLost(self, reason: Failure) -> None:
         self.closed = True
         self._server.forget(self)
+        self._service.peer_closed(self)
 
     def _read(self, data: bytes) -> None:
         data, at = self._partial_frame + data, 0

@@ -1,6 +1,7 @@
 """Registering, logging in, and looking players up."""
 
-from contextlib import nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, Annotated
 
 from sqlalchemy import Connection as Transaction
@@ -12,10 +13,12 @@ from linbound.lobby.credentials import Entry, find_account
 from linbound.lobby.fields import Secret
 from linbound.lobby.players import Player
 from linbound.lobby.requests import ALWAYS, ANONYMOUS, LOGGED_IN, request
+from linbound.lobby.ties import Sanctioned
 from linbound.store import guilds
 from linbound.store.accounts import Account
-from linbound.store.standing import Guild
-from linbound.wire.codes import PROTOCOL_VERSION, Code, Refusal, Status
+from linbound.store.errors import Unconfirmed
+from linbound.store.standing import Guild, Sanction
+from linbound.wire.codes import PROTOCOL_VERSION, CloseReason, Code, Refusal, Status
 from linbound.wire.community_events import Renamed
 from linbound.wire.lobby_events import PlayerInfo
 
@@ -38,7 +41,7 @@ async def register(
     code = _required_code(lobby, invitation_code)
     name, guest = prepare_name(login), connection.player
     if guest is None or guest.account.password_hash is not None:
-        await lobby.credentials.register(connection.origin, name, password, code, None)
+        await lobby.credentials.register(connection.origin, name, password, code)
         return
     old = guest.account
     renames = name.display != old.login
@@ -46,16 +49,14 @@ async def register(
         lobby.community.require_voice(guest)  # Friends and the guild would be told the name.
     if renames and guest.member is not None:
         raise Refusal(Status.INVALID, "Leave your room before you change your name.")
-    with lobby.renaming(old) if renames else nullcontext():
-        account = await lobby.credentials.register(connection.origin, name, password, code, old)
-    # By now another login may have replaced this one.
-    if player := lobby.online.pop(old.key, None):
-        player.account = account
-        lobby.online[account.key] = player
-        if renames and isinstance(player, Player):
-            _tell_of_new_name(lobby, player, old.login)
-    else:
-        lobby.community.courier.outdate(account.id)
+    with lobby.renaming(old) if renames else nullcontext(), _changing_secrets(lobby, guest):
+        account, ticket = await lobby.credentials.sign_up(
+            connection.origin, name, password, code, old.id
+        )
+    lobby.keep_current(account)
+    connection.done(account.login, ticket)
+    if renames:
+        _tell_of_new_name(lobby, guest, old.login, account.login)
 
 
 @request(Code.LOGIN, ANONYMOUS)
@@ -109,15 +110,22 @@ async def change_password(
     require_privacy(player.connection)
     if player.account.password_hash is None:
         raise Refusal(Status.INVALID, "A guest has no password; register to choose one.")
-    origin = player.connection.origin
-    await lobby.credentials.change_password(origin, player.login, old_password, new_password)
+    origin, account_id = player.connection.origin, player.account.id
+    with _changing_secrets(lobby, player):
+        await lobby.credentials.change_password(origin, account_id, old_password, new_password)
+
+
+@request(Code.END_TICKET, ALWAYS)
+async def end_ticket(lobby: "Lobby", connection: Connection, login: str, ticket: Hidden) -> None:
+    """Make a ticket stop working, as a device does when its user logs out."""
+    await lobby.credentials.end_ticket(login, ticket)
 
 
 @request(Code.PLAYER_INFO, LOGGED_IN)
 async def player_info(lobby: "Lobby", player: Player, login: str = "") -> None:
     """Describe an account, whether or not it is online."""
     key = name_key(login) or ""
-    online = lobby.online.get(key) if login else player
+    online = lobby.logins.online_as(key) if login else player
     if isinstance(online, Player):
         account, guild = online.account, online.ties.guild
     else:
@@ -152,8 +160,23 @@ def _required_code(lobby: "Lobby", offered: str) -> str | None:
     return offered
 
 
-def _tell_of_new_name(lobby: "Lobby", player: Player, old_login: str) -> None:
-    courier, news = lobby.community.courier, Renamed(old_login, player.login).encode()
+@contextmanager
+def _changing_secrets(lobby: "Lobby", player: Player) -> Iterator[None]:
+    """A login that replaced the player's meanwhile came by the old secrets, and so must end."""
+    try:
+        yield
+    except Unconfirmed:
+        # Our copy of the account may be wrong now, and a new login reads it afresh.
+        if isinstance(login := lobby.logins.get(player.account.id), Player):
+            lobby.switchboard.close(login.connection, CloseReason.SLOW)
+        raise
+    if player.connection.closed:
+        kick = Sanctioned(None, Sanction("this account has a new password.", None), None)
+        lobby.community.courier.change([player.account.id], kick)
+
+
+def _tell_of_new_name(lobby: "Lobby", player: Player, old_login: str, login: str) -> None:
+    courier, news = lobby.community.courier, Renamed(old_login, login).encode()
     courier.update(player)
     courier.tell(player.ties.friends, news)
     if player.ties.guild:
@@ -174,8 +197,7 @@ async def _welcome(lobby: "Lobby", connection: Connection, entry: Entry) -> None
     lobby.community.arrived(player, entry.standing)
     connection.done(account.login, entry.ticket)
     connection.send(_describe(lobby, account, player.ties.guild))
-    if member := lobby.rooms.seat_of(account.id):
-        member.room.return_to(member, player)
+    lobby.rooms.return_to_seat(player)
     lobby.community.greet(player)
     await lobby.community.courier.claim(player)
 

@@ -64,7 +64,7 @@ async def invite(lobby: "Lobby", player: Player, login: str) -> None:
     community, room = lobby.community, player.seat.room
     community.require_voice(player)
     invitee_id, _ = await find_online(lobby, login)
-    if whereabouts(community.present.get(invitee_id)).room == room.number:
+    if whereabouts(lobby.logins.get(invitee_id)).room == room.number:
         raise Refusal(Status.INVALID, "That player is here already.")
     if len(room.invited) >= MAX_INVITED and invitee_id not in room.invited:
         raise Refusal(Status.FULL, "Too many players have been invited to this room.")

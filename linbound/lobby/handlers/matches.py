@@ -30,11 +30,9 @@ def start_match(lobby: "Lobby", player: Player, start: Annotated[str, one_of("st
     """Start a match, if everyone else is ready and the teams are equal."""
     room = player.seat.room
     room.require_owner(player.seat)
-    if len(set(room.team_sizes().values())) > 1:
-        raise Refusal(Status.INVALID, "Every team needs the same number of players.")
-    if waiting := [m.login for m in room.members if not m.ready and m is not room.owner]:
-        raise Refusal(Status.INVALID, f"Not ready: {', '.join(waiting)}.")
+    room.require_ready()
     lobby.spend_match_start(player)
+    lobby.rooms.leave_out_gone(room)
     HostedMatch(lobby, room).start(player.connection)
 
 

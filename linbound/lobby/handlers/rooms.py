@@ -45,7 +45,7 @@ def join_room(
 ) -> None:
     """Join the smallest team of a room."""
     room = lobby.rooms.open_to(player, room_number, password, lobby.clock.seconds())
-    if len(room.members) >= room.seats:
+    if len(room.attending) >= room.seats:
         raise Refusal(Status.FULL, "The room is full.")
     if room.match is not None:
         raise Refusal(Status.INVALID, "A match is being played in that room.")
@@ -148,6 +148,7 @@ def take_seat(
     room.audience.relay(member.describe(), player.connection)
     if moving:
         room.trade_loadouts(member)
+        lobby.rooms.relieve(room, team)
 
 
 @request(Code.MOBILE, WAITING)
@@ -196,6 +197,7 @@ def add_computer(
     team = team or room.smallest_team()
     room.require_place_in(team)
     room.audience.relay(seat_computer(room, strength, team, mobile).describe(), player.connection)
+    lobby.rooms.relieve(room, team)
 
 
 @request(Code.OWNER, SEATED)
@@ -204,7 +206,7 @@ def hand_over(lobby: "Lobby", player: Player, login: str) -> None:
     room = player.seat.room
     room.require_owner(player.seat)
     member = room.find(login)
-    if member.player is None or not member.team:
+    if member.player is None or not (member.team and member.connected):
         raise Refusal(Status.INVALID, "Only a connected player in a team can own the room.")
     room.owner = member
     room.audience.relay(room.describe_owner(), player.connection)

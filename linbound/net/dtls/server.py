@@ -116,6 +116,7 @@ class DTLSServer(Receiver):
                 del table[peer.path]
                 self._retransmissions.cancel(peer)
                 self._census.remove(peer)
+                self._service.peer_closed(peer)
 
     def _greet(self, path: Peer, datagram: bytes, random: bytes, now: float) -> None:
         hello = next(records.split(datagram), datagram)

@@ -85,6 +85,7 @@ class TLSServer(Factory):
         self.census = census
         self.drops = drops
         self.batches = batches_for(clock, service, drops)
+        self._service = service
         self._idle_timeout = idle_timeout
         self.secure = partial(accepting, current_context)
         self._connected: set[TLSPeer] = set()
@@ -104,6 +105,7 @@ class TLSServer(Factory):
         """Called by a peer that has closed."""
         self._connected.remove(peer)
         self.census.remove(peer)
+        self._service.peer_closed(peer)
 
     def deliver(self, peer: TLSPeer, datagram: bytes) -> None:
         """Pass a datagram on."""

@@ -31,6 +31,7 @@ let lastWord = "";
 
 export async function askAdmission() {
   await connection.open();
+  endDiscardedTickets().catch(() => {});
   return ask("Admission", Code.ROLE);
 }
 
@@ -51,10 +52,10 @@ export function logIn(login, password) {
 export async function signUp(login, password, code) {
   const guest = phase.value.stage === "outside" ? null : pass;
   if (!guest) await reconnect();
-  await send(Code.REGISTER, login, password, code);
+  const { fields } = await send(Code.REGISTER, login, password, code);
   if (!guest) return logIn(login, password);
+  keep({ login: fields[0], ticket: fields[1], guest: false });
   await refreshMe();
-  keep({ ...guest, login: me.value.login, guest: false });
 }
 
 /** @param {string} old @param {string} password */
@@ -66,14 +67,24 @@ export async function changePassword(old, password) {
 }
 
 export async function logOut() {
+  if (pass) remember("discarded", [...(recall("discarded") ?? []), pass]);
   keep(null);
   phase.set({ stage: "arriving" });
   // A server that cannot be told drops the connection by itself.
-  await Promise.race([send(Code.LOGOUT).catch(() => {}), pause(RETRY_MS)]);
+  const told = endDiscardedTickets().then(() => send(Code.LOGOUT));
+  await Promise.race([told.catch(() => {}), pause(RETRY_MS)]);
   connection.close();
   forgetRoom();
   trouble.set("");
   phase.set({ stage: "outside" });
+}
+
+/** A ticket is remembered until the server has ended it, which may be on a later visit. */
+async function endDiscardedTickets() {
+  for (const { login, ticket } of recall("discarded") ?? []) {
+    await send(Code.END_TICKET, login, ticket);
+  }
+  remember("discarded", null);
 }
 
 export function ownPass() {

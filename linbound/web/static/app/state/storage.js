@@ -3,6 +3,7 @@
 /**
  * @typedef {object} Stored
  * @property {{login: string, ticket: string, guest: boolean}} pass
+ * @property {{login: string, ticket: string}[]} discarded Logged out of, but not yet ended.
  * @property {string} mobile
  * @property {string} strength
  * @property {boolean} muted

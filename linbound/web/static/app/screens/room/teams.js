@@ -39,7 +39,9 @@ function team(room, letter, faces) {
   const members = [...room.seats.value.values()].filter((seat) => seat.team === letter);
   const { teamSize } = room.settings.value;
   const mine = room.mySeat;
-  const vacancy = members.length < teamSize && [
+  // The server gives away the seat of one who has been away for long enough.
+  const here = members.filter((seat) => !room.unreachable.value.has(seat.login));
+  const vacancy = here.length < teamSize && [
     mine &&
       mine.team !== letter &&
       button("Move here", () => send(Code.SEAT, letter, false), "button small"),
@@ -87,7 +89,7 @@ function seatCard(room, seat, faces) {
 
 /** @param {Room} room @param {Seat} seat */
 function standing(room, { login, ready }) {
-  if (room.unreachable.value.has(login)) return h("span", "tag hot", "Cut off");
+  if (room.unreachable.value.has(login)) return h("span", "tag hot", "Away");
   if (login === room.owner.value) return icon("crown", "Owns the room");
   return ready ? h("span", "tag good", "Ready") : h("span", "tag", "Not ready");
 }
