@@ -21,11 +21,21 @@ from linbound.net.route import Route
 from linbound.netgame.codec import Signal, State, decode
 from linbound.winter.codec import Shoot, Subscribe, encode
 from linbound.wire.envelope import MAX_DATAGRAM
-from linbound.wire.lobby_events import Chat
-from tests.support.daemons import TWISTD, launch_daemon, scratch_folder, start_daemon, start_match
+from linbound.wire.lobby_events import Chat, Presence
+from linbound.wire.match_events import Shot
+from tests.support.daemons import (
+    TWISTD,
+    connect_client,
+    launch_daemon,
+    scratch_folder,
+    spawn_daemon,
+    start_daemon,
+    start_match,
+)
 from tests.support.proxy import Proxy
 from tests.support.sockets import Socket
 from tests.support.waiting import until
+from tests.support.world import logged_in
 from tests.test_daemon import JUMPING_TWISTD
 
 HOST = "127.0.0.1"
@@ -36,6 +46,14 @@ SETTINGS = (
     "netgame.turn_ms=20",
     "winter.step_ms=20",
 )
+# twistd, in a process that loses ten minutes at each SIGUSR2.
+STALLING_TWISTD = """
+import signal, time
+real, lost = time.monotonic, []
+time.monotonic = lambda: real() + 600 * len(lost)
+signal.signal(signal.SIGUSR2, lambda *_: lost.append(print("stalled", flush=True)))
+from twisted.scripts.twistd import run; run()
+"""
 
 
 class Inbox(Receiver):
@@ -104,7 +122,34 @@ class FaultTests(TestCase):
             ann.drop()
             ann = await self.client(carrier)
             await ann.log_in_by_ticket("ann", ticket)
-            self.assertEqual((ann.match.id, len(self.daemon.linbound.lobby.online)), (match, 2))
+            self.assertEqual((ann.match.id, len(logged_in(self.daemon.linbound.lobby))), (match, 2))
+
+    async def test_closed_stream(self):
+        """On every carrier that can say so, the room hears that a player's path has closed."""
+        self.serve()
+        owner = await self.client("udp", "owner")
+        room = await owner.create_room("den")
+        for carrier in "dtls", "tls", "ws", "wss":
+            other = await self.client(carrier, f"on-{carrier}")
+            await other.join_room(room.number)
+            connection = logged_in(self.daemon.linbound.lobby)[other.login].connection
+            other.drop()
+            self.assertEqual(await owner.next_event(Presence), Presence(other.login, False))
+            self.assertTrue(connection.peer.closed)
+
+    async def test_stall(self):
+        """A shot that waits in the socket through a stall of ten minutes is played."""
+        command = [sys.executable, "-c", STALLING_TWISTD, *TWISTD[3:]]
+        daemon = await spawn_daemon(self, scratch_folder(self), command=command)
+        ann, bob = [await connect_client(self, daemon.port, name) for name in ("ann", "bob")]
+        await start_match(ann, bob)
+        await ann.until(lambda: ann.match.turn)
+        player = ann if ann.match.turn.login == "ann" else bob
+        await player.wait_for_turn()
+        daemon.transport.signalProcess(signal.SIGUSR2)
+        await daemon.expect("stalled")
+        await player.shoot(500, 90)
+        self.assertEqual((await ann.next_event(Shot)).sender, player.login)
 
     async def test_several_addresses(self):
         """A client of 127.0.0.2, which hears no other source, gets answers and later news."""

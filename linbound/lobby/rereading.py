@@ -50,7 +50,7 @@ class Rereader:
     def reread(self, account_ids: Iterable[int], show_friends: bool = False) -> None:
         """Bring players up to date, and perhaps tell them again where each friend is."""
         for account_id in account_ids:
-            if account_id in self._lobby.community.present:
+            if account_id in self._lobby.logins:
                 self._due[account_id] = show_friends or self._due.get(account_id, False)
         if not self._is_working:
             self._is_working = True
@@ -90,7 +90,7 @@ class Rereader:
             self._is_working = False
 
     async def _catch_up(self, batch: Mapping[int, bool]) -> None:
-        backend, present = self._lobby.backend, self._lobby.community.present
+        backend, present = self._lobby.backend, self._lobby.logins
         players = {each: present[each] for each in batch if each in present}
         before = {each: _state(player) for each, player in players.items()}
         known = {each: _known(player) for each, player in players.items()}

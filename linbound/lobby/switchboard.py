@@ -84,10 +84,7 @@ class Switchboard(Receiver):
         try:
             token, ack, ack_bits, messages = decode_datagram(datagram)
         except MalformedDatagram as error:
-            if datagram.startswith(MAGIC):
-                self._drops.count(Drop.MALFORMED, peer, str(error))
-            elif not self._stopped:
-                self.bare.datagram_received(peer, datagram, now)
+            self._not_an_envelope(peer, datagram, str(error), now)
             return
         outgoing = self.outgoing
         outgoing.flush_promised = True
@@ -186,6 +183,12 @@ class Switchboard(Receiver):
     def _send(self, peer: Peer, datagram: bytes) -> None:
         self.vitals.datagrams_out += 1
         peer.send(datagram)
+
+    def _not_an_envelope(self, peer: Peer, datagram: bytes, cause: str, now: float) -> None:
+        if datagram.startswith(MAGIC):
+            self._drops.count(Drop.MALFORMED, peer, cause)
+        elif not self._stopped:
+            self.bare.datagram_received(peer, datagram, now)
 
     def _take_messages(
         self, connection: Connection, messages: list[RawMessage], now: float

@@ -30,7 +30,9 @@ _FIND = (
 )
 _DELETE_ONE = _DELETE_ALL.where(tickets.c.digest == bindparam("digest"))
 _EXTEND = (
-    update(tickets).values(expires_at=bindparam("expiry")).where(tickets.c.id == bindparam("ticket"))
+    update(tickets)
+    .values(expires_at=bindparam("expiry"))
+    .where(tickets.c.id == bindparam("ticket"))
 )
 
 

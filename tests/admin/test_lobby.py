@@ -17,7 +17,7 @@ from linbound.store.tickets import DAY
 from linbound.wire.codes import CloseReason, Code, Status
 from linbound.wire.community_events import Role
 from tests.lobby.support import trade_shots
-from tests.support.world import EPOCH, PASSWORD, World
+from tests.support.world import EPOCH, PASSWORD, World, logged_in
 
 ACTIONS = ("add-user", "reset-password", "export", "delete", "drain")
 
@@ -141,7 +141,7 @@ class DeletionTests(AdminTestCase):
     def test_kept_seat(self):
         """The seat that is kept for a deleted account is given up."""
         self.world.match(self.ann, self.bob)
-        self.lobby.switchboard.close(self.lobby.online["bob"].connection, CloseReason.IDLE)
+        self.lobby.switchboard.close(logged_in(self.lobby)["bob"].connection, CloseReason.IDLE)
         self.delete("bob")
         self.assert_paid(self.ann)
 
@@ -183,7 +183,9 @@ class DeletionTests(AdminTestCase):
         self.assertEqual(
             self.bob.take().lines[-3:], ["92 ann|none||0|", "72 Owls|ann|left", "72 Owls|bob|leads"]
         )
-        self.assertEqual((self.count("reports"), self.lobby.online["bob"].ties.friends), (0, set()))
+        self.assertEqual(
+            (self.count("reports"), logged_in(self.lobby)["bob"].ties.friends), (0, set())
+        )
         self.delete("bob")
         self.assertEqual(self.count("guilds"), 0)
 

@@ -18,6 +18,7 @@ from linbound.load.tally import Tally, Timings, advice_on
 from linbound.net.route import Route
 from tests.support.daemons import Process, scratch_folder, start_daemon
 from tests.support.waiting import until
+from tests.support.world import logged_in
 
 
 class CrowdTests(TestCase):
@@ -47,7 +48,7 @@ class CrowdTests(TestCase):
         [sentence] = tally.refusals
         self.assertIn("matches_per_minute", advice_on(sentence))
         self.assertIsNotNone(tally.round_trips.percentile(50))
-        self.assertEqual(daemon.linbound.lobby.online, {})
+        self.assertEqual(logged_in(daemon.linbound.lobby), {})
 
     async def test_guests_are_reused(self):
         """A second run makes accounts only for the players that the first did not have."""
@@ -108,7 +109,7 @@ class CommandTests(TestCase):
         self.assertEqual(await load.stop(signal.SIGINT), 130, load.output)
         self.assertIn("stopped after", load.output)
         self.assertNotIn("Traceback", load.output)
-        self.assertEqual(daemon.linbound.lobby.online, {})
+        self.assertEqual(logged_in(daemon.linbound.lobby), {})
 
     async def test_turned_away(self):
         """If the first player cannot connect, the command ends with the reason."""

@@ -13,6 +13,7 @@ from tests.cluster.support import ClusterTestCase, closed, eventually, outcome, 
 from tests.store.relay import Relay
 from tests.support.daemons import start_match
 from tests.support.waiting import until
+from tests.support.world import logged_in
 
 
 async def unless_replaced(coroutine):
@@ -35,7 +36,7 @@ class AccountTests(ClusterTestCase):
             await bob.say("still there?", "ann")
             [survivor] = [each for each in everyone if each.ended is None]
             await survivor.ping()
-            self.assertEqual(sum("ann" in world.lobby.online for world in self.worlds), 1)
+            self.assertEqual(sum("ann" in logged_in(world.lobby) for world in self.worlds), 1)
 
     async def test_simultaneous_purchases(self):
         """With gold for one item, logins that each buy another at once get one between them."""

@@ -3,6 +3,7 @@
 from linbound.wire.codes import Code
 from tests.cluster.support import ClusterTestCase
 from tests.support.browser import open_page, web_url
+from tests.support.world import logged_in
 from tests.web.players import WINDOW, Person
 
 
@@ -23,14 +24,14 @@ class BrowserTests(ClusterTestCase):
         await ann.press("Enter Birch")
         await page.wait_for_url(web_url(birch, "/**"))
         await ann.is_called("ann")
-        self.assertEqual(list(birch.lobby.online), ["ann"])
+        self.assertEqual(list(logged_in(birch.lobby)), ["ann"])
 
         await bob.create_room("den", "sesame")
         await bob.invite("ann")
         await ann.sees("on Ash")
         await ann.press("Join", "#toasts")
         await ann.sees("den", ".room")
-        self.assertIn("ann", ash.lobby.online)
+        self.assertIn("ann", logged_in(ash.lobby))
         ticket = await page.evaluate("JSON.parse(localStorage['linbound.pass']).ticket")
         self.assertTrue(any("arrive=" in each for each in addresses))
         self.assertNotIn(ticket, "".join(addresses))

@@ -23,6 +23,7 @@ from linbound.wire.community_events import (
 from linbound.wire.lobby_events import Chat
 from tests.cluster.support import ClusterTestCase, befriend, closed, eventually, heard, places
 from tests.support.waiting import until
+from tests.support.world import logged_in
 
 
 class CommunityTests(ClusterTestCase):
@@ -93,7 +94,7 @@ class CommunityTests(ClusterTestCase):
         self.addCleanup(bob.drop)
         await bob.join_room(invitation.room)
         await heard(ann, Location("robert", "room", room.number, ""))
-        await until(lambda: not self.birch.lobby.online and not len(self.birch.lobby.rooms))
+        await until(lambda: not logged_in(self.birch.lobby) and not len(self.birch.lobby.rooms))
 
         later = await self.again(bob, self.cedar)
         await heard(ann, Location("robert", "lobby", 0, "Cedar"))

@@ -33,6 +33,7 @@ from tests.support.daemons import scratch_folder, spawn_daemon, start_match
 from tests.support.postgres import postgres
 from tests.support.valkey import valkey
 from tests.support.waiting import until
+from tests.support.world import logged_in
 
 
 class ProcessTests(ClusterTestCase):
@@ -177,7 +178,7 @@ class RestartTests(ClusterTestCase):
             with self.assertRaises(Disconnected):
                 await second.log_in_by_ticket("ann", ann.ticket)
             second.drop()
-            self.assertNotIn("ann", self.birch.lobby.online)
+            self.assertNotIn("ann", logged_in(self.birch.lobby))
             await ann.ping()
         finally:
             valkey().process.send_signal(signal.SIGCONT)

@@ -2,7 +2,7 @@
 
 from linbound.store import accounts
 from tests.lobby.support import LobbyTestCase, trade_shots
-from tests.support.world import PASSWORD
+from tests.support.world import PASSWORD, logged_in
 
 DAY = 24 * 60 * 60
 
@@ -106,7 +106,7 @@ class LoginTests(AccountTestCase):
         world = self.rebuild("linbound.max_players=1")
         first, second = world.player("ann"), world.player("ANN")
         self.assertEqual(first.take().lines, ["254 ann|replaced"])
-        self.assertEqual((second.request(8).code, len(world.lobby.online)), (9, 1))
+        self.assertEqual((second.request(8).code, len(logged_in(world.lobby))), (9, 1))
 
     def test_two_at_once(self):
         """Two logins at once to one account need only one place, and the later stays."""

@@ -2,6 +2,7 @@
 
 from linbound.store.errors import StoreError
 from tests.lobby.support import LobbyTestCase
+from tests.support.world import logged_in
 
 HELLO = b"\x7bhello\x00"
 LOGIN = b"\x0aann\x03correct horse\x00"
@@ -20,7 +21,7 @@ class BareTests(LobbyTestCase):
         return answer[1:2].decode()
 
     def online(self):
-        return list(self.world.lobby.online)
+        return list(logged_in(self.world.lobby))
 
     def test_hello_and_ping(self):
         """A hello gets a 200 of four fields, and an 8 an empty 9."""

@@ -5,7 +5,7 @@ from functools import partial
 from linbound.lobby import connection
 from linbound.wire.channel import LAST_ID, Channel
 from tests.lobby.support import RESET, LobbyTestCase
-from tests.support.world import PASSWORD, World, datagram, hello, message, messages_in
+from tests.support.world import PASSWORD, World, datagram, hello, logged_in, message, messages_in
 
 PING = message(0, 8, "x")
 
@@ -185,6 +185,7 @@ class MovingTests(LobbyTestCase):
     def test_unproven_path_is_not_activity(self):
         """Datagrams by an unproven path do not put off the idle timeout."""
         ann = self.world.guest("ann")
+        ann.acking = False
         self.world.advance(299)
         self.challenge(ann, self.world.peer())
         self.world.advance(2)
@@ -197,7 +198,7 @@ class ClosingTests(LobbyTestCase):
         ann, bob = self.world.guests("ann", "bob")
         answer = ann.request(255, "bob")
         self.assertEqual((answer.lines, answer.end.id), (["254 ann|logout"], 0))
-        self.assertEqual((bob.closed, list(self.world.lobby.online)), (None, ["bob"]))
+        self.assertEqual((bob.closed, list(logged_in(self.world.lobby))), (None, ["bob"]))
 
     def test_nothing_after_logout(self):
         """Requests behind a 255 are not handled."""
@@ -221,6 +222,7 @@ class ClosingTests(LobbyTestCase):
     def test_idle(self):
         """Five minutes of silence close a connection, and any datagram starts them afresh."""
         ann, bob = self.world.guests("ann", "bob")
+        ann.acking = bob.acking = False
         self.world.advance(299)
         bob.post()
         self.assertIsNone(ann.closed)

@@ -33,6 +33,8 @@ class DamageTests(LobbyTestCase):
                 world.advance(0.05)
                 if before == (world.drops.totals.total(), len(client.peer.received), client.acked):
                     self.assertEqual(decode_datagram(data)[3], [], data)
+            for client in clients:
+                client.acking = False
             world.advance(2000)
             check_empty(world)
             self.assertEqual(world.log, [])

@@ -165,4 +165,4 @@ class BlockTests(FriendTestCase):
         for client in self.ann, self.bob, self.cat:
             client.do(255)
         community = self.world.lobby.community
-        self.assertEqual((community.present, community.blockers, community.guilds), ({}, {}, {}))
+        self.assertEqual((community.blockers, community.guilds), ({}, {}))

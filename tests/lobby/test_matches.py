@@ -192,6 +192,7 @@ class AbsenceTests(LobbyTestCase):
         self.rebuild("linbound.idle_timeout=10")
         ann, bob = self.world.guests("ann", "bob")
         self.world.match(ann, bob)
+        ann.acking = False
         self.world.advance(6)
         bob.post()
         self.world.advance(6)
@@ -204,7 +205,8 @@ class AbsenceTests(LobbyTestCase):
     def test_everyone_idle(self):
         """A match that everyone has dropped out of ends, is recorded, and frees its room."""
         self.rebuild("linbound.idle_timeout=10")
-        player, _ = self.duel()
+        player, other = self.duel()
+        player.acking = other.acking = False
         self.world.advance(200)
         self.assertEqual((len(self.world.lobby.rooms), self.world.account("ann").games), (0, 1))
         self.assertEqual(self.world.return_of(player).take().codes, [0, 220])

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from linbound.identity.rating import Skill
 from tests.lobby.support import LobbyTestCase
+from tests.support.world import logged_in
 
 
 class QuickMatchTests(LobbyTestCase):
     def rated(self, login, rating):
         client = self.world.guest(login)
-        player = self.world.lobby.online[login]
+        player = logged_in(self.world.lobby)[login]
         player.account = replace(player.account, skill=Skill((rating - 1000) / 40 + 3, 1))
         self.assertEqual(player.account.rating, rating)
         return client

@@ -1,6 +1,7 @@
 """Making, listing, arranging and leaving rooms."""
 
 from tests.lobby.support import LobbyTestCase
+from tests.support.world import logged_in
 
 DEFAULTS = "215 solo|highlands|A|2|4|40|bigbomb"
 
@@ -161,11 +162,11 @@ class ArrangingTests(RoomTestCase):
         """When the owner leaves, logs out or times out, another member owns the room."""
         self.ann.do(51)
         self.bob.do(255)
-        self.world.advance(200)
-        self.dan.post()
-        self.world.advance(101)
+        self.cat.acking = False
+        self.world.advance(301)
         self.assertEqual(
-            self.dan.take().lines, ["145 ann", "59 bob", "145 bob", "59 cat", "145 cat", "59 dan"]
+            self.dan.take().lines,
+            ["145 ann", "59 bob", "145 bob", "59 cat", "57 cat|0", "59 dan", "145 cat"],
         )
 
     def test_crash_and_return(self):
@@ -176,7 +177,7 @@ class ArrangingTests(RoomTestCase):
         news = again.take()
         self.assertEqual(news.codes, [0, 220, 210, 215, 58, 58, 58, 58, 59])
         self.assertEqual((news.lines[-1], self.bob.take()), ("59 ann", []))
-        self.assertEqual(len(self.world.lobby.online), 4)
+        self.assertEqual(len(logged_in(self.world.lobby)), 4)
 
     def test_start_conditions(self):
         """A match starts once all but the owner are ready and the teams are equal."""

@@ -13,7 +13,7 @@ class LagTests(SynchronousTestCase):
     def test_lag(self):
         """A late timer is measured, and none is left once nobody watches."""
         clock, seen = Clock(), []
-        probe = lag.LagProbe(clock, seen.append)
+        probe = lag.LagProbe(clock, seen.append, clock.seconds)
         self.assertEqual(clock.getDelayedCalls(), [])
         probe.watch()
         probe.watch()

@@ -4,7 +4,7 @@ from twisted.internet.task import Clock
 from twisted.trial.unittest import SynchronousTestCase
 
 from linbound.net.resting import Resting
-from linbound.net.timers import Deadlines
+from linbound.net.timers import Deadlines, leave_out_stalls
 
 
 class DeadlineTests(SynchronousTestCase):
@@ -55,3 +55,16 @@ class RestingTests(SynchronousTestCase):
         self.assertEqual(self.rest_after(8, 2), 0)
         self.assertEqual(self.rest_after(200, 11), 0)
         self.assertEqual(self.rest_after(200, 1, seconds=30), 0)
+
+
+class StallTests(SynchronousTestCase):
+    def test_stall_is_left_out(self):
+        """Time passes as usual while the process runs, and not while it does not."""
+        clock, fired = Clock(), []
+        leave_out_stalls(clock)
+        clock.callLater(3, fired.append, "due")
+        clock.pump([0.25] * 8)
+        clock.advance(60)
+        self.assertEqual((clock.seconds(), fired), (2, []))
+        clock.pump([0.25] * 4)
+        self.assertEqual(fired, ["due"])

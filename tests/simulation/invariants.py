@@ -44,7 +44,7 @@ def check_seats(lobby):
             if player is None:
                 require(room.match is not None, "seats", f"{who} keeps a seat with no match")
             else:
-                online = lobby.online.get(player.account.key) is player
+                online = lobby.logins.get(member.account_id) is player
                 require(online and member.login == player.login, "seats", f"{who} is a ghost")
 
 
@@ -57,7 +57,7 @@ def check_gold(world):
     for account_id, amount in gold.items():
         detail = f"account {account_id} has {amount}, and rows for {earned[account_id]}"
         require(0 <= amount == earned[account_id], "gold", detail)
-    for account in (player.account for player in world.lobby.online.values()):
+    for account in (player.account for player in world.lobby.logins):
         detail = f"{account.login} has {account.gold} online, and {gold.get(account.id)} stored"
         require(account.gold == gold.get(account.id), "gold", detail)
 

@@ -13,7 +13,7 @@ from tests.simulation.invariants import rows
 from tests.simulation.network import QUALITIES, Path
 from tests.simulation.session import Session
 from tests.simulation.vocabulary import CHEAP_GOODS, ODD, fields_for
-from tests.support.world import PASSWORD
+from tests.support.world import PASSWORD, logged_in
 
 CIRCLE = 8  # People deal mostly with these few neighbours, or requests would seldom meet.
 
@@ -52,7 +52,7 @@ class Person:
 
     @property
     def _player(self):
-        player = self._network.world.lobby.online.get(name_key(self.login))
+        player = logged_in(self._network.world.lobby).get(name_key(self.login))
         return player if isinstance(player, Player) else None
 
     def _live(self):

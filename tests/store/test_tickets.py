@@ -55,11 +55,10 @@ class TicketTests(TicketTestCase):
         self.assertTrue(self.redeem(self.guest, other))
 
     def test_promotion(self):
-        """A promoted guest's ticket works on, with a full account's lifetime."""
+        """A promoted guest's ticket works no more."""
         ticket = self.issue(self.guest)
         self.db.transact(accounts.promote_guest, self.guest.id, prepare_name("bob"), "hash", NOW)
-        self.assertFalse(self.redeem(self.guest, ticket, 30))
-        self.assertTrue(self.redeem(self.guest, ticket, 29))
+        self.assertFalse(self.redeem(self.guest, ticket))
 
     def test_purge(self):
         """Purging deletes expired tickets and keeps the rest."""

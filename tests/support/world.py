@@ -90,6 +90,11 @@ def messages_in(*datagrams):
     return Messages(Message._make(raw) for each in datagrams for raw in decode_datagram(each)[3])
 
 
+def logged_in(lobby):
+    """Every login, by the key of its name."""
+    return {each.account.key: each for each in lobby.logins}
+
+
 class Messages(list):
     """Messages from the server, in order."""
 
@@ -166,6 +171,12 @@ class MemoryPeer(Peer):
         self.received.append(datagram)
         self._world.in_flight.append((self, datagram))
 
+    def close(self):
+        """End the path, as a stream ends when its tab is closed."""
+        self.closed, self.client = True, None
+        self._world.receiver.peer_closed(self)
+        self._world.settle()
+
     def exchange(self, *datagrams):
         """Send these in one batch, and return the datagrams that came back."""
         before = len(self.received)
@@ -184,6 +195,7 @@ class Client:
         self.login = self.ticket = None
         self.closed = None  # The reason in the server's 254.
         self.prompt = 0  # The ID of the last "your turn".
+        self.pings = 0  # From the server, which are left out of `heard`.
         self.last_id = 0
         self.ack = 0
         self.acked = 0  # By the server.
@@ -276,6 +288,9 @@ class Client:
                     self._unanswerable.add(message_id)
 
     def _hear(self, heard):
+        if heard.code == Code.PING and heard.id:  # The ack is answer enough.
+            self.pings += 1
+            return
         if heard.code == Code.CLOSED:
             if self.closed:
                 return

@@ -2,10 +2,12 @@
 
 from twisted.trial.unittest import TestCase
 
+from linbound.client import Refusal
 from linbound.store.authority import HOST
 from linbound.wire.lobby_events import Chat
 from tests.support.browser import PHONE, expect, web_url
 from tests.support.daemons import scratch_folder
+from tests.support.world import logged_in
 from tests.web.players import PASSWORD, Person, Playing
 
 
@@ -42,6 +44,21 @@ class AccountTests(Playing, TestCase):
         await ann.submit({"Password": "another good one"})
         await ann.is_called("ann")
         self.assertEqual(ann.page.errors, [])
+
+    async def test_log_out_ends_the_ticket(self):
+        """The key that a browser held opens nothing once Log out has been pressed."""
+        self.serve()
+        ann = await self.visit(guest="ann")
+        await ann.press("Account of ann")
+        await ann.sign_up("ann")
+        await ann.sees("Your account is ready.")
+        held = await ann.page.evaluate("JSON.parse(localStorage['linbound.pass'])")
+        await ann.page.reload()
+        await ann.press("Account of ann")
+        await ann.press("Log out")
+        await ann.find("button", "Log in").wait_for()
+        with self.assertRaisesRegex(Refusal, "ticket is wrong"):
+            await (await self.on_udp()).log_in_by_ticket("ann", held["ticket"])
 
     async def test_invitation_code(self):
         """A server that wants a code offers no guest's way in, and takes the code."""
@@ -81,7 +98,7 @@ class AccountTests(Playing, TestCase):
         await ann.sees("Closing at six.", "#toasts")
         await self.moderation.disconnect(HOST, "ann", "Cool off")
         await ann.sees("Cool off", ".entrance")
-        self.assertEqual(self.daemon.linbound.lobby.online, {})
+        self.assertEqual(logged_in(self.daemon.linbound.lobby), {})
 
     async def test_restart(self):
         """After the server restarts, the page logs in by itself and says that the room is gone."""

@@ -16,6 +16,7 @@ export const Code = Object.freeze({
   REGISTER: 21,
   TICKET_LOGIN: 22,
   GUEST_LOGIN: 24,
+  END_TICKET: 25,
   JOIN_ROOM: 49,
   CREATE_ROOM: 50,
   LEAVE_ROOM: 51,
