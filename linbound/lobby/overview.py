@@ -53,7 +53,7 @@ def find_players(lobby: "Lobby", search: str = "", room: int = 0) -> Iterable[Pl
 
 def describe(player: Player | BarePlayer) -> OnlinePlayer:
     """A row of the list of those online."""
-    login, guest = player.account.login, player.account.password_hash is None
+    login, guest = player.account.login, player.account.is_guest
     if isinstance(player, BarePlayer):
         role, place, room, peer = "", "bare", 0, player.peer
     else:

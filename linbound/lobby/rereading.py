@@ -57,7 +57,7 @@ class Rereader:
             Deferred.fromCoroutine(self._work())
 
     def reread_everyone(self, show_friends: bool = False) -> None:
-        self.reread(list(self._lobby.community.present), show_friends)
+        self.reread([each.account.id for each in self._lobby.logins], show_friends)
 
     def stop(self) -> None:
         if self._retry is not None and self._retry.active():
@@ -90,13 +90,13 @@ class Rereader:
             self._is_working = False
 
     async def _catch_up(self, batch: Mapping[int, bool]) -> None:
-        backend, present = self._lobby.backend, self._lobby.logins
-        players = {each: present[each] for each in batch if each in present}
+        backend, logins = self._lobby.backend, self._lobby.logins
+        players = {each: player for each in batch if (player := logins.get(each))}
         before = {each: _state(player) for each, player in players.items()}
         known = {each: _known(player) for each, player in players.items()}
         found = await backend.transact(_read, known, backend.wall_time())
         for each, player in players.items():
-            if present.get(each) is not player or _state(player) != before[each]:
+            if logins.get(each) is not player or _state(player) != before[each]:
                 self.reread([each], batch[each])  # What was read may be the older of the two.
             elif self._apply(player, found.get(each)) and batch[each]:
                 Deferred.fromCoroutine(self._show_friends(player, found[each]))
@@ -104,8 +104,8 @@ class Rereader:
     def _apply(self, player: Player | BarePlayer, stored: _Stored | None) -> bool:
         """Return whether the player may stay."""
         community = self._lobby.community
-        if stored is None or stored.account.login != player.account.login:
-            reason = f"your account has been {'renamed' if stored else 'deleted'}."
+        if stored is None or (player.account.is_guest and not stored.account.is_guest):
+            reason = f"your account has been {'signed up' if stored else 'deleted'}."
             community.apply(player, Sanctioned(None, Sanction(reason, None), None))
             return False
         if ban := longest(stored.standing.bans.values()):

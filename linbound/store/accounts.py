@@ -68,6 +68,10 @@ class Account:
     worn: tuple[Worn, ...] = ()
 
     @property
+    def is_guest(self) -> bool:
+        return self.password_hash is None
+
+    @property
     def rating(self) -> int:
         return STARTING_RATING if self.skill is None else self.skill.rating
 

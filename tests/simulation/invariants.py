@@ -48,6 +48,22 @@ def check_seats(lobby):
                 require(online and member.login == player.login, "seats", f"{who} is a ghost")
 
 
+def check_logins(lobby):
+    """No account is logged in twice."""
+    for connection in lobby.switchboard.connections.values():
+        if (player := connection.player) is not None:
+            known = lobby.logins.get(player.account.id) is player
+            require(known, "logins", f"{player.login} is logged in twice, or unknown to the lobby")
+
+
+def check_copies(world):
+    """Those logged in are known as the store has them. Call it while that has no work waiting."""
+    for login in world.lobby.logins:
+        account, stored = login.account, world.account(login.account.login)
+        same = stored and (stored.id, stored.is_guest) == (account.id, account.is_guest)
+        require(same and not stored.ban, "logins", f"{account} is stored as {stored}")
+
+
 def check_gold(world):
     """Call it while the store has no work waiting."""
     gold, earned = dict(rows(world, schema.accounts.c["id", "gold"])), Counter()

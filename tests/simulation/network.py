@@ -85,9 +85,15 @@ class Path(Peer):
     def send_to_server(self, datagram):
         self._network.carry(self._quality, self._reach_server, datagram)
 
+    def close(self):
+        """End as a stream does: nothing more travels, and the server is told."""
+        self.closed, self.listener = True, None
+        self._network.world.receiver.peer_closed(self)
+
     def _reach_client(self, datagram):
         if self.listener:
             self.listener(datagram)
 
     def _reach_server(self, datagram):
-        self._network.world.deliver(self, datagram)
+        if not self.closed:
+            self._network.world.deliver(self, datagram)

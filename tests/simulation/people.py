@@ -1,6 +1,7 @@
 """Simulated people, who mostly try to play and otherwise do anything."""
 
-from linbound.identity.names import name_key
+import re
+
 from linbound.lobby.players import Player
 from linbound.lobby.requests import REQUESTS, State
 from linbound.net.addresses import parse_address
@@ -13,14 +14,16 @@ from tests.simulation.invariants import rows
 from tests.simulation.network import QUALITIES, Path
 from tests.simulation.session import Session
 from tests.simulation.vocabulary import CHEAP_GOODS, ODD, fields_for
-from tests.support.world import PASSWORD, logged_in
+from tests.support.world import PASSWORD
 
 CIRCLE = 8  # People deal mostly with these few neighbours, or requests would seldom meet.
 
 _STATUSES = frozenset(Status)
 _LOGINS = Code.LOGIN, Code.TICKET_LOGIN, Code.GUEST_LOGIN
+_IN_DOUBT = re.compile(b"That may have been done")
 _TRADES = Code.BUY, Code.SELL
 _RECIPIENTS = ["ROOM", "TEAM", "CHANNEL", "#guild", "#x"]
+_MISHAPS = "crash", "rebind", "rebind", "bare login", "junk", "stream drops", "rename"
 _FIRST_HOST = parse_address("10.2.0.0")
 
 
@@ -52,7 +55,7 @@ class Person:
 
     @property
     def _player(self):
-        player = logged_in(self._network.world.lobby).get(name_key(self.login))
+        player = self._network.world.lobby.logins.get(self._account_id)
         return player if isinstance(player, Player) else None
 
     def _live(self):
@@ -78,7 +81,7 @@ class Person:
         return Path(self._network, address, random.randrange(1, 2**16), self._encrypted, quality)
 
     def _connect(self):
-        if self._random.random() < 0.5:
+        if self._path.closed or self._random.random() < 0.5:
             self._path = self._new_path()
         self._logged_in, self._prompt, self._match_id = False, 0, None
         self.session = Session(self._network, self._path, self._hear)
@@ -92,6 +95,8 @@ class Person:
             self.session.relax_acks()
         if self._ticket:
             self._ask(Code.TICKET_LOGIN, self.login, self._ticket, 1)
+        elif self._account_id in (logins := self._stored_logins()):  # A sign-up has ended it.
+            self._ask(Code.LOGIN, logins[self._account_id], PASSWORD, 1)
         elif self._random.random() < 0.5:
             self._ask(Code.GUEST_LOGIN, self.login, 1)
         else:
@@ -142,20 +147,32 @@ class Person:
                 self._ask(code, self.login + random.choice(["", "x"]), PASSWORD)
 
     def _mishap(self):
-        kind = self._random.choice(["crash", "rebind", "rebind", "bare login", "junk"])
+        kind = self._random.choice(_MISHAPS)
         self._network.note(self.login, kind)
         self._evidence.seen[kind] += 1
         if kind == "crash":
             self.session.vanish()
         elif kind == "rebind":
-            self._path = self._new_path()
-            self.session.move_to(self._path)
+            self._redial(self.session)
+        elif kind == "stream drops":
+            self._path.close()
+            self._network.after(self._random.uniform(0, 25), self._redial, self.session)
+        elif kind == "rename":
+            self._ask(Code.LEAVE_ROOM)
+            self._ask(Code.REGISTER, self.login + "x", PASSWORD)
+            if self._random.random() < 0.5:
+                self._network.after(self._random.uniform(0, 0.3), self.session.vanish)
         elif kind == "bare login":
             login = self._random.choice(self._neighbours())
             self._new_path().send_to_server(f"\n{login}\x03{PASSWORD}\0".encode())
         else:
             junk = self._random.randbytes(self._random.randrange(60))
             self._path.send_to_server(self._random.choice([b"", b"LB"]) + junk)
+
+    def _redial(self, session):
+        if not session.closed:
+            self._path = self._new_path()
+            session.move_to(self._path)
 
     def _neighbours(self):
         first = self._number - self._number % CIRCLE
@@ -189,13 +206,18 @@ class Person:
             self._ticket = None
             if not refused:
                 self._welcomed(*heard.fields)
-        elif ended in _TRADES and refused and self._logged_in:
+        elif (
+            ended in _TRADES and refused and self._logged_in and not _IN_DOUBT.match(heard.content)
+        ):
             self._evidence.unrefused_trades[self._account_id] -= 1
-        elif ended == Code.REGISTER and not refused and self._logged_in:
-            logins = dict(rows(self._network.world, schema.accounts.c["id", "login"]))
-            self.login = logins.get(self._account_id, self.login)
+        elif ended == Code.REGISTER and not refused and heard.content:
+            self._evidence.seen["signed up"] += 1
+            self.login, self._ticket = heard.fields
         elif heard.code not in _STATUSES:
             self._note(decode_event(heard), heard.id)
+
+    def _stored_logins(self):
+        return dict(rows(self._network.world, schema.accounts.c["id", "login"]))
 
     def _welcomed(self, login, ticket):
         self.login, self._ticket, self._logged_in = login, ticket, True

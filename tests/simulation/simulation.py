@@ -9,6 +9,7 @@ from twisted.logger import globalLogPublisher
 
 from linbound.store.authority import HOST
 from linbound.store.database import FILE_NAME, StoreError
+from linbound.store.errors import Unconfirmed
 from linbound.wire.codes import Refusal
 from linbound.wire.community_events import Role
 from linbound.workers import Overloaded
@@ -25,7 +26,14 @@ SETTINGS = "battle.pace=0.1", "battle.turn_seconds=5", "linbound.idle_timeout=30
 
 _CALM_SECONDS = 30
 _LONGEST_MATCH_SECONDS = 1800
-_FAULTS = {"none": 20, "store stalls": 4, "store fails": 4, "kill": 0.5, "restart": 0.5}
+_FAULTS = {
+    "none": 20,
+    "store stalls": 4,
+    "store fails": 4,
+    "commits unanswered": 4,
+    "kill": 0.5,
+    "restart": 0.5,
+}
 _TICK_SECONDS = 0.02
 
 
@@ -69,6 +77,8 @@ class Simulation:
             if self._fault in ("kill", "restart"):
                 self._reboot(orderly=self._fault == "restart")
             Deferred.fromCoroutine(self._appoint(self._random.choice(self._people).login))
+            if self._random.random() < 0.5:
+                Deferred.fromCoroutine(self._delete(self._random.choice(self._people).login))
             for _ in range(self._random.randrange(1, 30)):
                 self._run(0.2)
 
@@ -88,6 +98,7 @@ class Simulation:
             require(self.network.now < deadline, "matches", f"{len(lobby.matches)} never ended")
             self._run(10)
         invariants.check_gold(self.world)
+        invariants.check_copies(self.world)
         self.evidence.check_stored(self.world)
 
     def depart(self):
@@ -100,6 +111,7 @@ class Simulation:
         self.network.run(seconds)
         invariants.check_log(self._failures)
         invariants.check_seats(self.world.lobby)
+        invariants.check_logins(self.world.lobby)
 
     def _boot(self):
         world = World(self._scope, *SETTINGS, seed=self._random.getrandbits(64))
@@ -110,7 +122,7 @@ class Simulation:
         return world
 
     def _unreliable(self, run, database):
-        """While the store fails, transactions do all their work and then cannot commit."""
+        """Transactions do all their work, and then cannot commit or get no answer to it."""
         transact = database.transact
 
         def failing(function, *arguments, **options):
@@ -120,10 +132,16 @@ class Simulation:
 
             return transact(work)
 
+        def unanswered(function, *arguments, **options):
+            transact(function, *arguments, **options)
+            raise Unconfirmed("the connection was lost")
+
+        faults = {"store fails": failing, "commits unanswered": unanswered}
+
         def attempt(job):
             with Scope() as scope:
-                if self._fault == "store fails" and self._random.random() < 0.8:
-                    scope.patch(database, "transact", failing)
+                if self._fault in faults and self._random.random() < 0.8:
+                    scope.patch(database, "transact", faults[self._fault])
                 return job()
 
         return lambda job: run(attempt, job)
@@ -156,6 +174,11 @@ class Simulation:
         """The host makes admins, whose bans and deletions then strike at any moment."""
         with suppress(Refusal, StoreError, Overloaded):
             await self.world.lobby.community.moderation.grant(HOST, login, Role.ADMIN)
+
+    async def _delete(self, login):
+        with suppress(Refusal, StoreError, Overloaded):
+            await self.world.lobby.administration.delete(HOST, login)
+            self.evidence.seen["deleted"] += 1
 
     def _observe(self, event):
         if event.get("log_failure"):

@@ -7,6 +7,7 @@ from twisted.trial.unittest import SynchronousTestCase
 from linbound.lobby.channels import Channels
 from linbound.lobby.connection import Connection
 from linbound.lobby.lobby import Lobby
+from linbound.lobby.logins import Logins
 from linbound.lobby.recorder import Recorder
 from linbound.lobby.room import Room
 from linbound.lobby.rooms import Rooms
@@ -32,6 +33,7 @@ class SimulationTests(SynchronousTestCase):
             seen += evidence.seen + evidence.granted
             finished += len(evidence.results)
         wanted = {"crash", "rebind", "relaxed acks", "store stalls", "store fails"}
+        wanted |= {"commits unanswered", "stream drops", "rename", "signed up", "deleted"}
         wanted |= {Code.CHAT, Code.SHOT, Code.TICKET_LOGIN}
         self.assertEqual(wanted - set(seen), set())
         self.assertGreater(finished, 20)
@@ -68,6 +70,9 @@ class BrokenServerTests(SynchronousTestCase):
 
     def test_empty_room_stays(self):
         self.assert_caught("seats", Rooms, "close_if_deserted", nothing)
+
+    def test_login_is_forgotten(self):
+        self.assert_caught("logins", Logins, "add", nothing)
 
     def test_connection_is_kept(self):
         self.assert_caught("leftovers", Channels, "leave", nothing)

@@ -40,7 +40,7 @@ async def register(
     require_privacy(connection)
     code = _required_code(lobby, invitation_code)
     name, guest = prepare_name(login), connection.player
-    if guest is None or guest.account.password_hash is not None:
+    if guest is None or not guest.account.is_guest:
         await lobby.credentials.register(connection.origin, name, password, code)
         return
     old = guest.account
@@ -80,7 +80,7 @@ async def log_in_by_ticket(
     """Log in by ticket, which stays valid."""
     _check_version(version)
     entry = await lobby.credentials.enter_by_ticket(connection.origin, login, ticket)
-    if entry.account.password_hash is not None:
+    if not entry.account.is_guest:
         require_privacy(connection)
     elif not lobby.settings.community.guests:
         raise _no_guests()
@@ -108,7 +108,7 @@ async def change_password(
 ) -> None:
     """Change the password, and end every ticket."""
     require_privacy(player.connection)
-    if player.account.password_hash is None:
+    if player.account.is_guest:
         raise Refusal(Status.INVALID, "A guest has no password; register to choose one.")
     origin, account_id = player.connection.origin, player.account.id
     with _changing_secrets(lobby, player):

@@ -25,7 +25,7 @@ async def send_ticket(
 ) -> None:
     """Swap a ticket for a code that is fit for a link: it works once, soon, and on one world."""
     account = (await lobby.credentials.enter_by_ticket(connection.origin, login, ticket)).account
-    held = Pass(account.login, ticket, account.password_hash is None)
+    held = Pass(account.login, ticket, account.is_guest)
     if not held.guest:
         require_privacy(connection)
     connection.done(await lobby.community.courier.send_ahead(world, held))
