@@ -9,7 +9,6 @@ from linbound.lobby.connection import Connection
 from linbound.lobby.lobby import Lobby
 from linbound.lobby.logins import Logins
 from linbound.lobby.recorder import Recorder
-from linbound.lobby.room import Room
 from linbound.lobby.rooms import Rooms
 from linbound.lobby.switchboard import Switchboard
 from linbound.store import accounts, results
@@ -93,5 +92,5 @@ class BrokenServerTests(SynchronousTestCase):
         self.assert_caught("size", Switchboard, "datagram_received", amplify)
 
     def test_handler_raises(self):
-        self.assert_caught("exceptions", Room, "info", lambda room: 1 / 0)
+        self.assert_caught("exceptions", Rooms, "page", lambda rooms, page: 1 / 0)
         self.flushLoggedErrors(ZeroDivisionError)
