@@ -92,6 +92,8 @@ def fold(key: str) -> str:
     Lower case is not enough: "I" is the capital of "i" with or without its dot, and "SS" of "ß".
     An account has an unfolded key only if it was registered beside a namesake, when that could be.
     """
+    if key.isascii():
+        return key.lower()
     folded = key.casefold().replace("ı", "i").replace("\u02bc", "'")
     return normalize("NFC", _DOTTED_I.sub("i", folded))
 

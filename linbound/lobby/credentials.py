@@ -8,7 +8,7 @@ from sqlalchemy import Connection as Transaction
 from twisted.internet.interfaces import IReactorTime
 
 from linbound.config import LimitsSettings
-from linbound.identity.names import Name, name_key
+from linbound.identity.names import Name, fold, name_key
 from linbound.identity.passwords import hash_password, prepare_password, verify_password
 from linbound.lobby.notices import refuse_under
 from linbound.net.limits import Allowances
@@ -144,7 +144,7 @@ class Credentials:
     @contextmanager
     def _guess(self, origin: Hashable, key: str) -> Iterator[None]:
         """Count a failure. Guesses that were in flight when the limit was hit learn nothing."""
-        pair = origin, key
+        pair = origin, fold(key)
 
         def check_limits() -> None:
             now = self._clock.seconds()

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from linbound.identity.names import name_key
+from linbound.identity.names import fold, name_key
 from linbound.lobby.players import BarePlayer, Player
 from linbound.wire.operator_events import OnlinePlayer, Overview
 
@@ -43,12 +43,12 @@ def summary(lobby: "Lobby") -> Overview:
 
 def find_players(lobby: "Lobby", search: str = "", room: int = 0) -> Iterable[Player | BarePlayer]:
     """Those online, longest first. Use the result before the lobby changes."""
-    text = name_key(search) or search.casefold()
+    text = fold(name_key(search) or search)
     players: Iterable[Player | BarePlayer] = lobby.logins.online()
     if room:
         members = lobby.rooms.require(room).everyone
         players = [member.player for member in members if member.player and not member.is_gone]
-    return (player for player in players if text in player.account.key) if search else players
+    return (each for each in players if text in fold(each.account.key)) if search else players
 
 
 def describe(player: Player | BarePlayer) -> OnlinePlayer:

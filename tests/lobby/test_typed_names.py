@@ -40,11 +40,23 @@ class SpellingTests(TypedTestCase):
             self.assertEqual((await owner.player_info(typed)).login, registered)
             self.assertEqual((await owner.career(typed)).login, registered)
             self.assertEqual((await self.admin("export", typed))["account"]["login"], registered)
+            self.assertEqual(
+                [each["login"] for each in await self.admin("who", typed)], [registered]
+            )
             for spelling in typed, registered:
                 await self.assert_whisper_reaches(owner, spelling, client)
             await client.join_room(room.number)
             await owner.kick(typed)
             await client.until(lambda client=client: client.room is None)
+
+    async def test_guessing(self):
+        """Another spelling buys no more guesses at a password."""
+        await self.daemon.stopService()
+        self.start("limits.failed_logins_per_minute=1")
+        client = await connect_client(self, self.port)
+        await client.register("Irmak", PASSWORD)
+        await self.refused("Wrong password", client.log_in("irmak", "first guess"))
+        await self.refused("Too many", client.log_in("ırmak", "second guess"))
 
     async def test_guilds(self):
         [rival] = await self.guests("rival")
@@ -88,6 +100,9 @@ class NamesakeTests(TypedTestCase):
         dotted = await self.log_in("İPEK")
         await self.assert_whisper_reaches(self.guest, "İpek", dotted)
         await self.assert_whisper_reaches(self.guest, "IPEK", plain)
+        self.assertEqual(
+            {each["login"] for each in await self.admin("who", "İpek")}, {"İpek", "ipek"}
+        )
 
     async def test_in_one_room(self):
         room = await self.guest.create_room("attic")
