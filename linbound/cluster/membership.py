@@ -97,7 +97,6 @@ class Membership:
     async def leave(self) -> None:
         """Leave the list at once, after all that is waiting has been sent."""
         self._is_leaving = True
-        self._courier.rereader.stop()
         self._wake()
         await self._task
         await self._worker.stop()

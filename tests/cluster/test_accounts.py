@@ -57,8 +57,8 @@ class AccountTests(ClusterTestCase):
                 left = database.execute("SELECT gold FROM accounts").fetchone()
                 self.assertEqual(left, (gold - bought.price,))
 
-    async def test_unconfirmed_purchase(self):
-        """A purchase whose commit gets no answer is not said to have failed, and is made once."""
+    async def test_unanswered_purchase(self):
+        """A purchase whose commit gets no answer succeeds, and is made once."""
         relay = Relay(self, self.database)
         ann = await self.connect(self.start_world("Ash", f"daemon.database={relay.url}"), "ann")
         offer = next(each for each in await ann.catalogue() if each.day)
@@ -71,8 +71,8 @@ class AccountTests(ClusterTestCase):
                 return buy(*arguments)
 
             self.patch(trades, "buy", buy_unanswered)
-            refusal = await outcome(ann.buy(offer.item, "day"))
-            self.assertIn("may have been done", refusal.sentence)
+            bought = await ann.buy(offer.item, "day")
+            self.assertEqual((bought.price, relay.lose_a_commit), (offer.day, False))
             self.assertEqual(database.execute("SELECT gold FROM accounts").fetchone(), (offer.day,))
         self.assertEqual([each.item for each in await ann.inventory()], [offer.item])
 
