@@ -115,7 +115,7 @@ def websocket(data):
 
 
 _HEADERS = "Host", "Origin", "X-Forwarded-For", "X-Forwarded-Proto"
-_POLICY = Policy(WebSettings(trusted_proxies="10.0.0.1"), Settings().daemon.plaintext_from)
+_POLICY = Policy(WebSettings(trusted_proxies="10.0.0.1"), Settings().daemon.plaintext_from, ())
 
 
 @target("[::1]:6580\nhttp://[::1]:6580", "example.org\nhttps://example.org\n192.0.2.1, ::1\nhttps")
