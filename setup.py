@@ -9,6 +9,6 @@ setup(
     package_dir={"": "."},
     package_data={
         "": ["py.typed", "*.ini", "*.xml", "*.png", "*.mako", "*.html", "*.css", "*.js", "*.svg"],
-        "linbound.cluster": ["*.lua"],
+        "linbound.ops.cluster": ["*.lua"],
     },
 )

@@ -15,9 +15,9 @@ from benchmarks.report import Row
 from linbound.battle.arsenal import arsenal
 from linbound.battle.balance_file import default_balance
 from linbound.battle.computer import choose_loadout, plan_turn
+from linbound.battle.maps import GameMap, load_maps
 from linbound.battle.match import Match
 from linbound.battle.terms import Entrant, MatchRules
-from linbound.maps import GameMap, load_maps
 from linbound.wire.lobby_events import MapRow, RoomSettings, Seat
 from linbound.wire.match_events import MatchStarted
 from tools.write_events import as_decoded

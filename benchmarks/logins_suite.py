@@ -12,7 +12,7 @@ from benchmarks.report import RUNS, Row, spread
 from benchmarks.servers import Server
 from benchmarks.swarm import LOGINS_AT_ONCE
 from benchmarks.workloads import Cost, Meter, p50_and_p99_ms
-from linbound.identity.passwords import hash_password, verify_password
+from linbound.store.identity.passwords import hash_password, verify_password
 from linbound.wire.codes import PROTOCOL_VERSION, Code
 
 ACCOUNTS = 100_000

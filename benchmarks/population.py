@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from benchmarks import servers
 from benchmarks.progress_suite import fill
-from linbound.identity.passwords import hash_password
 from linbound.store import tickets
 from linbound.store.database import FILE_NAME, Database
+from linbound.store.identity.passwords import hash_password
 
 PASSWORD = "a benchmark's password"
 _COPY_TICKET = """

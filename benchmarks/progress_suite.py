@@ -16,15 +16,15 @@ from benchmarks.crowd import TICK, run_until
 from benchmarks.report import Row
 from benchmarks.servers import Server
 from benchmarks.swarm import Bot, Swarm, plain_udp
-from linbound.identity.rating import Skill
 from linbound.lobby.handlers.progress import PAGE_SIZE
+from linbound.runtime.workers import GroupingWorker
 from linbound.store import ranks, results
 from linbound.store.database import FILE_NAME, Database
+from linbound.store.identity.rating import Skill
 from linbound.store.ranks import Board
 from linbound.store.results import FinishedMatch, Outcome
 from linbound.wire.codes import Code
 from linbound.wire.envelope import encode_payload, join_fields
-from linbound.workers import GroupingWorker
 
 SIZES = (100_000, 1_000_000)
 

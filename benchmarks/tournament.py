@@ -10,11 +10,11 @@ from random import Random
 from benchmarks.auditor import Auditor
 from linbound.battle.balance import Balance
 from linbound.battle.computer import choose_loadout, plan_turn
+from linbound.battle.maps import load_maps
 from linbound.battle.match import Match
 from linbound.battle.sudden_death import SuddenDeathKind
 from linbound.battle.terms import Entrant, MatchRules, RoomType
 from linbound.battle.terrain import Mask
-from linbound.maps import load_maps
 from linbound.wire.event import Event
 
 # Players and teams. Most matches are small, as on a real server.

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, cast
 from twisted.python import usage
 
 if TYPE_CHECKING:
-    from linbound.daemon import Daemon
+    from linbound.runtime.daemon import Daemon
 
 
 class Options(usage.Options):
@@ -34,12 +34,12 @@ def makeService(options: Options) -> "Daemon":
     from twisted.internet import reactor
     from twisted.internet.defer import Deferred
 
-    from linbound.collecting import pace_collections
     from linbound.config import ConfigError, load
-    from linbound.daemon import Daemon
     from linbound.logs import as_text
     from linbound.net.timers import leave_out_stalls, use_steady_clock
-    from linbound.supervision import reload_on_hangup, tell_systemd_ready
+    from linbound.runtime.daemon import Daemon
+    from linbound.runtime.gc_tuning import pace_collections
+    from linbound.runtime.supervision import reload_on_hangup, tell_systemd_ready
 
     use_steady_clock(reactor)
     leave_out_stalls(reactor)

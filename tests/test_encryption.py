@@ -151,7 +151,7 @@ class SmallRecordTests(TestCase):
         tool = Process(self, [require_tool("openssl"), *command, *options])
         tool.transport.write(PING if options else frame(PING))
         await tool.expect(PONG.decode())
-        [[peer]] = daemon.census._by_origin.values()
+        [[peer]] = daemon.limiter._by_origin.values()
         return tool, peer
 
     async def test_dtls(self):
@@ -197,7 +197,7 @@ class ClientTests(DaemonTestCase):
 
     async def change_certificate(self):
         save(issue(), self.folder)
-        await self.daemon.keyring.reload()
+        await self.daemon.certificate_store.reload()
 
     async def test_wrong_name(self):
         """A trusted certificate for another name is refused before anything is sent."""

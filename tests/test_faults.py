@@ -12,17 +12,18 @@ from twisted.internet.defer import DeferredQueue
 from twisted.trial.unittest import TestCase
 
 from benchmarks.trials.routes import WebRoute, open_client
-from linbound.bridge import codec as bridge
 from linbound.client import Carrier, Disconnected, Trust
 from linbound.client.greeting import HELLO
 from linbound.net.drops import Drop
 from linbound.net.peer import Receiver
 from linbound.net.route import Route
 from linbound.netgame.codec import Signal, State, decode
+from linbound.winter.bridge import codec as bridge
 from linbound.winter.codec import Shoot, Subscribe, encode
 from linbound.wire.envelope import MAX_DATAGRAM
 from linbound.wire.lobby_events import Chat, Presence
 from linbound.wire.match_events import Shot
+from tests.runtime.test_daemon import JUMPING_TWISTD
 from tests.support.daemons import (
     TWISTD,
     connect_client,
@@ -36,7 +37,6 @@ from tests.support.proxy import Proxy
 from tests.support.sockets import Socket
 from tests.support.waiting import until
 from tests.support.world import logged_in
-from tests.test_daemon import JUMPING_TWISTD
 
 HOST = "127.0.0.1"
 GREETINGS = {"linbound": HELLO, "netgame": Signal.PLAY.encode(), "winter": encode(Subscribe(b""))}
@@ -82,7 +82,7 @@ class FaultTests(TestCase):
 
     def route(self, game, carrier, host=HOST, port=None):
         web, ports = self.daemon.getServiceNamed("web"), self.listeners(game)
-        trust, port = Trust(self.daemon.keyring.pair.fingerprint), port or ports.port
+        trust, port = Trust(self.daemon.certificate_store.pair.fingerprint), port or ports.port
         return {
             "udp": Route(host, port, Carrier.PLAIN),
             "dtls": Route(host, port, Carrier.DTLS, trust),

@@ -16,9 +16,9 @@ from benchmarks.trials.receipts import Receipts
 from benchmarks.trials.routes import open_client
 from benchmarks.trials.troubles import Troubles
 from linbound.client import Client, Disconnected, Refusal, Status
-from linbound.load.player import Player, Table
-from linbound.load.tally import Tally
 from linbound.net.route import Route
+from linbound.ops.load.player import Player, Table
+from linbound.ops.load.tally import Tally
 from linbound.wire.event import Event
 from linbound.wire.match_events import Results
 

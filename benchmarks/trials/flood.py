@@ -15,9 +15,9 @@ from benchmarks.trials.routes import open_client, routes_to
 from benchmarks.trials.troubles import Troubles
 from linbound.client import Trust
 from linbound.config import LimitsSettings
-from linbound.load.crowd import Crowd
-from linbound.load.guests import GuestBook
-from linbound.load.tally import Tally, Timings
+from linbound.ops.load.crowd import Crowd
+from linbound.ops.load.guests import GuestBook
+from linbound.ops.load.tally import Tally, Timings
 
 CARRIERS = ("UDP", "DTLS", "TLS")
 PLAYERS_PER_CARRIER = 30

@@ -12,13 +12,13 @@ from twisted.web.client import Agent, readBody
 
 from benchmarks.servers import Server
 from benchmarks.trials.routes import HOST, PATIENCE, routes_to
-from linbound.bridge import codec as bridge
 from linbound.client import Trust
 from linbound.net.dialing import UDPLink
 from linbound.net.peer import Peer, Receiver
 from linbound.netgame.client import Client
 from linbound.netgame.codec import Action
 from linbound.winter import codec as winter
+from linbound.winter.bridge import codec as bridge
 
 SETTINGS = ("rendezvous.enabled=yes", "rendezvous.port=0")
 _PAGES = ("/", "/site.json", "/qr.svg", "/wire/events.js", "/netgame.html")

@@ -9,18 +9,18 @@ from twisted.internet.task import Clock
 from wsproto.frame_protocol import FrameProtocol, Opcode, ParseFailed
 
 from fuzz.target import NEXT, target
-from linbound.bridge.invitation import Invitation
 from linbound.config import Settings
 from linbound.config.web import WebSettings
 from linbound.net.addresses import LAN, parse_address
-from linbound.net.census import Census
 from linbound.net.dtls import records
 from linbound.net.dtls.association import Association, AssociationEnded, new_connection
 from linbound.net.dtls.server import DTLSServer
+from linbound.net.limiter import ConnectionLimiter
 from linbound.net.origins import Origin
 from linbound.net.tls.framing import Frames
 from linbound.web.policy import Policy, Refused, Visitor
 from linbound.web.websocket import WebSocketPeer
+from linbound.winter.bridge.invitation import Invitation
 from tests.winter.support import MemoryPeer, new_drops
 
 _SECRET = b"sent by the real client"
@@ -42,7 +42,9 @@ def dtls(data):
     host, guest = _contexts()
     clock, path, service, outbox = Clock(), MemoryPeer(), Mock(), []
     drops = new_drops(clock)
-    server = DTLSServer(clock, lambda: host, service, Census(clock, drops, 9, 9), drops, 60)
+    server = DTLSServer(
+        clock, lambda: host, service, ConnectionLimiter(clock, drops, 9, 9), drops, 60
+    )
     client = Association(new_connection(guest), outbox.append)
     client.connection.set_connect_state()
     client.start()

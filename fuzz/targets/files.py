@@ -9,13 +9,13 @@ from tempfile import TemporaryDirectory
 from PIL import Image
 
 from fuzz.target import target
+from linbound.battle.host_balance import load_balance
+from linbound.battle.maps.folder import read_map
 from linbound.config import ConfigError, load
-from linbound.config.balance_file import load_balance
 from linbound.config.settings import SECTIONS
 from linbound.config.template import default_texts, effective_settings
-from linbound.maps.folder import read_map
 from linbound.net.pins import remember
-from linbound.shop.catalogue import load_catalogue
+from linbound.server.shop.catalogue import load_catalogue
 
 
 @contextmanager

@@ -7,13 +7,13 @@ from twisted.internet.defer import Deferred
 from twisted.internet.testing import StringTransport
 
 from fuzz.target import NEXT, target
-from linbound.admin.commands import Commands
-from linbound.admin.sessions import Sessions
-from linbound.cluster import letters
-from linbound.cluster.bus import Bus
-from linbound.cluster.courier import ClusterCourier
 from linbound.lobby import ties
 from linbound.lobby.moderation import parse_block
+from linbound.ops.admin.commands import Commands
+from linbound.ops.admin.sessions import Sessions
+from linbound.ops.cluster import letters
+from linbound.ops.cluster.bus import Bus
+from linbound.ops.cluster.courier import ClusterCourier
 from linbound.store.authority import HOST
 from linbound.store.standing import Guild, Sanction
 from linbound.wire.codes import Status

@@ -7,7 +7,7 @@ from random import Random
 from pydantic import ValidationError
 
 from fuzz.target import NEXT, target, text_of
-from linbound.matrix.dungeon import DungeonEscape
+from linbound.dungeon import DungeonEscape
 from linbound.matrix.events import ACTION, MEMBER, MESSAGE, POWER_LEVELS, RoomEvent, Sync
 from linbound.matrix.referee import Referee
 

@@ -6,15 +6,15 @@ from random import Random
 from twisted.internet.task import Clock
 
 from fuzz.target import NEXT, target, text_of
-from linbound.bridge import codec as bridge_codec
-from linbound.bridge.invitation import Invitation
-from linbound.bridge.rendezvous import Rendezvous
 from linbound.config import LimitsSettings
-from linbound.config.rendezvous import RendezvousSettings
 from linbound.netgame import codec as netgame_codec
 from linbound.netgame.sync import MODES
 from linbound.winter import codec as winter_codec
 from linbound.winter.audience import Audience
+from linbound.winter.bridge import codec as bridge_codec
+from linbound.winter.bridge.invitation import Invitation
+from linbound.winter.bridge.rendezvous import Rendezvous
+from linbound.winter.bridge.settings import RendezvousSettings
 from linbound.winter.server import WinterServer
 from tests.netgame.support import Server
 from tests.winter.support import MemoryPeer, new_drops

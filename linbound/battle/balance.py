@@ -16,7 +16,7 @@ from pydantic import (
     model_validator,
 )
 
-from linbound.text import require_printable, whole_number
+from linbound.wire.text import require_printable, whole_number
 
 SUPER_SHOT = 55
 WEAPONS = (1, 2, SUPER_SHOT)

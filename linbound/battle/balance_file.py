@@ -1,4 +1,4 @@
-"""Reads the game's figures. `linbound.config.balance_file.load_balance` adds a host's own."""
+"""Reads the game's figures. `linbound.battle.host_balance.load_balance` adds a host's own."""
 
 from collections.abc import Mapping
 from configparser import ConfigParser

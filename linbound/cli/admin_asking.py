@@ -6,9 +6,9 @@ from pathlib import Path
 
 import click
 
-from linbound.admin.control import CommandFailed, NotRunning, Row, ask
 from linbound.cli.config import current_configuration
 from linbound.config.errors import printable
+from linbound.ops.admin.control import CommandFailed, NotRunning, Row, ask
 
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 7 * 86400, "y": 365 * 86400}
 
@@ -40,7 +40,7 @@ def ask_store(command: str, **arguments: object) -> list[Row]:
     try:
         return ask_daemon(command, **arguments)
     except DaemonStopped:
-        from linbound.admin import stopped  # It takes longer to import than a command to run.
+        from linbound.ops.admin import stopped  # It takes longer to import than a command to run.
 
     settings = current_configuration().settings.daemon
     if current_configuration().settings.cluster.url and command in _REACH_PLAYERS:

@@ -8,8 +8,8 @@ from datetime import timedelta
 import click
 from rich.cells import cell_len
 
-from linbound.admin.control import Row
 from linbound.config.errors import printable
+from linbound.ops.admin.control import Row
 
 _TIMES = {"time", "since", "until", "last_seen"}
 

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import click
 
-from linbound.admin.control import CommandFailed
-from linbound.admin.locking import locked
-from linbound.admin.owner import as_owner_of
 from linbound.cli.config import current_configuration
 from linbound.config.errors import printable
+from linbound.ops.admin.control import CommandFailed
+from linbound.ops.admin.locking import locked
+from linbound.ops.admin.owner import as_owner_of
 from linbound.store import backups, restoring
 from linbound.store.database import StoreError, require_file, sqlite_file
 

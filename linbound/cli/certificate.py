@@ -7,7 +7,6 @@ from cryptography.hazmat.primitives.serialization import Encoding
 
 from linbound.cli.config import current_configuration
 from linbound.config.errors import printable
-from linbound.keyring import certificate_path
 from linbound.net.certificates import (
     CertificateProblem,
     fingerprint_of,
@@ -15,6 +14,7 @@ from linbound.net.certificates import (
     read_chain,
     read_pair,
 )
+from linbound.runtime.certificate_store import certificate_path
 
 
 @click.command()

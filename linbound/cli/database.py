@@ -6,12 +6,12 @@ from pathlib import Path
 import click
 from sqlalchemy import URL
 
-from linbound.admin import daily
-from linbound.admin.control import CommandFailed
-from linbound.admin.locking import locked
-from linbound.admin.owner import as_owner_of
 from linbound.cli.config import current_configuration
 from linbound.config.errors import printable
+from linbound.ops.admin import daily
+from linbound.ops.admin.control import CommandFailed
+from linbound.ops.admin.locking import locked
+from linbound.ops.admin.owner import as_owner_of
 from linbound.store import backups, migrations
 from linbound.store.database import FILE_NAME, Database, StoreError, sqlite_file
 from linbound.store.errors import Missing

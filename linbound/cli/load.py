@@ -20,10 +20,10 @@ from linbound.cli.numbers import NumberRange
 from linbound.cli.running import INTERRUPTED, run
 from linbound.client import Disconnected, Refusal
 from linbound.config.errors import printable
-from linbound.load.crowd import Crowd
-from linbound.load.guests import GuestBook
-from linbound.load.tally import Tally, advice_on
 from linbound.net.addresses import format_endpoint
+from linbound.ops.load.crowd import Crowd
+from linbound.ops.load.guests import GuestBook
+from linbound.ops.load.tally import Tally, advice_on
 from linbound.wire.codes import DEFAULT_PORT
 
 _ARRIVALS_A_SECOND = 20

@@ -14,14 +14,14 @@ SUBCOMMANDS = {
     "certificate": "linbound.cli.certificate:certificate",
     "config": "linbound.cli.config:config",
     "database": "linbound.cli.database:database",
-    "demo": "linbound.cli.demo:demo",
-    "dungeon": "linbound.cli.dungeon:dungeon",
+    "demo": "linbound.battle.terminal.demo:demo",
+    "dungeon": "linbound.dungeon.terminal.command:dungeon",
     "load": "linbound.cli.load:load",
     "matrix": "linbound.cli.matrix:matrix",
-    "netgame": "linbound.cli.netgame:netgame",
-    "replay": "linbound.cli.replay:replay",
+    "netgame": "linbound.netgame.terminal.command:netgame",
+    "replay": "linbound.battle.terminal.replay:replay",
     "restore": "linbound.cli.backup:restore",
-    "winter": "linbound.cli.winter:winter",
+    "winter": "linbound.winter.terminal.command:winter",
 }
 
 

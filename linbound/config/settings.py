@@ -14,14 +14,14 @@ from linbound.config.cluster import ClusterSettings
 from linbound.config.community import CommunitySettings
 from linbound.config.matrix import MatrixSettings
 from linbound.config.metrics import MetricsSettings
-from linbound.config.netgame import NetgameSettings
-from linbound.config.rendezvous import RendezvousSettings
 from linbound.config.retention import RetentionSettings
 from linbound.config.section import MAIN_FILE, Conflict, Frozen, Section
 from linbound.config.shop import ShopSettings
 from linbound.config.web import WebSettings
-from linbound.config.winter import WinterSettings
 from linbound.net.addresses import LAN, AddressSet
+from linbound.netgame.settings import NetgameSettings
+from linbound.winter.bridge.settings import RendezvousSettings
+from linbound.winter.settings import WinterSettings
 
 
 class DaemonSettings(Section):

@@ -18,7 +18,7 @@ from pydantic import (
 
 from linbound.config.errors import hide_password
 from linbound.net.addresses import AddressSet
-from linbound.text import printable_line, require_printable, whole_number
+from linbound.wire.text import printable_line, require_printable, whole_number
 
 MAX_NAME_BYTES = 64
 _SQLITE_PREFIX = "sqlite:///"

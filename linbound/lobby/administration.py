@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from linbound.identity.names import prepare_name
-from linbound.identity.passwords import hash_password, prepare_password
 from linbound.lobby.ties import Related, Sanctioned
 from linbound.store import authority, deletion, enrolment, export
 from linbound.store.authority import Actor
 from linbound.store.deletion import Deleted
+from linbound.store.identity.names import prepare_name
+from linbound.store.identity.passwords import hash_password, prepare_password
 from linbound.store.standing import Sanction
 from linbound.wire.community_events import GuildChange, Relation, Role
 

@@ -9,7 +9,7 @@ from linbound.lobby.dispatch import Dispatcher
 from linbound.lobby.players import BarePlayer, Player
 from linbound.net.addresses import LAN, origin_of
 from linbound.net.drops import Drop
-from linbound.net.limits import Allowances
+from linbound.net.limits import TokenBuckets
 from linbound.net.peer import Peer
 from linbound.net.timers import Deadlines
 from linbound.wire.codes import Code, Status
@@ -37,7 +37,7 @@ class BareDialect:
         self._logging_in: set[Peer] = set()
         self._expiries = Deadlines(lobby.clock, 1, self._expire)
         rate = lobby.settings.limits.messages_per_second
-        self._messages = Allowances(rate, rate * BURST_SECONDS)
+        self._messages = TokenBuckets(rate, rate * BURST_SECONDS)
 
     def datagram_received(self, peer: Peer, datagram: bytes, now: float) -> None:
         """Handle a datagram that has no envelope."""

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Container
 
-from linbound.net.limits import Allowances
+from linbound.net.limits import TokenBuckets
 from linbound.store.tickets import DAY
 from linbound.wire.codes import Code, Scope
 from linbound.wire.community_events import GUILD_SCOPE, ReportLine
@@ -27,7 +27,7 @@ class ChatMemory:
     def __init__(self, size: int) -> None:
         self._lines: deque[Line] = deque(maxlen=size)
         self.remember = self._lines.append
-        self._further_lines = Allowances(FURTHER_LINES_PER_DAY / DAY, FURTHER_LINES_PER_DAY)
+        self._further_lines = TokenBuckets(FURTHER_LINES_PER_DAY / DAY, FURTHER_LINES_PER_DAY)
 
     def quote(
         self, author_id: int, listener_id: int, origin: bytes, now: float, wall_time: float

@@ -25,7 +25,7 @@ from linbound.lobby.ties import (
     Whereabouts,
 )
 from linbound.net.addresses import origin_of
-from linbound.net.limits import Allowance, Allowances
+from linbound.net.limits import TokenBucket, TokenBuckets
 from linbound.store.addresses import Block
 from linbound.store.standing import OWN_ACCOUNT, Guild, Sanction, Standing
 from linbound.wire.codes import CloseReason, Refusal, Status
@@ -54,9 +54,9 @@ class Community:
         self.blockers: dict[int, set[Connection]] = {}  # By the account that they block.
         # By account or by origin, so that logging in again resets none of them.
         cooldown = settings.server_chat_cooldown
-        self._server_lines = Allowances(1 / cooldown, 1) if cooldown else None
-        self._approaches = Allowances(1 / SECONDS_PER_APPROACH, APPROACHES_AT_ONCE)
-        self._reports = Allowances(REPORTS_PER_HOUR / 3600, REPORTS_PER_HOUR)
+        self._server_lines = TokenBuckets(1 / cooldown, 1) if cooldown else None
+        self._approaches = TokenBuckets(1 / SECONDS_PER_APPROACH, APPROACHES_AT_ONCE)
+        self._reports = TokenBuckets(REPORTS_PER_HOUR / 3600, REPORTS_PER_HOUR)
 
     def arrived(self, player: Player, standing: Standing) -> None:
         """Give a player who has just been admitted their ties."""
@@ -119,7 +119,7 @@ class Community:
             raise Refusal(Status.BUSY, f"You may write to everyone once in {seconds} seconds.")
 
     @contextmanager
-    def approach(self, player: Player) -> Iterator[Allowance]:
+    def approach(self, player: Player) -> Iterator[TokenBucket]:
         """Count an invitation or a friend request, unless it is refused."""
         allowance = self._approaches[player.account.id]
         with self._spending(allowance, "You are asking too many people; wait a moment."):
@@ -166,7 +166,7 @@ class Community:
             self._lobby.rooms.withdraw_names(account_id)
 
     @contextmanager
-    def _spending(self, allowance: Allowance, objection: str) -> Iterator[None]:
+    def _spending(self, allowance: TokenBucket, objection: str) -> Iterator[None]:
         if not allowance.take(self._lobby.clock.seconds()):
             raise Refusal(Status.BUSY, objection)
         try:

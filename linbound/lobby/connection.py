@@ -8,7 +8,7 @@ from twisted.internet.defer import Deferred
 
 from linbound.config import LimitsSettings
 from linbound.net.addresses import origin_of
-from linbound.net.limits import Allowance
+from linbound.net.limits import TokenBucket
 from linbound.net.peer import Peer
 from linbound.wire.channel import Channel
 from linbound.wire.codes import Status
@@ -28,9 +28,9 @@ def status_payload(status: Status, *fields: object) -> bytes:
     return encode_payload(status, join_fields(fields), SERVER)
 
 
-def per_second(rate: float) -> Allowance:
+def per_second(rate: float) -> TokenBucket:
     """The allowance of one connection."""
-    return Allowance(rate, rate * BURST_SECONDS)
+    return TokenBucket(rate, rate * BURST_SECONDS)
 
 
 class Reach(Enum):

@@ -8,17 +8,17 @@ from sqlalchemy import Connection as Transaction
 from twisted.internet.interfaces import IReactorTime
 
 from linbound.config import LimitsSettings
-from linbound.identity.names import Name, fold, name_key
-from linbound.identity.passwords import hash_password, prepare_password, verify_password
 from linbound.lobby.notices import refuse_under
-from linbound.net.limits import Allowances
+from linbound.net.limits import TokenBuckets
+from linbound.runtime.workers import FairShares
 from linbound.store import accounts, invitation_codes, people, standing, tickets
 from linbound.store.accounts import Account, NameTaken, NotAGuest
 from linbound.store.authority import Subject
+from linbound.store.identity.names import Name, fold, name_key
+from linbound.store.identity.passwords import hash_password, prepare_password, verify_password
 from linbound.store.standing import Standing
 from linbound.wire.codes import Refusal, Status
 from linbound.wire.community_events import Measure
-from linbound.workers import FairShares
 
 if TYPE_CHECKING:
     from linbound.lobby.lobby import Backend
@@ -44,9 +44,9 @@ class Credentials:
         self._clock = clock
         self._backend = backend
         self._hashing = FairShares(backend.hash_worker, limits.connections_per_address)
-        self._failures_by_pair = Allowances()
-        self._failures_by_origin = Allowances()
-        self._new_accounts = Allowances()
+        self._failures_by_pair = TokenBuckets()
+        self._failures_by_origin = TokenBuckets()
+        self._new_accounts = TokenBuckets()
         self.apply_limits(limits)
 
     def apply_limits(self, limits: LimitsSettings) -> None:

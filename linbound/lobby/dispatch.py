@@ -8,12 +8,12 @@ from twisted.logger import Logger
 
 from linbound.lobby.connection import Connection, status_payload
 from linbound.lobby.requests import REQUESTS, Request, State
-from linbound.net.limits import Allowance
+from linbound.net.limits import TokenBucket
+from linbound.runtime.workers import Overloaded
 from linbound.store.errors import StoreError, Unconfirmed
 from linbound.wire.codes import Code, Refusal, Status
 from linbound.wire.envelope import MAX_CONTENT, SEPARATOR
 from linbound.wire.vitals import Vitals
-from linbound.workers import Overloaded
 
 if TYPE_CHECKING:
     from linbound.lobby.lobby import Lobby
@@ -30,7 +30,7 @@ class Dispatcher:
     def __init__(self, lobby: "Lobby", vitals: Vitals) -> None:
         self._lobby = lobby
         self._vitals = vitals
-        self._log_lines = Allowance(rate=0.2, burst=20)
+        self._log_lines = TokenBucket(rate=0.2, burst=20)
 
     def drain(self, connection: Connection, now: float) -> None:
         """Handle the connection's inbox, up to a request that has to wait."""

@@ -6,10 +6,10 @@ from twisted.internet.interfaces import IDelayedCall, IReactorTime
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
+from linbound.runtime.workers import Overloaded
 from linbound.store import addresses
 from linbound.store.addresses import Visit
 from linbound.store.errors import StoreError
-from linbound.workers import Overloaded
 
 if TYPE_CHECKING:
     from linbound.lobby.lobby import Backend

@@ -15,8 +15,8 @@ from twisted.python.failure import Failure
 # Importing these registers their requests.
 import linbound.lobby.handlers  # noqa: F401
 from linbound.battle.balance import Balance
+from linbound.battle.maps import GameMap
 from linbound.config import LimitsSettings, Settings
-from linbound.identity.levels import level_for
 from linbound.lobby.administration import Administration
 from linbound.lobby.channels import Channels
 from linbound.lobby.community import Community
@@ -34,18 +34,18 @@ from linbound.lobby.room_list import RoomList
 from linbound.lobby.rooms import Rooms
 from linbound.lobby.shop import Shop
 from linbound.lobby.switchboard import Switchboard
-from linbound.maps import GameMap
 from linbound.net.drops import Drops
-from linbound.net.limits import Allowances, Occupancy
-from linbound.shop.catalogue import Item
+from linbound.net.limits import Occupancy, TokenBuckets
+from linbound.runtime.workers import Runner
+from linbound.server.shop.catalogue import Item
 from linbound.store.accounts import Account
 from linbound.store.database import Database
 from linbound.store.errors import Unconfirmed
+from linbound.store.identity.levels import level_for
 from linbound.wire.channel import WINDOW
 from linbound.wire.codes import PROTOCOL_VERSION, CloseReason, Refusal, Status
 from linbound.wire.community_events import Notice
 from linbound.wire.lobby_events import ServerInfo
-from linbound.workers import Runner
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -107,7 +107,7 @@ class Lobby:
         self._renaming: set[int] = set()
         self.occupancy = Occupancy(settings.limits.connections_per_address)
         starts = settings.limits.matches_per_minute
-        self._match_starts = Allowances(starts / 60, starts)
+        self._match_starts = TokenBuckets(starts / 60, starts)
         self.credentials = Credentials(clock, backend, settings.limits)
         self.switchboard = Switchboard(self)
         self.channels = Channels(clock, self.switchboard.outgoing)
@@ -132,7 +132,7 @@ class Lobby:
         """Take on new limits while running."""
         self.settings = self.settings.model_copy(update={"limits": limits})
         self.occupancy.limit = limits.connections_per_address
-        self._match_starts = Allowances(limits.matches_per_minute / 60, limits.matches_per_minute)
+        self._match_starts = TokenBuckets(limits.matches_per_minute / 60, limits.matches_per_minute)
         self.switchboard.apply_limits(limits)
         self.credentials.apply_limits(limits)
 

@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-from linbound.lobby import fields
 from linbound.lobby.courier import Courier
 from linbound.lobby.last_seen import LastSeen
 from linbound.lobby.ties import Appointed, Change, Sanctioned, Unmuted
@@ -13,6 +12,7 @@ from linbound.store.authority import Actor
 from linbound.store.sanctions import Target
 from linbound.store.standing import Sanction
 from linbound.store.tickets import DAY
+from linbound.wire import fields
 from linbound.wire.codes import Refusal, Status
 from linbound.wire.community_events import (
     AddressUse,

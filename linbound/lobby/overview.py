@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from linbound.identity.names import fold, name_key
 from linbound.lobby.players import BarePlayer, Player
+from linbound.store.identity.names import fold, name_key
 from linbound.wire.operator_events import OnlinePlayer, Overview
 
 if TYPE_CHECKING:

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 from twisted.logger import Logger
 
+from linbound.runtime.workers import Overloaded
 from linbound.store import replays, tickets, tidying
 from linbound.store.errors import StoreError
-from linbound.workers import Overloaded
 
 if TYPE_CHECKING:
     from linbound.lobby.lobby import Lobby

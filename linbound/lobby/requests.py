@@ -6,9 +6,9 @@ from enum import IntEnum
 from inspect import Parameter, signature
 from typing import Any, TypeVar, get_args
 
-from linbound.lobby.fields import Secret
 from linbound.wire.codes import Code, Refusal, Status
 from linbound.wire.envelope import SEPARATOR
+from linbound.wire.fields import Secret
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 

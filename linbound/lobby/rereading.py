@@ -11,12 +11,12 @@ from twisted.internet.interfaces import IDelayedCall
 from linbound.lobby.players import BarePlayer, Player
 from linbound.lobby.ties import Appointed, Enrolled, Related, Sanctioned
 from linbound.net.addresses import origin_of
+from linbound.runtime.workers import Overloaded
 from linbound.store import accounts, contacts, standing
 from linbound.store.accounts import Account
 from linbound.store.errors import StoreError
 from linbound.store.standing import Sanction, Standing, longest
 from linbound.wire.community_events import Location, Measure, Relation
-from linbound.workers import Overloaded
 
 if TYPE_CHECKING:
     from linbound.lobby.lobby import Lobby

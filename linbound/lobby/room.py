@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from linbound.battle.terms import DEFAULT_MOBILE
-from linbound.identity.names import fold, name_key
 from linbound.lobby.connection import Audience
 from linbound.lobby.outgoing import Outgoing
 from linbound.lobby.players import Player
+from linbound.store.identity.names import fold, name_key
 from linbound.wire.codes import Refusal, Status
 from linbound.wire.lobby_events import (
     AllowedItems,

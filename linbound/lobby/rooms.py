@@ -6,11 +6,11 @@ from hmac import compare_digest
 from itertools import count
 from math import ceil
 
-from linbound.identity.passwords import normalize_password
 from linbound.lobby.outgoing import Outgoing
 from linbound.lobby.players import Player
 from linbound.lobby.room import Member, Room
-from linbound.net.limits import Allowances
+from linbound.net.limits import TokenBuckets
+from linbound.store.identity.passwords import normalize_password
 from linbound.wire.codes import Refusal, Status
 from linbound.wire.lobby_events import Left, RoomSettings
 
@@ -34,7 +34,7 @@ class Rooms:
         self._by_namer: dict[int, set[Room]] = {}
         self._sorted_numbers: list[int] = []
         self._seats: dict[int, Member] = {}
-        self._guesses = Allowances(GUESSES_PER_MINUTE / 60, GUESSES_PER_MINUTE)
+        self._guesses = TokenBuckets(GUESSES_PER_MINUTE / 60, GUESSES_PER_MINUTE)
 
     def __iter__(self) -> Iterator[Room]:
         return iter(list(self._by_number.values()))

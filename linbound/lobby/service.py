@@ -10,18 +10,18 @@ from twisted.application.service import Service
 from twisted.internet.defer import Deferred
 from twisted.logger import Logger
 
+from linbound.battle.host_balance import load_balance
+from linbound.battle.maps import load_maps
 from linbound.config import Settings
-from linbound.config.balance_file import load_balance
-from linbound.listeners import Listeners
 from linbound.lobby.courier import Courier
 from linbound.lobby.lobby import Backend, Lobby
 from linbound.lobby.trace import Tracer
-from linbound.maps import load_maps
 from linbound.net.drops import Drops
 from linbound.net.peer import Receiver
-from linbound.shop.catalogue import load_catalogue
-from linbound.state import State
-from linbound.workers import Worker
+from linbound.runtime.listeners import Listeners
+from linbound.runtime.state import State
+from linbound.runtime.workers import Worker
+from linbound.server.shop.catalogue import load_catalogue
 
 MAX_WAITING_HASHES = 512
 

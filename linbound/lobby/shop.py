@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from linbound.battle.bonuses import Bonuses
-from linbound.shop.catalogue import SLOTS, Item
+from linbound.server.shop.catalogue import SLOTS, Item
 from linbound.store.accounts import Account
 
 

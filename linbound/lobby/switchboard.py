@@ -12,7 +12,7 @@ from linbound.lobby.outgoing import Outgoing
 from linbound.lobby.reachability import Reachability
 from linbound.net.addresses import origin_of
 from linbound.net.drops import Drop
-from linbound.net.limits import Allowance, Allowances
+from linbound.net.limits import TokenBucket, TokenBuckets
 from linbound.net.peer import Peer, Receiver
 from linbound.net.timers import Deadlines
 from linbound.wire.channel import Rejection
@@ -51,7 +51,7 @@ _CROWDED = status_payload(Status.FULL, "There are too many connections from your
 class _Farewell(NamedTuple):
     peer: Peer
     datagram: bytes
-    repeats: Allowance  # Or a client that acks it would keep us both busy.
+    repeats: TokenBucket  # Or a client that acks it would keep us both busy.
 
 
 class Switchboard(Receiver):
@@ -76,7 +76,7 @@ class Switchboard(Receiver):
         self._expiries = Deadlines(self._clock, 0.25, self._expire)
         self._farewells: dict[bytes, _Farewell] = {}
         self._farewell_expiries = Deadlines(self._clock, 1, self._forget_farewells)
-        self._openings = Allowances(*_opening_rate(self._limits))
+        self._openings = TokenBuckets(*_opening_rate(self._limits))
         self._stopped = False
 
     def datagram_received(self, peer: Peer, datagram: bytes, now: float) -> None:
@@ -149,7 +149,7 @@ class Switchboard(Receiver):
         payload = Closed(player.login if player else "", reason).encode()
         if reason is CloseReason.LOGOUT and connection.request is not None:
             payload = in_response_to(connection.request[0], payload)
-        farewell = _Farewell(connection.peer, channel.unnumbered(payload), Allowance(10, 20))
+        farewell = _Farewell(connection.peer, channel.unnumbered(payload), TokenBucket(10, 20))
         for datagram in *channel.transmit(now), farewell.datagram:
             self._send(connection.peer, datagram)
         self._farewells[channel.token] = farewell

@@ -7,7 +7,7 @@ from twisted.logger import Logger
 
 from linbound.lobby.requests import REQUESTS
 from linbound.net.addresses import AddressSet
-from linbound.net.limits import Allowance
+from linbound.net.limits import TokenBucket
 from linbound.net.peer import Peer, Receiver
 from linbound.wire.codes import Code, Status
 from linbound.wire.envelope import SEPARATOR, MalformedDatagram, Message, decode_datagram
@@ -26,7 +26,7 @@ class Tracer(Receiver):
         self._traced = traced
         self._clock = clock
         self._stand_ins: WeakValueDictionary[Peer, Peer] = WeakValueDictionary()
-        self._datagrams = Allowance(rate=100, burst=2000)
+        self._datagrams = TokenBucket(rate=100, burst=2000)
 
     def datagram_received(self, peer: Peer, datagram: bytes, now: float) -> None:
         self._service.datagram_received(self._watch(peer, datagram), datagram, now)

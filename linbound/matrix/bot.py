@@ -15,16 +15,16 @@ from twisted.python.failure import Failure
 
 from linbound.config.errors import printable
 from linbound.config.matrix import MatrixSettings
+from linbound.game import Game
 from linbound.matrix.commands import parse
 from linbound.matrix.doorman import Doorman
 from linbound.matrix.feed import Batch, Feed
-from linbound.matrix.game import Game
 from linbound.matrix.homeserver import POLL_SECONDS, Homeserver
 from linbound.matrix.publisher import Publisher
 from linbound.matrix.referee import GREETING, Outcome, Referee
 from linbound.matrix.rooms import Room
 from linbound.matrix.tables import Table
-from linbound.net.limits import Allowance
+from linbound.net.limits import TokenBucket
 from linbound.store import matrix as store
 
 Transact = Callable[..., Deferred[Any]]
@@ -64,8 +64,8 @@ class Bot:
         self._write_mark = write_mark
         self._forgotten_until = forgotten_until
         self._caught_up = False
-        self._purges = Allowance(1 / _PURGE_SECONDS, 1)
-        self._log_lines = Allowance(_LOG_LINES_PER_MINUTE / 60, _LOG_LINES_PER_MINUTE)
+        self._purges = TokenBucket(1 / _PURGE_SECONDS, 1)
+        self._log_lines = TokenBucket(_LOG_LINES_PER_MINUTE / 60, _LOG_LINES_PER_MINUTE)
         rooms = {room_id: _ROOM.validate_json(each) for room_id, each in saved.rooms.items()}
         tables = {room_id: _TABLE.validate_json(each) for room_id, each in saved.games.items()}
         self._referee = Referee(

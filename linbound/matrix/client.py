@@ -7,8 +7,8 @@ from typing import Any
 
 from twisted.internet.task import deferLater
 
+from linbound.game import State
 from linbound.matrix.events import ACTION, CREATE, GAME, MADE_FOR, RoomEvent, RoomNews
-from linbound.matrix.game import State
 from linbound.matrix.homeserver import (
     POLL_SECONDS,
     Homeserver,

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from linbound.game import Arguments, Game, Refused
 from linbound.matrix.events import ACTION, MESSAGE, RoomEvent
-from linbound.matrix.game import Arguments, Game, Refused
 
 PREFIX = "!"
 OWN_VERBS = {

@@ -8,7 +8,7 @@ from twisted.internet.interfaces import IReactorTime
 from linbound.matrix.events import GAME, MADE_FOR
 from linbound.matrix.homeserver import Homeserver, Rejected
 from linbound.matrix.outbox import Outbox
-from linbound.net.limits import Allowances
+from linbound.net.limits import TokenBuckets
 
 ROOMS_PER_HOUR = 10
 _MAX_WAITING_EXITS = 1000
@@ -30,7 +30,7 @@ class Doorman:
         self._shut_out = shut_out
         # Apart, so that a flood of unwanted invitations delays no wanted one.
         self._joins, self._exits, self._creations = Outbox(clock), Outbox(clock), Outbox(clock)
-        self._allowances = Allowances(ROOMS_PER_HOUR / 3600, ROOMS_PER_HOUR)
+        self._allowances = TokenBuckets(ROOMS_PER_HOUR / 3600, ROOMS_PER_HOUR)
 
     def stop(self) -> None:
         """Abandon all that is not done."""

@@ -17,8 +17,8 @@ from zope.interface import implementer
 
 from linbound import __version__
 from linbound.config.errors import printable
+from linbound.game import State
 from linbound.matrix.events import Page, RoomEvent, Sync
-from linbound.matrix.game import State
 
 M = TypeVar("M", bound=BaseModel)
 

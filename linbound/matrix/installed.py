@@ -4,9 +4,9 @@ from importlib.metadata import entry_points
 
 from twisted.logger import Logger
 
+from linbound.dungeon import DungeonEscape
+from linbound.game import Game
 from linbound.matrix.commands import OWN_VERBS
-from linbound.matrix.dungeon import DungeonEscape
-from linbound.matrix.game import Game
 from linbound.matrix.rooms import DEFAULT_GAME
 
 GROUP = "linbound.matrix_games"
@@ -27,7 +27,7 @@ def installed_games() -> dict[str, Game]:
 
 def _checked(game: object) -> Game:
     if not isinstance(game, Game) or not game.title:
-        raise TypeError("a game is a subclass of linbound.matrix.game.Game, with a title")
+        raise TypeError("a game is a subclass of linbound.game.Game, with a title")
     for verb, arguments in game.verbs.items():
         if verb in OWN_VERBS or verb.split() != [verb.lower()]:
             raise ValueError(f"{verb!r} is the bot's own verb, or is not one word in lower case")

@@ -3,8 +3,8 @@
 import re
 from html import escape
 
-from linbound.matrix.game import State
-from linbound.text import is_printable
+from linbound.game import State
+from linbound.wire.text import is_printable
 
 MAX_NAME_CHARACTERS = 32
 _ROOM_MENTION = re.compile("@(?=room)", re.IGNORECASE)

@@ -10,7 +10,7 @@ from twisted.logger import Logger
 
 from linbound.config.errors import printable
 from linbound.matrix.homeserver import MatrixError, RateLimited, Rejected, retry_delays
-from linbound.net.limits import Allowance
+from linbound.net.limits import TokenBucket
 
 Job = Callable[[], Coroutine[Any, Any, None]]
 
@@ -32,8 +32,8 @@ class Outbox:
         self._delays: dict[Hashable, Iterator[float]] = {}
         self._width = _MOST_AT_ONCE
         self._dispatching = False
-        self._warnings = Allowance(1 / 60, 10)
-        self._reminders = Allowance(1 / 3600, 1)
+        self._warnings = TokenBucket(1 / 60, 10)
+        self._reminders = TokenBucket(1 / 3600, 1)
 
     def __len__(self) -> int:
         return len(self._jobs)

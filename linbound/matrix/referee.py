@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from random import Random
 
+from linbound.game import Action, Event, Game, Joined, Left, Refused, TimeUp
 from linbound.matrix.commands import OWN_VERBS, Command, help_text, parse
 from linbound.matrix.events import CREATE, ENCRYPTION, MEMBER, POWER_LEVELS, RoomEvent
-from linbound.matrix.game import Action, Event, Game, Joined, Left, Refused, TimeUp
 from linbound.matrix.rooms import DEFAULT_GAME, Room
 from linbound.matrix.tables import Faulty, Table
 

@@ -20,10 +20,10 @@ from linbound.matrix.homeserver import (
     retry_delays,
 )
 from linbound.matrix.installed import installed_games
-from linbound.state import State
+from linbound.runtime.state import State
+from linbound.runtime.workers import Overloaded
 from linbound.store import matrix as store
 from linbound.store.errors import StoreError
-from linbound.workers import Overloaded
 
 
 class MatrixService(Service):

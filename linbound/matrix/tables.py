@@ -7,8 +7,8 @@ from math import inf
 from random import Random
 from typing import Self, TypeVar
 
+from linbound.game import Event, Game, Joined, Left, Refused, State
 from linbound.matrix import messages
-from linbound.matrix.game import Event, Game, Joined, Left, Refused, State
 
 T = TypeVar("T")
 

@@ -7,7 +7,7 @@ from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
 from linbound.net.addresses import AddressSet
-from linbound.net.limits import Allowance
+from linbound.net.limits import TokenBucket
 from linbound.net.peer import Peer
 
 
@@ -55,8 +55,8 @@ class Drops:
         self._reported: Counter[Drop] = Counter()
         self._clock = clock
         self._traced = traced
-        self._lines = Allowance(rate=20, burst=200)
-        self._tracebacks = Allowance(rate=0.1, burst=10)
+        self._lines = TokenBucket(rate=20, burst=200)
+        self._tracebacks = TokenBucket(rate=0.1, burst=10)
 
     def count(self, reason: Drop, peer: Peer, detail: str = "") -> None:
         """Note one drop. The detail must hold nothing that the peer sent."""

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from math import inf
 
 
-class Allowance:
+class TokenBucket:
     """A token bucket that holds `burst` and gains `rate` a second."""
 
     __slots__ = ("_full_at", "_interval", "_slack")
@@ -35,14 +35,14 @@ class Allowance:
         self._full_at -= self._interval
 
 
-class Allowances:
+class TokenBuckets:
     """An allowance for each key. Past `capacity` keys, the longest unused is forgotten."""
 
     def __init__(self, rate: float = 1, burst: float = 1, capacity: int = 32768) -> None:
         self._rate = rate
         self._burst = burst
         self._capacity = capacity
-        self._by_key: OrderedDict[Hashable, Allowance] = OrderedDict()
+        self._by_key: OrderedDict[Hashable, TokenBucket] = OrderedDict()
 
     def set_rate(self, rate: float, burst: float) -> None:
         """Give every key a new allowance, unless these are the figures that it has."""
@@ -55,11 +55,11 @@ class Allowances:
         allowance = self._by_key.get(key)
         return allowance is None or allowance.available(now)
 
-    def __getitem__(self, key: Hashable) -> Allowance:
+    def __getitem__(self, key: Hashable) -> TokenBucket:
         if key in self._by_key:
             self._by_key.move_to_end(key)
         else:
-            self._by_key[key] = Allowance(self._rate, self._burst)
+            self._by_key[key] = TokenBucket(self._rate, self._burst)
             if len(self._by_key) > self._capacity:
                 self._by_key.popitem(last=False)
         return self._by_key[key]

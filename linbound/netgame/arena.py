@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from linbound.net.limits import Allowance
+from linbound.net.limits import TokenBucket
 from linbound.net.peer import Peer
 from linbound.netgame import rules
 from linbound.netgame.codec import MAX_PLAYERS, TIMESTAMPS, Place, State
@@ -16,7 +16,7 @@ class Subscriber:
 
     __slots__ = ("acted_in", "arena", "peer", "player", "requests", "seated_in")
 
-    def __init__(self, peer: Peer, arena: "Arena", requests: Allowance) -> None:
+    def __init__(self, peer: Peer, arena: "Arena", requests: TokenBucket) -> None:
         self.peer = peer
         self.arena = arena
         self.requests = requests

@@ -8,16 +8,16 @@ from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
 from linbound.config import LimitsSettings
-from linbound.config.netgame import NetgameSettings
 from linbound.net.addresses import origin_of
 from linbound.net.drops import Drop, Drops
 from linbound.net.leases import Leases
-from linbound.net.limits import Allowance, Allowances, Occupancy
+from linbound.net.limits import Occupancy, TokenBucket, TokenBuckets
 from linbound.net.peer import Peer, Receiver
 from linbound.net.timers import Deadlines
 from linbound.netgame.arena import REMEMBERED_TURNS, Arena, Subscriber
 from linbound.netgame.codec import MAX_PLAYERS, TILES, TIMESTAMPS, Do, Malformed, Signal, decode
 from linbound.netgame.rules import EMPTY
+from linbound.netgame.settings import NetgameSettings
 from linbound.netgame.sync import MAX_AGE, Sync
 
 SILENCE_SECONDS = 30
@@ -54,7 +54,7 @@ class Game(Receiver):
         self._requests_per_second = limits.messages_per_second
         per_address = limits.connections_per_address
         self._occupancy = Occupancy(per_address)
-        self._arrivals = Allowances(max(per_address / 8, 4), max(2 * per_address, 32))
+        self._arrivals = TokenBuckets(max(per_address / 8, 4), max(2 * per_address, 32))
         tick = self._turn_seconds / _TICKS_A_TURN
         self.patience = min(tick, _MOST_PATIENCE)
         self._turns = Deadlines(clock, tick, self._turns_due)
@@ -137,7 +137,7 @@ class Game(Receiver):
             self._drops.count(Drop.TOO_MANY_SUBSCRIPTIONS, peer, "connections_per_address")
             return None
         rate = self._requests_per_second
-        subscriber = Subscriber(peer, self.arenas[0], Allowance(rate, rate * _BURST_SECONDS))
+        subscriber = Subscriber(peer, self.arenas[0], TokenBucket(rate, rate * _BURST_SECONDS))
         self.subscribers[peer] = subscriber
         self._spectators += 1
         self._enter(subscriber, now)

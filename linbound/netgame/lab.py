@@ -6,8 +6,8 @@ from random import Random
 
 from twisted.internet.task import Clock
 
-from linbound.config.netgame import NetgameSettings
 from linbound.netgame.codec import Action, Do, State, decode
+from linbound.netgame.settings import NetgameSettings
 from linbound.netgame.simulation import Computer, Network, Simulation
 from linbound.netgame.sync import MAX_AGE, MODES, Sync
 

@@ -9,11 +9,11 @@ from twisted.application.service import Service
 from twisted.internet.defer import Deferred
 
 from linbound.config import Configuration
-from linbound.config.netgame import read_map
-from linbound.listeners import Carriers, Listeners
 from linbound.netgame.game import SILENCE_SECONDS, Game
 from linbound.netgame.rules import new_board
+from linbound.netgame.settings import read_map
 from linbound.netgame.sync import MODES
+from linbound.runtime.listeners import Carriers, Listeners
 
 
 def configured_board(configuration: Configuration) -> bytes:

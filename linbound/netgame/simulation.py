@@ -8,13 +8,13 @@ from random import Random
 from twisted.internet.interfaces import IReactorTime
 
 from linbound.config import LimitsSettings
-from linbound.config.netgame import NetgameSettings
 from linbound.net.addresses import AddressSet
 from linbound.net.drops import Drops
 from linbound.net.peer import Peer
 from linbound.netgame.computer import choose_action
 from linbound.netgame.game import Game
 from linbound.netgame.pilot import Pilot
+from linbound.netgame.settings import NetgameSettings
 from linbound.netgame.sync import Sync
 
 _TICK_SECONDS = 0.25

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, bindparam, insert, or_, select, update
 from sqlalchemy.exc import IntegrityError
 
-from linbound.identity.levels import STARTING_POINTS
-from linbound.identity.names import Name, name_key
-from linbound.identity.rating import STARTING_RATING, Skill
 from linbound.store import names, ranks, tickets
 from linbound.store.errors import NameTaken, NotAGuest
+from linbound.store.identity.levels import STARTING_POINTS
+from linbound.store.identity.names import Name, name_key
+from linbound.store.identity.rating import STARTING_RATING, Skill
 from linbound.store.ranks import Board, Entry
 from linbound.store.schema import accounts, bans
 

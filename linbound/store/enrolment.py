@@ -2,10 +2,10 @@
 
 from sqlalchemy import Connection
 
-from linbound.identity.names import Name
 from linbound.store import accounts, authority
 from linbound.store.authority import Actor, Subject
 from linbound.store.errors import NameTaken
+from linbound.store.identity.names import Name
 from linbound.store.people import Person
 from linbound.wire.codes import Refusal, Status
 from linbound.wire.community_events import Role

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from sqlalchemy import Connection, delete, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
-from linbound.identity.names import Name, name_key
 from linbound.store import contacts, names, people
+from linbound.store.identity.names import Name, name_key
 from linbound.store.people import Person
 from linbound.store.schema import accounts
 from linbound.store.schema.community import guild_invitations, guild_members, guilds

@@ -2,7 +2,7 @@
 
 from sqlalchemy import ColumnElement, Connection, Table, bindparam, func, select
 
-from linbound.identity.names import Name, fold, name_key
+from linbound.store.identity.names import Name, fold, name_key
 
 
 def key_matches(table: Table) -> ColumnElement[bool]:

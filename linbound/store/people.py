@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, func, select
 
-from linbound.identity.names import name_key
 from linbound.store import names
+from linbound.store.identity.names import name_key
 from linbound.store.schema import accounts
 from linbound.store.schema.community import staff
 from linbound.wire.codes import Refusal, Status

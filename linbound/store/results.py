@@ -5,10 +5,10 @@ from dataclasses import asdict, dataclass, replace
 
 from sqlalchemy import Connection, bindparam, insert, select
 
-from linbound.identity.rating import UNKNOWN_SKILL, Contestant, Skill, rate
 from linbound.store import accounts, rivalries, schema, upserts
 from linbound.store.accounts import Account
 from linbound.store.errors import StoreError
+from linbound.store.identity.rating import UNKNOWN_SKILL, Contestant, Skill, rate
 from linbound.store.schema.progress import match_computers, statistics
 
 ENOUGH_MOVES = 3

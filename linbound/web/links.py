@@ -6,9 +6,9 @@ from io import BytesIO
 import ifaddr
 import segno
 
-from linbound.binding import Binding
 from linbound.net.addresses import LAN, IPAddress, is_numeric, parse_address
 from linbound.net.origins import Origin
+from linbound.runtime.binding import Binding
 from linbound.web.policy import Policy, Visitor
 
 _VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "tun", "utun", "wg")

@@ -10,17 +10,17 @@ from twisted.internet.defer import Deferred
 from twisted.web.resource import Resource
 from twisted.web.server import NOT_DONE_YET
 
-from linbound.listeners import Carriers
-from linbound.maps import GameMap
+from linbound.battle.maps import GameMap
 from linbound.net.addresses import origin_of
 from linbound.net.drops import Drop
-from linbound.net.limits import Allowances
+from linbound.net.limits import TokenBuckets
+from linbound.runtime.listeners import Carriers
+from linbound.runtime.workers import Overloaded, Runner
 from linbound.web.documents import Document, read_client
 from linbound.web.links import Links, qr_code
 from linbound.web.policy import Policy, Refused, Visitor
 from linbound.web.request import WebRequest
 from linbound.web.websocket import WebSocketServer
-from linbound.workers import Overloaded, Runner
 
 GAMES = ("linbound", "netgame", "winter")
 _ACME_TOKEN = re.compile(r"[\w-]{1,128}", re.ASCII)
@@ -51,7 +51,7 @@ class Pages(Resource):
         self._maps = maps
         self._client = read_client()
         self._pictures: dict[Path, Document] = {}
-        self._qr_codes = Allowances(rate=2, burst=60)
+        self._qr_codes = TokenBuckets(rate=2, burst=60)
 
     def render(self, request: WebRequest) -> int:
         Deferred.fromCoroutine(self._answer(request))

@@ -9,16 +9,16 @@ from twisted.internet.task import deferLater
 from twisted.logger import Logger
 from twisted.web.server import Site
 
-from linbound.binding import Binding
-from linbound.listeners import Carriers
 from linbound.net.sockets import tcp_socket
+from linbound.runtime.binding import Binding
+from linbound.runtime.listeners import Carriers
+from linbound.runtime.workers import Worker
 from linbound.web.links import Links
 from linbound.web.pages import GAMES, Pages
 from linbound.web.policy import Policy
 from linbound.web.request import WebRequest
 from linbound.web.visits import Entrance, Visits
 from linbound.web.websocket import WebSocketServer
-from linbound.workers import Worker
 
 if TYPE_CHECKING:
     from linbound.lobby.service import LinBoundService
@@ -84,7 +84,9 @@ class WebService(Service):
         return Deferred.fromCoroutine(self._stop())
 
     def _serve_https(self) -> None:
-        self._listen(self._https, Entrance(self._visits, self._carriers.keyring.tls_context))
+        self._listen(
+            self._https, Entrance(self._visits, self._carriers.certificate_store.tls_context)
+        )
         self._log.info("web listens on HTTPS {at}", at=str(self._https))
 
     def _serve_http(self) -> None:

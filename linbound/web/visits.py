@@ -11,11 +11,11 @@ from twisted.internet.protocol import Factory, connectionDone
 from twisted.web.http import HTTPChannel
 from zope.interface import implementer
 
-from linbound.listeners import Carriers
 from linbound.net.addresses import parse_address
-from linbound.net.census import QUIET_SECONDS, Census, SecurePeer
 from linbound.net.drops import Drop
+from linbound.net.limiter import QUIET_SECONDS, ConnectionLimiter, SecurePeer
 from linbound.net.stream import Secure, Stream, accepting
+from linbound.runtime.listeners import Carriers
 
 MAX_REQUEST_BYTES = 20 << 10
 GOODBYE_SECONDS = 1
@@ -26,7 +26,7 @@ class Visit(SecurePeer, Stream):
     """One connection, which carries Twisted's HTTP and may become a WebSocket."""
 
     def __init__(
-        self, visits: "Visits", census: Census, address: Any, secure: Secure | None
+        self, visits: "Visits", limiter: ConnectionLimiter, address: Any, secure: Secure | None
     ) -> None:
         SecurePeer.__init__(self, parse_address(address.host), address.port, visits.clock.seconds())
         Stream.__init__(self, secure)
@@ -36,7 +36,7 @@ class Visit(SecurePeer, Stream):
         self.reader: Callable[[bytes], None] = self._read_http
         self.lost: Deferred[None] = Deferred()
         self._visits = visits
-        self._census = census
+        self._limiter = limiter
         self._unused = 0
         self._has_asked = False
         self._drained: Deferred[None] | None = None
@@ -46,7 +46,7 @@ class Visit(SecurePeer, Stream):
         now = self._visits.clock.seconds()
         if not (self._has_asked or self.closed):
             self._has_asked = True
-            self._census.established(self, now)
+            self._limiter.established(self, now)
         self.heard_at, self.patience, self._unused = now, QUIET_SECONDS, 0
 
     def drained(self) -> Deferred[None]:
@@ -62,7 +62,7 @@ class Visit(SecurePeer, Stream):
     def close(self) -> None:
         if not self.closed:
             self.closed = True
-            self._census.remove(self)
+            self._limiter.remove(self)
             self.hang_up()
             # Not at once: the channel may be in the middle of a request.
             self._visits.clock.callLater(0, self._report_loss)
@@ -154,19 +154,19 @@ class Visits:
         self.clock = carriers.reactor
         self.drops = carriers.drops
         self.site = site
-        self._census = carriers.census
+        self._limiter = carriers.limiter
         self._proxies = settings.web.trusted_proxies
         # A proxy speaks for many addresses, so only the overall cap holds for it.
         most = settings.limits.encrypted_connections
-        self._proxied_census = Census(self.clock, self.drops, most, per_address=most)
-        self._proxied_census.places = self._census.places
+        self._proxied_limiter = ConnectionLimiter(self.clock, self.drops, most, per_address=most)
+        self._proxied_limiter.places = self._limiter.places
         self._open: set[Visit] = set()
 
     def admit(self, address: Any, secure: Secure | None) -> Visit | None:
         proxied = parse_address(address.host) in self._proxies
-        census = self._proxied_census if proxied else self._census
-        visit = Visit(self, census, address, secure)
-        if not census.admit(visit, visit.heard_at):
+        limiter = self._proxied_limiter if proxied else self._limiter
+        visit = Visit(self, limiter, address, secure)
+        if not limiter.admit(visit, visit.heard_at):
             return None
         if proxied:
             visit.made_progress()

@@ -9,13 +9,13 @@ from wsproto import ConnectionType
 from wsproto.frame_protocol import CloseReason
 from wsproto.handshake import H11Handshake
 
-from linbound.listeners import Carriers, Served
 from linbound.net.addresses import origin_of
 from linbound.net.drops import Drop
-from linbound.net.limits import Allowance, Occupancy
+from linbound.net.limits import Occupancy, TokenBucket
 from linbound.net.peer import Peer, Receiver
 from linbound.net.poller import Batches, batches_for
 from linbound.net.tls.framing import MAX_FRAME
+from linbound.runtime.listeners import Carriers, Served
 from linbound.web.frames import CONTROL, FINAL, MASKED, WHOLE_BINARY, find_payload, frame, unmask
 from linbound.web.policy import Refused
 from linbound.web.request import WebRequest
@@ -42,7 +42,7 @@ class WebSocketPeer(Peer):
         self._batches = server.batches_of(game.receiver)
         self._idle_timeout = game.idle_timeout
         self._visit = visit
-        self._datagrams = Allowance(server.rate, server.rate * _BURST_SECONDS)
+        self._datagrams = TokenBucket(server.rate, server.rate * _BURST_SECONDS)
         self._partial_frame = b""
         self._in_fragments = False
         self._unused = 0  # Bytes of pings and the like, which a datagram forgives once a second.
@@ -133,7 +133,7 @@ class WebSocketServer:
         self.drops = carriers.drops
         # Far above what a game allows, since acks count too. It bounds the cost of a flood.
         self.rate = max(_MIN_DATAGRAMS_PER_SECOND, 20 * limits.messages_per_second)
-        # The census cannot see who is behind a proxy.
+        # The limiter cannot see who is behind a proxy.
         self._occupancy = Occupancy(2 * limits.connections_per_address)
         self._batches: dict[Receiver, Batches] = {}
 

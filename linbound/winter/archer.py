@@ -6,13 +6,13 @@ from typing import Any, NoReturn
 
 from twisted.internet.task import deferLater
 
-from linbound.config.winter import MAX_GAMES
 from linbound.net.addresses import AddressSet
 from linbound.net.dialing import Link, Unreachable
 from linbound.net.drops import Drops
 from linbound.net.peer import Peer, Receiver
 from linbound.winter.codec import ALL_GAMES, Shoot, Subscribe, encode
 from linbound.winter.screening import read_news
+from linbound.winter.settings import MAX_GAMES
 from linbound.winter.sights import Sight
 
 RENEW_SECONDS = 5

@@ -9,7 +9,7 @@ from linbound.config import LimitsSettings
 from linbound.net.addresses import origin_of
 from linbound.net.drops import Drop, Drops
 from linbound.net.leases import Leases
-from linbound.net.limits import Allowance, Occupancy
+from linbound.net.limits import Occupancy, TokenBucket
 from linbound.net.peer import Peer
 from linbound.winter.codec import ALL_GAMES
 
@@ -25,7 +25,7 @@ _BYTES_PER_COPY = 128  # A longer miss counts as several, or long names would fi
 class _Subscription:
     peer: Peer
     game: bytes
-    allowance: Allowance
+    allowance: TokenBucket
 
 
 _NOBODY: Mapping[Peer, _Subscription] = {}
@@ -96,7 +96,7 @@ class Audience:
     def _add(self, peer: Peer, game: bytes) -> _Subscription | None:
         if len(self) >= MAX_SUBSCRIPTIONS or not self._places.enter(origin_of(peer.address)):
             return None
-        allowance = Allowance(self._rate, self._rate * _BURST_SECONDS)
+        allowance = TokenBucket(self._rate, self._rate * _BURST_SECONDS)
         subscription = _Subscription(peer, game, allowance)
         self._by_game.setdefault(game, {})[peer] = subscription
         return subscription

@@ -9,8 +9,8 @@ from twisted.internet.defer import Deferred
 from twisted.internet.task import LoopingCall
 from twisted.logger import Logger
 
-from linbound.listeners import Carriers, Listeners
 from linbound.net.broadcast import Broadcast
+from linbound.runtime.listeners import Carriers, Listeners
 from linbound.winter.audience import SUBSCRIPTION_SECONDS, Audience
 from linbound.winter.server import WinterServer
 

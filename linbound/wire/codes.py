@@ -4,6 +4,10 @@ from enum import IntEnum, StrEnum
 
 PROTOCOL_VERSION = "1"
 DEFAULT_PORT = 6545
+DEFAULT_GAME = "linbound"
+TEAMS = "ABCD"
+STRENGTHS = "easy", "normal", "hard"
+USUAL_STRENGTH = "normal"
 
 
 class Status(IntEnum):

@@ -5,7 +5,7 @@ from tempfile import TemporaryDirectory
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from linbound.config.balance_file import load_balance
+from linbound.battle.host_balance import load_balance
 from linbound.config.errors import ConfigError
 from tests.battle.support import BALANCE
 

@@ -5,10 +5,10 @@ from random import Random
 
 from twisted.trial.unittest import SynchronousTestCase
 
+from linbound.battle.maps import load_maps
 from linbound.battle.spawns import choose_spawns
 from linbound.battle.terrain import Terrain
 from linbound.battle.walking import walk
-from linbound.maps import load_maps
 from tests.battle.support import BALANCE, LEVEL, PLAIN, mask_of
 
 

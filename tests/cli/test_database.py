@@ -15,10 +15,10 @@ from sqlalchemy import (
 )
 from twisted.trial.unittest import TestCase
 
-from linbound.identity.names import prepare_name
 from linbound.store import accounts, copying, schema
 from linbound.store.database import FILE_NAME, Database
-from tests.cli.test_replay import invoke
+from linbound.store.identity.names import prepare_name
+from tests.battle.test_replay import invoke
 from tests.store.support import NOW, beat
 from tests.support.daemons import scratch_folder, start_daemon
 from tests.support.postgres import postgres

@@ -11,11 +11,11 @@ from twisted.trial.unittest import SynchronousTestCase, TestCase
 
 from linbound.cli.main import main
 from linbound.client import Carrier, Trust
-from linbound.load import player
-from linbound.load.crowd import Crowd
-from linbound.load.guests import Guest, GuestBook
-from linbound.load.tally import Tally, Timings, advice_on
 from linbound.net.route import Route
+from linbound.ops.load import player
+from linbound.ops.load.crowd import Crowd
+from linbound.ops.load.guests import Guest, GuestBook
+from linbound.ops.load.tally import Tally, Timings, advice_on
 from tests.support.daemons import Process, scratch_folder, start_daemon
 from tests.support.waiting import until
 from tests.support.world import logged_in

@@ -3,7 +3,7 @@
 from twisted.internet.defer import Deferred, gatherResults
 from twisted.trial.unittest import TestCase
 
-from linbound.net import census
+from linbound.net import limiter
 from tests.support.daemons import connect_client, start_daemon
 
 
@@ -15,7 +15,7 @@ class CrowdTests(TestCase):
         daemon = start_daemon(self)
         port = daemon.linbound.listeners.tls_port
         crowd = [await connect_client(self, port, f"ann{n}", carrier="tls") for n in range(20)]
-        self.patch(census, "MAX_HALF_OPEN_PER_ADDRESS", 2)
+        self.patch(limiter, "MAX_HALF_OPEN_PER_ADDRESS", 2)
         for client in crowd:
             client.connection.end("reset")
         asked = [Deferred.fromCoroutine(client.player_info()) for client in crowd]

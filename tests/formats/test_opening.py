@@ -17,7 +17,7 @@ from twisted.web.server import NOT_DONE_YET, Site
 
 from linbound.client import Refusal, Trust
 from linbound.wire.match_events import Shot
-from tests.admin.support import PASSWORD, HostTestCase
+from tests.ops.admin.support import PASSWORD, HostTestCase
 from tests.support.daemons import connect_client, scratch_folder
 from tests.support.waiting import until
 

@@ -2,8 +2,8 @@
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from linbound.cluster import letters
 from linbound.net.pins import remember
+from linbound.ops.cluster import letters
 from linbound.wire.envelope import encode_payload, in_response_to
 from tests.support.daemons import scratch_folder
 

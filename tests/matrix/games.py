@@ -2,7 +2,7 @@
 
 from types import MappingProxyType
 
-from linbound.matrix.game import Action, Game, TimeUp
+from linbound.game import Action, Game, TimeUp
 
 FAULTS = {"float": 0.5, "huge": 2**53, "long": "x" * 70_000, "set": {1}, "half": "\ud800"}
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from twisted.logger import formatEvent, globalLogPublisher
 
-from linbound.matrix.dungeon.rules import STEPS
+from linbound.dungeon.rules import STEPS
 from tests.docs.pages import DOCS
 from tests.support.daemons import scratch_folder, spawn_daemon
 from tests.support.synapse import Person, synapse

@@ -5,14 +5,14 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from linbound.matrix.homeserver import RateLimited, Rejected, Unavailable
 from linbound.matrix.outbox import Outbox
-from linbound.net.limits import Allowance
+from linbound.net.limits import TokenBucket
 
 
 class OutboxTests(SynchronousTestCase):
     def setUp(self):
         self.clock = Clock()
         self.outbox = Outbox(self.clock)
-        self.allowance = Allowance(1 / 5, 10)
+        self.allowance = TokenBucket(1 / 5, 10)
         self.sent, self.tries = [], []
 
     def put(self, key, value=None, error=None):

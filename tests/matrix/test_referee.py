@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from twisted.trial.unittest import SynchronousTestCase
 
-from linbound.matrix.dungeon import DungeonEscape
-from linbound.matrix.dungeon.rules import TURN_SECONDS
+from linbound.dungeon import DungeonEscape
+from linbound.dungeon.rules import TURN_SECONDS
 from linbound.matrix.events import ACTION, ENCRYPTION, MEMBER, MESSAGE, RoomEvent
 from linbound.matrix.referee import UNREADABLE, Referee
 from tests.matrix.games import FAULTS, Ledger

@@ -10,13 +10,13 @@ from twisted.internet.task import Clock
 from twisted.trial.unittest import SkipTest, SynchronousTestCase
 
 from linbound.net.addresses import AddressSet, parse_address
-from linbound.net.census import Census
 from linbound.net.contexts import dtls_context
 from linbound.net.drops import Drop, Drops
 from linbound.net.dtls import records
 from linbound.net.dtls.association import Association, AssociationEnded, new_connection
 from linbound.net.dtls.cookies import expect_cookies
 from linbound.net.dtls.server import DTLSServer
+from linbound.net.limiter import ConnectionLimiter
 from linbound.net.peer import Peer
 from tests.net.support import Echo, pass_time, presenting
 from tests.support.certificates import issue, long_chain
@@ -29,11 +29,11 @@ class Network:
     def __init__(self, pair=None, most=100):
         self.clock, self.echo = Clock(), Echo()
         self.drops = Drops(self.clock, AddressSet.parse("none"))
-        self.census = Census(self.clock, self.drops, most, most)
+        self.limiter = ConnectionLimiter(self.clock, self.drops, most, most)
         context = presenting(pair or issue(), dtls_context())
         expect_cookies(context)
         self.server = DTLSServer(
-            self.clock, lambda: context, self.echo, self.census, self.drops, IDLE_SECONDS
+            self.clock, lambda: context, self.echo, self.limiter, self.drops, IDLE_SECONDS
         )
 
 
@@ -126,7 +126,7 @@ def flood_growth():
         client.port, client.down = count % 65535 + 1, []
         client.inject(hello[:27] + random.randbytes(32) + hello[59:])
         answered += len(client.down)
-    print(resident() - before, answered, len(client.network.census))
+    print(resident() - before, answered, len(client.network.limiter))
 
 
 class CookieTests(SynchronousTestCase):
@@ -140,7 +140,7 @@ class CookieTests(SynchronousTestCase):
         client.go_up()
         [answer] = client.down
         self.assertLess(len(answer), len(hello))
-        self.assertEqual((len(self.network.census), self.network.clock.getDelayedCalls()), (0, []))
+        self.assertEqual((len(self.network.limiter), self.network.clock.getDelayedCalls()), (0, []))
 
     def test_flood(self):
         """100,000 hellos that never return their cookie are all answered, in flat memory."""
@@ -157,12 +157,12 @@ class CookieTests(SynchronousTestCase):
         early, late = (Client(self.network, port).fetch_cookie() for port in (1, 2))
         self.network.clock.advance(30)
         early.go_up()
-        self.assertEqual(len(self.network.census), 1)
+        self.assertEqual(len(self.network.limiter), 1)
         early.settle()
         self.network.clock.advance(30)
-        before = len(self.network.census)
+        before = len(self.network.limiter)
         late.go_up()
-        self.assertEqual(len(self.network.census), before)
+        self.assertEqual(len(self.network.limiter), before)
 
     def test_other_address(self):
         """A cookie is no good from another port or address."""
@@ -171,7 +171,7 @@ class CookieTests(SynchronousTestCase):
         thief = Client(self.network)
         thief.address = parse_address("127.0.0.2")
         thief.inject(hello)
-        self.assertEqual(len(self.network.census), 0)
+        self.assertEqual(len(self.network.limiter), 0)
 
 
 class HandshakeTests(SynchronousTestCase):
@@ -232,9 +232,9 @@ class HandshakeTests(SynchronousTestCase):
         network = Network()
         Client(network).fetch_cookie().go_up()
         pass_time(network.clock, 9)
-        self.assertEqual(len(network.census), 1)
+        self.assertEqual(len(network.limiter), 1)
         pass_time(network.clock, 2)
-        self.assertEqual((len(network.census), network.clock.getDelayedCalls()), (0, []))
+        self.assertEqual((len(network.limiter), network.clock.getDelayedCalls()), (0, []))
         self.assertEqual(network.drops.totals, {Drop.HANDSHAKE_FAILED: 1})
 
     def test_endless_handshake(self):
@@ -242,7 +242,7 @@ class HandshakeTests(SynchronousTestCase):
         client = Client(Network()).fetch_cookie()
         client.go_up()
         client.inject(b"".join(record(22, 1, number, bytes(30)) for number in range(65)))
-        self.assertEqual(len(client.network.census), 0)
+        self.assertEqual(len(client.network.limiter), 0)
 
     def test_huge_message(self):
         """A fragment that would have OpenSSL set 100 kB aside is dropped, wherever it hides."""
@@ -334,13 +334,13 @@ class AssociationTests(SynchronousTestCase):
         self.assertFalse(self.peer.closed)
         self.assertEqual(self.client.settle().ask(b"hi"), [b"hi"])
         self.assertTrue(self.peer.closed)
-        self.assertEqual((len(self.network.census), self.network.drops.totals), (1, {}))
+        self.assertEqual((len(self.network.limiter), self.network.drops.totals), (1, {}))
 
     def test_client_closes(self):
         """close_notify frees the association at once."""
         self.client.association.close()
         self.client.go_up()
-        self.assertEqual((self.peer.closed, len(self.network.census)), (True, 0))
+        self.assertEqual((self.peer.closed, len(self.network.limiter)), (True, 0))
 
     def test_server_stops(self):
         """A server that stops sends close_notify, and leaves no timer."""

@@ -6,7 +6,7 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from linbound.net.addresses import LAN, AddressSet, origin_of, parse_address
 from linbound.net.drops import Drop, Drops
-from linbound.net.limits import Allowance, Allowances, Occupancy
+from linbound.net.limits import Occupancy, TokenBucket, TokenBuckets
 from linbound.net.peer import Peer
 
 
@@ -20,14 +20,14 @@ class SilentPeer(Peer):
 class LimitTests(SynchronousTestCase):
     def test_allowance(self):
         """A burst passes whole, and after it the rate."""
-        allowance, start = Allowance(rate=50, burst=250), 1.8e9
+        allowance, start = TokenBucket(rate=50, burst=250), 1.8e9
         self.assertEqual(sum(allowance.take(start) for _ in range(300)), 250)
         self.assertEqual(sum(allowance.take(start + 1.001) for _ in range(300)), 50)
         self.assertEqual(sum(allowance.take(start + 3600) for _ in range(300)), 250)
 
     def test_allowances_are_bounded(self):
         """New keys push out the longest unused, so memory is bounded."""
-        allowances = Allowances(rate=1, burst=1, capacity=2)
+        allowances = TokenBuckets(rate=1, burst=1, capacity=2)
         for key in "a", "b", "a", "c":
             allowances[key].take(0)
         self.assertEqual([allowances.available(key, 0) for key in "abc"], [False, True, False])

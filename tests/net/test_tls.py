@@ -13,10 +13,10 @@ from twisted.internet.threads import deferToThread
 from twisted.trial.unittest import TestCase
 
 from linbound.net.addresses import AddressSet
-from linbound.net.census import Census
 from linbound.net.contexts import tls_context
 from linbound.net.dialing import Unreachable
 from linbound.net.drops import Drop, Drops
+from linbound.net.limiter import ConnectionLimiter
 from linbound.net.sockets import bind_all, tcp_socket
 from linbound.net.tls.client import TLSLink
 from linbound.net.tls.server import TLSServer
@@ -52,10 +52,10 @@ class TLSTests(TestCase):
     def setUp(self):
         self.clock, self.echo = StillReactor(), Echo()
         self.drops = Drops(self.clock, AddressSet.parse("none"))
-        self.census = Census(self.clock, self.drops, 3, 3)
+        self.limiter = ConnectionLimiter(self.clock, self.drops, 3, 3)
         context = presenting(issue(), tls_context())
         self.server = TLSServer(
-            self.clock, lambda: context, self.echo, self.census, self.drops, 100
+            self.clock, lambda: context, self.echo, self.limiter, self.drops, 100
         )
         with bind_all(tcp_socket, ["127.0.0.1"], 0)[0] as tcp:
             self.address = tcp.getsockname()
@@ -107,7 +107,7 @@ class TLSTests(TestCase):
             tls.sendall(length.to_bytes(2) + frame(b"after"))
             self.assertEqual(await deferToThread(tls.recv, 1), b"")
         self.assertEqual(self.echo.heard, [b"first"] * 2)
-        self.assertEqual((self.drops.totals, len(self.census)), ({Drop.BAD_FRAME: 2}, 0))
+        self.assertEqual((self.drops.totals, len(self.limiter)), ({Drop.BAD_FRAME: 2}, 0))
 
     async def test_unfit_datagrams(self):
         """A datagram that fits no frame is lost, and the stream stays in step."""
@@ -120,17 +120,17 @@ class TLSTests(TestCase):
         """A client of another protocol is counted and closed."""
         self.connect().sendall(b"GET / HTTP/1.0\r\n\r\n")
         await until(lambda: self.drops.totals)
-        self.assertEqual((self.drops.totals, len(self.census)), ({Drop.HANDSHAKE_FAILED: 1}, 0))
+        self.assertEqual((self.drops.totals, len(self.limiter)), ({Drop.HANDSHAKE_FAILED: 1}, 0))
 
     async def test_handshake_deadline(self):
         """A connection that never shakes hands is closed after 10 seconds."""
         tcp = self.connect()
-        await until(lambda: len(self.census))
+        await until(lambda: len(self.limiter))
         pass_time(self.clock, 9)
-        self.assertEqual(len(self.census), 1)
+        self.assertEqual(len(self.limiter), 1)
         pass_time(self.clock, 2)
         await deferToThread(tcp.makefile("rb").read)
-        self.assertEqual((self.drops.totals, len(self.census)), ({Drop.HANDSHAKE_FAILED: 1}, 0))
+        self.assertEqual((self.drops.totals, len(self.limiter)), ({Drop.HANDSHAKE_FAILED: 1}, 0))
 
     async def test_idle(self):
         """A silent connection gets close_notify after the service's timeout."""
@@ -171,7 +171,7 @@ class TLSTests(TestCase):
         tls.sendall(frame(b"hi"))
         await until(lambda: len(self.echo.heard) == 2)
         pass_time(self.clock, 41)
-        self.assertEqual((peer.closed, len(self.census)), (True, 0))
+        self.assertEqual((peer.closed, len(self.limiter)), (True, 0))
 
     async def test_reset(self):
         """Sending to a client that has crashed raises nothing, and frees its place."""
@@ -180,7 +180,7 @@ class TLSTests(TestCase):
         tls.close()
         self.flood(self.echo.peers[0])
         await until(lambda: self.echo.peers[0].closed)
-        self.assertEqual(len(self.census), 0)
+        self.assertEqual(len(self.limiter), 0)
 
     async def test_service_raises(self):
         """An exception in the service costs one datagram."""

@@ -6,12 +6,12 @@ from random import Random
 from twisted.internet.task import Clock
 
 from linbound.config import LimitsSettings
-from linbound.config.netgame import NetgameSettings
 from linbound.net.addresses import AddressSet
 from linbound.net.drops import Drops
 from linbound.net.peer import Peer
 from linbound.netgame.codec import Direction, Kind, Signal, State, Tile, decode
 from linbound.netgame.game import Game
+from linbound.netgame.settings import NetgameSettings
 from linbound.netgame.sync import MODES
 
 NORTH, SOUTH, EAST, WEST = Direction

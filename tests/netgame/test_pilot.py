@@ -4,10 +4,10 @@ from statistics import fmean
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from linbound.config.netgame import NetgameSettings
 from linbound.netgame import lab, rules
 from linbound.netgame.codec import Action, Do, Place, Signal, State, decode
 from linbound.netgame.pilot import Pilot
+from linbound.netgame.settings import NetgameSettings
 from linbound.netgame.simulation import Network
 from linbound.netgame.sync import MODES
 from tests.netgame.support import EAST, NORTH, OPEN, board, player

@@ -7,12 +7,12 @@ from random import Random
 from twisted.internet.defer import Deferred
 from twisted.logger import globalLogPublisher
 
+from linbound.runtime.workers import Overloaded
 from linbound.store.authority import HOST
 from linbound.store.database import FILE_NAME, StoreError
 from linbound.store.errors import Unconfirmed
 from linbound.wire.codes import Refusal
 from linbound.wire.community_events import Role
-from linbound.workers import Overloaded
 from tests.simulation import invariants
 from tests.simulation.evidence import Evidence
 from tests.simulation.invariants import require

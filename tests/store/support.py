@@ -7,9 +7,9 @@ from tempfile import TemporaryDirectory
 from sqlalchemy import func, select, text
 from twisted.trial.unittest import SynchronousTestCase
 
-from linbound.identity.names import prepare_name
 from linbound.store import accounts, results, schema
 from linbound.store.database import Database
+from linbound.store.identity.names import prepare_name
 from linbound.store.results import FinishedMatch, Outcome
 from tests.support.postgres import postgres
 

@@ -1,6 +1,6 @@
-from linbound.identity.names import prepare_name
 from linbound.store import accounts, schema
 from linbound.store.accounts import Account, Ban, NameTaken, NotAGuest
+from linbound.store.identity.names import prepare_name
 from tests.store.support import NOW, OnPostgres, StoreTestCase
 
 

@@ -16,7 +16,7 @@ from tests.store.support import NOW, StoreTestCase
 
 PRELUDE = """
 import os, pathlib, resource, sys
-from linbound.identity.names import prepare_name
+from linbound.store.identity.names import prepare_name
 from linbound.store import accounts
 from linbound.store.database import Database, StoreError
 db = Database.open(None, pathlib.Path(sys.argv[1]))

@@ -4,8 +4,8 @@ from alembic.migration import MigrationContext
 from alembic.operations import Operations
 from sqlalchemy import update
 
-from linbound.identity.names import name_key, prepare_name
 from linbound.store import accounts, schema
+from linbound.store.identity.names import name_key, prepare_name
 from linbound.store.migrations.versions import r0007_folded_names
 from tests.store.support import NOW, OnPostgres, StoreTestCase
 

@@ -9,10 +9,9 @@ from threading import Barrier
 
 from sqlalchemy import text
 
-from linbound.identity.names import prepare_name
 from linbound.lobby import credentials
-from linbound.shop import trades
-from linbound.shop.catalogue import load_catalogue
+from linbound.server.shop import trades
+from linbound.server.shop.catalogue import load_catalogue
 from linbound.store import (
     accounts,
     addresses,
@@ -32,6 +31,7 @@ from linbound.store import (
 )
 from linbound.store.authority import HOST, Subject
 from linbound.store.errors import NameTaken
+from linbound.store.identity.names import prepare_name
 from linbound.store.ranks import Board
 from linbound.store.results import FinishedMatch
 from linbound.store.standing import Sanction

@@ -1,5 +1,5 @@
-from linbound.identity.names import prepare_name
 from linbound.store import accounts, schema, tickets
+from linbound.store.identity.names import prepare_name
 from linbound.store.tickets import DAY
 from tests.store.support import NOW, OnPostgres, StoreTestCase
 

@@ -5,9 +5,9 @@ from pathlib import Path
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from linbound.identity.passwords import verify_password
 from linbound.store import backups, careers, restoring, schema, tickets
 from linbound.store.database import FILE_NAME, Database, StoreError
+from linbound.store.identity.passwords import verify_password
 from linbound.store.ranks import Board
 from tests.store.support import NOW, StoreTestCase, beat
 

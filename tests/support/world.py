@@ -22,20 +22,21 @@ from twisted.internet.defer import Deferred, execute, fail
 from twisted.internet.task import Clock
 from twisted.logger import formatEvent, globalLogPublisher
 
+from linbound.battle.host_balance import load_balance
+from linbound.battle.maps import load_maps
 from linbound.config import load
-from linbound.config.balance_file import load_balance
-from linbound.identity import passwords
-from linbound.identity.names import name_key
 from linbound.lobby import switchboard
 from linbound.lobby.lobby import Backend, Lobby
 from linbound.lobby.trace import Tracer
-from linbound.maps import load_maps
 from linbound.net.addresses import parse_address
 from linbound.net.drops import Drops
 from linbound.net.peer import Peer
-from linbound.shop.catalogue import load_catalogue
+from linbound.runtime.workers import Overloaded
+from linbound.server.shop.catalogue import load_catalogue
 from linbound.store import accounts, tickets
 from linbound.store.database import FILE_NAME, Database
+from linbound.store.identity import passwords
+from linbound.store.identity.names import name_key
 from linbound.wire.codes import Code, Status
 from linbound.wire.envelope import (
     HEADER,
@@ -47,7 +48,6 @@ from linbound.wire.envelope import (
     decode_datagram,
     encode_payload,
 )
-from linbound.workers import Overloaded
 
 EPOCH = 1_800_000_000.0
 PASSWORD = "correct horse"

@@ -43,7 +43,7 @@ class CarrierTests(TestCase):
     async def assert_cut(self, stream, drop):
         await stream.lost.addTimeout(20, reactor)
         self.assertEqual(self.drops[drop], 1)
-        await eventually(lambda: len(self.daemon.census) == 0)
+        await eventually(lambda: len(self.daemon.limiter) == 0)
 
     async def test_fragments(self):
         """A message in fragments, with a ping among them, is one datagram."""
@@ -155,7 +155,7 @@ class CarrierTests(TestCase):
         peer = self.peer(await open_connection(stream))
         stream.transport.write(bytes(stream.frames.close(1000)))
         await eventually(lambda: peer.send(b"late") or peer.closed)
-        self.assertEqual((peer.encrypted, len(self.daemon.census)), (self.tls, 0))
+        self.assertEqual((peer.encrypted, len(self.daemon.limiter)), (self.tls, 0))
 
     async def test_shutdown(self):
         """A daemon that stops says so before it closes the WebSocket."""
@@ -180,12 +180,12 @@ class CarrierTests(TestCase):
         unfinished.transport.write(b"GET / HTTP/1.1\r\n")
         idle.ask("/site.json")
         await idle.response()
-        await eventually(lambda: len(self.daemon.census) == 3)
+        await eventually(lambda: len(self.daemon.limiter) == 3)
         real_seconds = reactor.seconds
         for skipped, stream, left in (12, unfinished, 2), (32, idle, 1):
             self.patch(reactor, "seconds", lambda skipped=skipped: real_seconds() + skipped)
             await stream.lost.addTimeout(5, reactor)
-            self.assertEqual(len(self.daemon.census), left)
+            self.assertEqual(len(self.daemon.limiter), left)
         self.assertFalse(peer.closed)
 
 

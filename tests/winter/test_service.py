@@ -23,7 +23,9 @@ class ServiceTests(TestCase):
         self.inbox = Inbox()
 
     async def dial(self, carrier):
-        trust = Trust(None if carrier == Carrier.PLAIN else self.daemon.keyring.pair.fingerprint)
+        trust = Trust(
+            None if carrier == Carrier.PLAIN else self.daemon.certificate_store.pair.fingerprint
+        )
         ports = self.winter.listeners
         route = Route("127.0.0.1", ports.port, carrier, trust, ports.tls_port)
         link = await route.dial(reactor, "127.0.0.1", self.inbox)

@@ -2,7 +2,7 @@
 
 import click
 
-from linbound.maps.loading import BUILT_IN
+from linbound.battle.maps.loading import BUILT_IN
 from tools.draw_maps import canyon, glacier, grotto, highlands, skygarden
 from tools.draw_maps.design import write_map
 

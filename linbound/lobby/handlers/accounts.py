@@ -6,20 +6,20 @@ from typing import TYPE_CHECKING, Annotated
 
 from sqlalchemy import Connection as Transaction
 
-from linbound.identity.levels import STARTING_POINTS, level_for
-from linbound.identity.names import name_key, prepare_name
 from linbound.lobby.connection import Connection
 from linbound.lobby.credentials import Entry, find_account
-from linbound.lobby.fields import Secret
 from linbound.lobby.players import Player
 from linbound.lobby.requests import ALWAYS, ANONYMOUS, LOGGED_IN, request
 from linbound.lobby.ties import Sanctioned
 from linbound.store import guilds
 from linbound.store.accounts import Account
 from linbound.store.errors import Unconfirmed
+from linbound.store.identity.levels import STARTING_POINTS, level_for
+from linbound.store.identity.names import name_key, prepare_name
 from linbound.store.standing import Guild, Sanction
 from linbound.wire.codes import PROTOCOL_VERSION, CloseReason, Code, Refusal, Status
 from linbound.wire.community_events import Renamed
+from linbound.wire.fields import Secret
 from linbound.wire.lobby_events import PlayerInfo
 
 if TYPE_CHECKING:

@@ -3,15 +3,15 @@
 from collections.abc import Coroutine
 from typing import TYPE_CHECKING, Annotated, Any
 
-from linbound.identity.names import fold, name_key
 from linbound.lobby.connection import Audience
-from linbound.lobby.fields import text
 from linbound.lobby.players import Player
 from linbound.lobby.requests import LOGGED_IN, SEATED, request
 from linbound.store import people
+from linbound.store.identity.names import fold, name_key
 from linbound.wire.codes import Code, Refusal, Scope, Status
 from linbound.wire.community_events import GUILD_SCOPE
 from linbound.wire.envelope import SEPARATOR, encode_payload
+from linbound.wire.fields import text
 
 if TYPE_CHECKING:
     from linbound.lobby.lobby import Lobby

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated
 from sqlalchemy import Connection as Transaction
 
 from linbound.lobby.courier import whereabouts
-from linbound.lobby.fields import number
 from linbound.lobby.handlers.chat import find_online
 from linbound.lobby.notices import refuse_under
 from linbound.lobby.players import Player
@@ -16,6 +15,7 @@ from linbound.store import contacts
 from linbound.store.standing import Sanction
 from linbound.wire.codes import Code, Refusal, Status
 from linbound.wire.community_events import Measure, Relation, RoomInvitation
+from linbound.wire.fields import number
 
 if TYPE_CHECKING:
     from linbound.lobby.lobby import Lobby

@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection as Transaction
 
-from linbound.identity.levels import level_for
-from linbound.identity.names import prepare_name
 from linbound.lobby.players import Player
 from linbound.lobby.requests import LOGGED_IN, request
 from linbound.lobby.ties import OFFLINE, Enrolled
 from linbound.store import guilds
+from linbound.store.identity.levels import level_for
+from linbound.store.identity.names import prepare_name
 from linbound.store.standing import Guild
 from linbound.wire.codes import Code
 from linbound.wire.community_events import GuildChange, GuildInvitation, GuildMember

@@ -6,14 +6,14 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Annotated
 
 from linbound.battle.arsenal import arsenal
+from linbound.battle.maps import GameMap
 from linbound.battle.terrain import Mask
 from linbound.lobby.connection import Connection
-from linbound.lobby.fields import number, one_of
 from linbound.lobby.hosting import HostedMatch
 from linbound.lobby.players import Player
 from linbound.lobby.requests import LOGGED_IN, PLAYING, WAITING, request
-from linbound.maps import GameMap
 from linbound.wire.codes import Code, Refusal, Status
+from linbound.wire.fields import number, one_of
 from linbound.wire.lobby_events import MapInfo, MapRow
 
 if TYPE_CHECKING:

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated
 
 from linbound.lobby.connection import Connection
-from linbound.lobby.fields import number, one_of, text
 from linbound.lobby.handlers.matches import stream
 from linbound.lobby.moderation import CODE_SECONDS, MAX_SECONDS, parse_block
 from linbound.lobby.players import Player
@@ -15,6 +14,7 @@ from linbound.store.sanctions import Target
 from linbound.wire.codes import Code, Refusal, Status
 from linbound.wire.community_events import Admission, Measure, Notice, Role
 from linbound.wire.event import Event
+from linbound.wire.fields import number, one_of, text
 
 if TYPE_CHECKING:
     from linbound.lobby.lobby import Lobby

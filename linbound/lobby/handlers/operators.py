@@ -5,13 +5,13 @@ from itertools import islice
 from typing import TYPE_CHECKING, Annotated
 
 from linbound.lobby import overview
-from linbound.lobby.fields import Secret, number, one_of
 from linbound.lobby.handlers.matches import base64_pieces, stream
 from linbound.lobby.players import Player
 from linbound.lobby.requests import LOGGED_IN, request
 from linbound.store.authority import PAGE_SIZE, Actor, require_role
 from linbound.wire.codes import Code
 from linbound.wire.community_events import Role
+from linbound.wire.fields import Secret, number, one_of
 from linbound.wire.operator_events import ExportPiece
 
 if TYPE_CHECKING:

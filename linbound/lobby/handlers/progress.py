@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING, Annotated, Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import Connection as Transaction
 
-from linbound.identity.levels import level_for, progress_in_level
-from linbound.identity.names import name_key
-from linbound.lobby.fields import number, one_of
 from linbound.lobby.players import Player
 from linbound.lobby.requests import LOGGED_IN, request
 from linbound.store import accounts, careers
 from linbound.store.accounts import Account
+from linbound.store.identity.levels import level_for, progress_in_level
+from linbound.store.identity.names import name_key
 from linbound.store.ranks import Board
 from linbound.store.schema.progress import TALLIES
 from linbound.wire.codes import Code, Refusal, Status
 from linbound.wire.community_events import Role
+from linbound.wire.fields import number, one_of
 from linbound.wire.progress_events import Career, Leader, MobileRecord, PastMatch, PastPlayer, Rank
 
 if TYPE_CHECKING:

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 from linbound.battle.arsenal import check_mobile
 from linbound.battle.computer import STRENGTHS
 from linbound.battle.terms import DEFAULT_MOBILE
-from linbound.lobby.fields import one_of
 from linbound.lobby.players import Player
 from linbound.lobby.quick_match import USUAL_STRENGTH
 from linbound.lobby.requests import IN_LOBBY, request
 from linbound.wire.codes import Code
+from linbound.wire.fields import one_of
 
 if TYPE_CHECKING:
     from linbound.lobby.lobby import Lobby

@@ -8,12 +8,12 @@ from linbound.battle.spawns import MAX_PLAYERS
 from linbound.battle.sudden_death import SuddenDeathKind
 from linbound.battle.terms import RANDOM_MOBILE, RoomType
 from linbound.lobby.computers import seat_computer
-from linbound.lobby.fields import Secret, number, one_of, text
 from linbound.lobby.players import Player
 from linbound.lobby.requests import IN_LOBBY, LOGGED_IN, SEATED, WAITING, request
 from linbound.lobby.room import TEAMS
 from linbound.lobby.rooms import usual_settings
 from linbound.wire.codes import Code, Refusal, Status
+from linbound.wire.fields import Secret, number, one_of, text
 from linbound.wire.lobby_events import AllowedItems, Kicked, RoomSettings
 
 if TYPE_CHECKING:

@@ -5,14 +5,14 @@ from math import ceil
 from typing import TYPE_CHECKING, Annotated
 
 from linbound.battle.bonuses import Bonuses
-from linbound.lobby.fields import number, one_of
 from linbound.lobby.players import Player
 from linbound.lobby.requests import LOGGED_IN, request
-from linbound.shop import trades, worth
-from linbound.shop.catalogue import SLOTS, Item
+from linbound.server.shop import trades, worth
+from linbound.server.shop.catalogue import SLOTS, Item
 from linbound.store import holdings
 from linbound.store.holdings import Holding
 from linbound.wire.codes import Code, Refusal, Status
+from linbound.wire.fields import number, one_of
 from linbound.wire.progress_events import Bought, ItemEffect, Offer, Outfit, Owned, Sold
 
 if TYPE_CHECKING:

@@ -22,7 +22,7 @@ class _Cookies(NamedTuple):
 
 
 def expect_cookies(context: SSL.Context) -> None:
-    """Prepare a server's context for use by a Doorman."""
+    """Prepare a server's context for use by a CookieVerifier."""
     context.set_options(SSL.OP_COOKIE_EXCHANGE or 0)  # Its type allows for very old OpenSSLs.
     context.set_cookie_generate_callback(lambda connection: _cookies_of(connection).current)
     context.set_cookie_verify_callback(
@@ -37,7 +37,7 @@ def _cookies_of(connection: SSL.Connection) -> _Cookies:
     return cookies
 
 
-class Doorman:
+class CookieVerifier:
     """One spare connection answers every hello, until a hello with a good cookie takes it."""
 
     def __init__(self, current_context: Callable[[], SSL.Context]) -> None:

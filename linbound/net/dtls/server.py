@@ -5,11 +5,11 @@ from collections.abc import Callable
 from OpenSSL import SSL
 from twisted.internet.interfaces import IReactorTime
 
-from linbound.net.census import Census, SecurePeer
 from linbound.net.drops import Drop, Drops
 from linbound.net.dtls import records
 from linbound.net.dtls.association import Association, AssociationEnded
-from linbound.net.dtls.cookies import Doorman
+from linbound.net.dtls.cookies import CookieVerifier
+from linbound.net.limiter import ConnectionLimiter, SecurePeer
 from linbound.net.peer import Peer, Receiver
 from linbound.net.timers import Deadlines
 
@@ -65,15 +65,15 @@ class DTLSServer(Receiver):
         clock: IReactorTime,
         current_context: Callable[[], SSL.Context],
         service: Receiver,
-        census: Census,
+        limiter: ConnectionLimiter,
         drops: Drops,
         idle_timeout: float,
     ) -> None:
         self._service = service
-        self._census = census
+        self._limiter = limiter
         self._drops = drops
         self._idle_timeout = idle_timeout
-        self._doorman = Doorman(current_context)
+        self._cookie_verifier = CookieVerifier(current_context)
         self._established: dict[Peer, DTLSPeer] = {}
         self._handshaking: dict[Peer, DTLSPeer] = {}
         self._retransmissions = Deadlines(clock, 0.1, self._retransmit)
@@ -115,13 +115,13 @@ class DTLSServer(Receiver):
             if table.get(peer.path) is peer:
                 del table[peer.path]
                 self._retransmissions.cancel(peer)
-                self._census.remove(peer)
+                self._limiter.remove(peer)
                 self._service.peer_closed(peer)
 
     def _greet(self, path: Peer, datagram: bytes, random: bytes, now: float) -> None:
         hello = next(records.split(datagram), datagram)
         try:
-            connection = self._doorman.greet(path, hello, random, now)
+            connection = self._cookie_verifier.greet(path, hello, random, now)
         except SSL.Error:
             self._drops.count(Drop.BAD_RECORD, path, "not a ClientHello")
             return
@@ -130,7 +130,7 @@ class DTLSServer(Receiver):
         if abandoned := self._handshaking.get(path):
             abandoned.close()
         peer = DTLSPeer(self, path, connection, random, now)
-        if self._census.admit(peer, now):
+        if self._limiter.admit(peer, now):
             self._handshaking[path] = peer
             self._retransmissions.wake_by(peer, now + _RETRANSMIT_SECONDS)
             assert peer.association is not None
@@ -172,7 +172,7 @@ class DTLSServer(Receiver):
             self.forget(replaced)
         self._established[peer.path] = self._handshaking.pop(peer.path)
         self._retransmissions.cancel(peer)
-        self._census.established(peer, now)
+        self._limiter.established(peer, now)
 
     def _ended(self, peer: DTLSPeer, ended: AssociationEnded) -> None:
         if self._handshaking.get(peer.path) is peer:

@@ -10,8 +10,8 @@ from twisted.internet.interfaces import IAddress
 from twisted.internet.protocol import Factory
 
 from linbound.net.addresses import parse_address
-from linbound.net.census import Census, SecurePeer
 from linbound.net.drops import Drop, Drops
+from linbound.net.limiter import ConnectionLimiter, SecurePeer
 from linbound.net.peer import Receiver
 from linbound.net.poller import batches_for
 from linbound.net.stream import accepting
@@ -52,7 +52,7 @@ class _ServerFrames(Frames):
         self._peer = peer
 
     def handshake_finished(self) -> None:
-        self._server.census.established(self._peer, self._server.clock.seconds())
+        self._server.limiter.established(self._peer, self._server.clock.seconds())
         self.join(self._server.batches)
 
     def frame_received(self, datagram: bytes) -> None:
@@ -77,12 +77,12 @@ class TLSServer(Factory):
         clock: Any,
         current_context: Callable[[], SSL.Context],
         service: Receiver,
-        census: Census,
+        limiter: ConnectionLimiter,
         drops: Drops,
         idle_timeout: float,
     ) -> None:
         self.clock = clock
-        self.census = census
+        self.limiter = limiter
         self.drops = drops
         self.batches = batches_for(clock, service, drops)
         self._service = service
@@ -95,7 +95,7 @@ class TLSServer(Factory):
 
     def buildProtocol(self, addr: IAddress | None) -> Frames | None:
         peer = TLSPeer(self, addr, self.clock.seconds())
-        if not self.census.admit(peer, peer.heard_at):
+        if not self.limiter.admit(peer, peer.heard_at):
             return None
         self._connected.add(peer)
         peer.frames = _ServerFrames(self, peer)
@@ -104,7 +104,7 @@ class TLSServer(Factory):
     def forget(self, peer: TLSPeer) -> None:
         """Called by a peer that has closed."""
         self._connected.remove(peer)
-        self.census.remove(peer)
+        self.limiter.remove(peer)
         self._service.peer_closed(peer)
 
     def deliver(self, peer: TLSPeer, datagram: bytes) -> None:

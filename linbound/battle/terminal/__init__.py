@@ -1,0 +1,1 @@
+"""The artillery game in a terminal."""

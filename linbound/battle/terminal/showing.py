@@ -1,0 +1,73 @@
+"""Plays scenes on a console, in time."""
+
+import time
+from collections.abc import Iterator, Sequence
+
+import click
+from rich.console import Console
+from rich.live import Live
+
+from linbound.battle.terminal.drawing import draw, results_table
+from linbound.battle.terminal.scenes import Scene
+from linbound.config.errors import printable
+
+_SLOWEST = 0.1
+
+
+def _check_speed(context: click.Context, option: click.Parameter, speed: float) -> float:
+    if not speed >= _SLOWEST:  # Unlike `<`, this refuses NaN too.
+        raise click.BadParameter(f"must be {_SLOWEST} or more.")
+    return speed
+
+
+speed_option = click.option(
+    "--speed",
+    default=1.0,
+    callback=_check_speed,
+    help="2 is twice as fast, 0.5 half, and inf does not wait at all.",
+)
+
+
+def show(console: Console, scenes: Sequence[Scene], speed: float) -> None:
+    """Animate a match, or only tell it where pictures cannot be drawn. This blocks."""
+    in_colour = console.is_terminal and console.color_system and not console.no_color
+    if in_colour and not console.options.ascii_only:
+        _animate(console, scenes, speed)
+    else:
+        _narrate(console, scenes, speed)
+
+
+def _animate(console: Console, scenes: Sequence[Scene], speed: float) -> None:
+    shaded = console.color_system == "truecolor"
+    with Live(console=console, screen=True, auto_refresh=False) as live:
+        for scene in _on_time(scenes, speed):
+            live.update(draw(scene, *console.size, shaded), refresh=True)
+    last = scenes[-1]
+    table = [results_table(last.results)] if last.results else []
+    table_height = len(last.mobiles) + 5
+    console.print(draw(last, console.width, console.height - table_height, shaded))
+    console.print(*table, justify="center")
+
+
+def _narrate(console: Console, scenes: Sequence[Scene], speed: float) -> None:
+    def tell(line: str) -> None:
+        console.out(printable(line), highlight=False)
+
+    told = 0
+    for scene in _on_time(scenes, speed):
+        for line in scene.commentary[told:]:
+            tell(line)
+        told = len(scene.commentary)
+    results = scenes[-1].results
+    for each in results.players if results else ():
+        tell(f"{each.login}: {each.damage} damage, {each.gold:+} gold, {each.points:+} points.")
+
+
+def _on_time(scenes: Sequence[Scene], speed: float) -> Iterator[Scene]:
+    """Yield each scene when it is due. A slow terminal misses some, but never the last."""
+    ends_at = time.monotonic()
+    for scene in scenes:
+        ends_at += scene.seconds / speed
+        if time.monotonic() < ends_at or scene is scenes[-1]:
+            yield scene
+            time.sleep(max(0, ends_at - time.monotonic()))

@@ -1,0 +1,1 @@
+"""Dungeon Escape in a terminal."""

@@ -1,0 +1,134 @@
+"""The interface through which the server hosts every match."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Protocol
+
+from linbound.wire.event import Event
+
+
+@dataclass(slots=True, eq=False)
+class Entrant:
+    """A member of a room, as its game sees them. Only a computer has a strength.
+
+    `kit` is the game's own record of what they have chosen to play with. `effects` are those of
+    the items that they wear, as a match begins.
+    """
+
+    login: str
+    team: str
+    ready: bool = False
+    strength: str = ""
+    kit: Any = None
+    effects: Mapping[str, int] = field(default_factory=dict)
+
+
+class Begin(NamedTuple):
+    """The first input of a match."""
+
+
+class Timer(NamedTuple):
+    """The match's deadline has passed."""
+
+
+class Play(NamedTuple):
+    """A player's request, or a computer's move. `prompted` says that it answers their prompt."""
+
+    login: str
+    move: object
+    prompted: bool = True
+
+
+class Departure(NamedTuple):
+    """A player has left the room for good. Losing the connection is not a departure."""
+
+    login: str
+
+
+Input = Begin | Timer | Play | Departure
+
+
+class Encoded(NamedTuple):
+    """An event that is sent so often that its bytes are worth keeping."""
+
+    payload: bytes
+
+    def encode(self) -> bytes:
+        return self.payload
+
+
+class Aside(NamedTuple):
+    """An event for some players only. The rest of the room and the replay get `public`, if any.
+
+    The server remembers the message ID of a `prompt`, to tell which `Play` answers it.
+    """
+
+    event: Event | Encoded
+    logins: Collection[str]
+    public: Event | Encoded | None = None
+    prompt: bool = False
+
+
+Output = Event | Encoded | Aside
+"""What a game has to say. The first that reaches a player also ends their request."""
+
+
+class Decision(NamedTuple):
+    """What a computer will play, once it has seemed to think for `pause` seconds."""
+
+    play: Play
+    pause: float
+
+
+Plan = Iterator[Decision | None]
+"""A computer's thinking. It yields None every millisecond or so, to let other work go on."""
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """How one player did. Gold and points are what the rules award, and may be negative.
+
+    `moves` and `passes` count the turns that the player used and let go by. `beaten` says that
+    opponents defeated the player by their own play, and `defeated` counts those whom the player
+    so defeated. The server judges from these whether the match was really played. Careers add up
+    the `figures`, for each `role` that a player has taken.
+    """
+
+    login: str
+    team: str
+    won: bool
+    deserted: bool = False
+    gold: int = 0
+    points: int = 0
+    moves: int = 0
+    passes: int = 0
+    beaten: bool = False
+    defeated: int = 0
+    role: str = ""
+    figures: Mapping[str, int] = field(default_factory=dict)
+
+
+class Result(NamedTuple):
+    """Every entrant's outcome. A match with a computer in it is never rated."""
+
+    outcomes: tuple[Outcome, ...]
+    rated: bool = True
+
+
+class Match(Protocol):
+    """One match. It does no I/O, and is told the time in seconds."""
+
+    def apply(self, input: Input, now: float) -> Sequence[Output]:
+        """Return what follows from an input, or raise Refusal for a `Play` that changes nothing."""
+
+    def deadline(self) -> float | None:
+        """When a `Timer` is due, if ever."""
+
+    def plan(self) -> Plan | None:
+        """The thinking of a computer that is to move: the same object for as long as it holds."""
+
+    def snapshot(self, now: float) -> Sequence[Output]:
+        """All that someone needs who returns to the match, or starts to watch it."""
+
+    def result(self) -> Result | None:
+        """The result, once the match is over."""

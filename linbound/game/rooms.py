@@ -1,0 +1,90 @@
+"""What a game that implements `Match` itself brings to the server's rooms."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from pathlib import Path
+from random import Random
+from types import MappingProxyType
+from typing import Any, ClassVar
+
+from linbound.game.match import Encoded, Entrant, Match, Output
+from linbound.wire.event import Event
+from linbound.wire.lobby_events import Seat
+from linbound.wire.request import Request
+
+
+class Setup(ABC):
+    """How one room's matches are played. `mode` and `map` are shown in lists, and may be empty."""
+
+    teams: int
+    team_size: int
+    mode: str = ""
+    map: str = ""
+
+    @abstractmethod
+    def describe(self) -> Sequence[Event]:
+        """The options, for one who enters the room and for the start of a replay."""
+
+    @abstractmethod
+    def new_kit(self, entrant: Entrant, choice: str, random: Random) -> Any:
+        """Return a newcomer's kit, or raise Refusal. One who comes ready needs it complete."""
+
+    @abstractmethod
+    def describe_seat(self, entrant: Entrant) -> Seat:
+        """A member, as the whole room sees them."""
+
+    def describe_kit(self, entrant: Entrant) -> Sequence[Event]:
+        """What only a member's team is told of them."""
+        return ()
+
+    @abstractmethod
+    def change(
+        self, request: Request, entrant: Entrant, members: Sequence[Entrant]
+    ) -> Sequence[Output]:
+        """Carry out one of the game's requests in a waiting room, or raise Refusal."""
+
+    @abstractmethod
+    def check_teams(self, sizes: Collection[int]) -> None:
+        """Raise Refusal unless teams of these sizes can play."""
+
+    @abstractmethod
+    def start(self, match_id: str, entrants: Sequence[Entrant], random: Random) -> Match:
+        """Make a match. It may take a seed from `random`, but must not keep it."""
+
+
+class RoomGame(ABC):
+    """A game for rooms, named by a `linbound.games` entry point. One instance serves them all.
+
+    It is made with its section of the settings, if it has one. Each of its `requests` goes to the
+    `Setup` if it is for a waiting room, to the `Match` if it is for a match, or else to `answer`.
+    """
+
+    title: str
+    settings_model: ClassVar[type[Any] | None] = None
+    requests: Collection[type[Request]] = ()
+    page: Path | None = None
+    """A folder of browser files."""
+    files: Mapping[str, Path] = MappingProxyType({})
+    """More files to serve, by their paths in a URL."""
+    catalogue: Path | None = None
+    """An ini file of items for the shop."""
+    effect_caps: Mapping[str, int] = MappingProxyType({})
+    """The effects that worn items may have in this game, and how far each can go."""
+    warnings: Sequence[str] = ()
+    """What the host should be told at the start."""
+
+    @abstractmethod
+    def new_setup(self) -> Setup:
+        """What a new room starts with."""
+
+    @abstractmethod
+    def quick_setup(self, random: Random) -> Setup:
+        """The setup of a quick match."""
+
+    @abstractmethod
+    def check_choice(self, choice: str) -> None:
+        """Raise Refusal unless `Setup.new_kit` would take this."""
+
+    def answer(self, request: Request) -> Iterable[Event | Encoded]:
+        """Return the rows that answer a request which needs no room, or raise Refusal."""
+        raise NotImplementedError

@@ -1,6 +1,0 @@
-"""The maps that matches are played on: those built in, and the host's."""
-
-from linbound.maps.folder import GameMap
-from linbound.maps.loading import load_maps
-
-__all__ = ["GameMap", "load_maps"]

@@ -1,5 +1,0 @@
-"""Dungeon Escape: gather the gold, and get out with more of it than anyone else."""
-
-from linbound.matrix.dungeon.rules import DungeonEscape
-
-__all__ = ["DungeonEscape"]

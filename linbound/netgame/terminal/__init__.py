@@ -1,0 +1,1 @@
+"""netgame in a terminal."""

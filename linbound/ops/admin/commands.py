@@ -1,0 +1,167 @@
+"""The host's commands, as rows of plain data. The running daemon and the stopped one share them."""
+
+import os
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from itertools import count
+from typing import TYPE_CHECKING, Any
+
+from pydantic import ValidationError, validate_call
+
+from linbound import __version__
+from linbound.lobby import overview
+from linbound.lobby.administration import Administration
+from linbound.lobby.moderation import CODE_SECONDS, Moderation, parse_block
+from linbound.ops.admin.control import CommandFailed, NotRunning, Row
+from linbound.runtime.workers import Overloaded
+from linbound.store.authority import HOST
+from linbound.store.errors import StoreError
+from linbound.store.sanctions import Target
+from linbound.wire.codes import Refusal
+from linbound.wire.community_events import Measure, Role
+from linbound.wire.event import Event
+
+if TYPE_CHECKING:
+    from linbound.lobby.lobby import Backend, Lobby
+
+Rows = AsyncIterator[Row]
+
+_EXPORT_PIECE = 1024
+_UNKNOWN = "The daemon does not understand that command. Has it been restarted since an upgrade?"
+
+
+class Commands:
+    """A method `do_x` is the command `x`. With no lobby, those that need one raise NotRunning."""
+
+    def __init__(
+        self, backend: "Backend", lobby: "Lobby | None", facts: Callable[[], Row] = dict
+    ) -> None:
+        self._running = lobby
+        self._facts = facts
+        self._moderation = lobby.community.moderation if lobby else Moderation(backend, None)
+        self._administration = Administration(backend, lobby)
+
+    async def perform(
+        self, command: str, arguments: Mapping[str, Any]
+    ) -> AsyncGenerator[Row, None]:
+        """Carry out a command, or raise CommandFailed."""
+        method = getattr(self, f"do_{command.replace('-', '_')}", None)
+        if method is None:
+            raise CommandFailed(_UNKNOWN)
+        try:
+            work: Rows | Awaitable[None] = validate_call(method)(**arguments)
+            if isinstance(work, AsyncIterator):
+                async for row in work:
+                    yield row
+            else:
+                await work
+        except ValidationError:  # Not quoted, since it may hold a password.
+            raise CommandFailed(_UNKNOWN) from None
+        except (Refusal, StoreError) as error:
+            raise CommandFailed(str(error)) from None
+        except Overloaded:
+            raise CommandFailed("The daemon is busy or stopping; try again.") from None
+
+    @property
+    def _lobby(self) -> "Lobby":
+        if self._running is None:
+            raise NotRunning
+        return self._running
+
+    async def do_status(self) -> Rows:
+        counts = vars(overview.summary(self._lobby))
+        name = self._lobby.settings.daemon.name
+        yield {"name": name, "version": __version__, "pid": os.getpid(), **self._facts(), **counts}
+
+    async def do_who(self, search: str = "", room: int = 0) -> Rows:
+        for player in list(overview.find_players(self._lobby, search, room)):
+            yield vars(overview.describe(player))
+
+    async def do_rooms(self) -> Rows:
+        for room in self._lobby.rooms:
+            yield vars(room.info()) | {"members": [member.login for member in room.members]}
+
+    async def do_add_user(self, login: str, password: str, role: Role = Role.PLAYER) -> None:
+        await self._administration.add_user(HOST, login, password, role)
+
+    async def do_reset_password(self, login: str, password: str) -> None:
+        await self._administration.reset_password(HOST, login, password)
+
+    async def do_role(self, login: str, role: Role) -> None:
+        await self._moderation.grant(HOST, login, role)
+
+    async def do_export(self, login: str) -> Rows:
+        document = await self._administration.export(HOST, login)
+        for start in range(0, len(document), _EXPORT_PIECE):
+            yield {"piece": document[start : start + _EXPORT_PIECE]}
+
+    async def do_delete(self, login: str) -> None:
+        await self._administration.delete(HOST, login)
+
+    async def do_kick(self, target: str, address: bool, reason: str) -> None:
+        await self._moderation.disconnect(HOST, _target(target, address), reason)
+
+    async def do_impose(
+        self,
+        measure: Measure,
+        target: str,
+        address: bool,
+        seconds: int | None,
+        reason: str,
+        shorten: bool = False,
+    ) -> None:
+        whom = _target(target, address)
+        await self._moderation.impose(HOST, measure, whom, seconds, reason, shorten=shorten)
+
+    async def do_lift(self, measure: Measure, target: str, address: bool, reason: str) -> None:
+        await self._moderation.lift(HOST, measure, _target(target, address), reason)
+
+    def do_bans(self) -> Rows:
+        return _pages(lambda page: self._moderation.sanctions(HOST, page))
+
+    def do_audit(self, limit: int) -> Rows:
+        return _pages(lambda page: self._moderation.audit(HOST, page), limit)
+
+    def do_addresses(self, target: str, address: bool) -> Rows:
+        return _pages(lambda page: self._moderation.sharing(HOST, _target(target, address), page))
+
+    def do_reports(self) -> Rows:
+        return _pages(lambda page: self._moderation.reports(HOST, page))
+
+    async def do_report(self, number: int) -> Rows:
+        report, lines = await self._moderation.read_report(HOST, number)
+        yield vars(report) | {"chat": [vars(line) for line in lines]}
+
+    async def do_close_report(self, number: int, note: str) -> None:
+        await self._moderation.close_report(HOST, number, note)
+
+    async def do_invite(self, seconds: int | None) -> Rows:
+        code = await self._moderation.make_code(HOST, seconds or CODE_SECONDS)
+        yield {"code": code.secret, "until": code.until}
+
+    async def do_announce(self, text: str) -> None:
+        await self._moderation.announce(HOST, text)
+
+    async def do_drain(self) -> Rows:
+        lobby = self._lobby
+        await self._administration.drain(HOST)
+        yield {"matches": len(lobby.matches)}
+
+
+def _target(text: str, address: bool) -> Target:
+    return parse_block(text) if address else text
+
+
+async def _pages(
+    read: Callable[[int], Awaitable[Sequence[Event]]], limit: int | None = None
+) -> Rows:
+    """The rows of a list in the store, with one short transaction for each page."""
+    given = 0
+    for page in count():
+        events = await read(page)
+        for event in events:
+            if given == limit:
+                return
+            given += 1
+            yield vars(event)
+        if not events:
+            return

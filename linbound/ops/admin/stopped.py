@@ -1,0 +1,56 @@
+"""Carries out the host's commands on the database of a daemon that is not running."""
+
+import time
+from collections.abc import Callable, Mapping
+from contextlib import closing
+from pathlib import Path
+from typing import ParamSpec, TypeVar
+
+from twisted.internet.defer import Deferred, execute
+from twisted.python.failure import Failure
+
+from linbound.lobby.lobby import Backend
+from linbound.ops.admin.commands import Commands
+from linbound.ops.admin.control import CommandFailed, Row
+from linbound.ops.admin.locking import locked
+from linbound.ops.admin.owner import as_owner_of
+from linbound.store.database import Database, StoreError, require_file, sqlite_file
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class _AtOnce:
+    """A Runner that blocks, so that a command ends without a reactor."""
+
+    def run(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Deferred[T]:
+        return execute(function, *args, **kwargs)
+
+
+def perform(
+    url: str | None, folder: Path, command: str, arguments: Mapping[str, object]
+) -> list[Row]:
+    """Return a command's rows, or raise CommandFailed. No folder or database is made."""
+    try:
+        with as_owner_of(folder):
+            require_file(sqlite_file(url, folder))
+            if not folder.is_dir():
+                raise CommandFailed(f"There is no state folder at {folder}.")
+            with locked(folder), closing(Database.open_current(url, folder)) as database:
+                commands = Commands(Backend(database, _AtOnce(), _AtOnce(), time.time), None)
+                return _rows_of(commands, command, arguments)
+    except StoreError as error:
+        raise CommandFailed(str(error)) from None
+
+
+def _rows_of(commands: Commands, command: str, arguments: Mapping[str, object]) -> list[Row]:
+    rows: list[Row] = []
+    failures: list[Failure] = []
+
+    async def gather() -> None:
+        rows.extend([row async for row in commands.perform(command, arguments)])
+
+    Deferred.fromCoroutine(gather()).addErrback(failures.append)
+    for failure in failures:
+        failure.raiseException()
+    return rows

@@ -1,0 +1,183 @@
+"""Keeps a world in its cluster, and brings it back after any break."""
+
+import secrets
+from contextlib import ExitStack, suppress
+from itertools import count
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+from twisted.internet.defer import Deferred, succeed
+from twisted.internet.interfaces import IDelayedCall
+from twisted.logger import Logger
+
+from linbound.config import Configuration
+from linbound.config.errors import printable
+from linbound.lobby.lobby import Lobby
+from linbound.ops.cluster.bus import Bus
+from linbound.ops.cluster.courier import ClusterCourier
+from linbound.ops.cluster.letters import Letter, Pulse, WorldsChanged, write
+from linbound.ops.cluster.line import BusDown, Line
+from linbound.runtime.listeners import Listeners
+from linbound.runtime.workers import Worker
+from linbound.wire.community_events import World
+
+BEAT_SECONDS = 2
+LEASE_SECONDS = 8
+RETRY_SECONDS = 0.5
+SETTLING_SECONDS = 2
+"""How long the other worlds are given to come back too, before asking who is online."""
+
+_ROW = TypeAdapter(World)
+
+
+class NameTaken(BusDown):
+    """Another world has this one's name."""
+
+
+class Membership:
+    """Call `join`, give `make_courier` to the lobby, then call `start`."""
+
+    _log = Logger(namespace="linbound")
+    _courier: ClusterCourier
+    _line: Line
+
+    def __init__(self, reactor: Any, configuration: Configuration) -> None:
+        self._reactor = reactor
+        self._configuration = configuration
+        self._name = configuration.settings.daemon.name
+        self._daemon = secrets.token_urlsafe(9)
+        self._runs = count()
+        self._worker = Worker(reactor, "bus", threads=2, capacity=8)  # A reader and a writer.
+        self.bus = Bus(self._worker)
+        self.bus.on_letter = self._receive
+        self.bus.on_loss = self._wake
+        self._task: Deferred[None] = succeed(None)
+        self._alarm: IDelayedCall | None = None
+        self._settling: IDelayedCall | None = None
+        self._is_due = False
+        self._is_leaving = False
+        self._heard_at = 0.0
+
+    def check(self) -> None:
+        """Reach Valkey without joining, or raise ConfigError. It blocks."""
+        try:
+            Line(self._configuration.settings.cluster.url, self._daemon).close()
+        except BusDown as error:
+            raise self._configuration.error("cluster", "url", str(error)) from None
+
+    def join(self) -> None:
+        """Enter the cluster or raise ConfigError. It blocks, so it is only for start-up."""
+        try:
+            self._line = self._connect()
+        except NameTaken as error:
+            raise self._configuration.error("daemon", "name", str(error)) from None
+        except BusDown as error:
+            raise self._configuration.error("cluster", "url", str(error)) from None
+
+    def make_courier(self, lobby: Lobby) -> ClusterCourier:
+        self._courier = ClusterCourier(lobby, self.bus)
+        return self._courier
+
+    def start(self, listeners: Listeners, url: str) -> None:
+        """Appear in the world list, with the game's ports and the address of its page."""
+        settings = self._configuration.settings
+        public = settings.web.public_url
+        host = settings.cluster.host or (public.host if public else "")
+        # A port that was in use at the start is bound later.
+        self._courier.reached_at = lambda: {
+            "host": host,
+            "port": listeners.port or 0,
+            "tls_port": listeners.tls_port or 0,
+            "url": url,
+        }
+        self._worker.start()
+        self._log.info("Joined the cluster as the world {name}", name=self._name)
+        self._task = Deferred.fromCoroutine(self._stay())
+
+    async def leave(self) -> None:
+        """Leave the list at once, after all that is waiting has been sent."""
+        self._is_leaving = True
+        self._wake()
+        await self._task
+        await self._worker.stop()
+
+    def _connect(self) -> Line:
+        line = Line(self._configuration.settings.cluster.url, f"{self._daemon}.{next(self._runs)}")
+        with ExitStack() as on_failure:
+            on_failure.callback(line.close)
+            given = {"name": self._name, "daemon": self._daemon, "seconds": LEASE_SECONDS}
+            if not line.perform([("join", given)])[0]:
+                raise NameTaken(f"another world is called {self._name}; each needs its own name")
+            on_failure.pop_all()
+        return line
+
+    async def _stay(self) -> None:
+        self.bus.attach(self._line)
+        while True:
+            with suppress(BusDown):
+                await self._keep_beating()
+                await self.bus.ask("leave", channel=self.bus.common_channel)
+            if self._settling is not None and self._settling.active():
+                self._settling.cancel()
+            await self.bus.detach()
+            if not await self._rejoin():
+                return
+            Deferred.fromCoroutine(self._courier.presence.restore())
+            self._settling = self._reactor.callLater(SETTLING_SECONDS, self._courier.catch_up)
+
+    async def _keep_beating(self) -> None:
+        self._heard_at = self._reactor.seconds()
+        await self._beat()
+        self.bus.send("tell_all", channel=self.bus.common_channel, letter=write(WorldsChanged()))
+        while not self._is_leaving:
+            await self._rest(BEAT_SECONDS)
+            await self._beat()
+            if self._reactor.seconds() - self._heard_at > LEASE_SECONDS + BEAT_SECONDS:
+                self.bus.give_up("No letters arrive")
+
+    async def _beat(self) -> None:
+        own = _ROW.dump_json(self._courier.own_row()).decode()
+        self._is_due = False
+        is_unfinished, rows = await self.bus.ask("beat", row=own, seconds=LEASE_SECONDS)
+        self._is_due |= bool(is_unfinished)
+        self._courier.other_worlds = others = []
+        for row in rows:
+            with suppress(ValidationError):
+                others.append(_ROW.validate_json(row))
+
+    async def _rejoin(self) -> bool:
+        """Return True when the bus is up again, or False if the daemon stops first."""
+        trouble, reported = self.bus.trouble, set[str]()
+        while not self._is_leaving:
+            if trouble not in reported and len(reported) < 5:
+                reported.add(trouble)
+                self._log.error("Cut off from the cluster: {why}", why=printable(trouble))
+            self._is_due = False
+            await self._rest(RETRY_SECONDS)
+            try:
+                self.bus.attach(await self._worker.run(self._connect))
+            except BusDown as error:
+                trouble = str(error)
+            else:
+                self._log.info("Back in the cluster")
+                return True
+        return False
+
+    async def _rest(self, seconds: float) -> None:
+        if not self._is_due:
+            rested: Deferred[None] = Deferred()
+            self._alarm = self._reactor.callLater(seconds, rested.callback, None)
+            await rested
+
+    def _wake(self) -> None:
+        self._is_due = True
+        if self._alarm is not None and self._alarm.active():
+            self._alarm.reset(0)
+
+    def _receive(self, account_ids: list[int], letter: Letter) -> None:
+        if isinstance(letter, Pulse):
+            self._heard_at = self._reactor.seconds()
+        elif isinstance(letter, WorldsChanged):
+            self._wake()
+        else:
+            self._courier.receive(account_ids, letter)

@@ -1,0 +1,172 @@
+"""Brings simulated players in, keeps them playing, and takes them out again."""
+
+from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
+from random import Random
+from time import process_time
+from typing import Any
+
+from twisted.internet.defer import CancelledError, Deferred, DeferredList, DeferredSemaphore
+from twisted.internet.task import deferLater
+from twisted.python.failure import Failure
+
+from linbound.client import Client, Disconnected, Refusal, Status, Unreachable, connect
+from linbound.net.route import Route
+from linbound.ops.load.guests import Guest, GuestBook, new_name
+from linbound.ops.load.player import Player, Table
+from linbound.ops.load.tally import NO_ANSWER, Tally
+
+_TICK_SECONDS = 0.05
+_BACK_OFF_SECONDS = 2
+_LEAVING_AT_ONCE = 200
+# After so many, the server has surely lost them all, and more tries would lock our address out.
+_MOST_STALE_TICKETS = 10
+
+
+class Crowd:
+    """One run against one server."""
+
+    def __init__(self, reactor: Any, route: Route, guests: GuestBook, tally: Tally) -> None:
+        self._reactor = reactor
+        self._route = route
+        self._guests = guests
+        self._tally = tally
+        self._random = Random()
+        self._clients: list[Client] = []
+        self._tasks: set[Deferred[None]] = set()
+        self._fault: Failure | None = None
+        self._unpaired: Player | None = None
+        self._expected = 0
+        self._stale_tickets = 0
+
+    async def run(self, players: int, ramp_up: float, seconds: float) -> None:
+        """Players come evenly during `ramp_up`, and all leave `seconds` after it, or on cancel.
+
+        Raises what keeps the first from connecting. Later troubles are counted.
+        """
+        self._expected = players
+        try:
+            self._start(self._arrive(await self._connect()))
+            for number in range(1, players):
+                self._start(self._arrive(None, ramp_up * number / players))
+            await self._watch(ramp_up + seconds)
+        finally:
+            while self._tasks:
+                self._tasks.pop().cancel()
+            await self._leave()
+
+    async def _watch(self, seconds: float) -> None:
+        tally, clock = self._tally, self._reactor.seconds
+        started, cpu = clock(), process_time()
+        while tally.seconds < seconds:
+            due = clock() + _TICK_SECONDS
+            await deferLater(self._reactor, _TICK_SECONDS)
+            if self._fault:
+                self._fault.raiseException()
+            tally.lag.add(clock() - due)
+            tally.seconds = clock() - started
+            tally.cpu = (process_time() - cpu) / tally.seconds
+
+    async def _leave(self) -> None:
+        """A server that is gone is waited for once, not for each batch of players."""
+        gate = DeferredSemaphore(_LEAVING_AT_ONCE)
+        leaving = [gate.run(client.log_out) for client in self._clients]
+        patience = 5 + len(leaving) / 1000
+        try:
+            await DeferredList(leaving, consumeErrors=True).addTimeout(patience, self._reactor)
+        finally:
+            for client in self._clients:
+                client.drop()
+
+    def _start(self, work: Coroutine[Any, Any, None]) -> None:
+        def failed(failure: Failure) -> None:
+            if not failure.check(CancelledError):
+                self._fault = failure
+
+        task = Deferred.fromCoroutine(work)
+        self._tasks.add(task)
+        task.addErrback(failed).addCallback(lambda _: self._tasks.discard(task))
+
+    async def _connect(self) -> Client:
+        route = self._route
+        client = await connect(
+            self._reactor,
+            route.host,
+            route.port,
+            carrier=route.carrier,
+            trust=route.trust,
+            tls_port=route.tls_port,
+        )
+        self._clients.append(client)
+        return client
+
+    async def _arrive(self, client: Client | None, delay: float = 0) -> None:
+        await deferLater(self._reactor, delay)
+        try:
+            client = client or await self._connect()
+            player = Player(client, self._tally, self._random)
+            await self._log_in(player)
+        except (Disconnected, Refusal, Unreachable) as error:
+            self._tally.refusals[NO_ANSWER if isinstance(error, Unreachable) else str(error)] += 1
+            if client:
+                await client.log_out()
+        else:
+            self._start(self._stay(player))
+            if self._unpaired:
+                self._start(self._play(self._unpaired, player))
+            self._unpaired = None if self._unpaired else player
+        self._expected -= 1
+        if self._unpaired and not self._expected:
+            self._start(self._play(self._unpaired, None))
+
+    async def _log_in(self, player: Player) -> None:
+        client = player.client
+        if guest := self._guests.take():
+            try:
+                await player.ask(client.log_in_by_ticket(*guest))
+            except Refusal as refusal:
+                if refusal.status is not Status.NOT_FOUND and "ticket" not in refusal.sentence:
+                    raise
+                self._guests.forget(guest)
+                self._stale_tickets += 1
+                if self._stale_tickets == _MOST_STALE_TICKETS:
+                    self._guests.forget_unused()
+        if client.login is None:
+            await player.ask(client.log_in_as_guest(new_name()))
+            self._guests.add(Guest(client.login or "", client.ticket or ""))
+            self._tally.new_guests += 1
+        if client.room is not None:  # A run that was killed left it there.
+            await player.ask(client.leave_room())
+
+    async def _stay(self, player: Player) -> None:
+        tally = self._tally
+        tally.online += 1
+        tally.most_online = max(tally.most_online, tally.online)
+        tally.carriers[player.client.carrier.value] += 1
+        for habit in player.ping, player.chat, player.take_turn:
+            self._start(self._repeat(habit, player))
+        try:
+            await player.client.until(lambda: False)
+        except Disconnected as ended:
+            tally.online -= 1
+            tally.refusals[str(ended)] += 1
+
+    async def _play(self, owner: Player, guest: Player | None) -> None:
+        table = Table(owner, guest, self._tally)
+        if await self._attempt(table.open):
+            await self._repeat(table.play_match, *filter(None, [owner, guest]))
+
+    async def _repeat(self, action: Callable[[], Awaitable[None]], *players: Player) -> None:
+        while not any(player.client.ended for player in players):
+            if not await self._attempt(action):
+                await deferLater(self._reactor, _BACK_OFF_SECONDS)
+
+    async def _attempt(self, action: Callable[[], Awaitable[None]]) -> bool:
+        with suppress(Disconnected):  # The client logs in again, or `_stay` counts it.
+            try:
+                await action()
+            except Refusal as refusal:
+                self._tally.refusals[refusal.sentence] += 1
+            else:
+                return True
+        return False

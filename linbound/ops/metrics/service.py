@@ -1,0 +1,117 @@
+"""Serves /metrics and /health."""
+
+from contextlib import ExitStack, closing
+from http import HTTPStatus
+from typing import Any
+
+from prometheus_client import (
+    CONTENT_TYPE_PLAIN_0_0_4,
+    CollectorRegistry,
+    Histogram,
+    disable_created_metrics,
+    generate_latest,
+)
+from twisted.application.service import Service
+from twisted.internet.defer import Deferred, maybeDeferred
+from twisted.logger import Logger
+
+from linbound.lobby.service import LinBoundService
+from linbound.net.sockets import tcp_socket
+from linbound.ops.metrics.endpoint import Endpoint, Page
+from linbound.ops.metrics.health import DatabaseHealth
+from linbound.ops.metrics.lag import LagProbe
+from linbound.ops.metrics.readings import GameClients, Readings
+from linbound.runtime.listeners import Carriers
+from linbound.runtime.state import State
+from linbound.store.database import probe
+
+_BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10)
+
+
+class MetricsService(Service):
+    """Making one binds its port, or raises ConfigError. It starts after the lobby has.
+
+    It answers until `close`, so that the health check can say that the daemon is stopping.
+    """
+
+    _log = Logger(namespace="linbound")
+
+    def __init__(
+        self,
+        carriers: Carriers,
+        on_failure: ExitStack,
+        state: State,
+        linbound: LinBoundService,
+        games: GameClients,
+    ) -> None:
+        self._carriers = carriers
+        self._state = state
+        self._linbound = linbound
+        self._games = games
+        self._binding = on_failure.enter_context(
+            closing(carriers.bind("metrics", "port", tcp_socket))
+        )
+        self._ports: list[Any] = []
+        self._endpoint = Endpoint(
+            carriers.reactor,
+            {b"/metrics": self._scrape, b"/health": self._check},
+            carriers.configuration.settings.metrics.allowed_hosts,
+        )
+        disable_created_metrics()
+        self._registry = CollectorRegistry()
+        self._logins = self._histogram("login", "Successful logins, from request to answer.")
+        self._transactions = self._histogram("database", "Transactions, with their wait in line.")
+        lag = self._histogram("reactor_lag", "How late timers run.")
+        self._lag = LagProbe(carriers.reactor, lag.observe)
+        self._database = DatabaseHealth(carriers.reactor, self._probe_database)
+
+    @property
+    def port(self) -> int | None:
+        return self._binding.port
+
+    def startService(self) -> None:
+        super().startService()
+        lobby = self._linbound.lobby
+        self._registry.register(Readings(self._carriers, lobby, self._games, self._database))
+        lobby.switchboard.vitals.on_login = self._logins.observe
+        self._state.worker.on_done = self._transaction_done
+        self._binding.when_bound(self._serve)
+
+    async def close(self) -> None:
+        self._binding.close()
+        while self._ports:
+            await maybeDeferred(self._ports.pop().stopListening)
+        await self._endpoint.stop()
+        self._lag.stop()
+
+    def _histogram(self, name: str, meaning: str) -> Histogram:
+        name = f"linbound_{name}_seconds"
+        return Histogram(name, meaning, registry=self._registry, buckets=_BUCKETS)
+
+    def _serve(self) -> None:
+        adopt = self._carriers.reactor.adoptStreamPort
+        for tcp in self._binding.sockets:
+            self._ports.append(adopt(tcp.fileno(), tcp.family, self._endpoint))
+        self._log.info("{service} listens on HTTP {at}", service="metrics", at=str(self._binding))
+
+    def _transaction_done(self, seconds: float, outcome: object) -> None:
+        self._transactions.observe(seconds)
+        self._database.note(outcome)
+
+    def _probe_database(self) -> Deferred[Any]:
+        return self._linbound.lobby.backend.transact(probe)
+
+    async def _scrape(self) -> Page:
+        self._lag.watch()
+        return Page(HTTPStatus.OK, generate_latest(self._registry), CONTENT_TYPE_PLAIN_0_0_4)
+
+    async def _check(self) -> Page:
+        lobby = self._linbound.lobby
+        if lobby.stopping or lobby.draining:
+            problem: str | None = "the daemon is stopping"
+        elif lobby.community.courier.is_cut_off:
+            problem = "cut off from the cluster"
+        else:
+            problem = await self._database.problem()
+        status = HTTPStatus.SERVICE_UNAVAILABLE if problem else HTTPStatus.OK
+        return Page(status, f"{problem or 'ok'}\n".encode())

@@ -1,0 +1,1 @@
+"""Putting a daemon together: listeners, certificates, workers, signals and the state folder."""

@@ -1,0 +1,207 @@
+"""Puts the daemon together from its settings."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from twisted.application.internet import TimerService
+from twisted.application.service import MultiService, Service
+from twisted.internet.defer import Deferred
+from twisted.internet.task import Clock
+from twisted.logger import ILogObserver, Logger
+from twisted.python.components import Componentized
+
+from linbound import __version__
+from linbound.battle.maps import load_maps
+from linbound.config import ConfigError, Configuration, LimitsSettings
+from linbound.lobby.service import LinBoundService
+from linbound.net.drops import Drops
+from linbound.net.limiter import ConnectionLimiter
+from linbound.net.rehearsal import Rehearsal
+from linbound.net.sockets import BindAll, bind_all
+from linbound.netgame.service import NetgameService
+from linbound.ops.admin.service import AdminService
+from linbound.ops.metrics.service import MetricsService
+from linbound.runtime.capacity import fit_to_memory, make_room_for_tcp
+from linbound.runtime.certificate_store import CertificateStore
+from linbound.runtime.listeners import Carriers, Listeners
+from linbound.runtime.reloading import Reloader
+from linbound.runtime.state import State
+from linbound.runtime.workers import Worker
+from linbound.web.service import WebService
+from linbound.winter.bridge.service import RendezvousService
+from linbound.winter.service import WinterService
+
+if TYPE_CHECKING:
+    from linbound.ops.cluster.membership import Membership
+
+DROP_REPORT_SECONDS = 60
+_MAX_WAITING_READS = 16
+
+
+class CannotStart(SystemExit, Exception):
+    """Ends the process with one line. A forked twistd tells its parent only of an Exception."""
+
+
+class Daemon(MultiService):
+    """Making one binds its ports, or raises ConfigError. Starting it opens the state folder.
+
+    The two are apart because twistd forks and sheds its privileges in between.
+    """
+
+    _log = Logger(namespace="linbound")
+
+    def __init__(
+        self,
+        reactor: Any,
+        configuration: Configuration,
+        log_to: ILogObserver | None = None,
+        bind_all: BindAll = bind_all,
+    ) -> None:
+        super().__init__()
+        self._log_to = log_to
+        self._configuration = configuration
+        self.cluster = _membership(reactor, configuration)
+        self.drops = Drops(reactor, configuration.settings.daemon.trace)
+        self.state = State(reactor, configuration)
+        self._files = Worker(reactor, "files", 1, _MAX_WAITING_READS)
+        self.certificate_store = CertificateStore(reactor, configuration, self._files)
+        self.reloader = Reloader(
+            configuration.settings, self._files, self.certificate_store, self._apply
+        )
+        self.limiter = ConnectionLimiter(
+            reactor, self.drops, most=0, per_address=0
+        )  # Until `_fit`.
+        carriers = Carriers(
+            reactor, configuration, self.drops, self.limiter, self.certificate_store, bind_all
+        )
+        with ExitStack() as on_failure:
+            listeners = Listeners(carriers, "linbound")
+            on_failure.callback(listeners.stop)
+            self.linbound = LinBoundService(
+                reactor, configuration.settings, self.state, listeners, self.drops
+            )
+            self.linbound.setServiceParent(self)
+            if self.cluster:
+                self.linbound.make_courier = self.cluster.make_courier
+            self.admin = AdminService(carriers, self.state, self.linbound)
+            self.admin.setServiceParent(self)
+            self.metrics = MetricsService(
+                carriers, on_failure, self.state, self.linbound, self._game_clients
+            )
+            self.metrics.setServiceParent(self)
+            # Each binds its ports, and leaves on the stack what undoes that.
+            extras: dict[str, Callable[[Carriers, ExitStack], Service]] = {
+                "netgame": NetgameService,
+                "winter": WinterService,
+                "rendezvous": RendezvousService,
+                "matrix": lambda *_: _matrix_service(reactor, configuration, self.state),
+                # Last, so that the log ends with the address to open.
+                "web": partial(WebService, linbound=self.linbound),
+            }
+            for section, make_service in extras.items():
+                if getattr(configuration.settings, section).enabled:
+                    service = make_service(carriers, on_failure)
+                    service.setName(section)
+                    service.setServiceParent(self)
+            self._unbind = on_failure.pop_all()
+        reports = TimerService(DROP_REPORT_SECONDS, self.drops.report)
+        reports.clock = reactor
+        reports.setServiceParent(self)
+
+    @classmethod
+    def check(cls, configuration: Configuration) -> list[str]:
+        """Raise the ConfigError that a start would, or return its warnings.
+
+        Nothing is bound, locked, joined or written, so a daemon may be running meanwhile.
+        """
+        daemon = cls(Clock(), configuration, bind_all=Rehearsal().bind_all)
+        with daemon._unbind:
+            warnings = daemon.state.check()
+            if daemon.cluster:
+                daemon.cluster.check()
+            daemon.certificate_store.check()
+        _, flaws = load_maps(configuration.settings.battle.maps_dir)
+        return warnings + flaws
+
+    def setServiceParent(self, parent: Any) -> None:
+        """twistd takes its observer from the application, which a plugin meets only here."""
+        super().setServiceParent(parent)
+        if self._log_to is not None and isinstance(parent, Componentized):
+            parent.setComponent(ILogObserver, self._log_to)
+
+    def startService(self) -> None:
+        paths = self._configuration.files  # All in one folder, which is named once.
+        names = [*map(str, paths[:1]), *(path.name for path in paths[1:])]
+        files = ", ".join(names) or "no file; using the defaults"
+        self._log.info("linbound {version}, settings: {files}", version=__version__, files=files)
+        try:
+            self.state.open()
+            if self.cluster:
+                self.cluster.join()
+            self.certificate_store.start()
+        except ConfigError as error:
+            self._unbind.close()
+            self.state.release()
+            raise CannotStart(f"linbound: {error}") from None
+        self._files.start()
+        self._fit(self._configuration.settings.limits)
+        super().startService()
+        if self.cluster:
+            web = self.namedServices.get("web")
+            self.cluster.start(self.linbound.listeners, web.url if web else "")
+
+    def stopService(self) -> Deferred[None]:
+        self._log.info("Stopping")
+        self.certificate_store.stop()
+        stopped: Deferred[Any] = super().stopService()
+        return stopped.addCallback(lambda _: Deferred.fromCoroutine(self._close()))
+
+    async def _close(self) -> None:
+        if self.cluster:
+            await self.cluster.leave()
+        await self._files.stop(abandon_queue=True)
+        await self.state.close()
+        await self.metrics.close()
+
+    def _apply(self, limits: LimitsSettings) -> None:
+        self._fit(limits)
+        self.linbound.lobby.apply_limits(limits)
+
+    def _fit(self, limits: LimitsSettings) -> None:
+        places = self.limiter.places
+        places.most = fit_to_memory(limits.encrypted_connections)
+        places.most_on_tcp = make_room_for_tcp(places.most)
+        # Twice, because a client that moves has two associations for a while.
+        self.limiter.limit_addresses(2 * limits.connections_per_address)
+
+    def _game_clients(self) -> dict[str, int]:
+        counts = {}
+        if netgame := self.namedServices.get("netgame"):
+            counts["netgame"] = len(netgame.game.subscribers)
+        if winter := self.namedServices.get("winter"):
+            counts["winter"] = len(winter.audience)
+        return counts
+
+
+def _matrix_service(reactor: Any, configuration: Configuration, state: State) -> Service:
+    from linbound.matrix.service import MatrixService  # Most daemons need no HTTP client.
+
+    service = MatrixService(reactor, configuration, state)
+    if not configuration.settings.cluster.url:
+        return service
+    from linbound.ops.cluster.election import Elected
+
+    return Elected(reactor, state, service)
+
+
+def _membership(reactor: Any, configuration: Configuration) -> "Membership | None":
+    if not configuration.settings.cluster.url:
+        return None
+    try:
+        from linbound.ops.cluster.membership import Membership
+    except ModuleNotFoundError as error:
+        cause = f"{error.name} is missing; in linbound's source folder: pip install '.[cluster]'"
+        raise configuration.error("cluster", "url", cause) from None
+    return Membership(reactor, configuration)

@@ -1,0 +1,1 @@
+"""The LinBound server, which knows no game."""

@@ -1,0 +1,1 @@
+"""winter in a terminal."""

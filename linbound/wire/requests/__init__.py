@@ -1,0 +1,5 @@
+"""Every request that a client may make, one module a subject."""
+
+from linbound.wire.requests import accounts, artillery, moderation, progress, rooms, social
+
+__all__ = ["accounts", "artillery", "moderation", "progress", "rooms", "social"]

@@ -1,0 +1,44 @@
+"""The world list in Chromium."""
+
+from linbound.wire.codes import Code
+from tests.ops.cluster.support import ClusterTestCase
+from tests.support.browser import open_page, web_url
+from tests.support.world import logged_in
+from tests.web.players import WINDOW, Person
+
+
+class BrowserTests(ClusterTestCase):
+    async def test_changing_worlds(self):
+        """A guest goes by the list and by an invitation, and no address holds the ticket."""
+        ash = self.start_world("Ash", "web.enabled=yes")
+        birch = self.start_world("Birch", "web.enabled=yes", "linbound.max_players=4")
+        self.start_world("Cedar", "web.enabled=yes", "linbound.min_level=20")
+        bob = await self.connect(ash, "bob")
+        ann = Person(page := await open_page(self, web_url(ash), **WINDOW))
+        addresses = []
+        page.on("framenavigated", lambda frame: addresses.append(frame.url))
+        await ann.sees("Birch", ".other-worlds")
+        await ann.submit({"Your name": "ann"})
+        await ann.follow("Worlds")
+        await ann.sees("Not for your level")
+        await ann.press("Enter Birch")
+        await page.wait_for_url(web_url(birch, "/**"))
+        await ann.is_called("ann")
+        self.assertEqual(list(logged_in(birch.lobby)), ["ann"])
+
+        await bob.create_room("den", "sesame")
+        await bob.invite("ann")
+        await ann.sees("on Ash")
+        await ann.press("Join", "#toasts")
+        await ann.sees("den", ".room")
+        self.assertIn("ann", logged_in(ash.lobby))
+        ticket = await page.evaluate("JSON.parse(localStorage['linbound.pass']).ticket")
+        self.assertTrue(any("arrive=" in each for each in addresses))
+        self.assertNotIn(ticket, "".join(addresses))
+
+        [code] = (await bob.request(Code.SEND_TICKET, "Birch", "bob", bob.ticket)).fields
+        await page.goto(web_url(birch, f"/#arrive={code}"))
+        await ann.sees("This page would forget ann.")
+        await ann.press("Cancel")
+        await ann.is_called("ann")
+        self.assertEqual(page.errors, [])

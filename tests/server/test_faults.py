@@ -1,0 +1,231 @@
+"""A failing store, a failing handler, shutdown, floods, and servers that talk to each other."""
+
+import gc
+from dataclasses import replace
+from random import Random
+
+from linbound.battle.match import Match
+from linbound.lobby import switchboard
+from linbound.lobby.connection import Connection
+from linbound.lobby.requests import REQUESTS
+from linbound.store import accounts
+from linbound.store.errors import StoreError
+from tests.server.support import LobbyTestCase
+from tests.support.world import PASSWORD, World, datagram, hello, message, messages_in
+
+DISK_FULL = StoreError("database or disk is full")
+
+
+def broken(*args):
+    raise ZeroDivisionError
+
+
+async def broken_later(lobby, *args):
+    await lobby.backend.transact(broken)
+
+
+class StoreTests(LobbyTestCase):
+    def test_request_fails(self):
+        """With the store down a request gets 1 and one log line, and works once it is back."""
+        client = self.world.connect()
+        self.world.store.error = DISK_FULL
+        self.assert_refused(client.request(21, "ann", PASSWORD), 1)
+        [line] = self.world.log
+        self.assertIn("disk is full", line)
+        self.world.store.error = None
+        self.assertEqual(client.request(21, "ann", PASSWORD).code, 0)
+
+    def test_log_is_not_flooded(self):
+        """Failures by the hundred make few log lines, and do not count as wrong passwords."""
+        client = self.world.connect()
+        self.world.store.error = DISK_FULL
+        self.assertEqual({client.request(10, "ann", PASSWORD, 1).code for _ in range(200)}, {1})
+        self.assertLess(len(self.world.log), 30)
+
+    def test_results_wait_for_the_commit(self):
+        """150 is sent only once the result is stored, and until then nobody can play."""
+        player, other = self.played_duel()
+        self.world.store.hold()
+        other.do(51)
+        self.world.advance(60)
+        self.assert_refused(player.request(121, response=player.prompt), 7)
+        self.assertEqual((player.heard.only(150), self.world.account(player.login).gold), ([], 0))
+        self.world.store.release()
+        self.assertEqual(player.take().codes[0], 150)
+        self.assertEqual(self.world.account(player.login).gold, 100)
+
+    def test_results_are_retried(self):
+        """A match goes on while the store is down, and its result is paid once it is back."""
+        player, other = self.played_duel()
+        self.world.store.error = DISK_FULL
+        player.do(121, response=player.prompt)
+        other.do(255)
+        self.world.advance(100)
+        self.assertEqual((player.heard.only(150), len(self.world.log)), ([], 1))
+        self.world.store.error = None
+        self.world.advance(100)
+        self.assertEqual(len(player.heard.only(150)), 1)
+        self.assertEqual(self.world.account(player.login).gold, 100)
+
+    def test_return_while_results_wait(self):
+        """A player who logs in again before the result is stored gets the 150 and the gold."""
+        player, other = self.played_duel()
+        self.world.store.error = DISK_FULL
+        other.do(51)
+        self.world.store.error = None
+        again = self.world.return_of(player)
+        self.world.advance(5)
+        self.assertEqual((len(again.heard.only(150)), again.request(220).fields[4]), (1, "100"))
+
+
+class HandlerTests(LobbyTestCase):
+    def test_raises(self):
+        """A handler that raises, at once or after waiting, gives 1; the next request is served."""
+        ann = self.world.guest("ann")
+        for code, handler in (210, broken), (220, broken_later):
+            self.addCleanup(REQUESTS.__setitem__, code, REQUESTS[code])
+            REQUESTS[code] = replace(REQUESTS[code], handler=handler)
+            self.world.store.hold()
+            ann.send(code)
+            ann.send(8)
+            self.world.store.release()
+            self.assertEqual(ann.take().codes, [1, 9])
+            self.assertEqual(len(self.flushLoggedErrors(ZeroDivisionError)), 1)
+
+    def test_match_timer_raises(self):
+        """A fault in a match's timer calls it off, costs nobody, and reopens the room."""
+        player, _ = self.duel()
+        self.patch(Match, "time_out", broken)
+        self.world.advance(21)
+        self.assertEqual(len(self.flushLoggedErrors(ZeroDivisionError)), 1)
+        self.assertEqual((player.take().codes[0], self.world.account("ann").games), (150, 0))
+        self.assertEqual(player.request(210, 0)[0].fields[3], "waiting")
+
+
+class ShutdownTests(LobbyTestCase):
+    def test_unfinished_match(self):
+        """Everyone is told, nobody is penalised, and no timer remains."""
+        clients = [*self.duel(), self.world.connect()]
+        clients[2].do(8)
+        self.world.shut_down()
+        self.assertEqual([client.take().codes for client in clients], [[254]] * 3)
+        self.assertEqual({client.closed for client in clients}, {"shutdown"})
+        self.assertEqual([self.world.account(name).games for name in ("ann", "bob")], [0, 0])
+        self.assertEqual(self.world.clock.getDelayedCalls(), [])
+
+    def test_pending_writes(self):
+        """A result and a registration that are being written finish, and are confirmed."""
+        player, other = self.played_duel()
+        newcomer = self.world.connect()
+        self.world.store.hold()
+        other.do(51)
+        newcomer.send(21, "cat", PASSWORD)
+        self.world.shut_down()
+        self.assertEqual(player.heard.only(150, 254).codes, [150, 254])
+        self.assertEqual(newcomer.heard.codes, [0, 254])
+        self.assertEqual(self.world.account(player.login).gold, 100)
+
+    def test_last_try(self):
+        """A result that was waiting for a retry gets one more."""
+        player, other = self.played_duel()
+        self.world.store.error = DISK_FULL
+        other.do(51)
+        self.world.store.error = None
+        self.world.shut_down()
+        self.assertEqual(self.world.account(player.login).gold, 100)
+
+    def test_no_new_work(self):
+        """While winding down, no match starts and neither dialect gives the store more work."""
+        ann, bob = self.world.guests("ann", "bob")
+        self.world.room(ann, bob)
+        bob.do(58, "B", 1)
+        self.world.store.hold()
+        self.world.lobby.wind_down()
+        self.assert_refused(ann.request(115, "start"), 5)
+        self.assert_refused(self.world.connect().request(24, "cat", 1), 5)
+        self.assertEqual(self.world.peer().exchange(b"\nann\x03password\0"), [b"\n1\0"])
+        self.assertEqual(len(self.world.store.waiting), 0)
+
+
+class FloodTests(LobbyTestCase):
+    def setUp(self):
+        super().setUp()
+        self.player, _ = self.duel()
+
+    def assert_play_goes_on(self):
+        self.assertEqual(self.player.request(121, response=self.player.prompt).code, 121)
+        self.assertEqual(self.world.log, [])
+
+    def test_junk_and_hellos(self):
+        """Junk, hellos and unknown tokens open nothing and set no timer."""
+        random, timers = Random(1), len(self.world.clock.getDelayedCalls())
+        for _ in range(1000):
+            junk = b"LB" + random.randbytes(50)
+            self.world.peer().exchange(junk, hello(), datagram(random.randbytes(16)))
+        self.assert_drops(malformed=1000, unknown_token=1000)
+        self.assertEqual(len(self.world.lobby.switchboard.connections), 2)
+        self.assertEqual(len(self.world.clock.getDelayedCalls()), timers)
+        self.assert_play_goes_on()
+
+    def test_connections(self):
+        """Connections that never log in push out the oldest of their kind, which are freed."""
+        self.patch(switchboard, "MAX_ANONYMOUS", 20)
+        for _ in range(200):
+            self.world.connect().do(8)
+        gc.collect()
+        outgoing = self.world.lobby.switchboard.outgoing
+        alive = [o for o in gc.get_objects() if type(o) is Connection and o.outgoing is outgoing]
+        self.assertEqual(len(alive), 22)
+        self.assert_play_goes_on()
+
+    def test_logins(self):
+        """Logins past the hashers' queue get 5 at once, and those in it are served."""
+        self.world.register("cat")
+        self.world.hasher.capacity = 5
+        self.world.hasher.hold()
+        clients = [self.world.connect() for _ in range(50)]
+        for client in clients:
+            client.send(10, "cat", "wrong", 1)
+        self.assert_play_goes_on()
+        self.world.hasher.release()
+        self.assertEqual([client.ends[1].code for client in clients], [3] * 5 + [5] * 45)
+
+
+class TwoServerTests(LobbyTestCase):
+    def test_answers_are_not_answered(self):
+        """No answer that a stranger can draw from one server is answered by another, or by it."""
+        world = self.rebuild("limits.connections_per_address=1")
+        ann, gone = world.guests("ann", "gone")
+        gone.do(255)
+        crowded = world.connect(str(ann.peer.address))
+        answers = [
+            *world.peer().exchange(hello(), datagram(b"?" * 16), datagram(ann.token)),
+            *world.peer("203.0.113.9").exchange(hello()),
+            *ann.post(message(0, 8)),
+            *gone.post(),
+            *crowded.post(),
+        ]
+        self.assertEqual(messages_in(*answers).codes, [200, 8, 3, 9, 254, 6])
+        answers += world.peer().exchange(b"{hello\0", b"\x08\0", b"\nx\x03y\0", b"\xff\0")
+        self.assertEqual(len(answers), 11)
+        for server in world, World(self, seed=2):
+            for address in "10.9.9.9", "203.0.113.10":
+                self.assertEqual(server.peer(address).exchange(*answers), [])
+
+    def test_mirror(self):
+        """A peer that sends back whatever it gets draws only a few datagrams."""
+        peer, echoed = self.world.peer(), 0
+        peer.exchange(hello())
+        for _ in range(100):
+            unechoed, echoed = peer.received[echoed:], len(peer.received)
+            peer.exchange(*unechoed)
+            self.world.advance(1)
+        self.assertLessEqual(len(peer.received), 2)
+
+
+class UnfitRefusalTests(LobbyTestCase):
+    def test_unfit_sentence(self):
+        """A refusal whose sentence is too long or holds 0x03 still ends its request."""
+        self.world.register("ann")
+        self.world.database.transact(accounts.ban, 1, "a\x03b" + "😀" * 500, None, 0)
+        self.assert_refused(self.world.connect().request(10, "ann", PASSWORD, 1), 2)

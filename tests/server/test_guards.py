@@ -1,0 +1,95 @@
+"""Bounds on what one stranger can make the server do or keep."""
+
+from linbound.lobby import switchboard
+from tests.server.support import RESET, LobbyTestCase
+from tests.support.world import PASSWORD, datagram, message, messages_in
+
+
+class StrangerTests(LobbyTestCase):
+    def test_taken_name_costs_no_hash(self):
+        """Registering a name that is taken is refused without the hasher."""
+        self.world.register("ann")
+        self.world.hasher.hold()
+        self.assert_refused(self.world.connect().request(21, "ANN", PASSWORD), 7)
+
+    def test_backlog_before_login(self):
+        """A client that neither logs in nor acks is closed long before a player would be."""
+        client = self.world.connect()
+        client.acking = False
+        while not client.closed and client.last_id < 200:
+            client.send(8, "x" * 900)
+        self.assertEqual(client.closed, "slow")
+
+    def test_openings(self):
+        """An address that opens and closes connections without rest is refused for a while."""
+
+        def open_and_close():
+            client = self.world.connect("10.9.9.9")
+            return messages_in(*client.post(message(1, 255))).codes
+
+        self.rebuild("limits.connections_per_address=1")
+        self.assertEqual([open_and_close() for _ in range(257)], [[254]] * 256 + [[6]])
+        self.world.advance(1)
+        self.assertEqual(open_and_close(), [254])
+
+    def test_farewells_are_bounded(self):
+        """With too many closed tokens to remember, none is opened until some are forgotten."""
+        self.patch(switchboard, "MAX_FAREWELLS", 1)
+        self.world.guest("ann").do(255)
+        self.assertEqual(messages_in(*self.world.connect().post(message(1, 8))).codes, [6])
+        self.world.advance(62)
+        self.assertEqual(self.world.connect().request(8).code, 9)
+
+
+class FarewellTests(LobbyTestCase):
+    def setUp(self):
+        super().setUp()
+        self.client = self.world.guest("ann", encrypted=True)
+        self.client.do(255)
+        self.ack = datagram(self.client.token)
+
+    def test_repeats(self):
+        """A client that answers every 254 soon gets no more."""
+        self.assertEqual(len(self.client.peer.exchange(*[self.ack] * 100)), 20)
+
+    def test_other_paths(self):
+        """A new encrypted path learns why the connection closed; a plain one gets a reset."""
+        encrypted = self.world.peer(encrypted=True).exchange(self.ack)
+        self.assertEqual(messages_in(*encrypted).lines, ["254 ann|logout"])
+        self.assertEqual(self.world.peer().exchange(self.ack), [RESET])
+
+
+class PlainHTTPTests(LobbyTestCase):
+    def visitor(self):
+        client = self.world.connect()
+        client.peer.guests_only = True
+        return client
+
+    def test_accounts(self):
+        """Where only guests may play, no password and no full account's ticket is accepted."""
+        ann, visitor = self.world.player("ann"), self.visitor()
+        self.assert_refused(visitor.request(10, "ann", PASSWORD, 1), 3)
+        self.assert_refused(visitor.request(22, "ann", ann.ticket, 1), 3)
+        self.assert_refused(visitor.request(21, "bob", PASSWORD), 3)
+        self.assertIsNone(ann.closed)
+
+    def test_guests(self):
+        """A guest gets in and back in, but cannot choose a password."""
+        first, second = self.visitor(), self.visitor()
+        first.do(24, "bob", 1)
+        second.do(22, "bob", first.ticket, 1)
+        self.assert_refused(second.request(21, "bob", PASSWORD), 3)
+
+
+class MatchStartTests(LobbyTestCase):
+    overrides = ("limits.matches_per_minute=2",)
+
+    def test_limit(self):
+        """One who starts and leaves matches in a loop is made to wait."""
+        ann = self.world.guest("ann")
+        for _ in range(2):
+            ann.do(55, "computer")
+            ann.do(51)
+        self.assert_refused(ann.request(55, "computer"), 5)
+        self.world.advance(30)
+        self.assertEqual(ann.request(55, "computer").code, 0)

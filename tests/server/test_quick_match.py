@@ -1,0 +1,117 @@
+"""The queue for quick matches."""
+
+from dataclasses import replace
+
+from linbound.store.identity.rating import Skill
+from tests.server.support import LobbyTestCase
+from tests.support.world import logged_in
+
+
+class QuickMatchTests(LobbyTestCase):
+    def rated(self, login, rating):
+        client = self.world.guest(login)
+        player = logged_in(self.world.lobby)[login]
+        player.account = replace(player.account, skill=Skill((rating - 1000) / 40 + 3, 1))
+        self.assertEqual(player.account.rating, rating)
+        return client
+
+    def opponents(self, client):
+        return {each.fields[0] for each in client.heard.only(58)} - {client.login}
+
+    def test_equals(self):
+        """Two of like rating are in a match at once, with the mobiles that they asked for."""
+        ann, bob = self.world.guests("ann", "bob")
+        self.assertEqual(ann.request(55, "join", "duck").codes, [0])
+        answer = bob.request(55, "join")
+        self.assertEqual(answer.codes[:3], [0, 210, 215])
+        self.assertEqual(answer.only(58).lines, ["58 ann|A|1|duck|duck|", "58 bob|B|1|tank|tank|"])
+        self.assertEqual(ann.take().only(210, 115, 114).codes, [210, 115, 114])
+        self.assertEqual(len(self.world.lobby.quick_match), 0)
+
+    def test_nearest(self):
+        """Of two who would do, the nearer in rating is chosen."""
+        ann, bob, cat = self.rated("ann", 1000), self.rated("bob", 1150), self.rated("cat", 1090)
+        for client in ann, bob, cat:
+            client.do(55, "join")
+        self.assertEqual((self.opponents(cat), self.opponents(ann)), ({"bob"}, set()))
+
+    def test_window_widens(self):
+        """Players 300 apart meet after eight seconds, and those far apart not yet."""
+        ann, bob, cat = self.rated("ann", 1000), self.rated("bob", 1300), self.rated("cat", 2500)
+        for client in ann, bob, cat:
+            client.do(55, "join")
+        self.world.advance(7.5)
+        self.assertEqual(self.opponents(ann), set())
+        self.world.advance(1)
+        self.assertEqual((self.opponents(ann), self.opponents(cat)), ({"bob"}, set()))
+
+    def test_blocks(self):
+        """Two of whom either blocks the other never meet, until the block ends."""
+        for blocker, blocked in ("ann", "bob"), ("bob", "ann"):
+            clients = dict(zip(("ann", "bob"), self.rebuild().guests("ann", "bob"), strict=True))
+            clients[blocker].do(93, blocked)
+            for client in clients.values():
+                client.do(55, "join")
+            self.world.advance(20)
+            self.assertEqual(self.opponents(clients[blocker]), set())
+            clients[blocker].do(93, blocked, 0)
+            self.world.advance(1)
+            self.assertEqual(self.opponents(clients[blocker]), {blocked})
+
+    def test_past_a_block(self):
+        """A blocked player between two others in rating does not keep them apart."""
+        ann, bob, cat = self.rated("ann", 1000), self.rated("bob", 1100), self.rated("cat", 1200)
+        for client in ann, cat:
+            client.do(93, "bob")
+        for client in ann, bob, cat:
+            client.do(55, "join")
+        self.world.advance(5)
+        self.assertEqual((self.opponents(ann), self.opponents(bob)), ({"cat"}, set()))
+
+    def test_queue_stays_short(self):
+        """However many arrive, no two within the first window are left waiting."""
+        for index in range(60):
+            self.rated(f"p{index}", 1000 + index * 137 % 500).do(55, "join")
+            self.assertLessEqual(len(self.world.lobby.quick_match), 5)
+
+    def test_offer(self):
+        """A computer is offered once, after the set wait, and accepting it leaves the queue."""
+        ann = self.rebuild("battle.computer_offer_seconds=4").guest("ann")
+        ann.do(55, "join")
+        ann.do(55, "join")
+        self.world.advance(3.5)
+        self.assertEqual(ann.take(), [])
+        self.world.advance(10)
+        self.assertEqual(ann.take().lines, ["55 normal"])
+        self.assertIn(115, ann.request(55, "computer").codes)
+        self.assertEqual(len(self.world.lobby.quick_match), 0)
+
+    def test_play_now(self):
+        """One request starts a match against a computer of the strength asked for."""
+        answer = self.world.guest("ann").request(55, "computer", "", "hard")
+        self.assertEqual([each.fields[-1] for each in answer.only(58)], ["", "hard"])
+        self.assertEqual(answer.only(0, 210, 115, 114).codes, [0, 210, 115, 114])
+
+    def test_leaving(self):
+        """Leaving the queue, entering a room, logging out and being replaced each end the wait."""
+        ways = [
+            lambda ann: ann.do(55, "leave"),
+            lambda ann: ann.do(50, "room"),
+            lambda ann: ann.do(255),
+            lambda ann: self.world.return_of(ann),
+        ]
+        for leave in ways:
+            ann, bob = self.rebuild().guests("ann", "bob")
+            ann.do(55, "join")
+            leave(ann)
+            self.assertEqual(bob.request(55, "join").codes, [0])
+
+    def test_refusals(self):
+        """A bad field, or a seat in a room, gets 7; a server that is stopping says 5."""
+        ann, bob = self.world.guests("ann", "bob")
+        for fields in ("x",), ("join", "x"), ("computer", "", "x"):
+            self.assert_refused(ann.request(55, *fields), 7)
+        self.world.room(bob)
+        self.assert_refused(bob.request(55, "join"), 7)
+        self.world.lobby.wind_down()
+        self.assert_refused(ann.request(55, "computer"), 5)
