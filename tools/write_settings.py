@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from linbound.config.settings import SECTIONS
+from linbound.config.settings import sections
 from linbound.config.template import default_texts, starter_files
 
 ROOT = Path(__file__).parent.parent
@@ -15,7 +15,7 @@ def main() -> None:
     table = "".join(
         f"| `{name}.{key}` | {f'`{default}`' if default else 'empty'} "
         f"| {section.model_fields[key].description} |\n"
-        for name, section in SECTIONS.items()
+        for name, section in sections().items()
         for key, default in default_texts(section).items()
     )
     page = ROOT / "docs" / "configuration.md"

@@ -12,7 +12,7 @@ from fuzz.target import target
 from linbound.battle.host_balance import load_balance
 from linbound.battle.maps.folder import read_map
 from linbound.config import ConfigError, load
-from linbound.config.settings import SECTIONS
+from linbound.config.settings import sections
 from linbound.config.template import default_texts, effective_settings
 from linbound.net.pins import remember
 from linbound.server.shop.catalogue import load_catalogue
@@ -30,11 +30,11 @@ def _saved(data, name="linbound.ini"):
 
 
 def _section(name):
-    keys = default_texts(SECTIONS[name]).items()
+    keys = default_texts(sections()[name]).items()
     return f"[{name}]\n" + "".join(f"{key} = {text}\n" for key, text in keys)
 
 
-@target(*map(_section, SECTIONS), '\ufeff[Daemon]\r\nNAME = "Server #1" ; comment\r\n')
+@target(*map(_section, sections()), '\ufeff[Daemon]\r\nNAME = "Server #1" ; comment\r\n')
 def settings(data):
     with _saved(data) as path:
         effective_settings(load(path, []))

@@ -3,13 +3,11 @@
 from pydantic import Field
 
 from linbound.config import values
-from linbound.config.section import MAIN_FILE, Section
+from linbound.config.section import Section
 
 
 class BattleSettings(Section):
     """LinBound matches."""
-
-    file = MAIN_FILE
 
     turn_seconds: values.Seconds = Field(
         default=20.0, description="Seconds that a player has for a turn."

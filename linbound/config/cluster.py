@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, Field, PlainSerializer
 
 from linbound.config.errors import hide_password
-from linbound.config.section import MAIN_FILE, Section
+from linbound.config.section import Section
 from linbound.net.addresses import is_numeric
 
 
@@ -38,8 +38,6 @@ def _host(text: str) -> str:
 
 class ClusterSettings(Section):
     """Several daemons as the worlds of one community. Each needs its own `[daemon] name`."""
-
-    file = MAIN_FILE
 
     url: Annotated[str, AfterValidator(_valkey_url), PlainSerializer(hide_password)] = Field(
         default="",

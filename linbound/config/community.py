@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field
 
 from linbound.config import values
-from linbound.config.section import MAIN_FILE, Section
+from linbound.config.section import Section
 
 _Registration = Annotated[
     Literal["open", "invitation", "closed"], BeforeValidator(lambda word: str(word).lower())
@@ -14,8 +14,6 @@ _Registration = Annotated[
 
 class CommunitySettings(Section):
     """Who may join, and how players are kept civil."""
-
-    file = MAIN_FILE
 
     guests: bool = Field(default=True, description="Whether people may play without signing up.")
     registration: _Registration = Field(

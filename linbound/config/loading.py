@@ -15,7 +15,8 @@ from linbound.config import values
 from linbound.config.errors import ConfigError
 from linbound.config.ini import read_ini
 from linbound.config.section import MAIN_FILE, Conflict, Section
-from linbound.config.settings import SECTIONS, Settings
+from linbound.config.settings import Settings, sections
+from linbound.plugins import GAMES, SERVICES, find_plugins
 
 LOCAL_FOLDER = Path("etc")
 SYSTEM_FOLDER = Path("/etc/linbound")
@@ -66,14 +67,14 @@ def load(path: Path | None, overrides: Sequence[str]) -> Configuration:
                 raise _error(file, entry.section, entry.key, f"already set in {earlier.origin}")
     for entry in given:
         entries[entry.section, entry.key] = entry
-    sections = {
+    validated = {
         name: _validate(
             name, {entry.key: entry for entry in entries.values() if entry.section == name}
         )
-        for name in SECTIONS
+        for name in sections()
     }
     origins = {name: entry.origin for name, entry in entries.items()}
-    configuration = Configuration(Settings.model_validate(sections), files, origins)
+    configuration = Configuration(Settings.model_validate(validated), files, origins)
     settings = configuration.settings
     if settings.cluster.url and not (settings.daemon.database or "").startswith("postgres"):
         cause = "worlds cannot share SQLite; set [daemon] database to a postgresql:// URL"
@@ -123,7 +124,7 @@ def _known_entries(file: Path) -> Iterator[_Entry]:
 
 
 def _names(entry: _Entry, file: Path) -> bool:
-    if SECTIONS[entry.section].model_fields[entry.key].annotation != _FILE:
+    if sections()[entry.section].model_fields[entry.key].annotation != _FILE:
         return False
     try:
         return file.samefile(entry.folder / Path(entry.text).expanduser())
@@ -133,9 +134,17 @@ def _names(entry: _Entry, file: Path) -> bool:
 
 def _read_entries(file: Path) -> Iterator[_Entry]:
     for header, texts in read_ini(file).items():
+        # A game that was removed leaves its heading behind, and one that does not load its keys.
+        name = header.strip().lower()
+        if name not in sections() and (not texts or _is_installed(name)):
+            continue
         section = _known_section(file, header)
         for key, text in texts.items():
             yield _entry(file, section, key, text)
+
+
+def _is_installed(name: str) -> bool:
+    return any(entry.name.lower() == name for entry in find_plugins(GAMES, SERVICES))
 
 
 def _entry(file: Path, section: str, key: str, text: str) -> _Entry:
@@ -154,17 +163,17 @@ def _parse_override(override: str) -> _Entry:
 
 def _known_section(origin: object, spelling: str) -> str:
     section = spelling.strip().lower()
-    if section not in SECTIONS:
-        raise ConfigError(origin, f"[{spelling}]", f"unknown section; {_hint(section, SECTIONS)}")
+    if section not in sections():
+        raise ConfigError(origin, f"[{spelling}]", f"unknown section; {_hint(section, sections())}")
     return section
 
 
 def _known_key(origin: object, section: str, spelling: str) -> str:
     key = spelling.strip().lower()
-    keys = SECTIONS[section].model_fields
+    keys = sections()[section].model_fields
     if key in keys:
         return key
-    homes = [f"[{name}]" for name, model in SECTIONS.items() if key in model.model_fields]
+    homes = [f"[{name}]" for name, model in sections().items() if key in model.model_fields]
     hint = f"it belongs in {' or '.join(homes)}" if homes else _hint(key, keys)
     raise _error(origin, section, key, f"unknown key; {hint}")
 
@@ -176,7 +185,7 @@ def _hint(name: str, known: Iterable[str]) -> str:
 
 def _validate(section: str, entries: Mapping[str, _Entry]) -> Section:
     try:
-        return SECTIONS[section].model_validate(
+        return sections()[section].model_validate(
             {key: entry.text for key, entry in entries.items()},
             context={key: entry.folder for key, entry in entries.items()},
         )

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import BeforeValidator, Field, PlainSerializer
 
 from linbound.config import values
-from linbound.config.section import MAIN_FILE, Section
+from linbound.config.section import Section
 from linbound.net.addresses import format_endpoint
 from linbound.net.origins import Origin
 
@@ -33,8 +33,6 @@ _Hosts = Annotated[
 
 class MetricsSettings(Section):
     """Prometheus metrics at /metrics and the health check at /health, over plain HTTP."""
-
-    file = MAIN_FILE
 
     port: values.Port = Field(default=6590, description="The TCP port, or `off`.")
     interface: values.Interfaces = Field(

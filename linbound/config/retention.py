@@ -3,13 +3,11 @@
 from pydantic import Field
 
 from linbound.config import values
-from linbound.config.section import MAIN_FILE, Section
+from linbound.config.section import Section
 
 
 class RetentionSettings(Section):
     """Backups, in the `backups` folder of `state_dir`."""
-
-    file = MAIN_FILE
 
     daily_backups: values.CountOrZero = Field(
         default=7, description="How many daily backups to keep; 0 makes none."

@@ -22,4 +22,4 @@ class Frozen(BaseModel):
 class Section(Frozen):
     """One section of an ini file. A subclass's docstring introduces it there."""
 
-    file: ClassVar[str]
+    file: ClassVar[str] = MAIN_FILE

@@ -4,9 +4,11 @@ To add a section, subclass `Section` and give it a field in `Settings`. `python 
 tools.write_settings` then rewrites the files in etc/ and the table in docs/configuration.md.
 """
 
-from typing import Self, cast
+from contextlib import suppress
+from functools import cache
+from typing import Any, Self, TypeVar, cast
 
-from pydantic import Field, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
 from linbound.config import values
 from linbound.config.battle import BattleSettings
@@ -15,19 +17,20 @@ from linbound.config.community import CommunitySettings
 from linbound.config.matrix import MatrixSettings
 from linbound.config.metrics import MetricsSettings
 from linbound.config.retention import RetentionSettings
-from linbound.config.section import MAIN_FILE, Conflict, Frozen, Section
+from linbound.config.section import Conflict, Frozen, Section
 from linbound.config.shop import ShopSettings
 from linbound.config.web import WebSettings
 from linbound.net.addresses import LAN, AddressSet
 from linbound.netgame.settings import NetgameSettings
+from linbound.plugins import GAMES, SERVICES, find_plugins
 from linbound.winter.bridge.settings import RendezvousSettings
 from linbound.winter.settings import WinterSettings
+
+S = TypeVar("S", bound=Section)
 
 
 class DaemonSettings(Section):
     """What all services share."""
-
-    file = MAIN_FILE
 
     name: values.ServerName = Field(
         default="LinBound",
@@ -61,8 +64,6 @@ class DaemonSettings(Section):
 class TLSSettings(Section):
     """The certificate for DTLS and TLS. Without one, the daemon makes and renews its own."""
 
-    file = MAIN_FILE
-
     certificate: values.OptionalFile = Field(
         default=None,
         description="A PEM file with the certificate, then the rest of its chain. A renewed one is "
@@ -81,8 +82,6 @@ class TLSSettings(Section):
 
 class LinBoundSettings(Section):
     """The LinBound service."""
-
-    file = MAIN_FILE
 
     port: values.Port = Field(
         default=6545,
@@ -126,8 +125,6 @@ class LinBoundSettings(Section):
 class LimitsSettings(Section):
     """Limits against abuse. An IPv6 /64 counts as one address."""
 
-    file = MAIN_FILE
-
     connections_per_address: values.Count = Field(
         default=256,
         description="Connections that one address may hold. Players behind one NAT share them.",
@@ -159,7 +156,9 @@ class LimitsSettings(Section):
 
 
 class Settings(Frozen):
-    """All sections. `Settings()` holds the defaults."""
+    """All sections, including those of games and services. `Settings()` holds the defaults."""
+
+    model_config = ConfigDict(extra="allow")
 
     daemon: DaemonSettings = Field(default_factory=DaemonSettings)
     tls: TLSSettings = Field(default_factory=TLSSettings)
@@ -177,7 +176,39 @@ class Settings(Frozen):
     rendezvous: RendezvousSettings = Field(default_factory=RendezvousSettings)
     matrix: MatrixSettings = Field(default_factory=MatrixSettings)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _with_installed_sections(cls, given: dict[str, Any]) -> dict[str, Any]:
+        if unknown := given.keys() - sections().keys():
+            raise ValueError(f"unknown sections: {', '.join(sorted(unknown))}")
+        return {
+            name: model.model_validate(given.get(name, {})) for name, model in sections().items()
+        }
 
-SECTIONS = {
-    name: cast(type[Section], field.annotation) for name, field in Settings.model_fields.items()
-}
+    def section(self, model: type[S]) -> S:
+        """Return the section that an installed game or service declared with this model."""
+        for _, section in self:
+            if isinstance(section, model):
+                return section
+        raise LookupError(f"no installed game or service has the settings {model.__name__}")
+
+
+@cache
+def sections() -> dict[str, type[Section]]:
+    """The model of each section, by name: the daemon's own, then those of installed packages.
+
+    A game's model that extends one of the daemon's takes its place. Any other gets a section
+    named like its entry point, if that name is free.
+    """
+    own = {
+        name: cast(type[Section], field.annotation) for name, field in Settings.model_fields.items()
+    }
+    models = dict(own)
+    for entry in find_plugins(GAMES, SERVICES):
+        with suppress(Exception):  # The daemon logs why, when it loads the game or service itself.
+            model = entry.load().settings_model
+            if extended := [name for name, base in own.items() if issubclass(model, base)]:
+                models[extended[0]] = model
+            elif issubclass(model, Section):
+                models.setdefault(entry.name.lower(), model)
+    return models

@@ -3,13 +3,11 @@
 from pydantic import Field
 
 from linbound.config import values
-from linbound.config.section import MAIN_FILE, Section
+from linbound.config.section import Section
 
 
 class ShopSettings(Section):
     """What gold buys."""
-
-    file = MAIN_FILE
 
     catalogue: values.OptionalFile = Field(
         default=None, description="An ini file that adds to the built-in catalogue, or changes it."

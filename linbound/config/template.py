@@ -6,7 +6,7 @@ from linbound.config.errors import printable
 from linbound.config.ini import quote
 from linbound.config.loading import Configuration
 from linbound.config.section import Section
-from linbound.config.settings import SECTIONS
+from linbound.config.settings import sections
 
 _PREAMBLE = """\
 # Settings for linbound, each at its default. To change one, remove the # before it.
@@ -26,7 +26,7 @@ def default_texts(model: type[Section]) -> dict[str, str]:
 def starter_files() -> dict[str, str]:
     """The text of each commented file, by its name."""
     files: dict[str, str] = {}
-    for name, model in SECTIONS.items():
+    for name, model in sections().items():
         lines = [files.get(model.file, _PREAMBLE), f"[{name}]", *_comment(model.__doc__)]
         for key, text in default_texts(model).items():
             description = model.model_fields[key].description

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer
 
 from linbound.config import values
-from linbound.config.section import MAIN_FILE, Section
+from linbound.config.section import Section
 from linbound.net.addresses import AddressSet
 from linbound.net.origins import Origin
 
@@ -40,8 +40,6 @@ _Origins = Annotated[
 
 class WebSettings(Section):
     """The browser client, and WebSocket for every game."""
-
-    file = MAIN_FILE
 
     enabled: bool = Field(default=True, description="Whether to serve browsers.")
     port: values.Port = Field(default=6580, description="The TCP port for HTTP, or `off`.")

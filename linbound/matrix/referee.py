@@ -8,7 +8,7 @@ from random import Random
 from linbound.game import Action, Event, Game, Joined, Left, Refused, TimeUp
 from linbound.matrix.commands import OWN_VERBS, Command, help_text, parse
 from linbound.matrix.events import CREATE, ENCRYPTION, MEMBER, POWER_LEVELS, RoomEvent
-from linbound.matrix.rooms import DEFAULT_GAME, Room
+from linbound.matrix.rooms import Room
 from linbound.matrix.tables import Faulty, Table
 
 GREETING = "I keep games. Type !start to play, or !help."
@@ -229,7 +229,7 @@ class Referee:
 
     def _usual_game(self, room_id: str) -> str:
         name = (self.tables.get(room_id) or self.rooms[room_id]).game
-        return name if name in self._games else DEFAULT_GAME
+        return name if name in self._games else next(iter(self._games), "")
 
     def _chosen_game(self, command: Command) -> str:
         name = command.game_name

@@ -5,8 +5,6 @@ from dataclasses import dataclass, field
 from linbound.matrix.events import CREATE, ENCRYPTION, MADE_FOR, MEMBER, RoomEvent
 from linbound.matrix.messages import plain_name
 
-DEFAULT_GAME = "dungeon"
-
 
 @dataclass(slots=True)
 class Room:
@@ -17,8 +15,8 @@ class Room:
     """Display names by user ID."""
     invited: set[str] = field(default_factory=set)
     encrypted: bool = False
-    game: str = DEFAULT_GAME
-    """What starts here when no game is named."""
+    game: str = ""
+    """What starts here when no game is named. Without one, it is the first that is installed."""
 
     def note(self, event: RoomEvent) -> None:
         """Take in a state event."""

@@ -10,7 +10,9 @@ from twisted.internet.task import deferLater
 from twisted.logger import Logger
 
 from linbound.config import ConfigError, Configuration
+from linbound.game.installed import installed_games
 from linbound.matrix.bot import Bot
+from linbound.matrix.commands import OWN_VERBS
 from linbound.matrix.credentials import homeserver_of, read_token
 from linbound.matrix.homeserver import (
     Homeserver,
@@ -19,7 +21,6 @@ from linbound.matrix.homeserver import (
     Unauthorized,
     retry_delays,
 )
-from linbound.matrix.installed import installed_games
 from linbound.runtime.state import State
 from linbound.runtime.workers import Overloaded
 from linbound.store import matrix as store
@@ -40,7 +41,7 @@ class MatrixService(Service):
         self._state = state
         self._url = homeserver_of(configuration)
         self._token = read_token(configuration)
-        self._games = installed_games()
+        self._games = installed_games(reserved_verbs=OWN_VERBS)
         self._task: Deferred[None] = succeed(None)
         self._delays = retry_delays()
 

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from linbound.config import Settings, load
-from linbound.config.settings import SECTIONS
+from linbound.config.settings import sections
 from linbound.config.template import default_texts, starter_files
 from tests.config.support import ConfigTestCase
 
@@ -26,7 +26,7 @@ class TemplateTests(ConfigTestCase):
         self.assertEqual(configuration.settings, Settings())
         self.assertEqual(
             set(configuration.origins),
-            {(name, key) for name, model in SECTIONS.items() for key in model.model_fields},
+            {(name, key) for name, model in sections().items() for key in model.model_fields},
         )
 
     def test_manual(self):
@@ -34,7 +34,7 @@ class TemplateTests(ConfigTestCase):
         rows = [
             f"| `{name}.{key}` | {f'`{text}`' if text else 'empty'} "
             f"| {model.model_fields[key].description} |"
-            for name, model in SECTIONS.items()
+            for name, model in sections().items()
             for key, text in default_texts(model).items()
         ]
         manual = (ROOT / "docs/configuration.md").read_text("utf-8")

@@ -15,7 +15,7 @@ from linbound.battle.terminal.showing import show, speed_option
 from linbound.cli.running import INTERRUPTED, run
 from linbound.client import Client, Disconnected, Refusal, Trust, connect, play_match
 from linbound.config import Configuration, load
-from linbound.config.settings import SECTIONS
+from linbound.config.settings import sections
 from linbound.runtime.daemon import Daemon
 from linbound.wire.event import Event
 
@@ -77,7 +77,7 @@ def _throw_away_configuration(folder: Path) -> Configuration:
         "metrics.port=off",
         *(
             f"{name}.enabled=no"
-            for name, model in SECTIONS.items()
+            for name, model in sections().items()
             if "enabled" in model.model_fields
         ),
     ]

@@ -10,7 +10,7 @@ from twisted.logger import globalLogBeginner
 from linbound.cli.config import current_configuration
 from linbound.cli.running import run
 from linbound.config import ConfigError, load
-from linbound.config.settings import SECTIONS
+from linbound.config.settings import sections
 from linbound.logs import as_plain
 from linbound.net.sockets import CannotListen
 from linbound.winter.lan import EVERYONE
@@ -47,7 +47,7 @@ def server(game_name: str | None, broadcast: str | None) -> None:
         *options["overrides"],
         *(
             f"{name}.enabled=no"
-            for name, kind in SECTIONS.items()
+            for name, kind in sections().items()
             if "enabled" in kind.model_fields
         ),
         "linbound.port=off",
