@@ -263,7 +263,7 @@ class FaultTests(TestCase):
         """No service answers what it, or any other, says to a stranger."""
         self.serve("rendezvous.enabled=yes", "rendezvous.port=0")
         ports = {game: self.listeners(game).port for game in GREETINGS}
-        ports["rendezvous"] = self.daemon.getServiceNamed("rendezvous").binding.port
+        ports["rendezvous"] = self.daemon.getServiceNamed("rendezvous").listeners.port
         host = bridge.Message(bridge.Kind.HOST, bytes(16), bytes(16)).encode()
         questions = [*GREETINGS.items(), ("rendezvous", host), ("netgame", Signal.HI.encode())]
         questions += [("netgame", Signal.BYE.encode()), ("linbound", b"LB" + b"\1" * 16 + bytes(8))]

@@ -6,16 +6,15 @@ from random import Random
 from twisted.internet.task import Clock
 
 from fuzz.target import NEXT, target, text_of
-from linbound.config import LimitsSettings
 from linbound.netgame import codec as netgame_codec
 from linbound.netgame.sync import MODES
+from linbound.service import ServiceContext
 from linbound.winter import codec as winter_codec
-from linbound.winter.audience import Audience
 from linbound.winter.bridge import codec as bridge_codec
 from linbound.winter.bridge.invitation import Invitation
 from linbound.winter.bridge.rendezvous import Rendezvous
-from linbound.winter.bridge.settings import RendezvousSettings
-from linbound.winter.server import WinterServer
+from linbound.winter.service import WinterService
+from linbound.winter.settings import RendezvousSettings, WinterSettings
 from tests.netgame.support import Server
 from tests.winter.support import MemoryPeer, new_drops
 
@@ -38,8 +37,10 @@ def netgame(data):
 def winter(data):
     clock, archer = Clock(), MemoryPeer()
     drops = new_drops(clock)
-    audience = Audience(clock, LimitsSettings(), drops, MemoryPeer())
-    server = WinterServer([b"north"], Random(0), audience, drops)
+    server = WinterService(
+        WinterSettings(games="north"), ServiceContext(clock, drops, random=Random(0))
+    )
+    server.audience.broadcast = MemoryPeer()
     for piece in data.split(NEXT):
         with suppress(winter_codec.Malformed):
             decoded = winter_codec.decode(piece)
@@ -60,7 +61,7 @@ _GUEST = bytes(10) + b"\xff\xff\x0a\0\0\1\0\2"
 def bridge(data):
     """Two bridges send in turn. Sixteen Ts stand for the sender's last challenge."""
     clock, peers, tokens = Clock(), [MemoryPeer(port=1), MemoryPeer(port=2)], {}
-    rendezvous = Rendezvous(clock, RendezvousSettings(), new_drops(clock))
+    rendezvous = Rendezvous(RendezvousSettings(), ServiceContext(clock, new_drops(clock)))
     for step, piece in enumerate(data.split(NEXT)):
         with suppress(bridge_codec.Malformed):
             assert bridge_codec.decode(piece).encode() == piece

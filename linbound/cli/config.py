@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from linbound.config import ConfigError, Configuration, load
+from linbound.config import Configuration, load
 from linbound.config.errors import printable
 from linbound.config.loading import LOCAL_FOLDER
 from linbound.config.template import effective_settings, starter_files
@@ -13,10 +13,7 @@ from linbound.config.template import effective_settings, starter_files
 def current_configuration() -> Configuration:
     """Load what the running command's --config and --set ask for, or exit with the mistake."""
     options = click.get_current_context().find_root().params
-    try:
-        return load(options["path"], options["overrides"])
-    except ConfigError as error:
-        raise click.ClickException(str(error)) from None
+    return load(options["path"], options["overrides"])
 
 
 @click.group()
@@ -30,10 +27,7 @@ def check() -> None:
     from linbound.runtime.daemon import Daemon  # Every other subcommand imports this module.
 
     configuration = current_configuration()
-    try:
-        warnings = Daemon.check(configuration)
-    except ConfigError as error:
-        raise click.ClickException(str(error)) from None
+    warnings = Daemon.check(configuration)
     for warning in warnings:
         click.echo(f"Warning: {printable(warning)}", err=True)
     balance = configuration.settings.battle.balance

@@ -1,7 +1,9 @@
 """The `linbound` command: its shared options and its table of subcommands."""
 
+from functools import cache
 from pathlib import Path
 from pkgutil import resolve_name
+from typing import Any, cast
 
 import click
 
@@ -14,23 +16,40 @@ SUBCOMMANDS = {
     "certificate": "linbound.cli.certificate:certificate",
     "config": "linbound.cli.config:config",
     "database": "linbound.cli.database:database",
-    "demo": "linbound.battle.terminal.demo:demo",
-    "dungeon": "linbound.dungeon.terminal.command:dungeon",
     "load": "linbound.cli.load:load",
     "matrix": "linbound.cli.matrix:matrix",
-    "netgame": "linbound.netgame.terminal.command:netgame",
-    "replay": "linbound.battle.terminal.replay:replay",
     "restore": "linbound.cli.backup:restore",
-    "winter": "linbound.winter.terminal.command:winter",
 }
 
 
 class _LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(SUBCOMMANDS)
+        return sorted({*SUBCOMMANDS, *_installed_commands()})
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return resolve_name(SUBCOMMANDS[cmd_name]) if cmd_name in SUBCOMMANDS else None
+        if cmd_name in SUBCOMMANDS:
+            return cast(click.Command, resolve_name(SUBCOMMANDS[cmd_name]))
+        if target := _installed_commands().get(cmd_name):
+            try:
+                return cast(click.Command, resolve_name(target))
+            except Exception as error:  # One broken package must not spoil `--help`.
+                click.echo(f"The command {cmd_name} cannot be loaded: {error!r}", err=True)
+        return None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        from linbound.config import ConfigError  # Slow to import, and `--version` needs none.
+
+        try:
+            return super().invoke(ctx)
+        except ConfigError as error:
+            raise click.ClickException(str(error)) from None
+
+
+@cache
+def _installed_commands() -> dict[str, str]:
+    from importlib.metadata import entry_points  # Slow to import, like the above.
+
+    return {entry.name: entry.value for entry in entry_points(group="linbound.commands")}
 
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})

@@ -9,7 +9,6 @@ import click
 
 from linbound.cli.config import current_configuration
 from linbound.cli.running import run
-from linbound.config import ConfigError
 from linbound.config.errors import printable
 from linbound.matrix.credentials import homeserver_of, token_path, write_private
 from linbound.matrix.homeserver import Homeserver, Login, MatrixError
@@ -29,10 +28,7 @@ def login(user: str | None) -> None:
     new one within a minute.
     """
     configuration = current_configuration()
-    try:
-        url = homeserver_of(configuration)
-    except ConfigError as error:
-        raise click.ClickException(str(error)) from None
+    url = homeserver_of(configuration)
     path = token_path(configuration)
     require_writable(path)
     user = user or click.prompt("The bot's user name")

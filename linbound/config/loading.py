@@ -134,17 +134,23 @@ def _names(entry: _Entry, file: Path) -> bool:
 
 def _read_entries(file: Path) -> Iterator[_Entry]:
     for header, texts in read_ini(file).items():
-        # A game that was removed leaves its heading behind, and one that does not load its keys.
-        name = header.strip().lower()
-        if name not in sections() and (not texts or _is_installed(name)):
+        if _is_left_over(header.strip().lower(), texts):
             continue
         section = _known_section(file, header)
         for key, text in texts.items():
             yield _entry(file, section, key, text)
 
 
-def _is_installed(name: str) -> bool:
-    return any(entry.name.lower() == name for entry in find_plugins(GAMES, SERVICES))
+def _is_left_over(name: str, texts: Mapping[str, str]) -> bool:
+    """Whether a section belongs to a game or service that does not load, or that was removed.
+
+    One that was removed is known only by a heading that sets nothing and is not a misspelling.
+    """
+    if name in sections():
+        return False
+    if any(entry.name.lower() == name for entry in find_plugins(GAMES, SERVICES)):
+        return True
+    return not texts and not get_close_matches(name, sections(), cutoff=0.8)
 
 
 def _entry(file: Path, section: str, key: str, text: str) -> _Entry:

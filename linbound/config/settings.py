@@ -1,7 +1,7 @@
 """Every setting, with its default and its description.
 
-To add a section, subclass `Section` and give it a field in `Settings`. `python -m
-tools.write_settings` then rewrites the files in etc/ and the table in docs/configuration.md.
+To add a section to the daemon itself, subclass `Section` and give it a field in `Settings`.
+`python -m tools.write_settings` then rewrites etc/ and the table in docs/configuration.md.
 """
 
 from contextlib import suppress
@@ -21,10 +21,7 @@ from linbound.config.section import Conflict, Frozen, Section
 from linbound.config.shop import ShopSettings
 from linbound.config.web import WebSettings
 from linbound.net.addresses import LAN, AddressSet
-from linbound.netgame.settings import NetgameSettings
 from linbound.plugins import GAMES, SERVICES, find_plugins
-from linbound.winter.bridge.settings import RendezvousSettings
-from linbound.winter.settings import WinterSettings
 
 S = TypeVar("S", bound=Section)
 
@@ -171,9 +168,6 @@ class Settings(Frozen):
     cluster: ClusterSettings = Field(default_factory=ClusterSettings)
     metrics: MetricsSettings = Field(default_factory=MetricsSettings)
     retention: RetentionSettings = Field(default_factory=RetentionSettings)
-    netgame: NetgameSettings = Field(default_factory=NetgameSettings)
-    winter: WinterSettings = Field(default_factory=WinterSettings)
-    rendezvous: RendezvousSettings = Field(default_factory=RendezvousSettings)
     matrix: MatrixSettings = Field(default_factory=MatrixSettings)
 
     @model_validator(mode="before")

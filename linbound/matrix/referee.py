@@ -145,6 +145,8 @@ class Referee:
         room_id, verb = command.game_room, command.verb
         if verb not in OWN_VERBS and not any(verb in game.verbs for game in self._games.values()):
             return  # It may be meant for another bot.
+        if not self._games:
+            raise Refused("No game is installed on this server.")
         room = self.rooms.get(room_id)
         if room is None or (room_id != origin and command.sender not in room.members):
             raise Refused("That is not a room that we are both in.")
@@ -229,7 +231,7 @@ class Referee:
 
     def _usual_game(self, room_id: str) -> str:
         name = (self.tables.get(room_id) or self.rooms[room_id]).game
-        return name if name in self._games else next(iter(self._games), "")
+        return name if name in self._games else next(iter(self._games))
 
     def _chosen_game(self, command: Command) -> str:
         name = command.game_name

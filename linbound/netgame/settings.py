@@ -7,7 +7,8 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field, field_validator
 
 from linbound.config import values
-from linbound.config.section import Section
+from linbound.netgame.rules import new_board
+from linbound.service import Port, ServiceSettings, TLSPort
 
 DEFAULT_PORT = 45012
 MIN_TURN_MS, MAX_TURN_MS = 15, 1000
@@ -47,23 +48,13 @@ def _fault(row: str, rows_above: int) -> str | None:
     return "a map has only 10 rows" if rows_above == _MAP_SIDE else None
 
 
-class NetgameSettings(Section):
+class NetgameSettings(ServiceSettings):
     """netgame, a rocket arena."""
 
     file = "netgame.ini"
 
-    enabled: bool = Field(default=True, description="Whether to serve netgame.")
-    port: values.Port = Field(
-        default=DEFAULT_PORT, description="The UDP port, for DTLS and plaintext, or `off`."
-    )
-    tls_port: values.Port = Field(
-        default=DEFAULT_PORT, description="The TCP port for TLS, or `off`."
-    )
-    plaintext_from: values.InheritedAddresses = Field(
-        default=None,
-        description="Who may play unencrypted. Empty means the same as in `[daemon]`. Here "
-        "`anywhere` counts as `lan`, since a forged address would draw a flood.",
-    )
+    port: Port = DEFAULT_PORT
+    tls_port: TLSPort = DEFAULT_PORT
     turn_ms: Annotated[values.Count, Field(ge=MIN_TURN_MS, le=MAX_TURN_MS)] = Field(
         default=200, description=f"Milliseconds a turn, from {MIN_TURN_MS} to {MAX_TURN_MS}."
     )
@@ -98,3 +89,7 @@ class NetgameSettings(Section):
         if path is not None:
             read_map(path)
         return path
+
+    def board(self) -> bytes:
+        """The empty board that these settings ask for."""
+        return new_board() if self.map is None else new_board(read_map(self.map))

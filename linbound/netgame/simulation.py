@@ -7,15 +7,15 @@ from random import Random
 
 from twisted.internet.interfaces import IReactorTime
 
-from linbound.config import LimitsSettings
 from linbound.net.addresses import AddressSet
 from linbound.net.drops import Drops
 from linbound.net.peer import Peer
 from linbound.netgame.computer import choose_action
-from linbound.netgame.game import Game
 from linbound.netgame.pilot import Pilot
+from linbound.netgame.service import NetgameService
 from linbound.netgame.settings import NetgameSettings
 from linbound.netgame.sync import Sync
+from linbound.service import ServiceContext
 
 _TICK_SECONDS = 0.25
 _TURNS_BETWEEN_KEYS = (1, 2.5)
@@ -47,7 +47,9 @@ class Simulation:
         self._network = network
         one_board = settings.model_copy(update={"boards": 1})
         drops = Drops(clock, AddressSet.parse("none"))
-        self.game = Game(clock, one_board, LimitsSettings(), lambda: sync, drops, random)
+        self.game = NetgameService(
+            one_board, ServiceContext(clock, drops, random=random), lambda: sync
+        )
 
     def carry(self, deliver: Callable[[float], None]) -> None:
         """Call `deliver` with the time at which a datagram arrives, unless it is lost."""

@@ -1,8 +1,6 @@
 """Puts the daemon together from its settings."""
 
-from collections.abc import Callable
 from contextlib import ExitStack
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from twisted.application.internet import TimerService
@@ -20,18 +18,16 @@ from linbound.net.drops import Drops
 from linbound.net.limiter import ConnectionLimiter
 from linbound.net.rehearsal import Rehearsal
 from linbound.net.sockets import BindAll, bind_all
-from linbound.netgame.service import NetgameService
 from linbound.ops.admin.service import AdminService
 from linbound.ops.metrics.service import MetricsService
 from linbound.runtime.capacity import fit_to_memory, make_room_for_tcp
 from linbound.runtime.certificate_store import CertificateStore
 from linbound.runtime.listeners import Carriers, Listeners
 from linbound.runtime.reloading import Reloader
+from linbound.runtime.services import host_enabled, installed_services
 from linbound.runtime.state import State
 from linbound.runtime.workers import Worker
 from linbound.web.service import WebService
-from linbound.winter.bridge.service import RendezvousService
-from linbound.winter.service import WinterService
 
 if TYPE_CHECKING:
     from linbound.ops.cluster.membership import Membership
@@ -91,20 +87,16 @@ class Daemon(MultiService):
                 carriers, on_failure, self.state, self.linbound, self._game_clients
             )
             self.metrics.setServiceParent(self)
-            # Each binds its ports, and leaves on the stack what undoes that.
-            extras: dict[str, Callable[[Carriers, ExitStack], Service]] = {
-                "netgame": NetgameService,
-                "winter": WinterService,
-                "rendezvous": RendezvousService,
-                "matrix": lambda *_: _matrix_service(reactor, configuration, self.state),
-                # Last, so that the log ends with the address to open.
-                "web": partial(WebService, linbound=self.linbound),
-            }
-            for section, make_service in extras.items():
-                if getattr(configuration.settings, section).enabled:
-                    service = make_service(carriers, on_failure)
-                    service.setName(section)
-                    service.setServiceParent(self)
+            services = installed_services()
+            self._hosted = host_enabled(services, carriers, on_failure)
+            for hosted in self._hosted:
+                hosted.setServiceParent(self)
+            if configuration.settings.matrix.enabled:
+                self._add("matrix", _matrix_service(reactor, configuration, self.state))
+            # Last, so that the log ends with the address to open.
+            if configuration.settings.web.enabled:
+                pages = {name: kind.page for name, kind in services.items() if kind.page}
+                self._add("web", WebService(carriers, on_failure, self.linbound, pages))
             self._unbind = on_failure.pop_all()
         reports = TimerService(DROP_REPORT_SECONDS, self.drops.report)
         reports.clock = reactor
@@ -165,6 +157,10 @@ class Daemon(MultiService):
         await self.state.close()
         await self.metrics.close()
 
+    def _add(self, name: str, service: Service) -> None:
+        service.setName(name)
+        service.setServiceParent(self)
+
     def _apply(self, limits: LimitsSettings) -> None:
         self._fit(limits)
         self.linbound.lobby.apply_limits(limits)
@@ -177,12 +173,8 @@ class Daemon(MultiService):
         self.limiter.limit_addresses(2 * limits.connections_per_address)
 
     def _game_clients(self) -> dict[str, int]:
-        counts = {}
-        if netgame := self.namedServices.get("netgame"):
-            counts["netgame"] = len(netgame.game.subscribers)
-        if winter := self.namedServices.get("winter"):
-            counts["winter"] = len(winter.audience)
-        return counts
+        counts = {hosted.name: hosted.server.client_count() for hosted in self._hosted}
+        return {name: count for name, count in counts.items() if count is not None}
 
 
 def _matrix_service(reactor: Any, configuration: Configuration, state: State) -> Service:

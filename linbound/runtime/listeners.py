@@ -95,6 +95,10 @@ class Listeners:
         self._tcp.when_bound(lambda: self._serve_tcp(served))
         self._udp.when_bound(lambda: self._serve_udp(served))
 
+    def start_plain_udp(self, service: Receiver) -> None:
+        """Begin delivering plain UDP from anywhere, and nothing else."""
+        self._udp.when_bound(lambda: self._serve_plain_udp(service))
+
     def stop(self) -> Deferred[Any]:
         """Say goodbye to encrypted peers, and close every port."""
         self._carriers.services.pop(self._section, None)
@@ -118,6 +122,14 @@ class Listeners:
             self._stops.append(port.stopListening)
         self._stops.append(tls.stop)
         self._log.info("{service} listens on TLS {at}", service=self._section, at=str(self._tcp))
+
+    def _serve_plain_udp(self, service: Receiver) -> None:
+        shared = self._carriers
+        for udp in self._udp.sockets:
+            port = UDPPort(shared.reactor, udp, service, AddressSet.parse("anywhere"), shared.drops)
+            port.start()
+            self._stops.append(port.stop)
+        self._log.info("{service} listens on UDP {at}", service=self._section, at=str(self._udp))
 
     def _serve_udp(self, served: Served) -> None:
         shared = self._carriers

@@ -8,7 +8,7 @@ from linbound.config import ConfigError, Configuration, LimitsSettings, Settings
 from linbound.runtime.certificate_store import CertificateStore
 from linbound.runtime.workers import Overloaded, Runner
 
-# netgame, winter, the bare dialect and the WebSocket carrier derive their own guards from these.
+# Installed services, the bare dialect and the WebSocket carrier derive their own guards from these.
 _PARTLY_RELOADED = {"limits.connections_per_address", "limits.messages_per_second"}
 
 

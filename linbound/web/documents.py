@@ -1,6 +1,7 @@
 """What is served, ready to send. Making one blocks."""
 
 import gzip
+from collections.abc import Mapping
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
@@ -49,11 +50,19 @@ class Document:
         return cls.of(path.suffix.lower(), path.read_bytes())
 
 
-def read_client() -> dict[str, Document]:
-    """The browser client's files, by their paths in a URL."""
-    documents = {
-        path.relative_to(STATIC).as_posix(): Document.read(path)
-        for path in STATIC.rglob("*")
+def read_client(service_pages: Mapping[str, Path]) -> dict[str, Document]:
+    """The browser's files, with those in each service's folder, by their paths in a URL."""
+    documents = {}
+    for service, folder in service_pages.items():
+        for name, document in _read_folder(folder).items():
+            documents[f"{service}.html" if name == "index.html" else f"{service}/{name}"] = document
+    documents |= _read_folder(STATIC)
+    return {name.removesuffix("index.html"): each for name, each in documents.items()} | documents
+
+
+def _read_folder(folder: Path) -> dict[str, Document]:
+    return {
+        path.relative_to(folder).as_posix(): Document.read(path)
+        for path in folder.rglob("*")
         if path.suffix in TYPES and not path.name.startswith(".")
     }
-    return {name.removesuffix("index.html"): each for name, each in documents.items()} | documents

@@ -22,7 +22,6 @@ from linbound.web.policy import Policy, Refused, Visitor
 from linbound.web.request import WebRequest
 from linbound.web.websocket import WebSocketServer
 
-GAMES = ("linbound", "netgame", "winter")
 _ACME_TOKEN = re.compile(r"[\w-]{1,128}", re.ASCII)
 _MAX_CHALLENGE_BYTES = 1024
 
@@ -40,6 +39,7 @@ class Pages(Resource):
         sockets: WebSocketServer,
         worker: Runner,
         maps: Callable[[], Mapping[str, GameMap]],
+        service_pages: Mapping[str, Path],
     ) -> None:
         super().__init__()
         self._carriers = carriers
@@ -49,7 +49,7 @@ class Pages(Resource):
         self._sockets = sockets
         self._worker = worker
         self._maps = maps
-        self._client = read_client()
+        self._client = read_client(service_pages)
         self._pictures: dict[Path, Document] = {}
         self._qr_codes = TokenBuckets(rate=2, burst=60)
 
@@ -82,7 +82,7 @@ class Pages(Resource):
         visitor = self._policy.identify(visit.address, visit.encrypted, request.header)
         request.visitor = visitor
         match path:
-            case ["ws", name] if name in self._games() and request.method == b"GET":
+            case ["ws", name] if name in self._carriers.services and request.method == b"GET":
                 game = self._carriers.services[name]
                 self._policy.check_socket(visitor, request.header("Origin"), game.plaintext_from)
                 self._sockets.upgrade(request, game)
@@ -100,7 +100,12 @@ class Pages(Resource):
         raise _not_found()
 
     def _games(self) -> list[str]:
-        return [game for game in GAMES if game in self._carriers.services]
+        """The lobby, and the running services that have a page to link to."""
+        return sorted(
+            name
+            for name in self._carriers.services
+            if name == "linbound" or f"{name}.html" in self._client
+        )
 
     def _send_to_https(self, request: WebRequest) -> Refused:
         site = self._links.encrypted(request.visitor)

@@ -1,6 +1,8 @@
 """Starts and stops the web server."""
 
+from collections.abc import Mapping
 from contextlib import ExitStack, closing
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from twisted.application.service import Service
@@ -14,7 +16,7 @@ from linbound.runtime.binding import Binding
 from linbound.runtime.listeners import Carriers
 from linbound.runtime.workers import Worker
 from linbound.web.links import Links
-from linbound.web.pages import GAMES, Pages
+from linbound.web.pages import Pages
 from linbound.web.policy import Policy
 from linbound.web.request import WebRequest
 from linbound.web.visits import Entrance, Visits
@@ -33,7 +35,11 @@ class WebService(Service):
     _log = Logger(namespace="linbound")
 
     def __init__(
-        self, carriers: Carriers, on_failure: ExitStack, linbound: "LinBoundService"
+        self,
+        carriers: Carriers,
+        on_failure: ExitStack,
+        linbound: "LinBoundService",
+        service_pages: Mapping[str, Path],
     ) -> None:
         settings = carriers.configuration.settings
         self._carriers = carriers
@@ -53,6 +59,7 @@ class WebService(Service):
             self._sockets,
             self._worker,
             lambda: linbound.lobby.maps,
+            service_pages,
         )
         self._visits = Visits(carriers, Site(pages, WebRequest, reactor=carriers.reactor))
 
@@ -116,5 +123,5 @@ class WebService(Service):
         """They stop alongside this service, and their last words need the WebSockets."""
         clock = self._carriers.reactor
         deadline = clock.seconds() + _GAMES_STOP_SECONDS
-        while self._carriers.services.keys() & GAMES and clock.seconds() < deadline:
+        while self._carriers.services and clock.seconds() < deadline:
             await deferLater(clock, 0.01)

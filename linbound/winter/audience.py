@@ -25,7 +25,7 @@ _BYTES_PER_COPY = 128  # A longer miss counts as several, or long names would fi
 class _Subscription:
     peer: Peer
     game: bytes
-    allowance: TokenBucket
+    requests: TokenBucket
 
 
 _NOBODY: Mapping[Peer, _Subscription] = {}
@@ -35,10 +35,10 @@ class Audience:
     """Subscribers, and everyone on the LAN if there is a `broadcast` peer."""
 
     def __init__(
-        self, clock: Any, limits: LimitsSettings, drops: Drops, broadcast: Peer | None
+        self, clock: Any, limits: LimitsSettings, drops: Drops, broadcast: Peer | None = None
     ) -> None:
         self._drops = drops
-        self._broadcast = broadcast
+        self.broadcast = broadcast
         self._rate = limits.messages_per_second
         self._by_game: dict[bytes, dict[Peer, _Subscription]] = {}
         # Twice, because an archer may watch all games and shoot in one.
@@ -56,7 +56,7 @@ class Audience:
         if subscription is None:
             self._drops.count(Drop.TOO_MANY_SUBSCRIPTIONS, peer)
             return False
-        if not subscription.allowance.take(now):
+        if not subscription.requests.take(now):
             self._drops.count(Drop.TOO_FAST, peer)
             return False
         self._leases.renew(subscription, now)
@@ -70,8 +70,8 @@ class Audience:
         for peer in self._by_game.get(ALL_GAMES, _NOBODY):
             if peer not in own:
                 peer.send(datagram)
-        if self._broadcast is not None:
-            self._broadcast.send(datagram)
+        if self.broadcast is not None:
+            self.broadcast.send(datagram)
 
     def tell_miss(self, game: bytes, datagram: bytes, archer: Peer, now: float) -> None:
         """Like `tell`, but in a flood only the archer hears: misses cost archers times archers."""
@@ -84,8 +84,8 @@ class Audience:
             return
         self._drops.count(Drop.TOO_FAST, archer, "other subscribers were not told of this miss")
         archer.send(datagram)
-        if self._broadcast is not None:
-            self._broadcast.send(datagram)
+        if self.broadcast is not None:
+            self.broadcast.send(datagram)
 
     def dismiss(self) -> None:
         """End every subscription."""
@@ -96,8 +96,8 @@ class Audience:
     def _add(self, peer: Peer, game: bytes) -> _Subscription | None:
         if len(self) >= MAX_SUBSCRIPTIONS or not self._places.enter(origin_of(peer.address)):
             return None
-        allowance = TokenBucket(self._rate, self._rate * _BURST_SECONDS)
-        subscription = _Subscription(peer, game, allowance)
+        requests = TokenBucket(self._rate, self._rate * _BURST_SECONDS)
+        subscription = _Subscription(peer, game, requests)
         self._by_game.setdefault(game, {})[peer] = subscription
         return subscription
 

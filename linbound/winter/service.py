@@ -1,51 +1,88 @@
-"""winter as a service of the daemon."""
+"""Hosts games for archers on any carrier."""
 
-from contextlib import ExitStack
-from random import Random
-from typing import Any
+from collections.abc import Iterable
+from contextlib import ExitStack, closing
+from pathlib import Path
 
-from twisted.application.service import Service
-from twisted.internet.defer import Deferred
 from twisted.internet.task import LoopingCall
 from twisted.logger import Logger
 
 from linbound.net.broadcast import Broadcast
-from linbound.runtime.listeners import Carriers, Listeners
+from linbound.net.drops import Drop
+from linbound.net.peer import Peer
+from linbound.service import Service, ServiceContext
 from linbound.winter.audience import SUBSCRIPTION_SECONDS, Audience
-from linbound.winter.server import WinterServer
+from linbound.winter.codec import ALL_GAMES, Announce, Hit, Lose, Miss, Shoot, encode, verdict
+from linbound.winter.rules import WALL, Game, Zombie
+from linbound.winter.screening import read_request
+from linbound.winter.settings import WinterSettings
 
 
 class WinterService(Service):
-    """Making one binds its ports, or raises ConfigError."""
+    """Makes the zombies walk, and judges the shots."""
+
+    settings: WinterSettings
+    settings_model = WinterSettings
+    page = Path(__file__).parent / "page"
+    idle_timeout = 2 * SUBSCRIPTION_SECONDS
+    limits_own_rate = True
 
     _log = Logger(namespace="linbound")
 
-    def __init__(self, carriers: Carriers, on_failure: ExitStack) -> None:
-        settings, drops = carriers.configuration.settings, carriers.drops
-        self._settings = own = settings.winter
-        self.listeners = Listeners(carriers, "winter")
-        on_failure.callback(self.listeners.stop)
-        self.broadcast = None
-        if own.broadcast is not None:
-            self.broadcast = Broadcast(own.broadcast, own.broadcast_port, drops)
-            on_failure.callback(self.broadcast.close)
-        self.audience = Audience(carriers.reactor, settings.limits, drops, self.broadcast)
-        self.server = WinterServer(map(str.encode, own.games), Random(), self.audience, drops)
-        self._steps = LoopingCall(self.server.step)
-        self._steps.clock = carriers.reactor
+    def __init__(self, settings: WinterSettings, context: ServiceContext) -> None:
+        super().__init__(settings, context)
+        self.games = {name.encode(): Game(context.random) for name in settings.games}
+        self.audience = Audience(context.clock, context.limits, context.drops)
+        self._drops = context.drops
+        self._steps = LoopingCall(self.step)
+        self._steps.clock = context.clock
+        self._opened = ExitStack()
 
-    def startService(self) -> None:
-        super().startService()
-        plaintext_from = self.listeners.plaintext_from.without_anywhere()
-        self.listeners.start(self.server, plaintext_from, 2 * SUBSCRIPTION_SECONDS)
-        self._steps.start(self._settings.step_ms / 1000, now=False)
-        if self.broadcast is not None:
-            self._log.info("winter sends its news by {to}", to=str(self.broadcast))
+    def start(self) -> None:
+        settings = self.settings
+        self._steps.start(settings.step_ms / 1000, now=False)
+        self._opened.callback(self._steps.stop)
+        if settings.broadcast is not None:
+            broadcast = Broadcast(settings.broadcast, settings.broadcast_port, self._drops)
+            self.audience.broadcast = self._opened.enter_context(closing(broadcast))
+            self._log.info("winter sends its news by {to}", to=str(broadcast))
 
-    def stopService(self) -> Deferred[Any]:
-        super().stopService()
-        self._steps.stop()
+    def stop(self) -> None:
         self.audience.dismiss()
-        if self.broadcast is not None:
-            self.broadcast.close()
-        return self.listeners.stop()
+        self._opened.close()
+
+    def client_count(self) -> int:
+        return len(self.audience)
+
+    def datagram_received(self, peer: Peer, datagram: bytes, now: float) -> None:
+        request = read_request(peer, datagram, self._drops)
+        if request is None:
+            return
+        name = request.game
+        if name not in self.games and (name != ALL_GAMES or isinstance(request, Shoot)):
+            self._drops.count(Drop.OTHER_GAME, peer)
+        elif not self.audience.admit(peer, name, now):
+            return
+        elif not isinstance(request, Shoot):
+            self._show_zombies(peer, self.games if name == ALL_GAMES else [name])
+        elif self.games[name].shoot(request.x, request.y):
+            self.audience.tell(name, verdict(datagram, Hit))
+        else:
+            self.audience.tell_miss(name, verdict(datagram, Miss), peer, now)
+
+    def step(self) -> None:
+        """Move every zombie, and say where to."""
+        for name, game in self.games.items():
+            if zombie := game.step():
+                self.audience.tell(name, _announcement(name, zombie))
+                if zombie.y == WALL:
+                    self.audience.tell(name, encode(Lose(name)))
+
+    def _show_zombies(self, peer: Peer, names: Iterable[bytes]) -> None:
+        for name in names:
+            if zombie := self.games[name].zombie:
+                peer.send(_announcement(name, zombie))
+
+
+def _announcement(game: bytes, zombie: Zombie) -> bytes:
+    return encode(Announce(game, zombie.name, zombie.x, zombie.y))

@@ -7,10 +7,12 @@ from pydantic import BeforeValidator, Field, PlainSerializer
 
 from linbound.config import values
 from linbound.config.section import Section
+from linbound.service import Port, ServiceSettings, TLSPort
 from linbound.wire.text import printable_line
 
 PORT = 6546
 BROADCAST_PORT = 6547
+RENDEZVOUS_PORT = 6548
 MAX_GAMES = 256
 MAX_NAME_BYTES = 255
 
@@ -49,21 +51,13 @@ _Broadcast = Annotated[
 ]
 
 
-class WinterSettings(Section):
+class WinterSettings(ServiceSettings):
     """winter, where archers shoot at a zombie."""
 
     file = "winter.ini"
 
-    enabled: bool = Field(default=True, description="Whether to serve winter.")
-    port: values.Port = Field(
-        default=PORT, description="The UDP port, for DTLS and plaintext, or `off`."
-    )
-    tls_port: values.Port = Field(default=PORT, description="The TCP port for TLS, or `off`.")
-    plaintext_from: values.InheritedAddresses = Field(
-        default=None,
-        description="Who may play unencrypted. Empty means the same as in `[daemon]`. Here "
-        "`anywhere` counts as `lan`, since a forged address would draw a flood.",
-    )
+    port: Port = PORT
+    tls_port: TLSPort = PORT
     games: _Games = Field(
         default=("winter",), description="The names of the games. Each has a field and a zombie."
     )
@@ -77,4 +71,21 @@ class WinterSettings(Section):
     )
     broadcast_port: Annotated[values.Count, Field(le=65535)] = Field(
         default=BROADCAST_PORT, description="The UDP port that broadcasts go to."
+    )
+
+
+class RendezvousSettings(Section):
+    """The meeting place for `linbound winter bridge`."""
+
+    file = "winter.ini"
+
+    enabled: bool = Field(default=False, description="Whether bridges may meet here.")
+    port: values.Port = Field(default=RENDEZVOUS_PORT, description="The UDP port, or `off`.")
+    max_meetings: values.Count = Field(
+        default=1000, description="How many bridges may be hosted at once."
+    )
+    relay_kib_per_second: values.Count = Field(
+        default=32,
+        description="How much is relayed for each hosted bridge whose NATs cannot be punched. "
+        "Bursts of five seconds' worth pass.",
     )

@@ -10,9 +10,10 @@ from linbound.net.addresses import AddressSet
 from linbound.net.drops import Drops
 from linbound.net.peer import Peer
 from linbound.netgame.codec import Direction, Kind, Signal, State, Tile, decode
-from linbound.netgame.game import Game
+from linbound.netgame.service import NetgameService
 from linbound.netgame.settings import NetgameSettings
 from linbound.netgame.sync import MODES
+from linbound.service import ServiceContext
 
 NORTH, SOUTH, EAST, WEST = Direction
 OPEN = bytes(100)
@@ -60,13 +61,9 @@ class Server:
         settings = NetgameSettings(**options)
         self.clock = Clock()
         self.drops = Drops(self.clock, AddressSet.parse("none"))
-        self.game = Game(
-            self.clock,
-            settings,
-            LimitsSettings(**limits or {}),
-            lambda: MODES[settings.sync](start, first_turn),
-            self.drops,
-            Random(1),
+        context = ServiceContext(self.clock, self.drops, LimitsSettings(**limits or {}), Random(1))
+        self.game = NetgameService(
+            settings, context, lambda: MODES[settings.sync](start, first_turn)
         )
         self.sync = self.game.arenas[0].sync
 

@@ -4,7 +4,7 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from linbound.config import ConfigError, load
 from linbound.netgame.rules import SOLID
-from linbound.netgame.service import configured_board
+from linbound.netgame.settings import NetgameSettings
 from tests.netgame.support import board
 from tests.support.daemons import scratch_folder
 
@@ -22,7 +22,10 @@ class MapTests(SynchronousTestCase):
         windows = b"\xef\xbb\xbf" + CLEAN.replace(b"\n", b" \r\n") + b"\r\n\r\n"
         for content in CLEAN, CLEAN.strip(), windows:
             self.path.write_bytes(content)
-            self.assertEqual(configured_board(load(self.folder, ())), board({1: SOLID, 99: SOLID}))
+            self.assertEqual(
+                load(self.folder, ()).settings.section(NetgameSettings).board(),
+                board({1: SOLID, 99: SOLID}),
+            )
 
     def test_mistakes(self):
         """A bad map is refused with its file, line and cause."""

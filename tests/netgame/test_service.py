@@ -77,7 +77,7 @@ class FaultTests(ServiceTestCase):
         """Whoever must encrypt gets one byte for one, and no subscription."""
         self.start("plaintext_from=none")
         answer, _ = await Socket(self).ask(b"\x01", ("127.0.0.1", self.port))
-        self.assertEqual((answer, self.service.game.subscribers), (b"\x09", {}))
+        self.assertEqual((answer, self.service.server.subscribers), (b"\x09", {}))
         with self.assertRaisesRegex(Refused, "encrypt"):
             await self.connect(Carrier.PLAIN)
 
@@ -118,7 +118,7 @@ class FaultTests(ServiceTestCase):
         old = client.link
         proxy.rebind()
         await until(lambda: client.link not in (None, old) and client.pilot.pose)
-        self.assertIn(client.pilot.player, self.service.game.arenas[0].holders)
+        self.assertIn(client.pilot.player, self.service.server.arenas[0].holders)
 
     async def test_restart(self):
         """A client outlives a restart of the daemon."""
@@ -129,7 +129,7 @@ class FaultTests(ServiceTestCase):
         await until(lambda: client.link is None)
         self.start(f"port={self.port}")
         await until(lambda: client.link and client.pilot.pose)
-        self.assertEqual(len(self.service.game.subscribers), 1)
+        self.assertEqual(len(self.service.server.subscribers), 1)
 
     async def test_sigterm(self):
         """SIGTERM to twistd brings END."""

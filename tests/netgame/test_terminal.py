@@ -31,7 +31,7 @@ class TerminalTests(TestCase):
     def serve(self, *overrides):
         self.daemon = start_daemon(self, "netgame.enabled=yes", "netgame.turn_ms=30", *overrides)
         service = self.daemon.getServiceNamed("netgame")
-        self.game = service.game
+        self.game = service.server
         return f"127.0.0.1:{service.listeners.port}"
 
     async def test_client(self):

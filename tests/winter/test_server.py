@@ -6,9 +6,11 @@ from twisted.internet.task import Clock
 from twisted.trial.unittest import SynchronousTestCase
 
 from linbound.config import ConfigError, LimitsSettings, load
+from linbound.service import ServiceContext
 from linbound.winter import audience
 from linbound.winter.codec import Announce, Hit, Lose, Miss, Shoot, Subscribe, encode
-from linbound.winter.server import WinterServer
+from linbound.winter.service import WinterService
+from linbound.winter.settings import WinterSettings
 from tests.support.daemons import scratch_folder
 from tests.winter.support import MemoryPeer, new_drops
 
@@ -22,10 +24,10 @@ class ServerTests(SynchronousTestCase):
     def start(self, **limits):
         self.clock, self.lan, self.ann, self.bob = Clock(), *(MemoryPeer() for _ in range(3))
         self.drops = new_drops(self.clock)
-        self.audience = audience.Audience(
-            self.clock, LimitsSettings(**limits), self.drops, self.lan
-        )
-        self.server = WinterServer([b"north", b"south"], Random(0), self.audience, self.drops)
+        context = ServiceContext(self.clock, self.drops, LimitsSettings(**limits), Random(0))
+        self.server = WinterService(WinterSettings(games="north, south"), context)
+        self.audience = self.server.audience
+        self.audience.broadcast = self.lan
 
     def send(self, peer, message):
         datagram = message if isinstance(message, bytes) else encode(message)

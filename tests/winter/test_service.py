@@ -97,4 +97,4 @@ class ServiceTests(TestCase):
     def test_quiet_by_default(self):
         """Nothing is broadcast until a setting asks for it."""
         self.start()
-        self.assertIsNone(self.winter.broadcast)
+        self.assertIsNone(self.winter.server.audience.broadcast)

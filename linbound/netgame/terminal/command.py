@@ -16,7 +16,6 @@ from linbound.cli.running import run
 from linbound.netgame.client import Client, Refused
 from linbound.netgame.codec import MAX_PLAYERS
 from linbound.netgame.lab import Findings, measure
-from linbound.netgame.service import configured_board
 from linbound.netgame.settings import DEFAULT_PORT, MAX_TURN_MS, MIN_TURN_MS, NetgameSettings
 from linbound.netgame.simulation import Computer, Network, Participant, Simulation
 from linbound.netgame.sync import MODES
@@ -62,10 +61,10 @@ def client(server: str, watch: bool, connecting: Connecting) -> None:
 @click.option("--seed", type=int, help="Fixes where players appear.")
 def local(opponents: int, turn_ms: int | None, seed: int | None) -> None:
     """Play computer players, without a network."""
-    settings, board = _settings_and_board(turn_ms)
+    settings = _settings(turn_ms)
 
     async def main(reactor: Any) -> None:
-        sync = MODES[settings.sync](board)
+        sync = MODES[settings.sync](settings.board())
         simulation = Simulation(reactor, settings, sync, Network(), Random(seed))
         human = Participant(simulation)
         for _ in range(opponents):
@@ -87,7 +86,7 @@ def lab(
     delay: int, jitter: int, loss: float, players: int, seconds: int, turn_ms: int | None, seed: int
 ) -> None:
     """Compare the synchronisation modes on a simulated network."""
-    settings, board = _settings_and_board(turn_ms)
+    settings = _settings(turn_ms)
     network = Network(delay / 1000, jitter / 1000, loss / 100)
     click.echo(
         f"Players: {players}. Time: {seconds} s in turns of {settings.turn_ms} ms.\n"
@@ -97,7 +96,7 @@ def lab(
     table = Table("mode", *columns, box=None, pad_edge=False)
     for mode in MODES:
         in_mode = settings.model_copy(update={"sync": mode})
-        findings = measure(in_mode, board, network, players, seconds, seed)
+        findings = measure(in_mode, settings.board(), network, players, seconds, seed)
         table.add_row(mode, *_figures(findings, seconds))
     Console().print(table)
     click.echo(
@@ -119,8 +118,6 @@ def _figures(findings: Findings, seconds: int) -> list[str]:
     return [*timing, *map(str, counts), f"{findings.turns / seconds:.1f}"]
 
 
-def _settings_and_board(turn_ms: int | None) -> tuple[NetgameSettings, bytes]:
-    configuration = current_configuration()
-    settings = configuration.settings.netgame
-    settings = settings.model_copy(update={"turn_ms": turn_ms or settings.turn_ms})
-    return settings, configured_board(configuration)
+def _settings(turn_ms: int | None) -> NetgameSettings:
+    settings = current_configuration().settings.section(NetgameSettings)
+    return settings.model_copy(update={"turn_ms": turn_ms or settings.turn_ms})

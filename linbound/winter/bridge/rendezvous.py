@@ -3,15 +3,15 @@
 from dataclasses import dataclass, field
 from math import ceil
 from secrets import token_bytes
-from typing import Any
 
 from linbound.net.addresses import origin_of
-from linbound.net.drops import Drop, Drops
+from linbound.net.drops import Drop
 from linbound.net.leases import Leases
 from linbound.net.limits import Occupancy, TokenBucket, TokenBuckets
-from linbound.net.peer import Peer, Receiver
+from linbound.net.peer import Peer
+from linbound.service import Service, ServiceContext
 from linbound.winter.bridge.codec import VERSION, Endpoint, Kind, Malformed, Message, decode
-from linbound.winter.bridge.settings import RendezvousSettings
+from linbound.winter.settings import RendezvousSettings
 from linbound.wire.tokens import Tokens
 
 SEAT_SECONDS = 45
@@ -39,19 +39,24 @@ class _Meeting:
     seats: dict[Endpoint, _Seat] = field(default_factory=dict)
 
 
-class Rendezvous(Receiver):
+class Rendezvous(Service):
     """An address that is not proven is not stored, and gets no more bytes than it sent."""
 
-    def __init__(self, clock: Any, settings: RendezvousSettings, drops: Drops) -> None:
-        self._settings = settings
-        self._drops = drops
-        self._tokens = Tokens(token_bytes(32), clock.seconds())
+    settings: RendezvousSettings
+    settings_model = RendezvousSettings
+    limits_own_rate = True
+    udp_only = True
+
+    def __init__(self, settings: RendezvousSettings, context: ServiceContext) -> None:
+        super().__init__(settings, context)
+        self._drops = context.drops
+        self._tokens = Tokens(token_bytes(32), context.clock.seconds())
         self._meetings: dict[bytes, _Meeting] = {}
         self._hosts = Occupancy(MEETINGS_PER_ADDRESS)
         self._registrations = TokenBuckets(
             _REGISTRATIONS_PER_SECOND, _REGISTRATIONS_PER_SECOND * _BURST_SECONDS
         )
-        self._leases = Leases(clock, SEAT_SECONDS, self._vacate)
+        self._leases = Leases(context.clock, SEAT_SECONDS, self._vacate)
 
     def __len__(self) -> int:
         """How many addresses are stored."""
@@ -98,10 +103,10 @@ class Rendezvous(Receiver):
             self._close(meeting)  # The host has a new address, which its guests must ask for.
             meeting = None
         if meeting is None:
-            full = len(self._meetings) >= self._settings.max_meetings
+            full = len(self._meetings) >= self.settings.max_meetings
             if full or not self._hosts.enter(origin_of(peer.address)):
                 return Message(Kind.FULL, name)
-            rate = self._settings.relay_kib_per_second * _UNITS_PER_KIB
+            rate = self.settings.relay_kib_per_second * _UNITS_PER_KIB
             meeting = _Meeting(name, _endpoint_of(peer), TokenBucket(rate, rate * _BURST_SECONDS))
             self._meetings[name] = meeting
         self._seat(meeting, peer, now)

@@ -13,9 +13,9 @@ from linbound.net.drops import Drops
 from linbound.winter.bridge.guest import join as run_guest
 from linbound.winter.bridge.host import host as run_host
 from linbound.winter.bridge.invitation import Invitation
-from linbound.winter.bridge.settings import PORT
 from linbound.winter.bridge.tunnel import KEEPALIVE_SECONDS, MAX_KEEPALIVE_SECONDS, Bridge
 from linbound.winter.lan import Lan
+from linbound.winter.settings import RENDEZVOUS_PORT
 from linbound.winter.terminal.options import lan_options
 
 _keepalive_option = click.option(
@@ -45,7 +45,7 @@ def bridge() -> None:
 def host(rendezvous: str, keepalive: float, lan: Lan) -> None:
     """Print an invitation to this LAN's games, good until Ctrl-C."""
     try:
-        invitation = Invitation(*split_endpoint(rendezvous, PORT))
+        invitation = Invitation(*split_endpoint(rendezvous, RENDEZVOUS_PORT))
     except ValueError as error:
         raise click.BadParameter(f"{error}.", param_hint="--rendezvous") from None
 

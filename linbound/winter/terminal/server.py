@@ -1,5 +1,6 @@
 """`linbound winter server`: the daemon with nothing but one game of winter."""
 
+from contextlib import closing
 from typing import Any
 
 import click
@@ -12,9 +13,10 @@ from linbound.cli.running import run
 from linbound.config import ConfigError, load
 from linbound.config.settings import sections
 from linbound.logs import as_plain
+from linbound.net.broadcast import Broadcast
 from linbound.net.sockets import CannotListen
 from linbound.winter.lan import EVERYONE
-from linbound.winter.settings import check_broadcast, check_name
+from linbound.winter.settings import WinterSettings, check_broadcast, check_name
 
 _ADVICE = (
     "Stop the daemon, winter server or joined bridge that runs on this machine. A daemon can"
@@ -40,9 +42,10 @@ def server(game_name: str | None, broadcast: str | None) -> None:
     if game_name is not None and ("," in game_name or game_name.isspace()):
         raise click.BadParameter("must hold no comma, and not be blank.", param_hint="GAME_NAME")
     options = click.get_current_context().find_root().params
-    settings = current_configuration().settings.winter
+    settings = current_configuration().settings.section(WinterSettings)
     if settings.port is None:
         raise click.ClickException("[winter] port is off, so no player on the LAN could shoot.")
+    address = broadcast or settings.broadcast or EVERYONE
     overrides = [
         *options["overrides"],
         *(
@@ -56,7 +59,7 @@ def server(game_name: str | None, broadcast: str | None) -> None:
         "metrics.port=off",
         "winter.enabled=yes",
         f"winter.games={game_name or settings.games[0]}",
-        f"winter.broadcast={broadcast or settings.broadcast or EVERYONE}",
+        f"winter.broadcast={address}",
     ]
 
     async def serve(reactor: Any) -> None:
@@ -68,7 +71,8 @@ def server(game_name: str | None, broadcast: str | None) -> None:
         # The daemon would wait for the port, but here there is nothing else to serve.
         if winter.listeners.port is None:
             raise click.ClickException(f"UDP port {settings.port} is in use. {_ADVICE}")
-        winter.broadcast.check_route()
+        with closing(Broadcast(address, settings.broadcast_port, daemon.drops)) as probe:
+            probe.check_route()
         globalLogBeginner.beginLoggingTo([as_plain()], redirectStandardIO=False)
         try:
             daemon.startService()

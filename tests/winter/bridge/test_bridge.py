@@ -45,7 +45,7 @@ class BridgeTests(TestCase):
 
     def start_rendezvous(self, port):
         self.daemon = start_daemon(self, "rendezvous.enabled=yes", f"rendezvous.port={port}")
-        self.port = self.daemon.getServiceNamed("rendezvous").binding.port
+        self.port = self.daemon.getServiceNamed("rendezvous").listeners.port
 
     async def host(self, lan, invitation):
         ready = Deferred()
@@ -113,7 +113,7 @@ class BridgeTests(TestCase):
         self.assertIn("relay", south.way)
         await self.daemon.stopService()
         self.start_rendezvous(self.port)
-        await until(lambda: len(self.daemon.getServiceNamed("rendezvous").rendezvous) == 2)
+        await until(lambda: len(self.daemon.getServiceNamed("rendezvous").server) == 2)
         await until(lambda: south.reports.pending[-1:] in ([], [south.way]))
         await self.assert_carries(Shoot(b"g", b"Ann" * 677 + b"ie", 1, 2))
         for secret in b"winter", b"AnnAnn", self.invitation.secret:

@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 from twisted.internet.task import Clock
 from twisted.trial.unittest import SynchronousTestCase
 
+from linbound.service import ServiceContext
 from linbound.winter.bridge.codec import Endpoint, Kind, Malformed, Message, decode
 from linbound.winter.bridge.rendezvous import Rendezvous
-from linbound.winter.bridge.settings import RendezvousSettings
+from linbound.winter.settings import RendezvousSettings
 from tests.docs.pages import rows_with
 from tests.support.properties import seeded
 from tests.winter.support import MemoryPeer, new_drops
@@ -70,7 +71,9 @@ class RendezvousTests(SynchronousTestCase):
     def start(self, **settings):
         self.clock = Clock()
         self.drops = new_drops(self.clock)
-        self.rendezvous = Rendezvous(self.clock, RendezvousSettings(**settings), self.drops)
+        self.rendezvous = Rendezvous(
+            RendezvousSettings(**settings), ServiceContext(self.clock, self.drops)
+        )
         self.host, self.guest, self.other = (MemoryPeer(f"192.0.2.{n}") for n in (1, 2, 3))
 
     def send(self, peer, kind, body=b"", name=NAME, version=1):

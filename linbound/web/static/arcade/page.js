@@ -1,4 +1,4 @@
-// What the netgame and winter pages share: their canvas, keys, status line and connection.
+// What the pages of services share: their canvas, keys, status line and connection.
 
 import { Socket, socketUrl } from "../wire/socket.js";
 
@@ -95,7 +95,7 @@ export function fillDisc(context, color, x, y, radius) {
 
 /**
  * Keeps a game's WebSocket up, also when it dies without a word. Resolves to null if the game is off.
- * @param {"netgame" | "winter"} game
+ * @param {string} game
  * @param {number} silenceMs The longest that a live server is silent.
  * @param {{opened(): void, received(datagram: Uint8Array): void, lost(): void}} handlers
  */

@@ -6,7 +6,7 @@ const DIAL_TIMEOUT_MS = 10_000;
 
 /**
  * The address of a game's WebSocket on the server that this page came from.
- * @param {"linbound" | "netgame" | "winter"} game
+ * @param {string} game
  */
 export function socketUrl(game) {
   return `${location.origin.replace(/^http/, "ws")}/ws/${game}`;

@@ -1,6 +1,6 @@
 // The netgame page.
 
-import { ARROWS, animate, connect, element, isForGame, show, showStatus } from "../arcade/page.js";
+import { ARROWS, animate, connect, element, isForGame, show, showStatus } from "/arcade/page.js";
 import { Kind, SHOOT, STEPS } from "./codec.js";
 import { drawBoard } from "./drawing.js";
 import { Pilot } from "./pilot.js";

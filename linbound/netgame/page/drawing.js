@@ -1,6 +1,6 @@
 // Draws a board. One unit is one tile.
 
-import { fillBox, fillDisc } from "../arcade/page.js";
+import { fillBox, fillDisc } from "/arcade/page.js";
 import { Kind, locate, SIDE, STEPS } from "./codec.js";
 
 /** @import { Tile } from "./codec.js" */

@@ -1,6 +1,6 @@
 // The winter page.
 
-import { ARROWS, animate, connect, element, isForGame, show, showStatus } from "../arcade/page.js";
+import { ARROWS, animate, connect, element, isForGame, show, showStatus } from "/arcade/page.js";
 import { decodeNews, encodeShot, Op, SUBSCRIBE_TO_ALL } from "./codec.js";
 import { Field } from "./field.js";
 

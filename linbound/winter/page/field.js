@@ -1,6 +1,6 @@
 // Draws the field, with the Wall on the right, or at the bottom of a tall screen.
 
-import { fillBox, fillDisc } from "../arcade/page.js";
+import { fillBox, fillDisc } from "/arcade/page.js";
 import { LENGTH, WIDTH } from "./codec.js";
 
 /** @typedef {{x: number, y: number}} Cell */
