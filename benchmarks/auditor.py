@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from linbound.battle.match import Match
+from linbound.battle.match import Battle
 from linbound.battle.terrain import Terrain
 from linbound.wire import match_events as told
 from linbound.wire.envelope import MAX_CONTENT, join_fields
@@ -22,7 +22,7 @@ def _require(holds: object, what: str, event: object) -> None:
 class Auditor:
     """Keeps what a client would, and books life, gold and items as they are announced."""
 
-    def __init__(self, match: Match) -> None:
+    def __init__(self, match: Battle) -> None:
         self._match = match
         self._terrain = Terrain(match.terrain.mask)
         self._positions: dict[str, told.Position] = {}
@@ -49,7 +49,7 @@ class Auditor:
 
     def close(self) -> None:
         """Check the results of the finished match."""
-        results = self._match.results()
+        results = list(map(self._match.outcome, self._match.players))
         _require(len({row.team for row in results if row.won}) <= 1, "two winners", results)
         for row in results:
             booked = self._gold[row.login], self._points[row.login]

@@ -118,5 +118,5 @@ def _strongest_against_weakest(sides: Sequence[Mask]) -> Row:
     for seed in range(DUELS):
         played = fixture(seed, sides, default_balance(), ("hard", "easy"))
         played.play()
-        wins += played.match.results()[0].won
+        wins += played.match.outcome(next(iter(played.match.players))).won
     return Row("`hard` against `easy`", f"{wins / DUELS:.0%} won", f"{DUELS} duels of every type")

@@ -16,8 +16,8 @@ from linbound.battle.arsenal import arsenal
 from linbound.battle.balance_file import default_balance
 from linbound.battle.computer import choose_loadout, plan_turn
 from linbound.battle.maps import GameMap, load_maps
-from linbound.battle.match import Match
-from linbound.battle.terms import Entrant, MatchRules
+from linbound.battle.match import Battle
+from linbound.battle.terms import Combatant, MatchRules
 from linbound.wire.lobby_events import MapRow, RoomSettings, Seat
 from linbound.wire.match_events import MatchStarted
 from tools.write_events import as_decoded
@@ -86,7 +86,7 @@ def play_match(game_map: GameMap, room_type: str, players: int = 8) -> dict[str,
     balance, random, mask = default_balance(), Random(1), game_map.sides["A"]
     mobiles = [*balance.mobiles] * 2
     entrants = [
-        Entrant(
+        Combatant(
             f"Player{n + 1}",
             "AB"[n % 2],
             (mobiles[n], mobiles[n + 1]),
@@ -94,7 +94,7 @@ def play_match(game_map: GameMap, room_type: str, players: int = 8) -> dict[str,
         )
         for n in range(players)
     ]
-    match = Match(mask, entrants, MatchRules(30, 20, "bigbomb", room_type), balance, random)
+    match = Battle(mask, entrants, MatchRules(30, 20, "bigbomb", room_type), balance, random)
     events = [MatchStarted("", mask.hash), *match.start()]
     while not match.over and match.turn_number < _TURNS:
         events += match.begin_turn(0)

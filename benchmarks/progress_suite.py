@@ -4,11 +4,13 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from itertools import pairwise
+from json import loads
 from pathlib import Path
 from random import Random
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 from time import monotonic, process_time, time
+from typing import Any
 from uuid import uuid4
 
 from benchmarks import servers
@@ -16,17 +18,26 @@ from benchmarks.crowd import TICK, run_until
 from benchmarks.report import Row
 from benchmarks.servers import Server
 from benchmarks.swarm import Bot, Swarm, plain_udp
+from linbound.game import Outcome, Result
 from linbound.lobby.handlers.progress import PAGE_SIZE
 from linbound.runtime.workers import GroupingWorker
 from linbound.store import ranks, results
+from linbound.store.accounts import Account
 from linbound.store.database import FILE_NAME, Database
 from linbound.store.identity.rating import Skill
 from linbound.store.ranks import Board
-from linbound.store.results import FinishedMatch, Outcome
-from linbound.wire.codes import Code
+from linbound.store.results import FinishedMatch
+from linbound.wire.codes import DEFAULT_GAME, Code
 from linbound.wire.envelope import encode_payload, join_fields
 
 SIZES = (100_000, 1_000_000)
+_DEEDS: dict[str, Any] = {
+    "gold": 100,
+    "points": 3,
+    "moves": 5,
+    "role": "tank",
+    "figures": {"damage": 900, "kills": 1, "deaths": 1, "shots": 5, "hits": 4},
+}
 
 # Everyone has played. The odd ids have one loss each, so half of each board is a single tie.
 _ACCOUNTS = """
@@ -34,19 +45,20 @@ _ACCOUNTS = """
     players AS (
         SELECT n, printf('p%07d', n) AS name, (1 - n % 2) * (n * 7919 % 4999) AS earned FROM numbers
     )
-    INSERT INTO accounts
-        (id, login, key, skeleton, key_skeleton, gold, points, wins, games, created_at, mu, sigma)
-    SELECT n, name, name, name, name, 10, 1001 + earned, earned / 3, 1 + earned / 2, 0,
-        22 + earned / 200.0, 8 - earned / 1000.0
+    INSERT INTO accounts (id, login, key, skeleton, key_skeleton, gold, points, created_at, records)
+    SELECT n, name, name, name, name, 10, 1001 + earned, 0, json_object('linbound', json_array(
+        1 + earned / 2, earned / 3, 1 + earned, json_array(22 + earned / 200.0, 8 - earned / 1000.0)
+    ))
     FROM players
 """
 _ENTRIES = f"""
     INSERT INTO ranks
-    SELECT ?, 0, ({ranks.TOP_SCORE} - {{score}}) << {ranks.ID_BITS} | id, 1 FROM accounts ORDER BY 3
+    SELECT 'linbound', ?, 0, ({ranks.TOP_SCORE} - {{score}}) << {ranks.ID_BITS} | id, 1
+    FROM accounts ORDER BY 4
 """
 _BANDS = """
-    INSERT INTO ranks SELECT :board, :shift, band >> (:shift - :finer), sum(accounts)
-    FROM ranks WHERE board = :board AND shift = :finer GROUP BY 3
+    INSERT INTO ranks SELECT game, :board, :shift, band >> (:shift - :finer), sum(accounts)
+    FROM ranks WHERE game = 'linbound' AND board = :board AND shift = :finer GROUP BY 4
 """
 
 
@@ -63,9 +75,11 @@ def fill(folder: Path, size: int) -> None:
     """Make a database of accounts that are all on both leaderboards."""
     Database.open(None, folder).close()
     with closing(sqlite3.connect(folder / FILE_NAME)) as database, database:
-        database.create_function("rating", 2, lambda mu, sigma: Skill(mu, sigma).rating)
+        database.create_function(
+            "rating", 1, lambda records: Skill(*loads(records)[DEFAULT_GAME][3]).rating
+        )
         database.execute(_ACCOUNTS, [size])
-        for board, score in (Board.RATING, "rating(mu, sigma)"), (Board.POINTS, "points"):
+        for board, score in (Board.RATING, "rating(records)"), (Board.POINTS, "points"):
             database.execute(_ENTRIES.format(score=score), [board])
             for finer, shift in pairwise(reversed(ranks.SHIFTS)):
                 database.execute(_BANDS, {"board": board, "shift": shift, "finer": finer})
@@ -122,11 +136,15 @@ def _recording(folder: Path, size: int, players: int, seconds: float) -> Row:
     with closing(Database.open(None, folder)) as database:
 
         def record() -> None:
+            ids = random.sample(range(1, size + 1), players)
+            owners = {str(id_): Account(id_, "", "", None, 0, 0, None) for id_ in ids}
             outcomes = tuple(
-                Outcome(account, "AB"[seat % 2], seat % 2 == 0, 900, 100, 3, mobile="tank")
-                for seat, account in enumerate(random.sample(range(1, size + 1), players))
+                Outcome(login, "AB"[seat % 2], seat % 2 == 0, **_DEEDS)
+                for seat, login in enumerate(owners)
             )
-            match = FinishedMatch(uuid4().hex, "highlands", "solo", time(), outcomes)
+            match = FinishedMatch(
+                uuid4().hex, DEFAULT_GAME, "highlands", "solo", time(), Result(outcomes), owners
+            )
             database.transact(results.record, match)
 
         began, cpu = monotonic(), process_time()

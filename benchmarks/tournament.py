@@ -11,9 +11,9 @@ from benchmarks.auditor import Auditor
 from linbound.battle.balance import Balance
 from linbound.battle.computer import choose_loadout, plan_turn
 from linbound.battle.maps import load_maps
-from linbound.battle.match import Match
+from linbound.battle.match import Battle
 from linbound.battle.sudden_death import SuddenDeathKind
-from linbound.battle.terms import Entrant, MatchRules, RoomType
+from linbound.battle.terms import Combatant, MatchRules, RoomType
 from linbound.battle.terrain import Mask
 from linbound.wire.event import Event
 
@@ -30,7 +30,7 @@ def built_in_sides() -> list[Mask]:
 class Fixture:
     """A match that is ready to be played, and each seat's strength."""
 
-    match: Match
+    match: Battle
     strengths: dict[str, str]
     random: Random
 
@@ -76,9 +76,9 @@ def fixture(
         login, team = f"{seat:x>48}", seat % teams
         seats[login] = strengths[team]
         items = choose_loadout(strengths[team], balance, None, random)
-        entrants.append(Entrant(login, "ABCD"[team], (mobiles[team], mobiles[team]), items))
+        entrants.append(Combatant(login, "ABCD"[team], (mobiles[team], mobiles[team]), items))
     rules = MatchRules(20, 40, random.choice(list(SuddenDeathKind)), list(RoomType)[seed % 4])
-    return Fixture(Match(random.choice(sides), entrants, rules, balance, random), seats, random)
+    return Fixture(Battle(random.choice(sides), entrants, rules, balance, random), seats, random)
 
 
 class Records:
@@ -88,10 +88,9 @@ class Records:
         self._won: Counter[str] = Counter()
         self._lost: Counter[str] = Counter()
 
-    def add(self, match: Match) -> None:
+    def add(self, match: Battle) -> None:
         """Count a finished match."""
-        tallies = match.tallies()
-        outcomes = {tallies[row.login].mobile: row.won for row in match.results()}
+        outcomes = {row.role: row.won for row in map(match.outcome, match.players)}
         for winner in filter(outcomes.get, outcomes):
             self._won[winner] += len(outcomes) - 1
             self._lost.update(outcomes.keys() - {winner})

@@ -24,8 +24,8 @@ class AuditTests(TestCase):
         with closing(sqlite3.connect(state / "linbound.sqlite3")) as database:
             database.executescript(
                 """
-                UPDATE accounts SET gold = 1, games = 1;
-                INSERT INTO matches (id, map, room_type, finished_at)
+                UPDATE accounts SET gold = 1, records = '{"linbound": [1, 0, 0, null]}';
+                INSERT INTO matches (id, map, mode, finished_at)
                     VALUES ('another', 'map', 'solo', 0);
                 INSERT INTO holdings SELECT id, 'saucepan', 40, 0, NULL FROM accounts;
                 DELETE FROM tickets;

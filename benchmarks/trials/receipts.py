@@ -25,7 +25,9 @@ _HALF_APPLIED = {
             (SELECT total(gold) FROM ledger WHERE account_id = a.id)
             + (SELECT total(gold) FROM match_players WHERE account_id = a.id)""",
     "an account's games are not its results and statistics": """
-        SELECT id FROM accounts a
+        SELECT id FROM (
+            SELECT id, coalesce(json_extract(records, '$.linbound[0]'), 0) AS games FROM accounts
+        ) a
         WHERE games != (SELECT count(*) FROM match_players WHERE account_id = a.id)
             OR games != (SELECT total(games) FROM statistics WHERE account_id = a.id)""",
     "a duel has not two players": """

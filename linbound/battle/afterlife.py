@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 
 from linbound.battle.battlefield import Battlefield
-from linbound.battle.player import Comeback, Player
+from linbound.battle.fighter import Comeback, Fighter
 from linbound.battle.spawns import landing_place, nearest_landing_place, random_column
 from linbound.battle.standings import Standings
 from linbound.wire.codes import Refusal, Status
@@ -20,7 +20,7 @@ class Afterlife:
         self._standings = standings
         self._random = random
 
-    def receive(self, dead: Sequence[Player], draining: bool) -> list[Event]:
+    def receive(self, dead: Sequence[Fighter], draining: bool) -> list[Event]:
         """Count those who have just died together, and say when they will be back."""
         if not dead:
             return []
@@ -38,7 +38,7 @@ class Afterlife:
                 events += self._retire(player, announced=player not in dead)
         return events if standings.over else events + self.describe(dead)
 
-    def choose_column(self, player: Player, x: int) -> list[Event]:
+    def choose_column(self, player: Fighter, x: int) -> list[Event]:
         """Change where a player will drop in."""
         if player.comeback is None:
             raise Refusal(Status.INVALID, "You are not waiting to drop in.")
@@ -59,23 +59,23 @@ class Afterlife:
                 events += self._drop_in(player, x)
         return events
 
-    def call_off(self, player: Player) -> list[Event]:
+    def call_off(self, player: Fighter) -> list[Event]:
         """End the wait of a player who will not be back after all."""
         comeback, player.comeback = player.comeback, None
         return [Respawn(player.login, comeback.x, 0)] if comeback else []
 
-    def describe(self, players: Sequence[Player]) -> list[Event]:
+    def describe(self, players: Sequence[Fighter]) -> list[Event]:
         """Where and when those of the players who are waiting will drop in."""
         return [Respawn(each.login, *each.comeback) for each in players if each.comeback]
 
-    def _retire(self, player: Player, announced: bool) -> list[Event]:
+    def _retire(self, player: Fighter, announced: bool) -> list[Event]:
         if player.alive:
             player.perish()
             return [player.describe(), Died(player.login)]
         called_off = self.call_off(player)
         return called_off if announced else []
 
-    def _drop_in(self, player: Player, x: int) -> list[Event]:
+    def _drop_in(self, player: Fighter, x: int) -> list[Event]:
         field = self._field
         place = nearest_landing_place(field.terrain, x, field.balance)
         if place is None:

@@ -141,7 +141,7 @@ class Weapon(Blast):
         return self.shells * self.fragments * (self.damage + self.bolt)
 
 
-class Item(_Figures):
+class ItemFigures(_Figures):
     """Something to use once, before shooting."""
 
     name: Name
@@ -246,7 +246,7 @@ class Balance(_Figures):
     weather: WeatherFigures
     bolt: Blast
     carrying: Carrying
-    items: dict[str, Item]
+    items: dict[str, ItemFigures]
     bonus_caps: BonusCaps
     mobiles: dict[str, Mobile]
     weapons: dict[str, Weapon]

@@ -1,7 +1,7 @@
 """Describes the state of a match: all of it, or what has changed since it was last told."""
 
 from linbound.battle.battlefield import Battlefield
-from linbound.battle.player import Player
+from linbound.battle.fighter import Fighter
 from linbound.battle.standings import Standings
 from linbound.wire.event import Event
 from linbound.wire.match_events import Died, Due, Targets, TurnOrder, Weather
@@ -26,7 +26,7 @@ class Bulletin:
             *(Died(player.login) for player in players if not player.alive),
             field.wind,
             *([Weather(field.columns)] if field.columns else []),
-            *field.drops.lying.values(),
+            *field.loot.lying.values(),
             *(state for state in self._states() if state != _NO_TARGETS),
         ]
 
@@ -35,7 +35,7 @@ class Bulletin:
         before, self._told = self._told, self._states()
         return [state for state, old in zip(self._told, before, strict=True) if state != old]
 
-    def turn_order(self, current: Player) -> TurnOrder:
+    def turn_order(self, current: Fighter) -> TurnOrder:
         """The living in the order of their delays, after the player whose turn is open."""
         queue = sorted(self._field.living(), key=lambda each: (each is not current, each.delay))
         return TurnOrder(tuple(Due(each.login, each.delay - current.delay) for each in queue))

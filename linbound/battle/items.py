@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from linbound.battle.battlefield import Battlefield
 from linbound.battle.bonuses import raised
-from linbound.battle.player import Player
+from linbound.battle.fighter import Fighter
 from linbound.wire.codes import Refusal, Status
 from linbound.wire.event import Event
 from linbound.wire.match_events import Healed, ItemUsed, Teleported
@@ -26,7 +26,7 @@ class ItemKind(StrEnum):
 HEALING = (ItemKind.HEALTH_PACK, ItemKind.HEALTH)
 
 
-def use_item(player: Player, item: str, mate: str, field: Battlefield) -> list[Event]:
+def use_item(player: Fighter, item: str, mate: str, field: Battlefield) -> list[Event]:
     """Spend an item, or raise Refusal having changed nothing."""
     if player.item_in_use:
         raise Refusal(Status.INVALID, "You have already used an item in this turn.")
@@ -44,7 +44,7 @@ def use_item(player: Player, item: str, mate: str, field: Battlefield) -> list[E
     return [ItemUsed(player.login, player.item_in_use), *effects]
 
 
-def _heal(player: Player, amount: int) -> list[Event]:
+def _heal(player: Fighter, amount: int) -> list[Event]:
     vehicle = player.vehicle
     if vehicle.life == vehicle.max_life:
         raise Refusal(Status.INVALID, "Your life is already full.")
@@ -53,7 +53,7 @@ def _heal(player: Player, amount: int) -> list[Event]:
     return [Healed(player.login, gain), player.describe()]
 
 
-def _change_places(player: Player, login: str, field: Battlefield) -> list[Event]:
+def _change_places(player: Fighter, login: str, field: Battlefield) -> list[Event]:
     mates = [each for each in field.living() if each.team == player.team and each is not player]
     if not mates:
         raise Refusal(Status.INVALID, "You have no living team-mate.")

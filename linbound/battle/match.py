@@ -11,31 +11,31 @@ from linbound.battle.balance import SUPER_SHOT, Balance
 from linbound.battle.battlefield import Battlefield
 from linbound.battle.bonuses import raised
 from linbound.battle.bulletin import Bulletin
-from linbound.battle.player import Player
+from linbound.battle.fighter import Fighter
 from linbound.battle.rewards import penalize, penalize_shot, reward_outcome, reward_shot
 from linbound.battle.spawns import MAX_PLAYERS
 from linbound.battle.standings import standings_for
 from linbound.battle.sudden_death import SuddenDeathKind, drain
-from linbound.battle.terms import Entrant, MatchRules, RoomType, Tally
+from linbound.battle.terms import Combatant, MatchRules, RoomType
 from linbound.battle.terrain import Mask
 from linbound.battle.volley import Volley
 from linbound.battle.walking import describe_walk, walk
+from linbound.game.match import Outcome, Result
 from linbound.wire.codes import Refusal, Status
 from linbound.wire.event import Event
-from linbound.wire.match_events import PlayerResult, Shot, Skipped, SuddenDeath, Switched, Turn
+from linbound.wire.match_events import Shot, Skipped, SuddenDeath, Switched, Turn
 
-__all__ = ["Entrant", "Match", "MatchRules", "Tally"]
-
+_FIGURES = "damage", "kills", "deaths", "shots", "hits"
 _SKIP_PAUSE_SECONDS = 0.5
 _AFTERMATH_SECONDS = 1.2
 
 
 class _OpenTurn(NamedTuple):
-    player: Player
+    player: Fighter
     began: float
 
 
-class Match:
+class Battle:
     """The state of one match.
 
     Each action returns the events for the whole room, the first of which tells of the action
@@ -46,14 +46,14 @@ class Match:
     def __init__(
         self,
         mask: Mask,
-        entrants: Sequence[Entrant],
+        combatants: Sequence[Combatant],
         rules: MatchRules,
         balance: Balance,
         random: Random,
     ) -> None:
-        if len({each.team for each in entrants}) < 2 or len(entrants) > MAX_PLAYERS:
+        if len({each.team for each in combatants}) < 2 or len(combatants) > MAX_PLAYERS:
             raise ValueError(f"a match needs two teams or more, and {MAX_PLAYERS} players at most")
-        self.field = field = Battlefield(mask, entrants, rules, balance, random)
+        self.field = field = Battlefield(mask, combatants, rules, balance, random)
         self.players = field.players
         self.terrain = field.terrain
         self.turn_number = 0
@@ -114,7 +114,7 @@ class Match:
         player.walked += spent
         player.move(trail[-1], self.terrain.height)
         events = [player.describe(), describe_walk(login, trail)]
-        events += self.field.drops.collect(player, trail)
+        events += self.field.loot.collect(player, trail)
         if not player.alive:
             self._close_turn(_AFTERMATH_SECONDS)
             events += [*self._bury([player]), penalize(player, "suicide", self._balance)]
@@ -158,7 +158,7 @@ class Match:
         self._close_turn(volley.duration_ms / 1000 + _AFTERMATH_SECONDS)
         for value in volley.scored:
             self._standings.count_target(player.team, value)
-        events += self._bury(volley.killed) + self.field.drops.settle()
+        events += self._bury(volley.killed) + self.field.loot.settle()
         events += [*reward_shot(volley, balance), *penalize_shot(volley, balance)]
         return self._conclude(events)
 
@@ -212,27 +212,27 @@ class Match:
         events += self._afterlife.describe(list(self.players.values()))
         return events + (self._describe_turn(self._turn, now) if self._turn else [])
 
-    def results(self) -> tuple[PlayerResult, ...]:
-        """Each player's outcome, with the sum of the rewards and penalties announced."""
-        if not self.over:
-            raise Refusal(Status.INVALID, "The match is not over.")
-        winner = self._standings.winner
-        return tuple(
-            PlayerResult(
-                login,
-                player.team,
-                player.team == winner and not player.deserted,
-                player.damage_dealt,
-                player.gold,
-                player.points,
-            )
-            for login, player in self.players.items()
-        )
+    def result(self) -> Result | None:
+        """Once the match is over, each player's outcome, with the rewards and penalties summed."""
+        return Result(tuple(map(self.outcome, self.players))) if self.over else None
 
-    def tallies(self) -> dict[str, Tally]:
-        """Each player's statistics so far, by login."""
-        is_beaten = self._standings.is_beaten
-        return {login: player.tally(is_beaten(player)) for login, player in self.players.items()}
+    def outcome(self, login: str) -> Outcome:
+        """How a player has done so far. Their role is the mobile that they began with."""
+        player = self.players[login]
+        return Outcome(
+            login,
+            player.team,
+            won=self.over and player.team == self._standings.winner and not player.deserted,
+            deserted=player.deserted,
+            gold=player.gold,
+            points=player.points,
+            moves=player.moves,
+            passes=player.passes,
+            beaten=self._standings.is_beaten(player),
+            defeated=player.kills,
+            role=player.first_mobile,
+            figures={name: getattr(player, name) for name in _FIGURES},
+        )
 
     @property
     def _sudden_death(self) -> SuddenDeathKind | None:
@@ -258,7 +258,7 @@ class Match:
             events += self._bury([player for player in living if not player.alive])
         return events
 
-    def _player(self, login: str) -> Player:
+    def _player(self, login: str) -> Fighter:
         if login not in self.players:
             raise Refusal(Status.INVALID, "You are not in this match.")
         return self.players[login]
@@ -295,7 +295,7 @@ class Match:
         self._close_turn(_SKIP_PAUSE_SECONDS)
         return self._conclude([Skipped(turn.player.login)])
 
-    def _bury(self, dead: Sequence[Player]) -> list[Event]:
+    def _bury(self, dead: Sequence[Fighter]) -> list[Event]:
         return self._afterlife.receive(dead, self._draining)
 
     def _conclude(self, events: list[Event]) -> list[Event]:

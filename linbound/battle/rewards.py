@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from linbound.battle.balance import Balance, Prize
 from linbound.battle.bonuses import raised
-from linbound.battle.player import Player
+from linbound.battle.fighter import Fighter
 from linbound.battle.volley import Volley
 from linbound.battle.weather import WeatherKind
 from linbound.wire.match_events import Penalty, Reward
@@ -13,7 +13,7 @@ _VERTICAL = 90
 _HIGH_ANGLE = 60
 
 
-def reward(player: Player, name: str, prize: Prize, times: int = 1) -> Reward:
+def reward(player: Fighter, name: str, prize: Prize, times: int = 1) -> Reward:
     """Add a prize to a player's earnings."""
     gold = raised(prize.gold * times, player.bonuses.popularity) * player.pay_percent // 100
     points = prize.points * times * player.pay_percent // 100
@@ -22,7 +22,7 @@ def reward(player: Player, name: str, prize: Prize, times: int = 1) -> Reward:
     return Reward(player.login, name, gold, points)
 
 
-def penalize(player: Player, name: str, balance: Balance) -> Penalty:
+def penalize(player: Fighter, name: str, balance: Balance) -> Penalty:
     """Take the named penalty from a player's earnings."""
     prize = balance.penalties[name]
     player.gold -= prize.gold
@@ -31,7 +31,7 @@ def penalize(player: Player, name: str, balance: Balance) -> Penalty:
 
 
 def reward_outcome(
-    players: Collection[Player], winner: str | None, balance: Balance
+    players: Collection[Fighter], winner: str | None, balance: Balance
 ) -> list[Reward]:
     """Pay everyone but the deserters for victory or defeat."""
     names = {each: "victory" if each.team == winner else "defeat" for each in players}
@@ -54,8 +54,8 @@ def reward_shot(volley: Volley, balance: Balance) -> list[Reward]:
         if player.team != shooter.team:
             player.killed_by_opponent = True
             kills += 1
-    before = shooter.damage_dealt
-    shooter.damage_dealt += damage
+    before = shooter.damage
+    shooter.damage += damage
     shooter.kills += kills
     shooter.hits += bool(damage or kills or sum(volley.scored) > 0)
     # Where the dead come back, one match against a willing victim could pay without end.
@@ -67,7 +67,7 @@ def reward_shot(volley: Volley, balance: Balance) -> list[Reward]:
     earned += [
         (name, prize)
         for name, prize in balance.match_rewards.items()
-        if before < prize.damage <= shooter.damage_dealt
+        if before < prize.damage <= shooter.damage
     ]
     earned += [
         (name, balance.rewards[name])

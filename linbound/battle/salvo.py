@@ -5,8 +5,8 @@ from typing import NamedTuple
 from linbound.battle.balance import SUPER_SHOT, WEAPONS, Balance, Weapon
 from linbound.battle.ballistics import MAX_ANGLE, MAX_POWER
 from linbound.battle.bonuses import raised
+from linbound.battle.fighter import Fighter
 from linbound.battle.items import ItemKind
-from linbound.battle.player import Player
 from linbound.battle.sudden_death import SuddenDeathKind
 from linbound.wire.codes import Refusal, Status
 from linbound.wire.match_events import Shot
@@ -23,7 +23,7 @@ class Salvo(NamedTuple):
     beacon: bool
 
 
-def check_shot(shot: Shot, player: Player) -> None:
+def check_shot(shot: Shot, player: Fighter) -> None:
     """Raise Refusal unless the player may fire this shot."""
     mobile = player.vehicle.figures
     if not 0 <= shot.power <= MAX_POWER:
@@ -42,7 +42,7 @@ def check_shot(shot: Shot, player: Player) -> None:
 
 
 def load(
-    player: Player, weapon: int, sudden_death: SuddenDeathKind | None, balance: Balance
+    player: Fighter, weapon: int, sudden_death: SuddenDeathKind | None, balance: Balance
 ) -> Salvo:
     """What a player's choice of weapon fires in this turn."""
     item, numbers = player.item_in_use, [weapon]

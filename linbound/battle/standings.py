@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 
 from linbound.battle.balance import RoomTypes
-from linbound.battle.player import Player
+from linbound.battle.fighter import Fighter
 from linbound.battle.terms import RoomType
 from linbound.wire.match_events import Score, TeamScore
 
@@ -12,7 +12,7 @@ from linbound.wire.match_events import Score, TeamScore
 class Standings:
     """`solo` and `duo`: the dead stay dead, and the last team in play wins."""
 
-    def __init__(self, players: Collection[Player]) -> None:
+    def __init__(self, players: Collection[Fighter]) -> None:
         self._players = players
         self.given_up: set[str] = set()
 
@@ -36,7 +36,7 @@ class Standings:
         """Whether a team has lost even though some of it may live."""
         return False
 
-    def is_beaten(self, player: Player) -> bool:
+    def is_beaten(self, player: Fighter) -> bool:
         """Whether opponents' own play has taken them at least half way to defeating a player."""
         return player.killed_by_opponent or 2 * player.damage_from_opponents >= player.first_life
 
@@ -55,7 +55,7 @@ class Standings:
 class SharedLives(Standings):
     """`multi`: each death costs the team a life, and with its last it is out."""
 
-    def __init__(self, players: Collection[Player], spare_lives: int) -> None:
+    def __init__(self, players: Collection[Fighter], spare_lives: int) -> None:
         super().__init__(players)
         sizes = Counter(player.team for player in players)
         self._lives = {team: sizes[team] + spare_lives for team in sorted(sizes)}
@@ -76,7 +76,7 @@ class SharedLives(Standings):
 class RaceForPoints(Standings):
     """`points`: the first team to the goal wins, or the one ahead when no other can catch up."""
 
-    def __init__(self, players: Collection[Player], goal: int) -> None:
+    def __init__(self, players: Collection[Fighter], goal: int) -> None:
         super().__init__(players)
         self._goal = goal
         self._points = dict.fromkeys(sorted({player.team for player in players}), 0)
@@ -95,7 +95,7 @@ class RaceForPoints(Standings):
     def count_target(self, team: str, value: int) -> None:
         self._points[team] = max(self._points[team] + value, 0)
 
-    def is_beaten(self, player: Player) -> bool:
+    def is_beaten(self, player: Fighter) -> bool:
         best = max(points for team, points in self._points.items() if team != player.team)
         return 2 * best >= self._goal or super().is_beaten(player)
 
@@ -106,7 +106,7 @@ class RaceForPoints(Standings):
         return Score("points", self._goal, _rows(self._points.items()))
 
 
-def standings_for(kind: RoomType, players: Collection[Player], figures: RoomTypes) -> Standings:
+def standings_for(kind: RoomType, players: Collection[Fighter], figures: RoomTypes) -> Standings:
     """The standings as a match of this type begins."""
     if kind is RoomType.MULTI:
         return SharedLives(players, figures.spare_lives)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from enum import StrEnum
 
-from linbound.battle.player import Player
+from linbound.battle.fighter import Fighter
 from linbound.wire.event import Event
 from linbound.wire.match_events import Drained, Switched
 
@@ -16,7 +16,7 @@ class SuddenDeathKind(StrEnum):
     SUPER_SHOTS = "ss"
 
 
-def drain(living: Sequence[Player], life: int) -> list[Event]:
+def drain(living: Sequence[Fighter], life: int) -> list[Event]:
     """Take life from everyone, whatever their shields and defenses."""
     events: list[Event] = [Drained(life)]
     for player in living:

@@ -1,9 +1,8 @@
-"""What a match is set up with, and what it tells of each player afterwards."""
+"""What a match is set up with."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
 
 from linbound.battle.bonuses import Bonuses
 
@@ -21,7 +20,7 @@ class RoomType(StrEnum):
 
 
 @dataclass(frozen=True)
-class Entrant:
+class Combatant:
     """A player as they come to a match. The second mobile is used only in `duo`."""
 
     login: str
@@ -44,21 +43,3 @@ class MatchRules:
     type: str = RoomType.SOLO
     allowed_items: Collection[str] | None = None
     against_computer: bool = False
-
-
-class Tally(NamedTuple):
-    """One player's statistics for a match. `mobile` is the one that they began with.
-
-    `moves` are the turns that ended in a shot, and `passes` those skipped or timed out.
-    """
-
-    kills: int
-    deaths: int
-    shots: int
-    hits: int
-    damage: int
-    deserted: bool
-    mobile: str
-    moves: int
-    passes: int
-    beaten: bool

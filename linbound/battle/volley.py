@@ -14,7 +14,7 @@ from linbound.battle.ballistics import (
 )
 from linbound.battle.battlefield import Battlefield
 from linbound.battle.bonuses import raised
-from linbound.battle.player import Player
+from linbound.battle.fighter import Fighter
 from linbound.battle.projectiles import fan, launch, muzzle_velocity
 from linbound.battle.salvo import Salvo
 from linbound.battle.targets import burst_by
@@ -67,7 +67,7 @@ class Volley:
         self.shooter = shooter = field.players[shot.sender]
         self.origin = shooter.position
         self.damage = dict.fromkeys(field.living(), 0)
-        self.killed: list[Player] = []
+        self.killed: list[Fighter] = []
         self.craters: list[Crater] = []
         self.scored: list[int] = []
         # The kinds of weather met by the projectiles that hurt an opponent.

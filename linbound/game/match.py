@@ -91,7 +91,8 @@ class Outcome:
     `moves` and `passes` count the turns that the player used and let go by. `beaten` says that
     opponents defeated the player by their own play, and `defeated` counts those whom the player
     so defeated. The server judges from these whether the match was really played. Careers add up
-    the `figures`, for each `role` that a player has taken.
+    the `figures`, for each `role` that a player has taken. A game that ranks its players gives
+    each a `place`, where 1 is first and ties are equal, and is rated by that.
     """
 
     login: str
@@ -106,10 +107,16 @@ class Outcome:
     defeated: int = 0
     role: str = ""
     figures: Mapping[str, int] = field(default_factory=dict)
+    place: int | None = None
+
+    @property
+    def victorious(self) -> bool:
+        """A deserter loses, even if the team goes on to win."""
+        return self.won and not self.deserted
 
 
 class Result(NamedTuple):
-    """Every entrant's outcome. A match with a computer in it is never rated."""
+    """Every entrant's outcome. With no winner it is a draw. One with a computer is never rated."""
 
     outcomes: tuple[Outcome, ...]
     rated: bool = True

@@ -9,8 +9,8 @@ from twisted.internet.interfaces import IDelayedCall
 from twisted.logger import Logger
 
 from linbound.battle.computer import Action, choose_loadout, plan_turn
-from linbound.battle.match import Match
-from linbound.battle.terms import Entrant, MatchRules
+from linbound.battle.match import Battle
+from linbound.battle.terms import Combatant, MatchRules
 from linbound.lobby.computers import ComputerTurn
 from linbound.lobby.connection import Connection
 from linbound.lobby.match_feed import MatchFeed
@@ -39,13 +39,13 @@ class HostedMatch:
         self._clock = lobby.clock
         self._room = room
         self.entrants = {member.login: member for member in room.members}
-        self.skills = {each.login: each.player.account.skill for each in room.people if each.player}
+        self.accounts = {each.login: each.player.account for each in room.people if each.player}
         settings = room.settings
         mask = lobby.maps[settings.map].sides[settings.side]
         self.id = lobby.random.randbytes(12).hex()
         self._started = MatchStarted(self.id, mask.hash)
         self._computers = [member for member in room.members if member.strength]
-        self._rules = Match(
+        self._rules = Battle(
             mask,
             [self._entrant(member) for member in room.members],
             MatchRules(
@@ -109,14 +109,14 @@ class HostedMatch:
         self._ended = True
         self._stop_waiting()
 
-    def _entrant(self, member: Member) -> Entrant:
+    def _entrant(self, member: Member) -> Combatant:
         lobby, login, team = self._lobby, member.login, member.team
         if member.player is None:
             allowed = self._room.allowed_items
             items = choose_loadout(member.strength, lobby.balance, allowed, lobby.random)
-            return Entrant(login, team, member.mobiles, items)
+            return Combatant(login, team, member.mobiles, items)
         bonuses = lobby.shop.bonuses(member.player.account)
-        return Entrant(login, team, member.mobiles, member.items, bonuses)
+        return Combatant(login, team, member.mobiles, member.items, bonuses)
 
     def _actor(self, player: Player) -> str:
         login = player.team_seat.login
@@ -136,9 +136,9 @@ class HostedMatch:
     def _apply(self, events: Sequence[Event], cause: Connection | None = None) -> None:
         """Announce what the rules did, and go on from there."""
         self.feed.announce(events, cause)
-        if self._rules.over:
+        if result := self._rules.result():
             self.call_off()
-            Settlement(self._lobby, self._room, self, self._rules).record(self._reopen_room)
+            Settlement(self._lobby, self._room, self, result).record(self._reopen_room)
         elif self._turn_open and self._rules.current is None:
             self._turn_open = False
             pause = self._rules.pause_seconds * self._lobby.settings.battle.pace
@@ -195,8 +195,7 @@ class HostedMatch:
         """Computers do not play on for nobody. People's teams give up first, so none gains."""
         if self._ended or not self._computers:
             return
-        tallies = self._rules.tallies()
-        if any(not tallies[person.login].deserted for person in self._room.people):
+        if any(not self._rules.players[person.login].deserted for person in self._room.people):
             return
         peopled = {member.team for member in self.entrants.values() if not member.strength}
         teams = self._room.team_sizes()

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from linbound.battle.match import Match
+from linbound.game import Result
 from linbound.lobby.room import Room
-from linbound.store.results import ComputerOutcome, FinishedMatch, Outcome, Payout
-from linbound.wire.match_events import Results
+from linbound.store.results import FinishedMatch, Payout
+from linbound.wire.codes import DEFAULT_GAME
+from linbound.wire.match_events import PlayerResult, Results
 from linbound.wire.replay import Moment
 
 if TYPE_CHECKING:
@@ -17,29 +18,18 @@ if TYPE_CHECKING:
 class Settlement:
     """Holds nothing that will change, so the database's thread may read it."""
 
-    def __init__(self, lobby: "Lobby", room: Room, hosted: "HostedMatch", rules: Match) -> None:
+    def __init__(self, lobby: "Lobby", room: Room, hosted: "HostedMatch", result: Result) -> None:
         self._recorder = lobby.recorder
         self._log, self._ended_ms = hosted.feed.log, hosted.feed.elapsed_ms
         self._keep_replay = lobby.settings.battle.replays and not self._log.too_long
-        self._results = rules.results()
-        self._accounts = {login: member.account_id for login, member in hosted.entrants.items()}
-        tallies = rules.tallies()
-        people, computers = [], []
-        for login, team, won, damage, gold, points in self._results:
-            account_id, tally = self._accounts[login], tallies[login]
-            if account_id is None:
-                computers.append(ComputerOutcome(login, team, won, damage))
-            else:
-                facts = tally._asdict() | {"skill": hosted.skills[login]}
-                people.append(Outcome(account_id, team, won, gold=gold, points=points, **facts))
-        settings, now = room.settings, lobby.backend.wall_time()
         self._match = FinishedMatch(
             hosted.id,
-            settings.map,
-            settings.type,
-            now,
-            tuple(people),
-            tuple(computers),
+            DEFAULT_GAME,
+            room.settings.map,
+            room.settings.type,
+            lobby.backend.wall_time(),
+            result,
+            hosted.accounts,
             private=bool(room.password),
         )
 
@@ -55,12 +45,11 @@ class Settlement:
         return self._log.pack(Moment(self._ended_ms, self._as_paid(payouts)))
 
     def _as_paid(self, payouts: list[Payout]) -> Results:
-        paid: dict[int | None, tuple[int, int]] = {
-            payout.account_id: (payout.gold, payout.points) for payout in payouts
-        }
+        paid = {payout.login: (payout.gold, payout.points) for payout in payouts}
         rows = []
-        for result in self._results:
+        for each in self._match.result.outcomes:
             # Computers and deleted accounts earn nothing.
-            gold, points = paid.get(self._accounts[result.login], (0, 0))
-            rows.append(result._replace(gold=gold, points=points))
+            gold, points = paid.get(each.login, (0, 0))
+            damage = each.figures["damage"]
+            rows.append(PlayerResult(each.login, each.team, each.won, damage, gold, points))
         return Results(tuple(rows))

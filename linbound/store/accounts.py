@@ -1,6 +1,6 @@
 """Accounts and their bans."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -9,30 +9,20 @@ from sqlalchemy import Connection, bindparam, insert, or_, select, update
 from sqlalchemy.exc import IntegrityError
 
 from linbound.store import names, ranks, tickets
-from linbound.store.errors import NameTaken, NotAGuest
 from linbound.store.identity.levels import STARTING_POINTS
 from linbound.store.identity.names import Name, name_key
 from linbound.store.identity.rating import STARTING_RATING, Skill
-from linbound.store.ranks import Board, Entry
+from linbound.store.ranks import Board, BoardEntry
 from linbound.store.schema import accounts, bans
+from linbound.wire.codes import DEFAULT_GAME
 
-__all__ = [
-    "Account",
-    "Ban",
-    "NameTaken",
-    "NotAGuest",
-    "Worn",
-    "ban",
-    "change_password",
-    "create",
-    "delete",
-    "find",
-    "lock",
-    "promote_guest",
-    "read",
-    "require_free",
-    "save",
-]
+
+class NameTaken(Exception):
+    """Another account has this name, or one that looks like it."""
+
+
+class NotAGuest(Exception):
+    """The account already has a password, or is gone."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,9 +41,21 @@ class Worn(NamedTuple):
     expires_at: float | None
 
 
+class GameRecord(NamedTuple):
+    """How an account has done in one game. It has no skill until its first rated match."""
+
+    games: int = 0
+    wins: int = 0
+    points: int = 0
+    skill: Skill | None = None
+
+
 @dataclass(frozen=True, slots=True)
 class Account:
-    """An account as it was when read. A guest has no password_hash, and the unrated no skill."""
+    """An account as it was when read. A guest has no password_hash.
+
+    Gold and points are shared by all games. What names no game is of the default game.
+    """
 
     id: int
     login: str
@@ -61,32 +63,57 @@ class Account:
     password_hash: str | None = field(repr=False)
     gold: int
     points: int
-    wins: int
-    games: int
     ban: Ban | None
-    skill: Skill | None = None
     worn: tuple[Worn, ...] = ()
+    records: Mapping[str, GameRecord] = field(default_factory=dict, hash=False)
 
     @property
     def is_guest(self) -> bool:
         return self.password_hash is None
 
     @property
-    def rating(self) -> int:
-        return STARTING_RATING if self.skill is None else self.skill.rating
+    def wins(self) -> int:
+        return self.record_in(DEFAULT_GAME).wins
 
-    def entries(self) -> list[Entry]:
+    @property
+    def games(self) -> int:
+        return self.record_in(DEFAULT_GAME).games
+
+    @property
+    def skill(self) -> Skill | None:
+        return self.skill_in(DEFAULT_GAME)
+
+    @property
+    def rating(self) -> int:
+        return self.rating_in(DEFAULT_GAME)
+
+    def record_in(self, game: str) -> GameRecord:
+        return self.records.get(game) or GameRecord()
+
+    def skill_in(self, game: str) -> Skill | None:
+        return self.record_in(game).skill
+
+    def rating_in(self, game: str) -> int:
+        return skill.rating if (skill := self.skill_in(game)) else STARTING_RATING
+
+    def points_in(self, game: str) -> int:
+        """Its points, without those that it gained or lost in other games."""
+        elsewhere = sum(record.points for other, record in self.records.items() if other != game)
+        return max(0, self.points - elsewhere)
+
+    def entries(self) -> Iterator[BoardEntry]:
         """Its scores on the leaderboards that it has played its way onto."""
-        rated = [Entry(Board.RATING, self.rating, self.id)] if self.skill else []
-        return [*rated, Entry(Board.POINTS, self.points, self.id)] if self.games else rated
+        for game, record in self.records.items():
+            yield BoardEntry(game, Board.POINTS, self.points_in(game), self.id)
+            if record.skill:
+                yield BoardEntry(game, Board.RATING, record.skill.rating, self.id)
 
 
 _IN_FORCE = bans.c.expires_at.is_(None) | (bans.c.expires_at > bindparam("now"))
 # One row for each ban in force, with an account's longest ban last.
 _SELECT = (
     select(
-        *accounts.c["id", "login", "key", "password_hash", "gold", "points", "wins", "games"],
-        *accounts.c["mu", "sigma", "worn"],
+        *accounts.c["id", "login", "key", "password_hash", "gold", "points", "worn", "records"],
         *bans.c["reason", "expires_at"],
     )
     .outerjoin_from(accounts, bans, (bans.c.account_id == accounts.c.id) & _IN_FORCE)
@@ -96,11 +123,7 @@ _FIND = _SELECT.where(names.key_matches(accounts))
 _READ = _SELECT.where(accounts.c.id.in_(bindparam("ids")))
 # FOR NO KEY UPDATE, which lets other daemons go on adding rows that refer to these.
 _LOCK = _READ.with_for_update(of=accounts, key_share=True)
-_INSERT = (
-    insert(accounts)
-    .values(gold=0, points=STARTING_POINTS, wins=0, games=0)
-    .returning(accounts.c.id)
-)
+_INSERT = insert(accounts).values(gold=0, points=STARTING_POINTS).returning(accounts.c.id)
 _UPDATE = update(accounts).where(accounts.c.id == bindparam("account"))
 _DELETE = accounts.delete().where(accounts.c.id == bindparam("account"))
 _UPDATE_GUEST = _UPDATE.where(accounts.c.password_hash.is_(None))
@@ -153,10 +176,7 @@ def save(connection: Connection, before: Iterable[Account], after: Collection[Ac
                 "account": account.id,
                 "gold": account.gold,
                 "points": account.points,
-                "wins": account.wins,
-                "games": account.games,
-                "mu": account.skill and account.skill.mu,
-                "sigma": account.skill and account.skill.sigma,
+                "records": account.records,
                 "worn": account.worn,
             }
             for account in after
@@ -231,18 +251,18 @@ def _columns(name: Name) -> dict[str, str]:
     }
 
 
-def _entries(owners: Iterable[Account]) -> list[Entry]:
+def _entries(owners: Iterable[Account]) -> list[BoardEntry]:
     return [entry for account in owners for entry in account.entries()]
 
 
 def _by_id(rows: Iterable[Sequence[Any]]) -> dict[int, Account]:
     found = {}
-    for row in rows:
-        id_, login, key, secret, gold, points, wins, games, mu, sigma, worn, reason, end = row
+    for id_, login, key, secret, gold, points, worn, played, reason, end in rows:
         in_force = None if reason is None else Ban(reason, end)
-        skill = None if mu is None else Skill(mu, sigma)
         outfit = tuple(map(Worn._make, worn)) if worn else ()
-        found[id_] = Account(
-            id_, login, key, secret, gold, points, wins, games, in_force, skill, outfit
-        )
+        records = {
+            game: GameRecord(games, wins, earned, skill and Skill(*skill))
+            for game, (games, wins, earned, skill) in (played or {}).items()
+        }
+        found[id_] = Account(id_, login, key, secret, gold, points, in_force, outfit, records)
     return found

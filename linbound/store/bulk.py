@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from sqlalchemy import Connection
 
 
-def execute(connection: Connection, statement: str, rows: Sequence[tuple[float, ...]]) -> None:
-    """Run SQL for each row of numbers, which fill its question marks.
+def execute(connection: Connection, statement: str, rows: Sequence[tuple[object, ...]]) -> None:
+    """Run SQL for each row of values, which fill its question marks.
 
     It goes straight to the driver: binding by name would cost more than SQLite's own work.
     """

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import NamedTuple
 
 from sqlalchemy import BigInteger, Connection, bindparam, false, select, true
@@ -9,24 +10,20 @@ from sqlalchemy import BigInteger, Connection, bindparam, false, select, true
 from linbound.store import accounts, locks, ranks
 from linbound.store.accounts import Account
 from linbound.store.ordering import Bytewise
-from linbound.store.ranks import Board, Place
+from linbound.store.ranks import Board, Ranking
 from linbound.store.schema import core
 from linbound.store.schema.core import match_players, matches
 from linbound.store.schema.progress import match_computers, statistics
 
 
-class Tally(NamedTuple):
-    """An account's totals with one mobile."""
+class Totals(NamedTuple):
+    """What an account's matches of a game add up to, in one role."""
 
-    mobile: str
+    role: str
     games: int
     wins: int
     desertions: int
-    damage: int
-    kills: int
-    deaths: int
-    shots: int
-    hits: int
+    figures: dict[str, int]
 
 
 class Played(NamedTuple):
@@ -35,13 +32,13 @@ class Played(NamedTuple):
     match_id: str
     finished_at: float
     map: str
-    room_type: str
+    mode: str
     team: str
-    mobile: str
+    role: str
     won: bool
+    place: int | None
     deserted: bool
-    damage: int
-    kills: int
+    figures: dict[str, int]
     gold: int
     points: int
     rating: int | None
@@ -49,27 +46,30 @@ class Played(NamedTuple):
     private: bool
 
 
-class Seat(NamedTuple):
+class Participant(NamedTuple):
     """Someone who played in a match."""
 
     login: str
     team: str
     won: bool
-    damage: int
+    place: int | None
+    figures: dict[str, int]
     computer: bool
 
 
-_TALLIES = (
-    select(*statistics.c[Tally._fields])
-    .where(statistics.c.account_id == bindparam("account"))
-    .order_by(statistics.c.games.desc(), Bytewise(statistics.c.mobile))
+_TOTALS = (
+    select(*statistics.c[Totals._fields])
+    .where(statistics.c.account_id == bindparam("account"), statistics.c.game == bindparam("game"))
+    .order_by(statistics.c.games.desc(), Bytewise(statistics.c.role))
 )
+_SHOWN = "team", "won", "place", "figures"
 _COLUMNS = {column.name: column for column in (*matches.c, *match_players.c)}
 _PLAYED = (
     select(*(_COLUMNS[name] for name in Played._fields))
     .join_from(match_players, matches)
     .where(
         match_players.c.account_id == bindparam("account"),
+        match_players.c.game == bindparam("game"),
         match_players.c.number <= bindparam("newest", type_=BigInteger),
     )
     .order_by(match_players.c.number.desc())
@@ -77,11 +77,11 @@ _PLAYED = (
 )
 _PEOPLE = (
     select(match_players.c.match_id, core.accounts.c.login)
-    .add_columns(*match_players.c["team", "won", "damage"], false())
+    .add_columns(*match_players.c[_SHOWN], false())
     .join_from(match_players, core.accounts)
     .where(match_players.c.match_id.in_(bindparam("matches")))
 )
-_COMPUTERS = select(*match_computers.c["match_id", "login", "team", "won", "damage"], true()).where(
+_COMPUTERS = select(*match_computers.c["match_id", "login", *_SHOWN], true()).where(
     match_computers.c.match_id.in_(bindparam("matches"))
 )
 _JOINED = select(match_players.c.match_id).where(
@@ -90,25 +90,25 @@ _JOINED = select(match_players.c.match_id).where(
 )
 
 
-def tallies(connection: Connection, account: Account) -> list[Tally]:
-    """An account's totals for each mobile, the most played first."""
-    return [Tally(*row) for row in connection.execute(_TALLIES, {"account": account.id})]
+def totals(connection: Connection, account: Account, game: str) -> list[Totals]:
+    """An account's totals for each role in a game, the most played first."""
+    rows = connection.execute(_TOTALS, {"account": account.id, "game": game})
+    return [Totals(*row) for row in rows]
 
 
 def history(
-    connection: Connection, account: Account, skip: int, count: int
-) -> list[tuple[Played, list[Seat]]]:
-    """An account's matches, newest first, each with its players by team."""
-    wanted = {"account": account.id, "newest": account.games - skip, "count": count}
+    connection: Connection, account: Account, game: str, skip: int, count: int
+) -> list[tuple[Played, list[Participant]]]:
+    """An account's matches of a game, newest first, each with its players by team."""
+    newest = account.record_in(game).games - skip
+    wanted = {"account": account.id, "game": game, "newest": newest, "count": count}
     played = [Played(*row) for row in connection.execute(_PLAYED, wanted)]
-    seats = defaultdict(list)
+    players = defaultdict(list)
     for query in _PEOPLE, _COMPUTERS:
         for row in connection.execute(query, {"matches": [each.match_id for each in played]}):
-            seats[row.match_id].append(Seat(*row[1:]))
-    return [
-        (each, sorted(seats[each.match_id], key=lambda seat: (seat.team, seat.login)))
-        for each in played
-    ]
+            players[row.match_id].append(Participant(*row[1:]))
+    by_team = attrgetter("team", "login")
+    return [(each, sorted(players[each.match_id], key=by_team)) for each in played]
 
 
 def withheld(connection: Connection, matches: Iterable[Played], reader_id: int) -> set[str]:
@@ -121,16 +121,18 @@ def withheld(connection: Connection, matches: Iterable[Played], reader_id: int) 
 
 
 def leaders(
-    connection: Connection, board: Board, skip: int, count: int, now: float
+    connection: Connection, game: str, board: Board, skip: int, count: int, now: float
 ) -> list[tuple[int, Account]]:
     """Ranks and their accounts, best first. This must begin its transaction."""
     locks.one_snapshot(connection)
-    ranked = ranks.span(connection, board, skip, count)
+    ranked = ranks.span(connection, game, board, skip, count)
     found = accounts.read(connection, ranked, now)
     return [(rank, found[id_]) for id_, rank in ranked.items()]
 
 
-def standing(connection: Connection, account: Account, board: Board) -> tuple[Place | None, int]:
-    """An account's place if it is on the board, and how many accounts are."""
-    entry = next((each for each in account.entries() if each.board is board), None)
-    return entry and ranks.place_of(connection, entry), ranks.size(connection, board)
+def standing(
+    connection: Connection, account: Account, game: str, board: Board
+) -> tuple[Ranking | None, int]:
+    """Where an account stands if it is on a game's board, and how many accounts are."""
+    entry = next((e for e in account.entries() if e.game == game and e.board is board), None)
+    return entry and ranks.place_of(connection, entry), ranks.size(connection, game, board)

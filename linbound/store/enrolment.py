@@ -3,8 +3,8 @@
 from sqlalchemy import Connection
 
 from linbound.store import accounts, authority
+from linbound.store.accounts import NameTaken
 from linbound.store.authority import Actor, Subject
-from linbound.store.errors import NameTaken
 from linbound.store.identity.names import Name
 from linbound.store.people import Person
 from linbound.wire.codes import Refusal, Status

@@ -15,14 +15,6 @@ class Missing(StoreError):
     """There should be a database, but it has been deleted or emptied."""
 
 
-class NameTaken(Exception):
-    """Another account has this name, or one that looks like it."""
-
-
-class NotAGuest(Exception):
-    """The account already has a password, or is gone."""
-
-
 def cause_of(error: Exception) -> str:
     """The driver's first line; later ones may quote stored values."""
     cause = error.orig if isinstance(error, StatementError) else error

@@ -6,13 +6,16 @@ from typing import Any
 from sqlalchemy import Connection, Select, Table, or_, select
 
 from linbound.store import addresses, authority, people
+from linbound.store.accounts import GameRecord, read
 from linbound.store.authority import Actor, Subject
 from linbound.store.people import Person
 from linbound.store.schema import community, core, progress
 from linbound.store.schema.core import accounts
+from linbound.wire.codes import DEFAULT_GAME
 from linbound.wire.community_events import Role
 
 _OMITTED = {"id", "account_id", "password_hash", "digest", "key", "skeleton", "key_skeleton"}
+_RELEASED_NAMES = {"role": "mobile", "mode": "room_type"}
 
 
 def export(connection: Connection, actor: Actor, login: str, now: float) -> str:
@@ -23,9 +26,12 @@ def export(connection: Connection, actor: Actor, login: str, now: float) -> str:
     authority.record(connection, actor, "export", Subject(person.login, person.id), "", now)
     [account] = _rows(connection, select(accounts).where(accounts.c.id == person.id))
     role = people.ROLES[person.rank]
+    stored = read(connection, [person.id], now)[person.id]
+    account |= _record(stored.record_in(DEFAULT_GAME)) | {"points": stored.points}
+    account["records"] = {game: _record(record) for game, record in stored.records.items()}
     document: dict[str, object] = {"account": account | {"guest": person.is_guest, "role": role}}
     for section, query in _queries(person).items():
-        document[section] = _rows(connection, query)
+        document[section] = list(map(_with_released_names, _rows(connection, query)))
     # The only bytes left are addresses.
     return json.dumps(document, indent=2, default=addresses.text_of)
 
@@ -58,10 +64,12 @@ def _queries(person: Person) -> dict[str, Select[*tuple[Any, ...]]]:
         "holdings": own(progress.holdings),
         "ledger": own(progress.ledger).order_by(progress.ledger.c.id),
         "statistics": own(progress.statistics),
-        "rivalries": own(rivalries, other, *rivalries.c["wins", "lapses_at"]).join(
+        "rivalries": own(rivalries, other, *rivalries.c["game", "wins", "lapses_at"]).join(
             accounts, accounts.c.id == rivalries.c.opponent_id
         ),
-        "matches": own(played, played, core.matches).join(core.matches).order_by(played.c.number),
+        "matches": own(played, played, *core.matches.c["map", "mode", "finished_at", "private"])
+        .join(core.matches)
+        .order_by(played.c.game, played.c.number),
         "reports_about": own(reports, *report),
         "reported_chat": own(reports, community.report_lines).join(community.report_lines),
         "reports_filed": select(other, *report)
@@ -73,6 +81,20 @@ def _queries(person: Person) -> dict[str, Select[*tuple[Any, ...]]]:
         .where(or_(audit.c.target_id == person.id, audit.c.actor_id == person.id))
         .order_by(audit.c.id),
     }
+
+
+def _record(record: GameRecord) -> dict[str, object]:
+    games, wins, points, skill = record
+    mu, sigma = skill or (None, None)
+    return {"games": games, "wins": wins, "points": points, "mu": mu, "sigma": sigma}
+
+
+def _with_released_names(row: dict[str, Any]) -> dict[str, object]:
+    """Programs that read exports find the default game's figures and names where they were."""
+    if row.get("game") != DEFAULT_GAME:
+        return row
+    figures = row.pop("figures", {})
+    return {_RELEASED_NAMES.get(name, name): value for name, value in (row | figures).items()}
 
 
 def _rows(connection: Connection, query: Select[*tuple[Any, ...]]) -> list[dict[str, object]]:

@@ -29,9 +29,10 @@ class Board(IntEnum):
     POINTS = 1
 
 
-class Entry(NamedTuple):
-    """An account's score on a board."""
+class BoardEntry(NamedTuple):
+    """An account's score on one of a game's boards."""
 
+    game: str
     board: Board
     score: int
     account_id: int
@@ -41,21 +42,24 @@ class Entry(NamedTuple):
         return (TOP_SCORE - min(self.score, TOP_SCORE)) << ID_BITS | self.account_id
 
 
-class Place(NamedTuple):
+class Ranking(NamedTuple):
     """Equal scores share a rank, counted from 1. Positions count from 0, older accounts first."""
 
     rank: int
     position: int
 
 
-_ON_BOARD = ranks.c.board == bindparam("board")
+_ON_BOARD = (ranks.c.game == bindparam("game")) & (ranks.c.board == bindparam("board"))
 _AT_SHIFT = _ON_BOARD & (ranks.c.shift == bindparam("shift"))
 _SUM = select(func.coalesce(func.sum(ranks.c.accounts), 0).cast(BigInteger))
 _ADD = (
-    "INSERT INTO ranks (board, shift, band, accounts) VALUES (?, ?, ?, ?)"
-    " ON CONFLICT (board, shift, band) DO UPDATE SET accounts = ranks.accounts + excluded.accounts"
+    "INSERT INTO ranks (game, board, shift, band, accounts) VALUES (?, ?, ?, ?, ?)"
+    " ON CONFLICT (game, board, shift, band)"
+    " DO UPDATE SET accounts = ranks.accounts + excluded.accounts"
 )
-_PRUNE = "DELETE FROM ranks WHERE board = ? AND shift = ? AND band = ? AND accounts = 0"
+_PRUNE = (
+    "DELETE FROM ranks WHERE game = ? AND board = ? AND shift = ? AND band = ? AND accounts = 0"
+)
 _SIZE = _SUM.where(_ON_BOARD, ranks.c.shift == SHIFTS[0])
 _BANDS = (
     select(ranks.c.band, ranks.c.accounts)
@@ -82,7 +86,7 @@ _AHEAD = select(
 )
 
 
-def replace(connection: Connection, old: Iterable[Entry], new: Iterable[Entry]) -> None:
+def replace(connection: Connection, old: Iterable[BoardEntry], new: Iterable[BoardEntry]) -> None:
     """Take entries off their boards and put others on. Their accounts must be locked."""
     before, after = set(old), set(new)
     changes = Counter(_bands_of(after - before))
@@ -90,31 +94,34 @@ def replace(connection: Connection, old: Iterable[Entry], new: Iterable[Entry]) 
     # In one order, so that two daemons cannot deadlock.
     rows = sorted((*band, change) for band, change in changes.items() if change)
     bulk.execute(connection, _ADD, rows)
-    bulk.execute(connection, _PRUNE, [row[:3] for row in rows if row[3] < 0])
+    bulk.execute(connection, _PRUNE, [row[:-1] for row in rows if row[-1] < 0])
 
 
-def size(connection: Connection, board: Board) -> int:
+def size(connection: Connection, game: str, board: Board) -> int:
     """How many accounts are on a board."""
-    return connection.execute(_SIZE, {"board": board.value}).scalar_one()
+    return connection.execute(_SIZE, {"game": game, "board": board.value}).scalar_one()
 
 
-def place_of(connection: Connection, entry: Entry) -> Place:
+def place_of(connection: Connection, entry: BoardEntry) -> Ranking:
     """Where an entry stands on its board."""
-    bounds, first = {"board": entry.board.value}, 0
+    bounds, first = {"game": entry.game, "board": entry.board.value}, 0
     for shift in SHIFTS:
         own = entry.key >> shift
         bounds |= {f"first_{shift}": first >> shift, f"own_{shift}": own}
         first = own << shift
     ahead = connection.execute(_AHEAD, bounds).one()
-    return Place(1 + sum(ahead[: SHIFTS.index(ID_BITS) + 1]), sum(ahead))
+    return Ranking(1 + sum(ahead[: SHIFTS.index(ID_BITS) + 1]), sum(ahead))
 
 
-def span(connection: Connection, board: Board, position: int, count: int) -> dict[int, int]:
+def span(
+    connection: Connection, game: str, board: Board, position: int, count: int
+) -> dict[int, int]:
     """The ranks of up to `count` accounts from a position on, by account id, best first."""
     first, last, skip, rank = 0, _LAST_KEY, position, 1
+    which = {"game": game, "board": board.value}
     for shift in SHIFTS[:-1]:
-        bounds = {"shift": shift, "first": first >> shift, "last": last >> shift}
-        for band, members in connection.execute(_BANDS, {"board": board.value, **bounds}).all():
+        bounds = {**which, "shift": shift, "first": first >> shift, "last": last >> shift}
+        for band, members in connection.execute(_BANDS, bounds).all():
             if skip < members:
                 first, last = band << shift, ((band + 1) << shift) - 1
                 break
@@ -123,7 +130,7 @@ def span(connection: Connection, board: Board, position: int, count: int) -> dic
             return {}
         if shift == ID_BITS:
             rank += position - skip
-    wanted = {"board": board.value, "first": first, "skip": skip, "count": count}
+    wanted = {**which, "first": first, "skip": skip, "count": count}
     found, tied_at = {}, first >> ID_BITS
     for number, key in enumerate(connection.scalars(_KEYS, wanted).all(), position + 1):
         inverted_score, account_id = divmod(key, 1 << ID_BITS)
@@ -133,6 +140,6 @@ def span(connection: Connection, board: Board, position: int, count: int) -> dic
     return found
 
 
-def _bands_of(entries: Iterable[Entry]) -> list[tuple[int, int, int]]:
-    keys = [(entry.board.value, entry.key) for entry in entries]
-    return [(board, shift, key >> shift) for board, key in keys for shift in SHIFTS]
+def _bands_of(entries: Iterable[BoardEntry]) -> list[tuple[str, int, int, int]]:
+    keys = [(entry.game, entry.board.value, entry.key) for entry in entries]
+    return [(game, board, shift, key >> shift) for game, board, key in keys for shift in SHIFTS]

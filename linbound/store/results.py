@@ -1,109 +1,67 @@
 """Finished matches, and what they paid."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+import json
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection, bindparam, insert, select
 
-from linbound.store import accounts, rivalries, schema, upserts
-from linbound.store.accounts import Account
+from linbound.game.match import Outcome, Result
+from linbound.store import accounts, rivalries, upserts
+from linbound.store.accounts import Account, GameRecord
 from linbound.store.errors import StoreError
-from linbound.store.identity.rating import UNKNOWN_SKILL, Contestant, Skill, rate
+from linbound.store.identity.rating import UNKNOWN_SKILL, Skill, rate
+from linbound.store.schema.core import match_players, matches
 from linbound.store.schema.progress import match_computers, statistics
 
 ENOUGH_MOVES = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
-    """How one player did. Gold and points are what the rules award, and may be negative.
-
-    `moves` and `passes` count the turns that the player used and let go by. `beaten` says that
-    opponents defeated the player, or were well on the way, by their own play. `skill` is as the
-    match began, and stands in for the account's if that has been deleted.
-    """
-
-    account_id: int
-    team: str
-    won: bool
-    damage: int
-    gold: int
-    points: int
-    kills: int = 0
-    deaths: int = 0
-    shots: int = 0
-    hits: int = 0
-    deserted: bool = False
-    mobile: str = ""
-    moves: int = ENOUGH_MOVES
-    passes: int = 0
-    beaten: bool = False
-    skill: Skill | None = None
-
-    @property
-    def victorious(self) -> bool:
-        """A deserter loses, even if the team goes on to win."""
-        return self.won and not self.deserted
-
-    @property
-    def played(self) -> bool:
-        """Whether the player made enough moves, or was making them when play cut that short."""
-        if self.moves >= ENOUGH_MOVES:
-            return True
-        if self.victorious:
-            return self.kills > 0 or self.moves >= self.passes
-        return self.beaten and (self.moves > 0 or not (self.passes or self.deserted))
-
-
-@dataclass(frozen=True, slots=True)
-class ComputerOutcome:
-    """How a computer player did."""
-
-    login: str
-    team: str
-    won: bool
-    damage: int
-
-
-@dataclass(frozen=True, slots=True)
 class FinishedMatch:
-    """A match to record, unrated if it has computers. Its id is unique for the database's life.
+    """A match to record. Its id is unique for the database's life.
 
-    The id opens the replay, so histories keep that of a `private` match from outsiders.
+    `accounts` are by login, as they were when the match began. A player who has none is a
+    computer. The id opens the replay, so histories keep that of a `private` match from outsiders.
     """
 
     id: str
+    game: str
     map: str
-    room_type: str
+    mode: str
     finished_at: float
-    players: tuple[Outcome, ...]
-    computers: tuple[ComputerOutcome, ...] = ()
+    result: Result
+    accounts: Mapping[str, Account]
     private: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Payout:
-    """Exactly what an account gained or lost, and its state now.
+    """Exactly what the player who was called `login` gained or lost, and their account now.
 
     `rating` is None if the match was not rated. `paid_percent` is 0 if it was not really played,
     and under 100 after repeated wins.
     """
 
-    account_id: int
+    login: str
+    account: Account
     gold: int
     points: int
-    account: Account
-    rating: int | None = None
-    paid_percent: int = 100
+    rating: int | None
+    paid_percent: int
 
 
-_PAID = select(
-    *schema.match_players.c["account_id", "gold", "points", "rating", "paid_percent"]
-).where(schema.match_players.c.match_id == bindparam("match"))
-_INSERT_MATCH = insert(schema.matches)
-_INSERT_PLAYER = insert(schema.match_players)
+_PAID = select(*match_players.c["account_id", "gold", "points", "rating", "paid_percent"]).where(
+    match_players.c.match_id == bindparam("match")
+)
+_INSERT_MATCH = upserts.unless_present(matches)
+_INSERT_PLAYER = insert(match_players)
 _INSERT_COMPUTER = insert(match_computers)
-_ADD_STATISTICS = upserts.adding(statistics)
+_TOTALS = select(*statistics.c["account_id", "role", "figures"]).where(
+    statistics.c.account_id.in_(bindparam("ids")), statistics.c.game == bindparam("game")
+)
+_ADD_TOTALS = upserts.replacing(statistics, adding=("games", "wins", "desertions"))
 
 
 def record(connection: Connection, match: FinishedMatch) -> list[Payout]:
@@ -111,163 +69,163 @@ def record(connection: Connection, match: FinishedMatch) -> list[Payout]:
 
     An account that has been deleted has no payout, and makes no difference to the others'.
     """
-    ids = [player.account_id for player in match.players]
-    if len(set(ids)) != len(ids):
+    people = [each for each in match.result.outcomes if each.login in match.accounts]
+    ids = {each.login: match.accounts[each.login].id for each in people}
+    if len(set(ids.values())) != len(people):
         raise StoreError(f"match {match.id} names an account twice")
-    before = accounts.lock(connection, ids, match.finished_at)
-    remaining = tuple(player for player in match.players if player.account_id in before)
-    if not remaining:
+    locked = accounts.lock(connection, ids.values(), match.finished_at)
+    before = {login: locked[id_] for login, id_ in ids.items() if id_ in locked}
+    if not before:
         return []
-    paid = {
-        id_: Payout(id_, gold, points, before[id_], rating, percent)
-        for id_, gold, points, rating, percent in connection.execute(_PAID, {"match": match.id})
-    }
-    if paid:
-        return [paid[player.account_id] for player in remaining]
-    percents = _paid_percents(connection, match, remaining)
-    skills = {} if match.computers else _skills(match.players, before)
+    row = {column.name: getattr(match, column.name) for column in matches.c}
+    if not connection.execute(_INSERT_MATCH, row).all():
+        paid = {id_: rest for id_, *rest in connection.execute(_PAID, {"match": match.id})}
+        return [Payout(login, account, *paid[account.id]) for login, account in before.items()]
+
+    remaining = [each for each in people if each.login in before]
+    percents = _paid_percents(connection, match, remaining, ids)
+    is_rated = match.result.rated and len(people) == len(match.result.outcomes)
+    skills = _new_skills(match, {**match.accounts, **before}) if is_rated else {}
     payouts = [
-        _payout(each, before[each.account_id], skills.get(each), percents.get(each))
+        _pay(match.game, each, before[each.login], skills.get(each.login), percents.get(each.login))
         for each in remaining
     ]
-    _store(connection, replace(match, players=remaining), payouts)
+    _add_to_history(connection, match, remaining, payouts)
+    _add_to_careers(connection, match.game, {ids[each.login]: each for each in remaining})
     accounts.save(connection, before.values(), [payout.account for payout in payouts])
     return payouts
 
 
+def _played(player: Outcome) -> bool:
+    """Whether a player made enough moves, or was making them when the match ended."""
+    if player.moves >= ENOUGH_MOVES:
+        return True
+    kept_moving = player.moves >= player.passes
+    if player.victorious:
+        return player.defeated > 0 or kept_moving
+    if player.beaten:
+        return player.moves > 0 or not (player.passes or player.deserted)
+    return player.place is not None and player.moves > 0 and kept_moving and not player.deserted
+
+
 def _paid_percents(
-    connection: Connection, match: FinishedMatch, remaining: Sequence[Outcome]
-) -> dict[Outcome, int]:
+    connection: Connection, match: FinishedMatch, remaining: list[Outcome], ids: dict[str, int]
+) -> dict[str, int]:
     """For each who played against someone, the share of them against whom this result is new."""
-    played = [each for each in match.players if each.played]
-    opponents = {
-        player: [other for other in played if other.team != player.team]
+    played = [each for each in match.result.outcomes if each.login in ids and _played(each)]
+    pairings = [
+        (player, [other for other in played if other.team != player.team])
         for player in remaining
-        if player.played
-    }
-    # Losing together pays for damage and kills too, so it counts as a win over each other.
+        if _played(player)
+    ]
+    # A draw pays both sides, so it counts as a win over each other.
     wins = [
-        (player.account_id, other.account_id)
-        for player, others in opponents.items()
+        (ids[player.login], ids[other.login])
+        for player, others in pairings
         for other in others
         if not other.victorious
     ]
-    repeated = set(map(frozenset, rivalries.count(connection, wins, match.finished_at)))
-    teams = {each.team for each in match.players}
-    computer_teams = {each.team for each in match.computers}
+    repeated = set(map(frozenset, rivalries.count(connection, match.game, wins, match.finished_at)))
+    teams = {each.team for each in match.result.outcomes if each.login in ids}
+    computer_teams = {each.team for each in match.result.outcomes if each.login not in ids}
     percents = {}
-    for player, others in opponents.items():
+    for player, others in pairings:
         if not player.moves:
             continue
         if others:
-            new = sum({player.account_id, other.account_id} not in repeated for other in others)
-            percents[player] = 100 * new // len(others)
+            new = sum({ids[player.login], ids[other.login]} not in repeated for other in others)
+            percents[player.login] = 100 * new // len(others)
         elif computer_teams - {player.team} or teams == {player.team}:
-            percents[player] = 100  # Computers give no match away, and co-op has no opponent.
+            percents[player.login] = 100  # Computers give no match away, and co-op has no opponent.
     return percents
 
 
-def _skills(players: Sequence[Outcome], before: dict[int, Account]) -> dict[Outcome, Skill]:
-    """A win is rated among those who played, so that idle accounts cannot make it an upset."""
-
-    def rated_among(some: Sequence[Outcome]) -> dict[Outcome, Skill]:
-        contestants = [
-            Contestant(
-                before.get(each.account_id, each).skill or UNKNOWN_SKILL,
-                each.team,
-                each.victorious,
-                each.deserted,
-            )
-            for each in some
-        ]
-        return dict(zip(some, rate(contestants), strict=True))
-
-    skills, played = rated_among(players), [each for each in players if each.played]
-    if len(played) < len(players):
-        skills |= {each: skill for each, skill in rated_among(played).items() if each.victorious}
-    return skills
+def _new_skills(match: FinishedMatch, owners: Mapping[str, Account]) -> dict[str, Skill]:
+    """A gain is worked out among those who played, so that idle accounts cannot add to it."""
+    old = {login: owner.skill_in(match.game) or UNKNOWN_SKILL for login, owner in owners.items()}
+    everyone = match.result.outcomes
+    new, played = rate(everyone, old), list(filter(_played, everyone))
+    if len(played) < len(everyone):
+        among_played = rate(played, old)
+        for each in played:
+            if each.victorious or new[each.login].rating > old[each.login].rating:
+                new[each.login] = among_played[each.login]
+    return new
 
 
-def _payout(outcome: Outcome, before: Account, earned: Skill | None, percent: int | None) -> Payout:
+def _pay(
+    game: str, outcome: Outcome, before: Account, earned: Skill | None, percent: int | None
+) -> Payout:
     """With no percent, the match was not really played: nothing is gained, and a loss stands."""
+    old, old_rating = before.record_in(game), before.rating_in(game)
     rated_percent = percent
     if percent is None:
-        percent, rated_percent = 0, 0 if outcome.victorious else 100
+        gains = outcome.victorious or (earned is not None and earned.rating > old_rating)
+        percent, rated_percent = 0, 0 if gains else 100
 
     def paid(award: int, balance: int) -> int:
         return award * percent // 100 if award > 0 else max(award, -balance)
 
     gold, points = paid(outcome.gold, before.gold), paid(outcome.points, before.points)
-    skill, rating = before.skill, None
+    skill, rating = old.skill, None
     if earned is not None and rated_percent:
         skill = (skill or UNKNOWN_SKILL).towards(earned, rated_percent / 100)
-        rating = skill.rating - before.rating
-    after = replace(
-        before,
-        gold=before.gold + gold,
-        points=before.points + points,
-        wins=before.wins + outcome.victorious,
-        games=before.games + 1,
-        skill=skill,
-    )
-    return Payout(before.id, gold, points, after, rating, percent)
+        rating = skill.rating - old_rating
+    new = GameRecord(old.games + 1, old.wins + outcome.victorious, old.points + points, skill)
+    records = {**before.records, game: new}
+    after = replace(before, gold=before.gold + gold, points=before.points + points, records=records)
+    return Payout(outcome.login, after, gold, points, rating, percent)
 
 
-def _store(connection: Connection, match: FinishedMatch, payouts: list[Payout]) -> None:
-    connection.execute(
-        _INSERT_MATCH,
+def _add_to_history(
+    connection: Connection, match: FinishedMatch, people: Sequence[Outcome], payouts: list[Payout]
+) -> None:
+    def row(player: Outcome) -> dict[str, object]:
+        return {
+            "match_id": match.id,
+            "team": player.team,
+            "won": player.victorious,
+            "place": player.place,
+            "figures": dict(player.figures),
+        }
+
+    rows = [
         {
-            "id": match.id,
-            "map": match.map,
-            "room_type": match.room_type,
-            "finished_at": match.finished_at,
-            "private": match.private,
-        },
-    )
-    connection.execute(
-        _INSERT_PLAYER,
-        [
-            {
-                "match_id": match.id,
-                "account_id": player.account_id,
-                "number": payout.account.games,
-                "team": player.team,
-                "mobile": player.mobile,
-                "won": player.victorious,
-                "deserted": player.deserted,
-                "damage": player.damage,
-                "kills": player.kills,
-                "gold": payout.gold,
-                "points": payout.points,
-                "rating": payout.rating,
-                "paid_percent": payout.paid_percent,
-            }
-            for player, payout in zip(match.players, payouts, strict=True)
-        ],
-    )
-    if match.computers:
-        connection.execute(
-            _INSERT_COMPUTER,
-            [
-                {"match_id": match.id, "seat": seat, **asdict(computer)}
-                for seat, computer in enumerate(match.computers)
-            ],
-        )
-    connection.execute(
-        _ADD_STATISTICS,
-        [
-            {
-                "account_id": player.account_id,
-                "mobile": player.mobile,
-                "games": 1,
-                "wins": int(player.victorious),
-                "desertions": int(player.deserted),
-                "damage": player.damage,
-                "kills": player.kills,
-                "deaths": player.deaths,
-                "shots": player.shots,
-                "hits": player.hits,
-            }
-            for player in match.players
-        ],
-    )
+            **row(player),
+            "account_id": payout.account.id,
+            "game": match.game,
+            "number": payout.account.records[match.game].games,
+            "role": player.role,
+            "deserted": player.deserted,
+            "gold": payout.gold,
+            "points": payout.points,
+            "rating": payout.rating,
+            "paid_percent": payout.paid_percent,
+        }
+        for player, payout in zip(people, payouts, strict=True)
+    ]
+    connection.execute(_INSERT_PLAYER, rows)
+    computers = (each for each in match.result.outcomes if each.login not in match.accounts)
+    if rows := [{**row(each), "seat": n, "login": each.login} for n, each in enumerate(computers)]:
+        connection.execute(_INSERT_COMPUTER, rows)
+
+
+def _add_to_careers(connection: Connection, game: str, players: dict[int, Outcome]) -> None:
+    """Add outcomes, by account id, to the totals for their roles. The accounts must be locked."""
+    figures = {id_: Counter(player.figures) for id_, player in players.items()}
+    for id_, role, earlier in connection.execute(_TOTALS, {"ids": list(players), "game": game}):
+        if role == players[id_].role:
+            figures[id_].update(earlier)
+    rows = [
+        {
+            "account_id": id_,
+            "game": game,
+            "role": player.role,
+            "games": 1,
+            "wins": int(player.victorious),
+            "desertions": int(player.deserted),
+            "figures": json.dumps(figures[id_]),
+        }
+        for id_, player in players.items()
+    ]
+    connection.execute(_ADD_TOTALS, rows)

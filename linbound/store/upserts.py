@@ -1,23 +1,29 @@
 """Inserting a row or changing the one that is there, in one statement that cannot race."""
 
+from collections.abc import Collection
+
 from sqlalchemy import Table, TextClause, text
 
 
-def adding(table: Table) -> TextClause:
-    """Insert a row, or add its figures to those of the row with the same primary key."""
-    return _upsert(table, f"{table.name}.{{0}} + excluded.{{0}}")
+def replacing(table: Table, adding: Collection[str] = ()) -> TextClause:
+    """Insert a row in place of any with its primary key, but add up the columns in `adding`."""
+    changes = (
+        f"{name} = excluded.{name}" + (f" + {table.name}.{name}" if name in adding else "")
+        for name in table.c.keys()  # noqa: SIM118
+        if name not in table.primary_key.columns
+    )
+    return _upsert(table, f"UPDATE SET {', '.join(changes)}")
 
 
-def replacing(table: Table) -> TextClause:
-    """Insert a row in place of any with the same primary key."""
-    return _upsert(table, "excluded.{0}")
+def unless_present(table: Table) -> TextClause:
+    """Insert a row unless its primary key is taken. The result has a row only if it was not."""
+    return _upsert(table, "NOTHING RETURNING 1")
 
 
-def _upsert(table: Table, new_value: str) -> TextClause:
+def _upsert(table: Table, on_conflict: str) -> TextClause:
     # SQLite and PostgreSQL spell this alike, though SQLAlchemy has a construct for each.
     names, key = table.c.keys(), table.primary_key.columns.keys()
-    changes = (f"{name} = {new_value.format(name)}" for name in names if name not in key)
     return text(
         f"INSERT INTO {table.name} ({', '.join(names)}) VALUES (:{', :'.join(names)})"
-        f" ON CONFLICT ({', '.join(key)}) DO UPDATE SET {', '.join(changes)}"
+        f" ON CONFLICT ({', '.join(key)}) DO {on_conflict}"
     )

@@ -6,7 +6,8 @@ from PIL import Image, ImageDraw
 
 from linbound.battle.aim import choose_shot
 from linbound.battle.balance_file import default_balance
-from linbound.battle.match import Entrant, Match, MatchRules
+from linbound.battle.match import Battle
+from linbound.battle.terms import Combatant, MatchRules
 from linbound.battle.terrain import Mask
 from linbound.wire.codes import Refusal, Status
 from linbound.wire.match_events import Wind
@@ -38,12 +39,12 @@ def arrange(places, mask=FLAT, sudden_death=(40, "double"), *, rules=None, **cho
     """A match in calm air, in which the first login's turn has been open since time 0.
 
     `places` gives each login's x. A login's first letter is its team. `rules` are further
-    MatchRules, and `choices` the fields of the first login's Entrant, or a login's if so named.
+    MatchRules, and `choices` the fields of the first login's Combatant, or a login's if so named.
     """
     own = {login: choices.pop(login, {}) for login in places}
     own[next(iter(places))] |= choices
-    entrants = [Entrant(login, login[0].upper(), **own[login]) for login in places]
-    match = Match(mask, entrants, MatchRules(20, *sudden_death, **rules or {}), BALANCE, Random(1))
+    entrants = [Combatant(login, login[0].upper(), **own[login]) for login in places]
+    match = Battle(mask, entrants, MatchRules(20, *sudden_death, **rules or {}), BALANCE, Random(1))
     for order, (login, x) in enumerate(places.items()):
         match.players[login].position = (x, match.terrain.floor(x, 0))
         match.players[login].delay = order

@@ -50,7 +50,7 @@ class TurnTests(SynchronousTestCase):
     def test_fetches(self):
         """It walks to an item that it can reach."""
         match = arrange(DUEL)
-        match.field.drops.lying[1] = Drop("bunge", 60, LEVEL, 1)
+        match.field.loot.lying[1] = Drop("bunge", 60, LEVEL, 1)
         self.assertIn(Pickup("ann", "bunge", 1), take_turn(match))
 
     def test_items(self):
@@ -83,7 +83,7 @@ class TurnTests(SynchronousTestCase):
     def test_keeps_off_cliffs(self):
         """It does not walk off the map, even after an item."""
         match = arrange(DUEL, mask_of((0, LEVEL, 250, 799), (300, LEVEL, 1199, 799)))
-        match.field.drops.lying[1] = Drop("bunge", 310, LEVEL, 1)
+        match.field.loot.lying[1] = Drop("bunge", 310, LEVEL, 1)
         take_turn(match)
         self.assertTrue(match.players["ann"].alive)
 

@@ -149,7 +149,7 @@ class UseTests(SynchronousTestCase):
 class DropTests(SynchronousTestCase):
     def with_drop(self, x, mask=FLAT):
         match = arrange(DUEL, mask)
-        match.field.drops.lying[9] = Drop("dual", x, LEVEL, 9)
+        match.field.loot.lying[9] = Drop("dual", x, LEVEL, 9)
         return match
 
     def test_walk_over(self):
@@ -163,7 +163,7 @@ class DropTests(SynchronousTestCase):
     def test_teleport_onto(self):
         """An item also goes to a mobile that appears beside it."""
         match = armed("teleport")
-        match.field.drops.lying[9] = Drop("dual", 750, LEVEL, 9)
+        match.field.loot.lying[9] = Drop("dual", 750, LEVEL, 9)
         self.assertIn(Pickup("ann", "dual", 9), match.shoot("ann", *LOB, 1, 0))
 
     def test_undermined(self):

@@ -83,9 +83,9 @@ class TurnTests(SynchronousTestCase):
             (match.skip, "bob", 0),
             (match.desert, "eve"),
             (match.begin_turn, 0),
-            (match.results,),
         ]:
             assert_refused(self, match, action, *arguments)
+        self.assertIsNone(match.result())
 
     def test_one_shot(self):
         """After a shot, nothing more happens in that turn."""
@@ -225,7 +225,10 @@ class DesertionTests(SynchronousTestCase):
         match.desert("abe")
         match.desert("bob")
         self.assertEqual(
-            match.results(),
+            tuple(
+                (e.login, e.team, e.won, e.figures["damage"], e.gold, e.points)
+                for e in match.result().outcomes
+            ),
             (
                 ("ann", "A", True, 0, 150, 2),
                 ("abe", "A", False, 0, -100, 0),
@@ -268,4 +271,6 @@ class SuddenDeathTests(SynchronousTestCase):
             turns += 1
         self.assertEqual(turns, 2 + 8 + 19)
         self.assertEqual((len(only(Died, events)), only(Turn, events)), (2, []))
-        self.assertEqual([(row.won, row.gold) for row in match.results()], [(False, 10)] * 2)
+        self.assertEqual(
+            [(row.won, row.gold) for row in match.result().outcomes], [(False, 10)] * 2
+        )

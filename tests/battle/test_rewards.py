@@ -15,7 +15,7 @@ def earnings(damage, killed=(), angle=45, lands_at=900, dealt=0):
     """What ann, at x 500, gets for a shot. A login's first letter is its team."""
     match = arrange({"ann": 500, "abe": 100, "bob": 800, "cat": 900})
     players = match.players
-    players["ann"].damage_dealt = dealt
+    players["ann"].damage = dealt
     volley = Volley(Shot("ann", 500, angle, 1), load(players["ann"], 1, None, BALANCE), match.field)
     volley.damage = {players[login]: lost for login, lost in damage.items()}
     volley.craters = [Crater(lands_at, 0, 36, 0)]
@@ -87,7 +87,7 @@ class RewardTests(SynchronousTestCase):
             match = arrange({"ann": 200, "bob": 800}, rules={"type": "multi"})
             match.players["ann"].shots, match.players["bob"].vehicle.life = fired, 1
             self.assertEqual([each.name for each in only(Reward, shoot_at(match, "bob"))], rewards)
-            self.assertEqual(match.tallies()["ann"].kills, 1)
+            self.assertEqual(match.outcome("ann").defeated, 1)
 
     def test_against_computer(self):
         """Against a computer player rewards are halved, and penalties are not."""
@@ -114,7 +114,7 @@ class EffortTests(SynchronousTestCase):
         shoot_at(match, "ann")
         match.begin_turn(0)
         match.time_out(0)
-        counts = [(each.moves, each.passes) for each in match.tallies().values()]
+        counts = [(each.moves, each.passes) for each in map(match.outcome, match.players)]
         self.assertEqual(counts, [(0, 2), (1, 0)])
 
     def test_half_of_life(self):
@@ -122,7 +122,7 @@ class EffortTests(SynchronousTestCase):
         match, beaten = arrange({"ann": 200, "bob": 800}), []
         for _ in range(3):
             shoot_at(match, "bob")
-            beaten.append(match.tallies()["bob"].beaten)
+            beaten.append(match.outcome("bob").beaten)
             skip_to(match, "ann")
         self.assertEqual(beaten, [False, False, True])
 
@@ -131,15 +131,16 @@ class EffortTests(SynchronousTestCase):
         for victim, beaten in ("bob", True), ("abe", False):
             match = arrange({"ann": 200, victim: 800, "ben": 1100}, BRIDGE)
             shoot_at(match, victim, 55)
-            tally = match.tallies()[victim]
-            self.assertEqual((tally.deaths, tally.beaten), (1, beaten))
+            outcome = match.outcome(victim)
+            self.assertEqual((outcome.figures["deaths"], outcome.beaten), (1, beaten))
 
     def test_own_doing(self):
         """One who walks off the map or leaves is not beaten."""
         match = arrange({"ann": 5, "bob": 800, "cat": 900})
         match.walk("ann", -50)
         match.desert("bob")
-        self.assertEqual([(t.deaths, t.beaten) for t in match.tallies().values()][:2], [(1, 0)] * 2)
+        for outcome in map(match.outcome, ["ann", "bob"]):
+            self.assertEqual((outcome.figures["deaths"], outcome.beaten), (1, False))
 
     def test_points(self):
         """In a race for points, all are beaten whose opponents are half way to the goal."""

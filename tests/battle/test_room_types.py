@@ -46,7 +46,7 @@ def kill(match, login):
 
 
 def winners(match):
-    return [row.login for row in match.results() if row.won]
+    return [row.login for row in match.result().outcomes if row.won]
 
 
 def skip_to_the_end(match):
@@ -86,7 +86,12 @@ class DuoTests(SynchronousTestCase):
         self.assertEqual(only(Position, events)[0].life, 450)
         skip_to(match, "ann")
         self.assertIn(Died("bob"), kill(match, "bob"))
-        self.assertEqual(match.tallies()["ann"], (1, 0, 2, 2, 2, False, "tank", 2, 0, False))
+        ann = match.outcome("ann")
+        self.assertEqual(ann.figures, {"kills": 1, "deaths": 0, "shots": 2, "hits": 2, "damage": 2})
+        self.assertEqual(
+            (ann.deserted, ann.role, ann.moves, ann.passes, ann.beaten),
+            (False, "tank", 2, 0, False),
+        )
 
     def test_fall(self):
         """A fall off the map takes both mobiles."""
@@ -138,7 +143,9 @@ class MultiTests(SynchronousTestCase):
             match.skip("bob", 0)
             skip_to(match, "ann")
         self.assertEqual(only(Died, kill(match, "bob")), [Died("bob"), Died("ben")])
-        self.assertEqual([match.tallies()[login].deaths for login in ("bob", "ben")], [3, 0])
+        self.assertEqual(
+            [match.outcome(login).figures["deaths"] for login in ("bob", "ben")], [3, 0]
+        )
         match.desert("cat")
         self.assertEqual(winners(match), ["ann", "abe"])
 
@@ -149,7 +156,7 @@ class MultiTests(SynchronousTestCase):
         events = match.desert("bob")
         self.assertEqual(events[0].turns, 0)
         self.assertIn(Penalty("bob", "desertion", 100, 0), events)
-        self.assertEqual((winners(match), match.tallies()["bob"].deserted), (["ann"], True))
+        self.assertEqual((winners(match), match.outcome("bob").deserted), (["ann"], True))
 
 
 class PointsTests(SynchronousTestCase):

@@ -108,4 +108,6 @@ class WholeMatchTests(SynchronousTestCase):
             duels = [fixture(seed, SIDES, BALANCE, (strength, "easy")) for seed in range(30)]
             for duel in duels:
                 duel.play()
-            self.assertGreaterEqual(sum(duel.match.results()[0].won for duel in duels), least)
+            self.assertGreaterEqual(
+                sum(duel.match.result().outcomes[0].won for duel in duels), least
+            )

@@ -4,7 +4,7 @@ import gc
 from dataclasses import replace
 from random import Random
 
-from linbound.battle.match import Match
+from linbound.battle.match import Battle
 from linbound.lobby import switchboard
 from linbound.lobby.connection import Connection
 from linbound.lobby.requests import REQUESTS
@@ -95,7 +95,7 @@ class HandlerTests(LobbyTestCase):
     def test_match_timer_raises(self):
         """A fault in a match's timer calls it off, costs nobody, and reopens the room."""
         player, _ = self.duel()
-        self.patch(Match, "time_out", broken)
+        self.patch(Battle, "time_out", broken)
         self.world.advance(21)
         self.assertEqual(len(self.flushLoggedErrors(ZeroDivisionError)), 1)
         self.assertEqual((player.take().codes[0], self.world.account("ann").games), (150, 0))

@@ -1,7 +1,7 @@
+from linbound.game import Outcome
 from linbound.store import accounts
 from linbound.store.identity.levels import MAX_LEVEL, points_for, progress_in_level
 from linbound.store.identity.names import prepare_name
-from linbound.store.results import ComputerOutcome
 from linbound.store.rivalries import PAID_WINS
 from linbound.wire.codes import Code, Status
 from linbound.wire.event import decode_event
@@ -32,7 +32,8 @@ class ProgressTests(LobbyTestCase):
         """Anyone's totals can be read, overall and by mobile, the most played first."""
         bob = self.create("Bob")
         for mobile, won in ("duck", True), ("tank", False), ("tank", True):
-            play(self.db, outcome(bob, "A", won, points=5, kills=1, shots=4, hits=3, mobile=mobile))
+            figures = {"kills": 1, "shots": 4, "hits": 3}
+            play(self.db, outcome(bob, "A", won, points=5, figures=figures, role=mobile))
         self.assertEqual(
             self.client.do(Code.STATISTICS, "BOB").lines[:-1],
             [
@@ -62,7 +63,11 @@ class ProgressTests(LobbyTestCase):
     def test_fullest_match(self):
         """A match of eight with the longest names fits in a row, computers included."""
         players = [outcome(self.create(name), "A", True) for name in LONG_NAMES[:7]]
-        play(self.db, *players, computers=(ComputerOutcome(LONG_NAMES[7], "B", False, 9),))
+        play(
+            self.db,
+            *players,
+            computers=(Outcome(LONG_NAMES[7], "B", False, figures={"damage": 9}),),
+        )
         [row] = self.rows(Code.HISTORY, LONG_NAMES[0])
         self.assertEqual([each.computer for each in row.players], [False] * 7 + [True])
 

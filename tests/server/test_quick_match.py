@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 
+from linbound.store.accounts import GameRecord
 from linbound.store.identity.rating import Skill
+from linbound.wire.codes import DEFAULT_GAME
 from tests.server.support import LobbyTestCase
 from tests.support.world import logged_in
 
@@ -11,7 +13,8 @@ class QuickMatchTests(LobbyTestCase):
     def rated(self, login, rating):
         client = self.world.guest(login)
         player = logged_in(self.world.lobby)[login]
-        player.account = replace(player.account, skill=Skill((rating - 1000) / 40 + 3, 1))
+        record = GameRecord(skill=Skill((rating - 1000) / 40 + 3, 1))
+        player.account = replace(player.account, records={DEFAULT_GAME: record})
         self.assertEqual(player.account.rating, rating)
         return client
 

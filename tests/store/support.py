@@ -7,24 +7,35 @@ from tempfile import TemporaryDirectory
 from sqlalchemy import func, select, text
 from twisted.trial.unittest import SynchronousTestCase
 
+from linbound.game import Outcome, Result
 from linbound.store import accounts, results, schema
 from linbound.store.database import Database
 from linbound.store.identity.names import prepare_name
-from linbound.store.results import FinishedMatch, Outcome
+from linbound.store.results import ENOUGH_MOVES, FinishedMatch
+from linbound.wire.codes import DEFAULT_GAME
 from tests.support.postgres import postgres
 
 NOW = 1_800_000_000.0
 _MATCH_IDS = (f"match {number}" for number in count())
 
 
-def outcome(account, team, won, gold=100, points=2, **others):
-    return Outcome(account.id, team, won, 300, gold, points, **others)
+def outcome(account, team, won, gold=100, points=2, moves=ENOUGH_MOVES, figures=(), **others):
+    """An account, and how it did."""
+    facts = {"gold": gold, "points": points, "moves": moves, **others}
+    return account, Outcome(
+        account.login, team, won, figures={"damage": 300, **dict(figures)}, **facts
+    )
 
 
-def play(database, *players, at=NOW, computers=()):
+def finished(match_id, *players, at=NOW, computers=(), game=DEFAULT_GAME, rated=True):
+    result = Result((*(each for _, each in players), *computers), rated)
+    owners = {account.login: account for account, _ in players}
+    return FinishedMatch(match_id, game, "hills", "solo", at, result, owners)
+
+
+def play(database, *players, **options):
     """Record a new match, and return its payouts."""
-    match = FinishedMatch(next(_MATCH_IDS), "hills", "solo", at, players, computers)
-    return database.transact(results.record, match)
+    return database.transact(results.record, finished(next(_MATCH_IDS), *players, **options))
 
 
 def beat(database, winner, loser, **options):

@@ -11,7 +11,7 @@ class AccountTests(StoreTestCase):
     def test_create(self):
         """A new account has no gold and 1,000 points, and is found by its key alone."""
         account = self.create("O'Neil")
-        self.assertEqual(account, Account(1, "O'Neil", "o'neil", "hash", 0, 1000, 0, 0, None))
+        self.assertEqual(account, Account(1, "O'Neil", "o'neil", "hash", 0, 1000, None))
         self.assertEqual(self.find("o'neil"), account)
         self.assertIsNone(self.find("o%"))
 

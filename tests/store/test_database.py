@@ -2,6 +2,7 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 
 from alembic.autogenerate import compare_metadata
@@ -9,10 +10,9 @@ from alembic.migration import MigrationContext
 from sqlalchemy import event, inspect, text
 
 from linbound.store import accounts, migrations, results, schema
+from linbound.store.accounts import NameTaken
 from linbound.store.database import FILE_NAME, StoreError
-from linbound.store.errors import NameTaken
-from linbound.store.results import FinishedMatch, Outcome
-from tests.store.support import NOW, StoreTestCase
+from tests.store.support import NOW, StoreTestCase, finished, outcome
 
 PRELUDE = """
 import os, pathlib, resource, sys
@@ -159,7 +159,7 @@ class TransactionTests(DatabaseTestCase):
     def test_full_database(self):
         """A result that does not fit pays nothing, and pays once when there is room again."""
         ann = self.create("ann")
-        match = FinishedMatch("m", "x" * 9000, "solo", NOW, (Outcome(ann.id, "A", True, 0, 5, 2),))
+        match = replace(finished("m", outcome(ann, "A", True, 5, 2)), map="x" * 9000)
         self.pragma("max_page_count = 1")
         error = self.assertRaises(StoreError, self.db.transact, results.record, match)
         self.assertEqual((str(error), self.find("ann")), ("database or disk is full", ann))

@@ -20,9 +20,9 @@ from linbound.store import (
 )
 from linbound.store.errors import StoreError, Unconfirmed
 from linbound.store.ranks import Board
-from linbound.store.results import FinishedMatch
+from linbound.wire.codes import DEFAULT_GAME
 from tests.store.relay import Relay
-from tests.store.support import NOW, OnPostgres, StoreTestCase, beat, outcome
+from tests.store.support import NOW, OnPostgres, StoreTestCase, beat, finished, outcome
 from tests.support.postgres import postgres
 
 
@@ -84,8 +84,10 @@ class DifferenceTests(OnPostgres, StoreTestCase):
         ann = beat(self.db, self.create("ann"), self.create("bob"))[0].account
         self.assertEqual(self.db.transact(authority.audit, authority.HOST, 0), [])
         self.assertEqual(self.db.transact(authority.audit, authority.HOST, 2**32), [])
-        self.assertEqual(self.db.transact(careers.history, ann, 2**36, 20), [])
-        self.assertEqual(self.db.transact(careers.leaders, Board.POINTS, 2**36, 20, NOW), [])
+        self.assertEqual(self.db.transact(careers.history, ann, DEFAULT_GAME, 2**36, 20), [])
+        self.assertEqual(
+            self.db.transact(careers.leaders, DEFAULT_GAME, Board.POINTS, 2**36, 20, NOW), []
+        )
 
     def test_row_hidden(self):
         """PostgreSQL quotes a row that it refuses, but that reaches no traceback."""
@@ -149,7 +151,7 @@ class FailureTests(OnPostgres, StoreTestCase):
     def test_unconfirmed_result(self):
         """A result whose commit could not be asked after pays once when it is recorded again."""
         players = outcome(self.ann, "A", True), outcome(self.bob, "B", False)
-        match = FinishedMatch("m", "hills", "solo", NOW, players)
+        match = finished("m", *players)
         self.unconfirmed(results.record, match)
         paid = self.find("ann")
         self.assertEqual((paid.gold, paid.games), (100, 1))

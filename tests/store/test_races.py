@@ -29,15 +29,14 @@ from linbound.store import (
     tickets,
     tidying,
 )
+from linbound.store.accounts import NameTaken
 from linbound.store.authority import HOST, Subject
-from linbound.store.errors import NameTaken
 from linbound.store.identity.names import prepare_name
 from linbound.store.ranks import Board
-from linbound.store.results import FinishedMatch
 from linbound.store.standing import Sanction
-from linbound.wire.codes import Refusal
+from linbound.wire.codes import DEFAULT_GAME, Refusal
 from linbound.wire.community_events import Measure, Relation
-from tests.store.support import NOW, OnPostgres, beat, outcome, play
+from tests.store.support import NOW, OnPostgres, beat, finished, outcome, play
 from tests.store.test_ranks import BoardTestCase
 from tests.support.postgres import postgres
 
@@ -83,7 +82,7 @@ class LimitTests(RaceTestCase):
     def test_result_once(self):
         """A result that is recorded again before its first commit has ended pays once."""
         players = outcome(self.ann, "A", True), outcome(self.bob, "B", False)
-        recording = results.record, FinishedMatch("m", "hills", "solo", NOW, players)
+        recording = results.record, finished("m", *players)
         won, _ = self.overlap(recording, recording)
         self.assertEqual((won.gold, won.account.gold, self.find("ann").gold), (100, 100, 100))
 
@@ -168,7 +167,10 @@ class LimitTests(RaceTestCase):
     def test_leaderboard(self):
         """A page is of one moment, though a result lands between its reads."""
         beat(self.db, self.ann, self.bob)
-        before, span = self.db.transact(careers.leaders, Board.POINTS, 0, 5, NOW), ranks.span
+        before, span = (
+            self.db.transact(careers.leaders, DEFAULT_GAME, Board.POINTS, 0, 5, NOW),
+            ranks.span,
+        )
 
         def overtaken(*arguments):
             found = span(*arguments)
@@ -176,7 +178,9 @@ class LimitTests(RaceTestCase):
             return found
 
         self.patch(ranks, "span", overtaken)
-        self.assertEqual(self.db.transact(careers.leaders, Board.POINTS, 0, 5, NOW), before)
+        self.assertEqual(
+            self.db.transact(careers.leaders, DEFAULT_GAME, Board.POINTS, 0, 5, NOW), before
+        )
 
 
 class CrowdTests(RaceTestCase):
@@ -202,12 +206,12 @@ class CrowdTests(RaceTestCase):
         for number in range(30):
             seats = zip(random.sample(players, 4), "AABB", strict=True)
             outcomes = tuple(outcome(each, team, team == "A") for each, team in seats)
-            matches.append(FinishedMatch(f"m{number}", "hills", "solo", NOW, outcomes))
+            matches.append(finished(f"m{number}", *outcomes))
 
         def store(connection, match):
             payouts = results.record(connection, match)
             replays.save(connection, match.id, b"log", NOW, 100)
-            return [(match.id, each.account_id, each.gold) for each in payouts]
+            return [(match.id, each.account.id, each.gold) for each in payouts]
 
         def record(daemon, order):
             return {row for match in order for row in daemon.transact(store, match)}

@@ -4,7 +4,8 @@ from alembic import command
 from sqlalchemy import create_engine, text
 
 from linbound.store import accounts, careers, migrations, ranks, schema
-from linbound.store.ranks import Board, Entry, Place
+from linbound.store.ranks import Board, BoardEntry, Ranking
+from linbound.wire.codes import DEFAULT_GAME
 from tests.store.support import NOW, OnPostgres, StoreTestCase, beat
 from tests.support.postgres import postgres
 
@@ -17,12 +18,12 @@ class BoardTestCase(StoreTestCase):
         wanted = [(entry.account_id, scores.index(entry.score) + 1) for entry in ordered]
 
         def check(connection):
-            self.assertEqual(ranks.size(connection, board), len(ordered))
+            self.assertEqual(ranks.size(connection, DEFAULT_GAME, board), len(ordered))
             for at in range(len(ordered) + 2):
-                page = ranks.span(connection, board, at, 7)
+                page = ranks.span(connection, DEFAULT_GAME, board, at, 7)
                 self.assertEqual(list(page.items()), wanted[at : at + 7])
             for at, entry in enumerate(ordered):
-                self.assertEqual(ranks.place_of(connection, entry), Place(wanted[at][1], at))
+                self.assertEqual(ranks.place_of(connection, entry), Ranking(wanted[at][1], at))
 
         self.db.transact(check)
 
@@ -35,7 +36,9 @@ class RankTests(BoardTestCase):
         ids = [*random.sample(range(1, 20_000), 150), 2**ranks.ID_BITS - 1]
         entries = []
         for _ in range(3):
-            moved = [Entry(Board.POINTS, random.choice(scores), each) for each in ids]
+            moved = [
+                BoardEntry(DEFAULT_GAME, Board.POINTS, random.choice(scores), each) for each in ids
+            ]
             self.db.transact(ranks.replace, entries, moved)
             entries = moved
             self.assert_sorted(Board.POINTS, entries)
@@ -54,8 +57,12 @@ class RankTests(BoardTestCase):
             self.assertIsNone(self.find(gone.key))
         self.assertFalse(self.db.transact(accounts.delete, idle.id))
         left = [self.find(each.key) for each in players]
-        self.assert_sorted(Board.RATING, [Entry(Board.RATING, a.rating, a.id) for a in left])
-        self.assert_sorted(Board.POINTS, [Entry(Board.POINTS, a.points, a.id) for a in left])
+        self.assert_sorted(
+            Board.RATING, [BoardEntry(DEFAULT_GAME, Board.RATING, a.rating, a.id) for a in left]
+        )
+        self.assert_sorted(
+            Board.POINTS, [BoardEntry(DEFAULT_GAME, Board.POINTS, a.points, a.id) for a in left]
+        )
 
 
 class UpgradeTests(BoardTestCase):
@@ -80,12 +87,13 @@ class UpgradeTests(BoardTestCase):
             ):
                 connection.execute(text(f"INSERT INTO {rows}"))
         self.db = self.open(url)
-        self.assert_sorted(Board.POINTS, [Entry(Board.POINTS, 1003, 1)])
+        self.assert_sorted(Board.POINTS, [BoardEntry(DEFAULT_GAME, Board.POINTS, 1003, 1)])
         veteran = self.find("a", NOW)
-        [(second, _)] = self.db.transact(careers.history, veteran, 1, 5)
+        [(second, _)] = self.db.transact(careers.history, veteran, DEFAULT_GAME, 1, 5)
         self.assertEqual(second.match_id, "old")
         self.assertEqual(
-            self.db.transact(careers.tallies, veteran), [("", 2, 1, 0, 75, 0, 0, 0, 0)]
+            self.db.transact(careers.totals, veteran, DEFAULT_GAME),
+            [("", 2, 1, 0, {"damage": 75, "kills": 0, "deaths": 0, "shots": 0, "hits": 0})],
         )
 
 

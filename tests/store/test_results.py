@@ -1,25 +1,26 @@
 from dataclasses import replace
 
+from linbound.game import Outcome
 from linbound.store import results, schema
 from linbound.store.errors import StoreError
-from linbound.store.results import ENOUGH_MOVES, ComputerOutcome, FinishedMatch, Outcome
+from linbound.store.results import ENOUGH_MOVES
 from linbound.store.rivalries import PAID_WINS
 from linbound.store.tickets import DAY
-from tests.store.support import NOW, OnPostgres, StoreTestCase, beat, outcome, play
+from linbound.wire.codes import DEFAULT_GAME
+from tests.store.support import NOW, OnPostgres, StoreTestCase, beat, finished, outcome, play
 
-ROBOT = ComputerOutcome("robot", "B", False, 5)
+ROBOT = Outcome("robot", "B", False)
 
 
 class ResultTests(StoreTestCase):
     def setUp(self):
         super().setUp()
         self.ann, self.bob = self.create("ann"), self.create("bob")
-        self.win = Outcome(self.bob.id, "B", True, 900, 100, 2)
-        self.loss = Outcome(self.ann.id, "A", False, 40, 10, 1)
+        self.win = outcome(self.bob, "B", True, 100, 2)
+        self.loss = outcome(self.ann, "A", False, 10, 1)
 
     def record(self, match_id, *players):
-        match = FinishedMatch(match_id, "hills", "solo", NOW, players)
-        return self.db.transact(results.record, match)
+        return self.db.transact(results.record, finished(match_id, *players))
 
     def test_paid(self):
         """Payouts come in the players' order, with the accounts as now stored."""
@@ -35,14 +36,14 @@ class ResultTests(StoreTestCase):
     def test_floor(self):
         """A penalty takes only what the account has, and the payout says how much."""
         self.record("first", self.win, self.loss)
-        _, payout = self.record("second", self.win, replace(self.loss, gold=-100, points=-5000))
+        _, payout = self.record("second", self.win, outcome(self.ann, "A", False, -100, -5000))
         self.assertEqual((payout.gold, payout.points), (-10, -1001))
         ann = self.find("ann")
         self.assertEqual((ann.gold, ann.points, ann.games), (0, 0, 2))
 
     def test_once(self):
         """Recording a match again changes nothing and returns the same payouts."""
-        players = self.win, replace(self.loss, gold=-100)
+        players = self.win, outcome(self.ann, "A", False, -100, 1)
         first = self.record("m", *players)
         self.assertEqual(self.record("m", *players), first)
         self.assertEqual(self.find("bob"), first[0].account)
@@ -110,8 +111,11 @@ class RepeatedWinTests(FourPlayers):
         ann, bob = self.find("ann"), self.find("bob")
         payouts = beat(self.db, ann, bob)
         self.assertEqual([(each.gold, each.points) for each in payouts], [(0, 0), (0, 0)])
-        self.assertEqual(self.find("ann"), replace(ann, wins=ann.wins + 1, games=ann.games + 1))
-        self.assertEqual(self.find("bob"), replace(bob, games=bob.games + 1))
+        for before, won in (ann, 1), (bob, 0):
+            record = before.records[DEFAULT_GAME]._replace(
+                games=before.games + 1, wins=before.wins + won
+            )
+            self.assertEqual(self.find(before.key), replace(before, records={DEFAULT_GAME: record}))
 
     def test_others_pay(self):
         """The loser's revenge pays, and so does a win over someone else."""
@@ -167,7 +171,7 @@ class ReallyPlayedTests(FourPlayers):
 
     def test_one_good_shot(self):
         """A winner who bided their time and then killed an opponent has played."""
-        winner = outcome(self.ann, "A", True, moves=1, passes=4, kills=1)
+        winner = outcome(self.ann, "A", True, moves=1, passes=4, defeated=1)
         self.assertEqual(play(self.db, winner, computers=(ROBOT,))[0].gold, 100)
 
     def test_losses_stand(self):

@@ -9,9 +9,16 @@ from linbound.store import backups, careers, restoring, schema, tickets
 from linbound.store.database import FILE_NAME, Database, StoreError
 from linbound.store.identity.passwords import verify_password
 from linbound.store.ranks import Board
+from linbound.wire.codes import DEFAULT_GAME
 from tests.store.support import NOW, StoreTestCase, beat
 
 FIRST_SCHEMA = Path(__file__).with_name("schema_0001.sql")
+MOVED = {
+    "games": "coalesce(json_extract(records, '$.linbound[0]'), 0)",
+    "wins": "coalesce(json_extract(records, '$.linbound[1]'), 0)",
+    "room_type": "mode",
+    "damage": "json_extract(figures, '$.damage')",
+}
 
 
 class FirstSchemaTests(StoreTestCase):
@@ -30,19 +37,22 @@ class FirstSchemaTests(StoreTestCase):
             }
         self.first = self.contents()
 
-    def contents(self):
+    def contents(self, moved=()):
         """Every row, in the columns of the first schema."""
         with closing(sqlite3.connect(self.file)) as connection:
-            return {
-                table: set(connection.execute(f"SELECT {', '.join(columns)} FROM {table}"))
-                for table, columns in self.columns.items()
-            }
+            found = {}
+            for table, columns in self.columns.items():
+                values = ", ".join(dict(moved).get(name, name) for name in columns)
+                found[table] = set(connection.execute(f"SELECT {values} FROM {table}"))
+            return found
 
     def test_whole(self):
         """Every value survives every migration, and the tables end up as declared."""
         database = self.open()
         self.assertTrue(all(self.first.values()))
-        self.assertEqual(self.contents(), self.first | {"alembic_version": {(schema.REVISION,)}})
+        self.assertEqual(
+            self.contents(MOVED), self.first | {"alembic_version": {(schema.REVISION,)}}
+        )
         differences = database.transact(
             lambda connection: compare_metadata(
                 MigrationContext.configure(connection), schema.metadata
@@ -66,11 +76,11 @@ class FirstSchemaTests(StoreTestCase):
         self.db = self.open()
         beat(self.db, self.find("ann"), self.find("zoë"))
         ann = self.find("ann")
-        history = self.db.transact(careers.history, ann, 0, 10)
+        history = self.db.transact(careers.history, ann, DEFAULT_GAME, 0, 10)
         self.assertEqual([played.gold for played, _ in history], [100, 200, 30, 200])
-        [tally] = self.db.transact(careers.tallies, ann)
-        self.assertEqual((tally.games, tally.wins, tally.damage), (4, 3, 2840))
-        leaders = self.db.transact(careers.leaders, Board.POINTS, 0, 10, NOW)
+        [totals] = self.db.transact(careers.totals, ann, DEFAULT_GAME)
+        self.assertEqual((totals.games, totals.wins, totals.figures["damage"]), (4, 3, 2840))
+        leaders = self.db.transact(careers.leaders, DEFAULT_GAME, Board.POINTS, 0, 10, NOW)
         self.assertEqual([each.login for _, each in leaders], ["Ann", "Zoë", "wanderer"])
 
     def test_backup_first(self):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from linbound.battle.match import Match
+from linbound.battle.match import Battle
 from linbound.wire.event import Event
 
 
@@ -12,7 +12,7 @@ class Walk:
 
     x: int
 
-    def perform(self, match: Match, login: str, now: float) -> list[Event]:
+    def perform(self, match: Battle, login: str, now: float) -> list[Event]:
         return match.walk(login, self.x)
 
 
@@ -22,7 +22,7 @@ class UseItem:
 
     item: str
 
-    def perform(self, match: Match, login: str, now: float) -> list[Event]:
+    def perform(self, match: Battle, login: str, now: float) -> list[Event]:
         return match.use_item(login, self.item)
 
 
@@ -30,7 +30,7 @@ class UseItem:
 class Switch:
     """Change to the reserve."""
 
-    def perform(self, match: Match, login: str, now: float) -> list[Event]:
+    def perform(self, match: Battle, login: str, now: float) -> list[Event]:
         return match.switch_mobile(login)
 
 
@@ -42,7 +42,7 @@ class Shoot:
     angle: int
     weapon: int
 
-    def perform(self, match: Match, login: str, now: float) -> list[Event]:
+    def perform(self, match: Battle, login: str, now: float) -> list[Event]:
         return match.shoot(login, self.power, self.angle, self.weapon, now)
 
 
@@ -50,7 +50,7 @@ class Shoot:
 class Skip:
     """End the turn without a shot."""
 
-    def perform(self, match: Match, login: str, now: float) -> list[Event]:
+    def perform(self, match: Battle, login: str, now: float) -> list[Event]:
         return match.skip(login, now)
 
 

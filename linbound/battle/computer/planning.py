@@ -9,9 +9,9 @@ from linbound.battle.aim import Aim, Body, Gunner, Outlook, angles_towards, blur
 from linbound.battle.balance import SUPER_SHOT, WEAPONS, Weapon
 from linbound.battle.ballistics import Flight, centre
 from linbound.battle.computer.actions import Action, Shoot, Skip, Switch, UseItem, Walk
-from linbound.battle.computer.strengths import SKILLS, Skill
+from linbound.battle.computer.strengths import ABILITIES, Ability
 from linbound.battle.items import HEALING, ItemKind
-from linbound.battle.match import Match
+from linbound.battle.match import Battle
 from linbound.battle.projectiles import muzzle_velocity
 from linbound.battle.spawns import standing_places
 from linbound.battle.terrain import Point, rows
@@ -36,13 +36,13 @@ _T = TypeVar("_T")
 _Thought = Generator[int | Action, None, _T]
 
 
-def plan_turn(match: Match, login: str, strength: str, random: Random) -> Iterator[Action | None]:
+def plan_turn(match: Battle, login: str, strength: str, random: Random) -> Iterator[Action | None]:
     """Yield None after each slice of thought, and actions, the last of which ends the turn.
 
     Perform each action before asking for more. If the turn ends some other way, so does the plan.
     """
     turn, work = match.turn_number, 0
-    thoughts = _Mind(match, login, SKILLS[strength], random).play()
+    thoughts = _Mind(match, login, ABILITIES[strength], random).play()
     while match.current == login and match.turn_number == turn:
         thought = next(thoughts)
         if not isinstance(thought, int):
@@ -66,11 +66,11 @@ class _Choice(NamedTuple):
 class _Mind:
     """One turn's thinking. Each step yields the work that it has done, or an action."""
 
-    def __init__(self, match: Match, login: str, skill: Skill, random: Random) -> None:
+    def __init__(self, match: Battle, login: str, ability: Ability, random: Random) -> None:
         self._field = match.field
         self._balance = match.field.balance
         self._me = match.players[login]
-        self._skill = skill
+        self._ability = ability
         self._random = random
 
     def play(self) -> _Thought[None]:
@@ -98,13 +98,13 @@ class _Mind:
         yield self._shoot(choice.aim, choice.number)
 
     def _thinks_of_it(self) -> bool:
-        return self._random.random() < self._skill.wit
+        return self._random.random() < self._ability.wit
 
     def _can_use(self, item: str) -> bool:
         return not self._me.item_in_use and item in self._me.items and self._thinks_of_it()
 
     def _shoot(self, aim: Aim, number: int, steadiness: int = 1) -> Shoot:
-        error = self._skill.error / steadiness
+        error = self._ability.error / steadiness
         return Shoot(*blur(aim, error, self._me.vehicle.figures, self._random), number)
 
     def _outlook(self) -> Outlook:
@@ -131,7 +131,9 @@ class _Mind:
         choices = []
         for number in WEAPONS:
             if number == 1 or (not (number == SUPER_SHOT and me.cooldown) and self._thinks_of_it()):
-                choices.append((yield from self._aim(me.position, number, self._skill.marks_tried)))
+                choices.append(
+                    (yield from self._aim(me.position, number, self._ability.marks_tried))
+                )
         return max(choices, key=lambda each: each.aim.worth / (each.weapon.delay + _TEMPO))
 
     def _choose_boost(self, choice: _Choice) -> str | None:
@@ -165,7 +167,7 @@ class _Mind:
         return min(terrain.ground(x, rows(y, terrain.height)).bit_count(), _THIN_GROUND)
 
     def _fetch_or_take_cover(self) -> _Thought[None]:
-        me, drops = self._me, self._field.drops
+        me, drops = self._me, self._field.loot
         reach = me.walk_left + self._balance.carrying.reach
         tempted = any(abs(drop.x - me.position[0]) <= reach for drop in drops.lying.values())
         exposed = self._thickness(me.position) < _THIN_GROUND

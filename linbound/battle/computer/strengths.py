@@ -8,7 +8,7 @@ from linbound.battle.arsenal import allowed_items
 from linbound.battle.balance import Balance
 
 
-class Skill(NamedTuple):
+class Ability(NamedTuple):
     """`error` blurs the aim, from 0 to 1. `wit` is the chance of thinking of each clever move."""
 
     error: float
@@ -17,12 +17,12 @@ class Skill(NamedTuple):
     favourite_items: tuple[str, ...]
 
 
-SKILLS = {
-    "easy": Skill(1.0, 0.35, 1, ()),
-    "normal": Skill(0.45, 0.75, 2, ("health_pack",)),
-    "hard": Skill(0.17, 1.0, 3, ("dual_plus", "health_pack", "dual")),
+ABILITIES = {
+    "easy": Ability(1.0, 0.35, 1, ()),
+    "normal": Ability(0.45, 0.75, 2, ("health_pack",)),
+    "hard": Ability(0.17, 1.0, 3, ("dual_plus", "health_pack", "dual")),
 }
-STRENGTHS = tuple(SKILLS)
+STRENGTHS = tuple(ABILITIES)
 
 
 def choose_loadout(
@@ -30,7 +30,7 @@ def choose_loadout(
 ) -> tuple[str, ...]:
     """Items that `check_loadout` accepts: the strength's favourites, then any that fit."""
     choices = allowed_items(balance, allowed)
-    favourites = [item for item in SKILLS[strength].favourite_items if item in choices]
+    favourites = [item for item in ABILITIES[strength].favourite_items if item in choices]
     loadout = []
     free = balance.carrying.slots
     for item in *favourites, *random.sample(choices, len(choices)):

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from openskill.models import BradleyTerryFull
 
+from linbound.game.match import Outcome
+
 STARTING_RATING = 1000
 _RATING_PER_MU = 40
 _MODEL = BradleyTerryFull()
@@ -31,38 +33,42 @@ class Skill(NamedTuple):
 UNKNOWN_SKILL = Skill(_MODEL.mu, _MODEL.sigma)
 
 
-class Contestant(NamedTuple):
-    """A player of a rated match."""
-
-    skill: Skill
-    team: str
-    won: bool
-    deserted: bool
-
-
-def rate(contestants: Sequence[Contestant]) -> list[Skill]:
-    """Each contestant's skill after the match. A deserter loses to every other team."""
-    teams = dict.fromkeys(each.team for each in contestants)
-    winners = {each.team for each in contestants if each.won}
-    places = {team: 0 if team in winners else 1 for team in teams}
-    skills = _placed(contestants, places)
-    for index, each in enumerate(contestants):
+def rate(players: Sequence[Outcome], skills: Mapping[str, Skill]) -> dict[str, Skill]:
+    """Each player's skill after a match, by login. A deserter loses to every other team."""
+    places = _places(players)
+    last = max(places.values(), default=0)
+    new = _placed(players, skills, places)
+    for each in players:
+        login = each.login
         if each.deserted:
-            skills[index] = _placed(contestants, {**places, each.team: 2})[index]
+            new[login] = _placed(players, skills, {**places, each.team: last + 1})[login]
         # Growing or shrinking doubt must not make a win cost rating, or a loss earn it.
-        gain = skills[index].rating - each.skill.rating
-        if gain < 0 if each.won else gain > 0:
-            skills[index] = each.skill
-    return skills
+        gain = new[login].rating - skills[login].rating
+        lost = each.deserted or places[each.team] == last
+        if gain < 0 if each.victorious else lost and gain > 0:
+            new[login] = skills[login]
+    return new
 
 
-def _placed(contestants: Sequence[Contestant], places: Mapping[str, int]) -> list[Skill]:
+def _places(players: Sequence[Outcome]) -> dict[str, int]:
+    """Each team's place. Winners who were given none come first, and other such teams last."""
+    placed = {
+        each.team: each.place or 1
+        for each in players
+        if (each.place or each.won) and not each.deserted
+    }
+    last = max(placed.values(), default=0) + 1
+    return {each.team: placed.get(each.team, last) for each in players}
+
+
+def _placed(
+    players: Sequence[Outcome], skills: Mapping[str, Skill], places: Mapping[str, int]
+) -> dict[str, Skill]:
     if len(set(places.values())) < 2:
-        return [each.skill for each in contestants]
+        return dict(skills)
     teams = [
-        [_MODEL.rating(*each.skill) for each in contestants if each.team == team] for team in places
+        [_MODEL.rating(*skills[each.login], each.login) for each in players if each.team == team]
+        for team in places
     ]
     rated = _MODEL.rate(teams, ranks=list(places.values()))
-    members = dict(zip(places, map(iter, rated), strict=True))
-    in_order = [next(members[each.team]) for each in contestants]
-    return [Skill(each.mu, each.sigma) for each in in_order]
+    return {str(each.name): Skill(each.mu, each.sigma) for team in rated for each in team}

@@ -18,4 +18,4 @@ __all__ = [
     "tickets",
 ]
 
-REVISION = "0008"
+REVISION = "0009"

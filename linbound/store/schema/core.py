@@ -39,14 +39,11 @@ accounts = Table(
     Column("password_hash", Text),
     Column("gold", BigInteger, nullable=False),
     Column("points", BigInteger, nullable=False),
-    Column("wins", Integer, nullable=False),
-    Column("games", Integer, nullable=False),
     Column("created_at", Double, nullable=False),
-    # Null until the first rated match.
-    Column("mu", Double),
-    Column("sigma", Double),
-    # Each worn item's slot, name and expiry: here, so that a login reads no other table.
+    # These are here so that a login reads no other table: a `Worn` for each item that is on,
+    # and a `GameRecord` by the id of each game that has been played.
     Column("worn", JSON),
+    Column("records", JSON),
     # Never reuse the id of a deleted account.
     sqlite_autoincrement=True,
 )
@@ -83,8 +80,9 @@ matches = Table(
     "matches",
     metadata,
     Column("id", Text, primary_key=True),
+    Column("game", Text, nullable=False),
     Column("map", Text, nullable=False),
-    Column("room_type", Text, nullable=False),
+    Column("mode", Text, nullable=False),
     Column("finished_at", Double, nullable=False),
     # Played in a room with a password.
     Column("private", Boolean, nullable=False, server_default=false()),
@@ -97,7 +95,8 @@ match_players = Table(
     account_column(key=True),
     Column("team", Text, nullable=False),
     Column("won", Boolean, nullable=False),
-    Column("damage", Integer, nullable=False),
+    Column("place", Integer),
+    Column("figures", JSON, nullable=False),
     # What the account really gained or lost.
     Column("gold", Integer, nullable=False),
     Column("points", Integer, nullable=False),
@@ -105,10 +104,10 @@ match_players = Table(
     Column("rating", Integer),
     # 0 in a match that was not really played, and under 100 after repeated wins.
     Column("paid_percent", Integer, nullable=False, server_default="100"),
-    # Which of the account's matches this was, from 1.
+    # Which of the account's matches of the game this was, from 1.
+    Column("game", Text, nullable=False),
     Column("number", Integer, nullable=False, server_default="0"),
-    Column("mobile", Text, nullable=False, server_default=""),
-    Column("kills", Integer, nullable=False, server_default="0"),
+    Column("role", Text, nullable=False, server_default=""),
     Column("deserted", Boolean, nullable=False, server_default=false()),
-    Index(None, "account_id", "number"),
+    Index(None, "account_id", "game", "number"),
 )

@@ -1,6 +1,6 @@
 """Ratings, statistics and what players have bought."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, Integer, Table, Text
+from sqlalchemy import JSON, BigInteger, Boolean, Column, Double, ForeignKey, Integer, Table, Text
 
 from linbound.store.schema.core import ID, account_column, matches, metadata
 
@@ -12,17 +12,18 @@ match_computers = Table(
     Column("login", Text, nullable=False),
     Column("team", Text, nullable=False),
     Column("won", Boolean, nullable=False),
-    Column("damage", Integer, nullable=False),
+    Column("place", Integer),
+    Column("figures", JSON, nullable=False),
 )
-
-TALLIES = ("games", "wins", "desertions", "damage", "kills", "deaths", "shots", "hits")
 
 statistics = Table(
     "statistics",
     metadata,
     account_column(key=True),
-    Column("mobile", Text, primary_key=True),
-    *(Column(name, BigInteger, nullable=False) for name in TALLIES),
+    Column("game", Text, primary_key=True),
+    Column("role", Text, primary_key=True),
+    *(Column(name, BigInteger, nullable=False) for name in ("games", "wins", "desertions")),
+    Column("figures", JSON, nullable=False),
     sqlite_with_rowid=False,
 )
 
@@ -30,6 +31,7 @@ statistics = Table(
 ranks = Table(
     "ranks",
     metadata,
+    Column("game", Text, primary_key=True),
     Column("board", Integer, primary_key=True),
     Column("shift", Integer, primary_key=True),
     Column("band", BigInteger, primary_key=True),
@@ -41,6 +43,7 @@ rivalries = Table(
     "rivalries",
     metadata,
     account_column(key=True),
+    Column("game", Text, primary_key=True),
     # No foreign key, which would need an index: ids are never reused, and rows soon lapse.
     Column("opponent_id", BigInteger, primary_key=True),
     Column("wins", Integer, nullable=False),

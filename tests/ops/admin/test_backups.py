@@ -65,8 +65,10 @@ class BackupTests(BackupTestCase):
         self.folder = scratch_folder(self) / "new"
         await self.shell("restore", backup)
         [totals] = self.query(
-            "SELECT (SELECT count(*) FROM matches), (SELECT count(*) FROM replays), sum(wins),"
-            " sum(games) / 2, (SELECT sum(wins) FROM statistics) FROM accounts"
+            "SELECT (SELECT count(*) FROM matches), (SELECT count(*) FROM replays),"
+            " sum(json_extract(records, '$.linbound[1]')),"
+            " sum(json_extract(records, '$.linbound[0]')) / 2,"
+            " (SELECT sum(wins) FROM statistics) FROM accounts"
         )
         self.assertEqual(set(totals), {totals[0]})
         self.assertTrue(at_least <= totals[0] <= len(played))

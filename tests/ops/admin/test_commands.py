@@ -298,5 +298,6 @@ class DrainTests(HostTestCase):
         self.assertEqual(json.loads(waiter.output)["matches"], 1)
         self.assertEqual(await process.wait(), 0, process.output)
         with closing(sqlite3.connect(self.folder / FILE_NAME)) as database:
-            winners = database.execute("SELECT login FROM accounts WHERE wins = 1").fetchall()
+            query = "SELECT login FROM accounts WHERE json_extract(records, '$.linbound[1]') = 1"
+            winners = database.execute(query).fetchall()
         self.assertEqual(winners, [("ann",)])

@@ -14,7 +14,7 @@ from linbound.store.errors import StoreError
 from linbound.store.export import _queries
 from linbound.store.people import Person
 from linbound.store.tickets import DAY
-from linbound.wire.codes import CloseReason, Code, Status
+from linbound.wire.codes import DEFAULT_GAME, CloseReason, Code, Status
 from linbound.wire.community_events import Role
 from tests.server.support import trade_shots
 from tests.support.world import EPOCH, PASSWORD, World, logged_in
@@ -168,7 +168,7 @@ class DeletionTests(AdminTestCase):
         self.bob.do(Code.LEAVE_ROOM)
         for login, left in ("bob", 1), ("ann", 0):
             self.delete(login)
-            ranked = self.world.database.transact(ranks.size, ranks.Board.POINTS)
+            ranked = self.world.database.transact(ranks.size, DEFAULT_GAME, ranks.Board.POINTS)
             self.assertEqual((self.count("matches"), self.count("replays"), ranked), (left,) * 3)
 
     def test_ties(self):

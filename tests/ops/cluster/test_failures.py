@@ -217,7 +217,8 @@ class RestartTests(ClusterTestCase):
         await games
         await together(*(each.until(lambda c=each: c.match.results) for each in owners))
         with psycopg.connect(self.database) as database:
-            self.assertEqual(database.execute("SELECT games FROM accounts").fetchall(), [(1,)] * 6)
+            games = database.execute("SELECT records -> 'linbound' -> 0 FROM accounts")
+            self.assertEqual(games.fetchall(), [(1,)] * 6)
             self.assertEqual(database.execute("SELECT count(*) FROM matches").fetchone(), (3,))
 
 

@@ -6,7 +6,8 @@ from twisted.python.failure import Failure
 from twisted.trial.unittest import SynchronousTestCase
 
 from linbound.ops.metrics import health, lag
-from linbound.store.errors import NameTaken, StoreError
+from linbound.store.accounts import NameTaken
+from linbound.store.errors import StoreError
 
 
 class LagTests(SynchronousTestCase):

@@ -6,7 +6,7 @@ from math import dist
 from random import Random
 
 from linbound.battle.balance import Balance
-from linbound.battle.player import Player
+from linbound.battle.fighter import Fighter
 from linbound.battle.spawns import landing_place, random_column
 from linbound.battle.terrain import Point, Terrain
 from linbound.wire.event import Event
@@ -16,7 +16,7 @@ from linbound.wire.match_events import Drop, Pickup
 MAX_CARRIED = 16
 
 
-class Drops:
+class Loot:
     """The items on the ground, by number."""
 
     def __init__(self, terrain: Terrain, items: Sequence[str], balance: Balance) -> None:
@@ -58,7 +58,7 @@ class Drops:
             if any(dist(point, (drop.x, drop.y)) <= reach for point in trail)
         ]
 
-    def collect(self, player: Player, trail: Sequence[Point]) -> list[Event]:
+    def collect(self, player: Fighter, trail: Sequence[Point]) -> list[Event]:
         """Give a player what lies along a trail."""
         taken = self.within_reach(trail)[: MAX_CARRIED - len(player.items)]
         player.items += [drop.item for drop in taken]

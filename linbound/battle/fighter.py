@@ -7,7 +7,7 @@ from typing import NamedTuple
 from linbound.battle.arsenal import allowed_items, check_loadout, check_mobile
 from linbound.battle.balance import Balance, Mobile
 from linbound.battle.bonuses import Bonuses, raised
-from linbound.battle.terms import RANDOM_MOBILE, Entrant, MatchRules, RoomType, Tally
+from linbound.battle.terms import RANDOM_MOBILE, Combatant, MatchRules, RoomType
 from linbound.battle.terrain import Point
 from linbound.wire.match_events import MobileState, Position
 
@@ -30,7 +30,7 @@ class Comeback(NamedTuple):
 
 
 @dataclass(slots=True, eq=False)
-class Player:
+class Fighter:
     """A player's mobiles, place in the order of turns, and earnings so far."""
 
     login: str
@@ -60,7 +60,7 @@ class Player:
     deaths: int = 0
     shots: int = 0
     hits: int = 0
-    damage_dealt: int = 0
+    damage: int = 0
     damage_from_opponents: int = 0
     killed_by_opponent: bool = False
     gold: int = 0
@@ -143,17 +143,12 @@ class Player:
             tuple(self.items),
         )
 
-    def tally(self, beaten: bool) -> Tally:
-        """The player's statistics so far."""
-        counts = self.kills, self.deaths, self.shots, self.hits, self.damage_dealt
-        return Tally(*counts, self.deserted, self.first_mobile, self.moves, self.passes, beaten)
-
 
 def enlist(
-    entrant: Entrant, position: Point, rules: MatchRules, balance: Balance, random: Random
-) -> Player:
-    """Equip an entrant, or raise Refusal for a mobile or a loadout that cannot be."""
-    bonuses = entrant.bonuses.within(Bonuses(**balance.bonus_caps.model_dump()))
+    combatant: Combatant, position: Point, rules: MatchRules, balance: Balance, random: Random
+) -> Fighter:
+    """Equip a combatant, or raise Refusal for a mobile or a loadout that cannot be."""
+    bonuses = combatant.bonuses.within(Bonuses(**balance.bonus_caps.model_dump()))
 
     def build(name: str, life: int | None = None) -> Vehicle:
         check_mobile(name, balance)
@@ -164,11 +159,11 @@ def enlist(
         return Vehicle(name, figures, life, life)
 
     allowed = allowed_items(balance, rules.allowed_items)
-    items = [item for item in entrant.items if item in allowed]
+    items = [item for item in combatant.items if item in allowed]
     check_loadout(items, balance)
-    player = Player(entrant.login, entrant.team, position, build(entrant.mobiles[0]))
+    player = Fighter(combatant.login, combatant.team, position, build(combatant.mobiles[0]))
     if rules.type == RoomType.DUO:
-        player.reserve = build(entrant.mobiles[1], balance.room_types.reserve_life)
+        player.reserve = build(combatant.mobiles[1], balance.room_types.reserve_life)
     if rules.against_computer:
         player.pay_percent = balance.pay.against_computer_percent
     player.items, player.bonuses, player.first_mobile = items, bonuses, player.vehicle.name
