@@ -47,7 +47,7 @@ def find(connection: Connection, match_id: str) -> bytes | None:
 
 def newest(connection: Connection, count: int) -> list[Listing]:
     """List the latest replays, newest first."""
-    query = select(*matches.c["id", "finished_at", "room_type", "map"]).join_from(replays, matches)
+    query = select(*matches.c["id", "finished_at", "mode", "map"]).join_from(replays, matches)
     rows = connection.execute(query.order_by(replays.c.id.desc()).limit(count))
     return [Listing(*row) for row in rows]
 
