@@ -17,8 +17,8 @@ from linbound.net.dtls.association import Association, AssociationEnded, new_con
 from linbound.net.dtls.server import DTLSServer
 from linbound.net.limiter import ConnectionLimiter
 from linbound.net.origins import Origin
-from linbound.net.tls.framing import Frames
-from linbound.web.policy import Policy, Refused, Visitor
+from linbound.net.tls.framing import FramedStream
+from linbound.web.policy import HTTPError, Policy, Visitor
 from linbound.web.websocket import WebSocketPeer
 from linbound.winter.bridge.invitation import Invitation
 from tests.winter.support import MemoryPeer, new_drops
@@ -62,7 +62,7 @@ def dtls(data):
     assert not clock.getDelayedCalls()
 
 
-class _Frames(Frames):
+class _Frames(FramedStream):
     def __init__(self, reads):
         super().__init__(None)
         self.frames = []
@@ -88,16 +88,16 @@ def _read_websocket(reads):
     delivered, left = [], []
     batches = SimpleNamespace(begin=lambda: 0, deliver=lambda _, each: delivered.append(each))
     server = SimpleNamespace(rate=1000, batches_of=lambda _: batches, drops=new_drops(Clock()))
-    visit = SimpleNamespace(port=1, heard_at=0, disconnecting=False, join=lambda _: None)
-    visit.close = lambda: setattr(visit, "disconnecting", True)
-    visit.channel = SimpleNamespace(dataReceived=left.append)
+    connection = SimpleNamespace(port=1, heard_at=0, disconnecting=False, join=lambda _: None)
+    connection.close = lambda: setattr(connection, "disconnecting", True)
+    connection.protocol = SimpleNamespace(dataReceived=left.append)
     visitor = Visitor(parse_address("127.0.0.1"), Origin("http", "localhost", 80), False)
     game = SimpleNamespace(receiver=None, idle_timeout=60)
-    peer = WebSocketPeer(server, game, SimpleNamespace(visit=visit, visitor=visitor))
+    peer = WebSocketPeer(server, game, SimpleNamespace(connection=connection, visitor=visitor))
     peer.negotiationStarted(SimpleNamespace(loseConnection=lambda code: None))
     peer.negotiationFinished()
     for each in reads:
-        visit.reader(each)
+        connection.reader(each)
     return delivered, left
 
 
@@ -125,7 +125,7 @@ def forwarded_headers(data):
     """A header a line. Only the trusted proxy can change who a visitor is."""
     headers = dict(zip(_HEADERS, data.decode("latin-1").split("\n"), strict=False))
     for host in "10.0.0.1", "10.0.0.2", "192.0.2.7":
-        with suppress(Refused):
+        with suppress(HTTPError):
             visitor = _POLICY.identify(parse_address(host), False, headers.get)
             assert host == "10.0.0.1" or (str(visitor.address), visitor.secure) == (host, False)
             assert Origin.parse(str(visitor.site)) == visitor.site

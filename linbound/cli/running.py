@@ -11,7 +11,7 @@ from twisted.python.failure import Failure
 
 from linbound.config.errors import ConfigError, printable
 from linbound.net.dialing import Unreachable
-from linbound.net.timers import use_steady_clock
+from linbound.net.reactor_patches import use_steady_clock
 from linbound.net.trust import Untrusted
 
 T = TypeVar("T")

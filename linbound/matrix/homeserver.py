@@ -9,6 +9,7 @@ from urllib.parse import quote, urlencode
 import treq
 from pydantic import BaseModel, ValidationError
 from twisted.internet.defer import CancelledError, Deferred, succeed
+from twisted.internet.interfaces import IStreamClientEndpoint
 from twisted.python.failure import Failure
 from twisted.web.client import Agent, HTTPConnectionPool
 from twisted.web.http_headers import Headers
@@ -97,11 +98,21 @@ class _Body:
     resumeProducing = stopProducing = pauseProducing
 
 
-class _QuietPool(HTTPConnectionPool):
-    """Twisted's own logs two lines for each connection, and has no public way to stop."""
+@implementer(IStreamClientEndpoint)
+class _QuietEndpoint:
+    def __init__(self, endpoint: IStreamClientEndpoint) -> None:
+        self._endpoint = endpoint
 
-    class _factory(HTTPConnectionPool._factory):  # type: ignore[misc, valid-type]
-        noisy = False
+    def connect(self, protocolFactory: Any) -> Any:
+        protocolFactory.noisy = False
+        return self._endpoint.connect(protocolFactory)
+
+
+class _QuietPool(HTTPConnectionPool):
+    """Twisted's own logs two lines for each connection."""
+
+    def getConnection(self, key: Any, endpoint: IStreamClientEndpoint) -> Any:
+        return super().getConnection(key, _QuietEndpoint(endpoint))
 
 
 class Homeserver:

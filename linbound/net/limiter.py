@@ -1,4 +1,4 @@
-"""Caps and deadlines for the peers that cost memory: DTLS associations and TLS connections."""
+"""Caps and deadlines for the peers that cost memory: DTLS associations and TCP connections."""
 
 from abc import abstractmethod
 from collections import Counter
@@ -20,24 +20,24 @@ _HANDSHAKES_PER_SECOND = 1000  # About half a core, so that play goes on in a fl
 _ON_UDP = "dtls"
 
 
-class SecurePeer(Peer):
-    """A peer that is closed once it has been silent for `patience` seconds."""
+class LimitedPeer(Peer):
+    """A peer that is closed once it has been silent for `idle_timeout` seconds."""
 
-    __slots__ = ("heard_at", "patience")
+    __slots__ = ("heard_at", "idle_timeout")
 
     encrypted = True
 
     def __init__(self, address: IPAddress, port: int, now: float) -> None:
         super().__init__(address, port)
         self.heard_at = now
-        self.patience: float = HANDSHAKE_SECONDS
+        self.idle_timeout: float = HANDSHAKE_SECONDS
 
     @abstractmethod
     def close(self) -> None:
         """End the association or connection, and leave the limiter."""
 
 
-class Places:
+class Capacity:
     """The peers that the machine holds. All cost memory, and those on TCP a descriptor too."""
 
     def __init__(self, most: int) -> None:
@@ -57,10 +57,10 @@ class ConnectionLimiter:
     """Counts encrypted peers, overall and for each address."""
 
     def __init__(self, clock: IReactorTime, drops: Drops, most: int, per_address: int) -> None:
-        self.places = Places(most)
+        self.capacity = Capacity(most)
         self._drops = drops
-        self._by_origin: dict[bytes, set[SecurePeer]] = {}
-        self._half_open: dict[SecurePeer, None] = {}
+        self._by_origin: dict[bytes, set[LimitedPeer]] = {}
+        self._half_open: dict[LimitedPeer, None] = {}
         self._deadlines = Deadlines(clock, 1, self._expire)
         self._handshakes = TokenBucket(_HANDSHAKES_PER_SECOND, _HANDSHAKES_PER_SECOND / 10)
         self._handshakes_by_origin = TokenBuckets()
@@ -74,7 +74,7 @@ class ConnectionLimiter:
     def __len__(self) -> int:
         return len(self._deadlines)
 
-    def admit(self, peer: SecurePeer, now: float) -> bool:
+    def admit(self, peer: LimitedPeer, now: float) -> bool:
         """Count a peer whose address is proven and whose handshake begins, if there is room."""
         origin = origin_of(peer.address)
         neighbours = self._by_origin.get(origin, set())
@@ -89,7 +89,7 @@ class ConnectionLimiter:
             quietest = min(neighbours, key=lambda each: each.heard_at)
             if now - quietest.heard_at >= QUIET_SECONDS:
                 quietest.close()
-        if len(neighbours) >= self._per_address or not self.places.has_room(peer.carrier):
+        if len(neighbours) >= self._per_address or not self.capacity.has_room(peer.carrier):
             self._drops.count(Drop.TOO_MANY_CONNECTIONS, peer)
             return False
         if len(self._half_open) >= MAX_HALF_OPEN:
@@ -97,30 +97,30 @@ class ConnectionLimiter:
             self._drops.count(Drop.TOO_MANY_HANDSHAKES, oldest)
             oldest.close()
         self._by_origin.setdefault(origin, set()).add(peer)
-        self.places.by_carrier[peer.carrier] += 1
+        self.capacity.by_carrier[peer.carrier] += 1
         self._half_open[peer] = None
-        self._deadlines.wake_by(peer, now + peer.patience)
+        self._deadlines.wake_by(peer, now + peer.idle_timeout)
         return True
 
-    def established(self, peer: SecurePeer, now: float) -> None:
-        """A handshake has finished. The carrier raises the patience when data arrives."""
-        del self._half_open[peer]
-        peer.heard_at, peer.patience = now, QUIET_SECONDS
+    def established(self, peer: LimitedPeer, now: float) -> None:
+        """A handshake has finished. The carrier raises the idle timeout when data arrives."""
+        self._half_open.pop(peer, None)
+        peer.heard_at, peer.idle_timeout = now, QUIET_SECONDS
 
-    def remove(self, peer: SecurePeer) -> None:
+    def remove(self, peer: LimitedPeer) -> None:
         """Forget a peer that was admitted."""
         origin = origin_of(peer.address)
         self._by_origin[origin].remove(peer)
         if not self._by_origin[origin]:
             del self._by_origin[origin]
-        self.places.by_carrier[peer.carrier] -= 1
+        self.capacity.by_carrier[peer.carrier] -= 1
         self._half_open.pop(peer, None)
         self._deadlines.cancel(peer)
 
-    def _expire(self, peers: list[SecurePeer], now: float) -> None:
+    def _expire(self, peers: list[LimitedPeer], now: float) -> None:
         for peer in peers:
-            if now < peer.heard_at + peer.patience:
-                self._deadlines.wake_by(peer, peer.heard_at + peer.patience)
+            if now < peer.heard_at + peer.idle_timeout:
+                self._deadlines.wake_by(peer, peer.heard_at + peer.idle_timeout)
                 continue
             if peer in self._half_open:
                 self._drops.count(Drop.HANDSHAKE_FAILED, peer, "it took too long")

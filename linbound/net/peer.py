@@ -31,7 +31,7 @@ class Peer(ABC):
 class Receiver(ABC):
     """What a carrier delivers to."""
 
-    patience = 0.0
+    max_batch_delay = 0.0
     """Seconds for which a busy carrier may leave datagrams unread, to gather a batch."""
 
     @abstractmethod

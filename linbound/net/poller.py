@@ -1,19 +1,17 @@
 """Reads the TCP connections of one service in batches, as `UDPPort` reads its socket."""
 
 import select
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from twisted.internet.interfaces import IDelayedCall, IReadDescriptor
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 from zope.interface import implementer
 
+from linbound.net.batch_delay import BatchDelay, ReadScheduler
 from linbound.net.drops import Drops
 from linbound.net.peer import Peer, Receiver
-from linbound.net.resting import Polling, Resting
-
-if TYPE_CHECKING:
-    from linbound.net.stream import Stream
+from linbound.net.stream import Stream
 
 _BATCH = 256
 _READ_FAILURES = Logger().failureHandler("Could not read a connection")
@@ -29,15 +27,15 @@ class Batches:
         self._reactor = reactor
         self._service = service
         self._drops = drops
-        self._resting = Resting(service.patience)
+        self._delay = BatchDelay(service.max_batch_delay)
         self._now = 0.0
         self._datagrams = 0
         self._ending: IDelayedCall | None = None
 
-    def addReader(self, stream: "Stream") -> None:
+    def addReader(self, stream: Stream) -> None:
         self._reactor.addReader(stream)
 
-    def removeReader(self, stream: "Stream") -> None:
+    def removeReader(self, stream: Stream) -> None:
         self._reactor.removeReader(stream)
 
     def begin(self) -> float:
@@ -50,7 +48,7 @@ class Batches:
     def deliver(self, peer: Peer, datagram: bytes) -> None:
         """Pass a datagram to the service, in the batch that has begun."""
         self._datagrams += 1
-        self._resting.peers.add(peer)
+        self._delay.peers.add(peer)
         try:
             self._service.datagram_received(peer, datagram, self._now)
         except Exception:
@@ -75,32 +73,32 @@ class Batches:
         self.unsent = self._ending = None
         for stream in unsent:
             stream.flush()
-        self._resting.note_batch(self._datagrams, self._now)
+        self._delay.note_batch(self._datagrams, self._now)
 
 
 @implementer(IReadDescriptor)
 class PolledBatches(Batches):
-    """The reactor watches one descriptor for all the streams, and none while they rest."""
+    """The reactor watches one descriptor for all the streams, and none during a batch delay."""
 
     def __init__(self, reactor: Any, service: Receiver, drops: Drops) -> None:
         super().__init__(reactor, service, drops)
         self._epoll = select.epoll()
         self._streams: dict[int, Stream] = {}
-        self._polling = Polling(reactor, self, self._resting)
-        self._polling.start()
+        self._scheduler = ReadScheduler(reactor, self, self._delay)
+        self._scheduler.start()
 
-    def addReader(self, stream: "Stream") -> None:
+    def addReader(self, stream: Stream) -> None:
         self._streams[stream.fileno()] = stream
         self._epoll.register(stream, select.EPOLLIN)
 
-    def removeReader(self, stream: "Stream") -> None:
+    def removeReader(self, stream: Stream) -> None:
         del self._streams[stream.fileno()]
         self._epoll.unregister(stream)
 
     def stop(self) -> None:
         super().stop()
         if not self._epoll.closed:
-            self._polling.stop()
+            self._scheduler.stop()
             self._epoll.close()
 
     def fileno(self) -> int:
@@ -116,7 +114,7 @@ class PolledBatches(Batches):
         self._open()
         drained = self._read_batch()
         self._end()
-        self._polling.batch_ended(self._now, drained)
+        self._scheduler.batch_ended(self._now, drained)
 
     def _read_batch(self) -> bool:
         """Return whether nothing is left. One read may leave a stream's next TLS record."""

@@ -1,22 +1,22 @@
-"""A TCP connection, with or without TLS, that uses its socket directly.
+"""A transport for TCP, with or without TLS, that uses its socket directly.
 
 Twisted's transport and TLS wrapper spend a timer, four copies and two changes to the poller on
 every small write. Here Twisted only makes and closes the connection.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from socket import socket
-from typing import Any
+from typing import Any, Protocol
 
 from OpenSSL import SSL
-from twisted.internet.interfaces import IReadWriteDescriptor
-from twisted.internet.protocol import Protocol, connectionDone
+from twisted.internet import protocol
+from twisted.internet.interfaces import IConsumer, IPushProducer, IReadWriteDescriptor, ITransport
+from twisted.internet.protocol import connectionDone
 from twisted.python.failure import Failure
 from zope.interface import implementer
 
 from linbound.net.contexts import LARGEST_RECORD, describe_error
-from linbound.net.poller import Batches
 
 MAX_BACKLOG = 64 << 10
 Secure = Callable[[socket], SSL.Connection]
@@ -31,11 +31,26 @@ def accepting(current_context: Callable[[], SSL.Context], tcp: socket) -> SSL.Co
     return connection
 
 
-@implementer(IReadWriteDescriptor)
-class Stream(Protocol):
-    """Whoever writes must stop while it is `congested`."""
+class Batching(Protocol):
+    """Reads streams in the reactor's stead. During a batch, `unsent` holds those to flush."""
+
+    unsent: "list[Stream] | None"
+
+    def addReader(self, stream: "Stream") -> None: ...
+
+    def removeReader(self, stream: "Stream") -> None: ...
+
+
+@implementer(ITransport, IConsumer, IPushProducer, IReadWriteDescriptor)
+class Stream(protocol.Protocol):
+    """A protocol to Twisted's connection below it, and a transport to whatever runs above.
+
+    Whoever writes must stop while it is `congested`, or be registered as its producer.
+    """
 
     transport: Any
+    _producer: Any = None
+    _streaming = True
 
     def __init__(self, secure: Secure | None) -> None:
         self.established = secure is None
@@ -44,24 +59,26 @@ class Stream(Protocol):
         self._secure = secure
         self._wire: socket | SSL.Connection | None = None
         self._backlog = b""
-        self._batches: Batches | None = None
+        self._batches: Batching | None = None
         self._watcher: Any = None
         self._pauses: set[str] = set()
 
     def begin(self) -> None:
-        """The connection is made. The first read also starts any handshake."""
+        """Make the first read, which also starts any handshake."""
         self.doRead()
 
     def handshake_finished(self) -> None:
         """TLS is ready for data."""
 
     def congestion_changed(self) -> None:
-        """See `congested`."""
+        """Pause or resume the producer."""
+        if self._producer is not None and self._streaming:
+            (self._producer.pauseProducing if self.congested else self._producer.resumeProducing)()
 
     def ended(self, cause: str) -> None:
         """The connection has ended, other than by `hang_up`."""
 
-    def join(self, batches: Batches) -> None:
+    def join(self, batches: Batching) -> None:
         """From now on, be read and written in batches."""
         self._batches = batches
         self._watch()
@@ -86,17 +103,45 @@ class Stream(Protocol):
             self._backlog = data
             unsent.append(self)
 
+    def writeSequence(self, data: Iterable[bytes]) -> None:
+        self.write(b"".join(data))
+
+    def getPeer(self) -> Any:
+        return self.transport.getPeer()
+
+    def getHost(self) -> Any:
+        return self.transport.getHost()
+
+    def registerProducer(self, producer: Any, streaming: bool) -> None:
+        if self._producer is not None:
+            raise RuntimeError("a producer is already registered")
+        self._producer, self._streaming = producer, streaming
+        if not streaming:
+            self.transport.reactor.addWriter(self)
+
+    def unregisterProducer(self) -> None:
+        self._producer, self._streaming = None, True
+
+    def pauseProducing(self) -> None:
+        self.pause("the consumer")
+
+    def resumeProducing(self) -> None:
+        self.pause("the consumer", False)
+
+    def stopProducing(self) -> None:
+        self.loseConnection()
+
     def flush(self) -> None:
         """Send what the socket will take, and leave the rest to `doWrite`."""
         try:
             self._send_backlog()
-        except (OSError, SSL.Error):  # Full or broken. `doWrite` tells which, in its own time.
+        except (OSError, SSL.Error):  # `doWrite` finds out whether it is full or broken.
             self.transport.reactor.addWriter(self)
             if len(self._backlog) >= MAX_BACKLOG and not self.congested:
                 self.congested = True
                 self.congestion_changed()
 
-    def finish(self) -> None:
+    def loseConnection(self) -> None:
         """Read and write no more, and end once all that was written has gone."""
         if not self.disconnecting:
             self.disconnecting = True
@@ -115,6 +160,8 @@ class Stream(Protocol):
         self._watch()
         self.transport.reactor.removeWriter(self)
         self.transport.connectionLost(connectionDone)
+        if self._producer is not None:
+            self._producer.stopProducing()
 
     def end(self, cause: str) -> None:
         """Hang up, and tell `ended` why."""
@@ -174,7 +221,10 @@ class Stream(Protocol):
         if self.disconnecting:
             self.end("it was finished")
             return
-        self.transport.reactor.removeWriter(self)
+        if self._streaming:
+            self.transport.reactor.removeWriter(self)
+        else:
+            self._producer.resumeProducing()
         self.pause("no room", False)
         if self.congested:
             self.congested = False

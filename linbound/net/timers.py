@@ -1,50 +1,12 @@
-"""Time that does not jump, and many deadlines on one reactor timer."""
+"""Many deadlines on one reactor timer."""
 
-import time
 from collections.abc import Callable, Hashable
 from heapq import heappop, heappush
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
-from twisted.internet.task import LoopingCall
 
 T = TypeVar("T", bound=Hashable)
-
-STALL_SECONDS = 0.5
-
-
-def use_steady_clock(reactor: Any) -> None:
-    """Make a reactor's time advance steadily from now on, whatever the wall clock does.
-
-    Twisted schedules by wall time, so setting the clock back stalls every timer and setting it
-    forward fires them all.
-    """
-    monotonic = time.monotonic
-    offset = reactor.seconds() - monotonic()
-    reactor.seconds = lambda: monotonic() + offset
-
-
-def leave_out_stalls(reactor: Any) -> None:
-    """Make a reactor's time stand still while the process does, so that no deadline passes then.
-
-    A heartbeat reads the time so often that any long gap between two readings is a stall.
-    """
-    read = reactor.seconds
-    latest, stalled = read(), 0.0
-
-    def seconds() -> float:
-        nonlocal latest, stalled
-        now: float = read() - stalled
-        if now - latest > STALL_SECONDS:
-            stalled += now - latest
-            now = latest
-        latest = now
-        return now
-
-    reactor.seconds = seconds
-    heartbeat = LoopingCall(seconds)
-    heartbeat.clock = reactor
-    heartbeat.start(STALL_SECONDS / 2)
 
 
 class Deadlines(Generic[T]):

@@ -17,10 +17,10 @@ from twisted.python.failure import Failure
 from zope.interface import implementer
 
 from linbound.net.addresses import AddressSet, IPAddress, parse_address
+from linbound.net.batch_delay import BatchDelay, ReadScheduler
 from linbound.net.drops import Drop, Drops
 from linbound.net.dtls.records import PREFIXES as DTLS_PREFIXES
 from linbound.net.peer import Peer, Receiver
-from linbound.net.resting import Polling, Resting
 from linbound.net.sockets import Ancillary, answer_from
 
 # Longer than any protocol allows, so that a datagram cut short here is still too long.
@@ -115,16 +115,16 @@ class UDPPort:
         host, port = udp.getsockname()[:2]
         self._bound_address = parse_address(host)
         self._own_ports = {port, sending_socket.getsockname()[1]}
-        self._resting = Resting(service.patience)
-        self._polling = Polling(reactor, self, self._resting)
+        self._delay = BatchDelay(service.max_batch_delay)
+        self._scheduler = ReadScheduler(reactor, self, self._delay)
 
     def start(self) -> None:
         """Begin reading."""
-        self._polling.start()
+        self._scheduler.start()
 
     def stop(self) -> None:
         """Stop reading. The sockets are their owner's to close."""
-        self._polling.stop()
+        self._scheduler.stop()
 
     def fileno(self) -> int:
         return self._socket.fileno()
@@ -142,8 +142,8 @@ class UDPPort:
         # The reactor would stop reading this socket for good if an exception reached it.
         with _FLUSH_FAILURES:
             self._service.flush()
-        self._resting.note_batch(len(batch), now)
-        self._polling.batch_ended(now, drained=len(batch) < _BATCH)
+        self._delay.note_batch(len(batch), now)
+        self._scheduler.batch_ended(now, drained=len(batch) < _BATCH)
 
     def _read_batch(self) -> list[_Arrival]:
         read, batch = self._socket.recvmsg, []
@@ -157,7 +157,7 @@ class UDPPort:
         return batch
 
     def _deliver(self, batch: list[_Arrival], now: float) -> None:
-        heard = self._resting.peers.add
+        heard = self._delay.peers.add
         for datagram, ancillary, _, source in batch:
             packet_info = ancillary[0][2] if ancillary else b""
             lane = self._dtls if datagram[:2] in DTLS_PREFIXES else self._plain

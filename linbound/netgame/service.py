@@ -22,7 +22,7 @@ from linbound.service import Service, ServiceContext
 SILENCE_SECONDS = 30
 _BURST_SECONDS = 5
 _TICKS_A_TURN = 20
-_MOST_PATIENCE = 0.01
+_MAX_BATCH_DELAY = 0.01
 # Its multiples spread evenly, so that boards which fill together do not all send together.
 _GOLDEN_RATIO = 0.618034
 _GREETINGS = (Signal.HI.encode(), Signal.PLAY.encode())
@@ -61,7 +61,7 @@ class NetgameService(Service):
         self._occupancy = Occupancy(per_address)
         self._arrivals = TokenBuckets(max(per_address / 8, 4), max(2 * per_address, 32))
         tick = self._turn_seconds / _TICKS_A_TURN
-        self.patience = min(tick, _MOST_PATIENCE)
+        self.max_batch_delay = min(tick, _MAX_BATCH_DELAY)
         self._turns = Deadlines(clock, tick, self._turns_due)
         self._leases = Leases(clock, SILENCE_SECONDS, self._end)
         self._stopped = False

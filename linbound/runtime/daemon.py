@@ -166,9 +166,9 @@ class Daemon(MultiService):
         self.linbound.lobby.apply_limits(limits)
 
     def _fit(self, limits: LimitsSettings) -> None:
-        places = self.limiter.places
-        places.most = fit_to_memory(limits.encrypted_connections)
-        places.most_on_tcp = make_room_for_tcp(places.most)
+        capacity = self.limiter.capacity
+        capacity.most = fit_to_memory(limits.encrypted_connections)
+        capacity.most_on_tcp = make_room_for_tcp(capacity.most)
         # Twice, because a client that moves has two associations for a while.
         self.limiter.limit_addresses(2 * limits.connections_per_address)
 

@@ -2,14 +2,13 @@
 
 import re
 from http import HTTPStatus
-from io import BytesIO
-from typing import Any
 
-from twisted.web.server import Request
+from twisted.internet.interfaces import IPushProducer
+from zope.interface import implementer
 
+from linbound.net.http import HTTPRequest
 from linbound.web.documents import TEXT, Document
-from linbound.web.policy import Refused, Visitor
-from linbound.web.visits import Visit
+from linbound.web.policy import HTTPError, Visitor
 
 _PIECE_BYTES = 64 << 10
 _ACCEPTS_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(?!\.\d*[1-9]))", re.IGNORECASE)
@@ -29,34 +28,19 @@ _HEADERS = {
 }
 
 
-class WebRequest(Request):
-    """Every answer bears the security headers and names no software."""
+@implementer(IPushProducer)
+class WebRequest(HTTPRequest):
+    """Every answer bears the security headers, and is written only as fast as it is read."""
 
     visitor: Visitor
 
-    def __init__(self, channel: Any, *args: Any) -> None:
-        super().__init__(channel, *args, parsePOSTFormSubmission=False)
-        self.visit: Visit = channel.visit
-
-    def header(self, name: str) -> str | None:
-        lines = self.requestHeaders.getRawHeaders(name.encode())
-        return None if lines is None else b",".join(lines).decode("latin-1")
-
-    def gotLength(self, length: int | None) -> None:
-        """Never a file: the visit is cut off long before a body is large."""
-        self.content = BytesIO()
-
     def process(self) -> None:
-        self.visit.made_progress()
+        self.connection.made_progress()
         for name, value in _HEADERS.items():
             self.setHeader(name, value)
         super().process()
 
-    def write(self, data: bytes) -> None:
-        self.responseHeaders.removeHeader("Server")
-        super().write(data)
-
-    async def send(self, document: Document) -> None:
+    def send(self, document: Document) -> None:
         """Answer with a document, or say that the browser's copy will do."""
         body = document.body
         self.setHeader("ETag", f"W/{document.tag}")
@@ -66,24 +50,34 @@ class WebRequest(Request):
         elif document.gzipped and _ACCEPTS_GZIP.search(self.header("Accept-Encoding") or ""):
             self.setHeader("Content-Encoding", "gzip")
             body = document.gzipped
-        await self._send(document.content_type, body)
+        self._send(document.content_type, body)
 
-    async def refuse(self, refusal: Refused) -> None:
+    def refuse(self, refusal: HTTPError) -> None:
         self.setResponseCode(refusal.status)
-        await self._send(TEXT, f"{refusal.sentence}\n".encode())
+        self._send(TEXT, f"{refusal.sentence}\n".encode())
 
-    async def _send(self, content_type: str, body: bytes) -> None:
-        visit = self.visit
+    def resumeProducing(self) -> None:
+        self.connection.made_progress()
+        while self._unsent and not self.connection.congested:
+            piece, self._unsent = self._unsent[:_PIECE_BYTES], self._unsent[_PIECE_BYTES:]
+            self.write(bytes(piece))
+        if not self.connection.congested:
+            self.unregisterProducer()
+            self.finish()
+
+    def pauseProducing(self) -> None:
+        """`resumeProducing` stops by itself when the connection is congested."""
+
+    stopProducing = pauseProducing
+
+    def _send(self, content_type: str, body: bytes) -> None:
+        if self.connection.closed:
+            return
         if self.code == HTTPStatus.NOT_MODIFIED:
             body = b""
         else:
             self.setHeader("Content-Type", content_type)
             self.setHeader("Content-Length", str(len(body)))
-        for start in range(0, len(body) or 1, _PIECE_BYTES):
-            if visit.closed:
-                return
-            self.write(body[start : start + _PIECE_BYTES])
-            await visit.drained()
-            visit.made_progress()
-        if not visit.closed:
-            self.finish()
+        self._unsent = memoryview(body)
+        self.registerProducer(self, True)
+        self.resumeProducing()

@@ -3,23 +3,22 @@
 from collections.abc import Mapping
 from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from twisted.application.service import Service
-from twisted.internet.defer import Deferred, maybeDeferred
+from twisted.internet.defer import Deferred
 from twisted.internet.task import deferLater
 from twisted.logger import Logger
 from twisted.web.server import Site
 
+from linbound.net.http import HTTPServer
 from linbound.net.sockets import tcp_socket
-from linbound.runtime.binding import Binding
 from linbound.runtime.listeners import Carriers
 from linbound.runtime.workers import Worker
 from linbound.web.links import Links
 from linbound.web.pages import Pages
 from linbound.web.policy import Policy
 from linbound.web.request import WebRequest
-from linbound.web.visits import Entrance, Visits
 from linbound.web.websocket import WebSocketServer
 
 if TYPE_CHECKING:
@@ -47,7 +46,6 @@ class WebService(Service):
             on_failure.enter_context(closing(carriers.bind("web", key, tcp_socket)))
             for key in ("port", "tls_port")
         )
-        self._ports: list[Any] = []
         self._policy = Policy(settings.web, settings.daemon.plaintext_from, carriers.gateways)
         self._links = Links(settings.web.public_url, self._policy, self._http, self._https)
         self._sockets = WebSocketServer(carriers)
@@ -61,7 +59,11 @@ class WebService(Service):
             lambda: linbound.lobby.maps,
             service_pages,
         )
-        self._visits = Visits(carriers, Site(pages, WebRequest, reactor=carriers.reactor))
+        site = Site(pages, WebRequest, reactor=carriers.reactor)
+        proxies, most = settings.web.trusted_proxies, settings.limits.encrypted_connections
+        self._server = HTTPServer(
+            carriers.reactor, site, carriers.limiter, carriers.drops, proxies, per_proxy=most
+        )
 
     @property
     def port(self) -> int | None:
@@ -91,31 +93,23 @@ class WebService(Service):
         return Deferred.fromCoroutine(self._stop())
 
     def _serve_https(self) -> None:
-        self._listen(
-            self._https, Entrance(self._visits, self._carriers.certificate_store.tls_context)
-        )
+        self._server.listen(self._https.sockets, self._carriers.certificate_store.tls_context)
         self._log.info("web listens on HTTPS {at}", at=str(self._https))
 
     def _serve_http(self) -> None:
-        self._listen(self._http, Entrance(self._visits))
+        self._server.listen(self._http.sockets)
         self._log.info(
             "web listens on HTTP {at}; plaintext from {plaintext}",
             at=str(self._http),
             plaintext=str(self._policy.plaintext_from),
         )
 
-    def _listen(self, binding: Binding, entrance: Entrance) -> None:
-        for tcp in binding.sockets:
-            port = self._carriers.reactor.adoptStreamPort(tcp.fileno(), tcp.family, entrance)
-            self._ports.append(port)
-
     async def _stop(self) -> None:
         self._http.close()
         self._https.close()
-        while self._ports:
-            await maybeDeferred(self._ports.pop().stopListening)
+        await self._server.stop_listening()
         await self._let_games_say_goodbye()
-        await self._visits.stop()
+        await self._server.stop()
         self._sockets.stop()
         await self._worker.stop(abandon_queue=True)
 

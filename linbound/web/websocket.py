@@ -1,7 +1,7 @@
 """Turns WebSockets into peers for a game: one datagram is one binary message."""
 
 from http import HTTPStatus
-from typing import Any
+from typing import Self
 
 from twisted.python.failure import Failure
 from twisted.web.websocket import WebSocketResource, WebSocketTransport
@@ -17,7 +17,7 @@ from linbound.net.poller import Batches, batches_for
 from linbound.net.tls.framing import MAX_FRAME
 from linbound.runtime.listeners import Carriers, Served
 from linbound.web.frames import CONTROL, FINAL, MASKED, WHOLE_BINARY, find_payload, frame, unmask
-from linbound.web.policy import Refused
+from linbound.web.policy import HTTPError
 from linbound.web.request import WebRequest
 
 _MIN_DATAGRAMS_PER_SECOND = 1000
@@ -32,8 +32,8 @@ class WebSocketPeer(Peer):
     _socket: WebSocketTransport
 
     def __init__(self, server: "WebSocketServer", game: Served, request: WebRequest) -> None:
-        visitor, visit = request.visitor, request.visit
-        super().__init__(visitor.address, visit.port)
+        visitor, connection = request.visitor, request.connection
+        super().__init__(visitor.address, connection.port)
         self.carrier = "wss" if visitor.encrypted else "ws"
         self.encrypted = visitor.encrypted
         self.guests_only = not visitor.secure
@@ -41,25 +41,29 @@ class WebSocketPeer(Peer):
         self._service = game.receiver
         self._batches = server.batches_of(game.receiver)
         self._idle_timeout = game.idle_timeout
-        self._visit = visit
+        self._connection = connection
         self._datagrams = TokenBucket(server.rate, server.rate * _BURST_SECONDS)
         self._partial_frame = b""
         self._in_fragments = False
         self._unused = 0  # Bytes of pings and the like, which a datagram forgives once a second.
-        self._forgiven_at = visit.heard_at
+        self._forgiven_at = connection.heard_at
 
     def send(self, datagram: bytes) -> None:
-        if self._visit.congested:
+        if self._connection.congested:
             self._server.drops.count(Drop.SLOW_READER, self)
         else:
-            self._visit.write(frame(datagram))
+            self._connection.write(frame(datagram))
+
+    def buildProtocol(self, request: object) -> Self:
+        """Twisted asks for a factory, and each peer is its own."""
+        return self
 
     def negotiationStarted(self, transport: WebSocketTransport) -> None:
         self._socket = transport
 
     def negotiationFinished(self) -> None:
-        self._visit.reader = self._read
-        self._visit.join(self._batches)
+        self._connection.reader = self._read
+        self._connection.join(self._batches)
 
     def pongReceived(self, payload: bytes) -> None:
         """None was asked for."""
@@ -79,7 +83,7 @@ class WebSocketPeer(Peer):
 
     def _read(self, data: bytes) -> None:
         data, at = self._partial_frame + data, 0
-        while at + 2 <= len(data) and not self._visit.disconnecting:
+        while at + 2 <= len(data) and not self._connection.disconnecting:
             start, size = find_payload(data, at)
             if not data[at + 1] & MASKED:
                 self._expel(CloseReason.PROTOCOL_ERROR, Drop.BAD_FRAME, "a frame must be masked")
@@ -104,7 +108,7 @@ class WebSocketPeer(Peer):
             rule = "too many pings or fragments"
             self._expel(CloseReason.POLICY_VIOLATION, Drop.BAD_FRAME, rule)
         else:
-            self._visit.channel.dataReceived(whole_frame)
+            self._connection.protocol.dataReceived(whole_frame)
 
     def _deliver(self, datagram: bytes) -> None:
         now = self._batches.begin()
@@ -115,13 +119,13 @@ class WebSocketPeer(Peer):
         else:
             if self._unused and now - self._forgiven_at >= 1:
                 self._unused, self._forgiven_at = 0, now
-            self._visit.heard_at, self._visit.patience = now, self._idle_timeout
+            self._connection.heard_at, self._connection.idle_timeout = now, self._idle_timeout
             self._batches.deliver(self, datagram)
 
     def _expel(self, code: CloseReason, drop: Drop, rule: str) -> None:
         self._server.drops.count(drop, self, rule)
         self._socket.loseConnection(code)
-        self._visit.close()
+        self._connection.close()
 
 
 class WebSocketServer:
@@ -138,12 +142,12 @@ class WebSocketServer:
         self._batches: dict[Receiver, Batches] = {}
 
     def upgrade(self, request: WebRequest, game: Served) -> None:
-        """Make a request's connection a peer of the game, or raise Refused."""
+        """Make a request's connection a peer of the game, or raise HTTPError."""
         _check_handshake(request)
         if not self._occupancy.enter(origin_of(request.visitor.address)):
             sentence = "There are too many connections from your address."
-            raise Refused(HTTPStatus.TOO_MANY_REQUESTS, sentence, Drop.TOO_MANY_CONNECTIONS)
-        WebSocketResource(_Ready(WebSocketPeer(self, game, request))).render_GET(request)
+            raise HTTPError(HTTPStatus.TOO_MANY_REQUESTS, sentence, Drop.TOO_MANY_CONNECTIONS)
+        WebSocketResource(WebSocketPeer(self, game, request)).render_GET(request)
 
     def forget(self, peer: WebSocketPeer) -> None:
         self._occupancy.leave(origin_of(peer.address))
@@ -159,16 +163,6 @@ class WebSocketServer:
             self._batches.popitem()[1].stop()
 
 
-class _Ready:
-    """A factory for one protocol, which is already made."""
-
-    def __init__(self, peer: WebSocketPeer) -> None:
-        self._peer = peer
-
-    def buildProtocol(self, request: Any) -> WebSocketPeer:
-        return self._peer
-
-
 def _check_handshake(request: WebRequest) -> None:
     """Twisted would log each bad one as an error, in the client's own words."""
     headers = request.requestHeaders.getAllRawHeaders()
@@ -177,4 +171,4 @@ def _check_handshake(request: WebRequest) -> None:
         H11Handshake(ConnectionType.SERVER).initiate_upgrade_connection(lines, request.path)
     except Exception:  # It lets through those of h11 and of several codecs.
         sentence = "This address is for WebSocket version 13."
-        raise Refused(HTTPStatus.BAD_REQUEST, sentence, Drop.HANDSHAKE_FAILED) from None
+        raise HTTPError(HTTPStatus.BAD_REQUEST, sentence, Drop.HANDSHAKE_FAILED) from None

@@ -5,11 +5,11 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from linbound.net.addresses import AddressSet, parse_address
 from linbound.net.drops import Drops
-from linbound.net.limiter import ConnectionLimiter, SecurePeer
+from linbound.net.limiter import ConnectionLimiter, LimitedPeer
 from tests.net.support import pass_time
 
 
-class Member(SecurePeer):
+class Member(LimitedPeer):
     carrier = "test"
 
     def send(self, datagram):
@@ -58,7 +58,7 @@ class LimiterTests(SynchronousTestCase):
         """At an address's cap, a peer that has been silent for 30 seconds makes room."""
         self.open(per_address=2)
         live, silent = self.admit(), self.admit()
-        live.patience = silent.patience = 100
+        live.idle_timeout = silent.idle_timeout = 100
         pass_time(self.clock, 30)
         live.heard_at = 29
         self.assertTrue(self.admit())

@@ -1,10 +1,10 @@
-"""Deadlines on one timer, and resting between batches."""
+"""Deadlines on one timer, and the delay between batches."""
 
 from twisted.internet.task import Clock
 from twisted.trial.unittest import SynchronousTestCase
 
-from linbound.net.resting import Resting
-from linbound.net.timers import Deadlines, leave_out_stalls
+from linbound.net.batch_delay import BatchDelay
+from linbound.net.timers import Deadlines
 
 
 class DeadlineTests(SynchronousTestCase):
@@ -38,12 +38,12 @@ class DeadlineTests(SynchronousTestCase):
         self.assertEqual(self.clock.getDelayedCalls(), [])
 
 
-class RestingTests(SynchronousTestCase):
+class BatchDelayTests(SynchronousTestCase):
     def rest_after(self, peers, each, seconds=0.2):
-        resting = Resting(longest=0.018)
-        resting.peers.update(range(peers))
-        resting.note_batch(peers * each, seconds)
-        return resting.seconds
+        delay = BatchDelay(longest=0.018)
+        delay.peers.update(range(peers))
+        delay.note_batch(peers * each, seconds)
+        return delay.seconds
 
     def test_steady_crowd(self):
         """A crowd is read in batches, sooner when more is arriving."""
@@ -55,16 +55,3 @@ class RestingTests(SynchronousTestCase):
         self.assertEqual(self.rest_after(8, 2), 0)
         self.assertEqual(self.rest_after(200, 11), 0)
         self.assertEqual(self.rest_after(200, 1, seconds=30), 0)
-
-
-class StallTests(SynchronousTestCase):
-    def test_stall_is_left_out(self):
-        """Time passes as usual while the process runs, and not while it does not."""
-        clock, fired = Clock(), []
-        leave_out_stalls(clock)
-        clock.callLater(3, fired.append, "due")
-        clock.pump([0.25] * 8)
-        clock.advance(60)
-        self.assertEqual((clock.seconds(), fired), (2, []))
-        clock.pump([0.25] * 4)
-        self.assertEqual(fired, ["due"])

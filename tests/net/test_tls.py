@@ -196,7 +196,7 @@ class TLSTests(TestCase):
         """A server that stops delivers its last words, then close_notify."""
         tls = await self.shake_hands()
         self.echo.peers[0].send(b"goodbye")
-        await self.server.stop()
+        self.server.stop()
         self.assertEqual((read_frame(tls), tls.recv(1)), (b"goodbye", b""))
 
     def link(self):

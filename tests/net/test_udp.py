@@ -17,7 +17,7 @@ from tests.support.sockets import Socket
 
 
 class Echo(Receiver):
-    patience = 0.01
+    max_batch_delay = 0.01
 
     def __init__(self):
         self.peers, self.batches = [], 0
@@ -83,11 +83,11 @@ class UDPTests(TestCase):
         self.assertEqual((self.echo.batches, len(set(self.echo.peers))), (1, 1))
 
     async def test_crowd(self):
-        """Every datagram is answered while the port rests, and after it stops resting."""
+        """Every datagram is answered while the port delays its reads, and afterwards."""
         server, client = ("127.0.0.1", self.listen()), Socket(self)
         for seconds in 0.01, 0.01, 0, 0:
-            self.port._resting.note_batch = lambda datagrams, now: None
-            self.port._resting.seconds = seconds
+            self.port._delay.note_batch = lambda datagrams, now: None
+            self.port._delay.seconds = seconds
             self.assertEqual(await client.ask(b"hi", server), (b"hi", server))
             self.assertEqual(self.port in reactor.getReaders(), not seconds)
 

@@ -231,9 +231,9 @@ class CapacityTests(TestCase):
     def test_memory(self):
         """A control group's limit lowers the cap on encrypted peers."""
         self.patch(capacity, "cgroup_limits", lambda: [170 << 20])
-        self.assertEqual(start_daemon(self).limiter.places.most, 1024)
+        self.assertEqual(start_daemon(self).limiter.capacity.most, 1024)
         self.assertEqual(
-            start_daemon(self, "limits.encrypted_connections=9").limiter.places.most, 9
+            start_daemon(self, "limits.encrypted_connections=9").limiter.capacity.most, 9
         )
 
     def test_control_groups(self):

@@ -61,7 +61,7 @@ class CarrierTests(TestCase):
         contents = b"short", b"long" * 100
         frames = b"".join(stream.frames.send_data(ping(token, each)) for each in contents)
         for at in range(len(frames)):
-            self.peer(token)._visit.dataReceived(frames[at : at + 1])
+            self.peer(token)._connection.dataReceived(frames[at : at + 1])
         for content in contents:
             self.assertTrue((await stream.receive()).endswith(content))
 

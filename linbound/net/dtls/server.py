@@ -9,7 +9,7 @@ from linbound.net.drops import Drop, Drops
 from linbound.net.dtls import records
 from linbound.net.dtls.association import Association, AssociationEnded
 from linbound.net.dtls.cookies import CookieVerifier
-from linbound.net.limiter import ConnectionLimiter, SecurePeer
+from linbound.net.limiter import ConnectionLimiter, LimitedPeer
 from linbound.net.peer import Peer, Receiver
 from linbound.net.timers import Deadlines
 
@@ -19,7 +19,7 @@ MAX_HANDSHAKE_RECORDS = 64
 MAX_HANDSHAKE_MESSAGE = 4096
 
 
-class DTLSPeer(SecurePeer):
+class DTLSPeer(LimitedPeer):
     """One association."""
 
     __slots__ = ("_server", "association", "path", "random", "records")
@@ -162,7 +162,7 @@ class DTLSServer(Receiver):
         elif not payloads:
             self._drops.count(Drop.BAD_RECORD, peer, "forged, damaged or repeated")
         for payload in payloads:
-            peer.heard_at, peer.patience = now, self._idle_timeout
+            peer.heard_at, peer.idle_timeout = now, self._idle_timeout
             self._service.datagram_received(peer, payload, now)
 
     def _promote(self, peer: DTLSPeer, now: float) -> None:

@@ -1,6 +1,5 @@
 """The client's end of TLS."""
 
-from collections.abc import Callable
 from socket import socket
 from typing import Any
 
@@ -13,10 +12,11 @@ from twisted.internet.protocol import Factory
 from linbound.net.addresses import parse_address
 from linbound.net.dialing import Link, Unreachable
 from linbound.net.peer import Receiver
-from linbound.net.tls.framing import Frames
+from linbound.net.stream import Secure
+from linbound.net.tls.framing import FramedStream
 
 
-class TLSLink(Link):
+class TLSLink(FramedStream, Link):
     """A connection to a numeric host. It delivers nothing until it is given a receiver."""
 
     carrier = "tls"
@@ -24,21 +24,19 @@ class TLSLink(Link):
 
     connection: SSL.Connection
 
-    def __init__(
-        self, reactor: Any, secure: Callable[[socket], SSL.Connection], host: str, port: int
-    ) -> None:
-        super().__init__(parse_address(host), port)
-        self._secure = secure
+    def __init__(self, reactor: Any, secure: Secure, host: str, port: int) -> None:
+        Link.__init__(self, parse_address(host), port)
+        FramedStream.__init__(self, self._start_tls)
         self.receiver: Receiver | None = None
-        self.finished: Deferred[None] = Deferred()
-        self.reactor = reactor
-        self._frames = _ClientFrames(self)
+        self._new_connection = secure
+        self._finished: Deferred[None] = Deferred()
+        self._reactor = reactor
         endpoint = TCP6ClientEndpoint if ":" in host else TCP4ClientEndpoint
         self._endpoint = endpoint(reactor, host, port)
 
     async def shake_hands(self) -> None:
         """Connect and finish the handshake, or raise Unreachable. The caller sets the deadline."""
-        factory = Factory.forProtocol(lambda: self._frames)
+        factory = Factory.forProtocol(lambda: self)
         factory.noisy = False
         try:
             await self._endpoint.connect(factory)
@@ -46,42 +44,31 @@ class TLSLink(Link):
             raise Unreachable(f"Cannot reach {self}: {error}") from None
         except ConnectingCancelledError:
             raise CancelledError from None  # The only kind that a timeout or a race expects.
-        await self.finished
-
-    def send(self, datagram: bytes) -> None:
-        self._frames.send(datagram)
+        await self._finished
 
     def close(self) -> None:
         self.closed = True
-        self._frames.hang_up()
-
-    def secure(self, tcp: socket) -> SSL.Connection:
-        """The client's end of TLS on the socket, kept so that its certificate can be judged."""
-        self.connection = self._secure(tcp)
-        self.connection.set_connect_state()
-        return self.connection
-
-
-class _ClientFrames(Frames):
-    def __init__(self, link: TLSLink) -> None:
-        super().__init__(link.secure)
-        self._link = link
+        self.hang_up()
 
     def begin(self) -> None:
         # The read may close the transport, which the reactor is yet to tell that it can write.
-        self._link.reactor.callLater(0, self.doRead)
+        self._reactor.callLater(0, self.doRead)
 
     def handshake_finished(self) -> None:
-        self._link.finished.callback(None)
+        self._finished.callback(None)
 
     def frame_received(self, datagram: bytes) -> None:
-        link = self._link
-        if link.receiver is not None:
-            link.receiver.datagram_received(link, datagram, link.reactor.seconds())
-            link.receiver.flush()
+        if self.receiver is not None:
+            self.receiver.datagram_received(self, datagram, self._reactor.seconds())
+            self.receiver.flush()
 
     def ended(self, cause: str) -> None:
-        link = self._link
-        link.closed = True
-        if not link.finished.called:
-            link.finished.errback(Unreachable(f"The handshake with {link} failed: {cause}."))
+        self.closed = True
+        if not self._finished.called:
+            self._finished.errback(Unreachable(f"The handshake with {self} failed: {cause}."))
+
+    def _start_tls(self, tcp: socket) -> SSL.Connection:
+        """The connection is kept so that its certificate can be judged."""
+        self.connection = self._new_connection(tcp)
+        self.connection.set_connect_state()
+        return self.connection

@@ -1,11 +1,12 @@
 """What both ends of a TLS connection do."""
 
+from linbound.net.drops import Drop
 from linbound.net.stream import Secure, Stream
 
 MAX_FRAME = 4096
 
 
-class Frames(Stream):
+class FramedStream(Stream):
     """Datagrams on a TLS stream. For a slow reader they are lost, not queued, as on any network."""
 
     def __init__(self, secure: Secure) -> None:
@@ -15,12 +16,14 @@ class Frames(Stream):
     def frame_received(self, datagram: bytes) -> None:
         """Handle one datagram."""
 
-    def bad_frame(self) -> None:
-        """A length was out of range, so the connection is about to end."""
+    def frame_dropped(self, reason: Drop) -> None:
+        """A datagram was lost to congestion, or a bad length is about to end the connection."""
 
     def send(self, datagram: bytes) -> None:
         """Send one datagram, unless it fits no frame or the peer is too far behind."""
-        if self.established and not self.congested and 0 < len(datagram) <= MAX_FRAME:
+        if self.congested and not self.disconnecting:
+            self.frame_dropped(Drop.SLOW_READER)
+        elif self.established and 0 < len(datagram) <= MAX_FRAME:
             self.write(len(datagram).to_bytes(2) + datagram)
 
     def dataReceived(self, data: bytes) -> None:
@@ -28,7 +31,7 @@ class Frames(Stream):
         while not self.disconnecting and start + 2 <= len(data):
             size = data[start] << 8 | data[start + 1]
             if not 0 < size <= MAX_FRAME:
-                self.bad_frame()
+                self.frame_dropped(Drop.BAD_FRAME)
                 self.end("it sent a bad frame")
                 return
             end = start + 2 + size

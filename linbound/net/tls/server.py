@@ -5,66 +5,56 @@ from functools import partial
 from typing import Any
 
 from OpenSSL import SSL
-from twisted.internet.defer import Deferred, succeed
-from twisted.internet.interfaces import IAddress
 from twisted.internet.protocol import Factory
 
 from linbound.net.addresses import parse_address
 from linbound.net.drops import Drop, Drops
-from linbound.net.limiter import ConnectionLimiter, SecurePeer
+from linbound.net.limiter import ConnectionLimiter, LimitedPeer
 from linbound.net.peer import Receiver
 from linbound.net.poller import batches_for
 from linbound.net.stream import accepting
-from linbound.net.tls.framing import MAX_FRAME, Frames
+from linbound.net.tls.framing import MAX_FRAME, FramedStream
 
 
-class TLSPeer(SecurePeer):
+class TLSPeer(FramedStream, LimitedPeer):
     """One connection."""
-
-    __slots__ = ("_server", "frames")
 
     carrier = "tls"
 
-    def __init__(self, server: "TLSServer", address: Any, now: float) -> None:
-        super().__init__(parse_address(address.host), address.port, now)
+    def __init__(self, server: "TLSServer", address: Any) -> None:
+        LimitedPeer.__init__(
+            self, parse_address(address.host), address.port, server.clock.seconds()
+        )
+        FramedStream.__init__(self, server.secure)
         self._server = server
-        self.frames: Frames | None = None
-
-    def send(self, datagram: bytes) -> None:
-        if self.frames is None:
-            return
-        if self.frames.congested:
-            self._server.drops.count(Drop.SLOW_READER, self)
-        else:
-            self.frames.send(datagram)
 
     def close(self) -> None:
-        if self.frames is not None:
-            frames, self.frames, self.closed = self.frames, None, True
-            self._server.forget(self)
-            frames.hang_up()
-
-
-class _ServerFrames(Frames):
-    def __init__(self, server: "TLSServer", peer: TLSPeer) -> None:
-        super().__init__(server.secure)
-        self._server = server
-        self._peer = peer
+        if not self.closed:
+            self.closed = True
+            self.hang_up()
+            self._server.peers.remove(self)
+            self._server.limiter.remove(self)
+            self._server.service.peer_closed(self)
 
     def handshake_finished(self) -> None:
-        self._server.limiter.established(self._peer, self._server.clock.seconds())
+        self._server.limiter.established(self, self._server.clock.seconds())
         self.join(self._server.batches)
 
     def frame_received(self, datagram: bytes) -> None:
-        self._server.deliver(self._peer, datagram)
+        server = self._server
+        now = server.batches.begin()
+        if not self.congested:  # A peer that never reads is as good as idle.
+            self.heard_at, self.idle_timeout = now, server.idle_timeout
+        server.batches.deliver(self, datagram)
 
-    def bad_frame(self) -> None:
-        self._server.drops.count(Drop.BAD_FRAME, self._peer, f"a frame has 1 to {MAX_FRAME} bytes")
+    def frame_dropped(self, reason: Drop) -> None:
+        rule = f"a frame has 1 to {MAX_FRAME} bytes" if reason is Drop.BAD_FRAME else ""
+        self._server.drops.count(reason, self, rule)
 
     def ended(self, cause: str) -> None:
         if not self.established:
-            self._server.drops.count(Drop.HANDSHAKE_FAILED, self._peer, cause)
-        self._peer.close()
+            self._server.drops.count(Drop.HANDSHAKE_FAILED, self, cause)
+        self.close()
 
 
 class TLSServer(Factory):
@@ -82,41 +72,26 @@ class TLSServer(Factory):
         idle_timeout: float,
     ) -> None:
         self.clock = clock
+        self.secure = partial(accepting, current_context)
+        self.service = service
         self.limiter = limiter
         self.drops = drops
+        self.idle_timeout = idle_timeout
         self.batches = batches_for(clock, service, drops)
-        self._service = service
-        self._idle_timeout = idle_timeout
-        self.secure = partial(accepting, current_context)
-        self._connected: set[TLSPeer] = set()
+        self.peers: set[TLSPeer] = set()
 
     def logPrefix(self) -> str:
         return "tls"
 
-    def buildProtocol(self, addr: IAddress | None) -> Frames | None:
-        peer = TLSPeer(self, addr, self.clock.seconds())
+    def buildProtocol(self, addr: Any) -> TLSPeer | None:
+        peer = TLSPeer(self, addr)
         if not self.limiter.admit(peer, peer.heard_at):
             return None
-        self._connected.add(peer)
-        peer.frames = _ServerFrames(self, peer)
-        return peer.frames
+        self.peers.add(peer)
+        return peer
 
-    def forget(self, peer: TLSPeer) -> None:
-        """Called by a peer that has closed."""
-        self._connected.remove(peer)
-        self.limiter.remove(peer)
-        self._service.peer_closed(peer)
-
-    def deliver(self, peer: TLSPeer, datagram: bytes) -> None:
-        """Pass a datagram on."""
-        now = self.batches.begin()
-        if not (peer.frames and peer.frames.congested):  # One that never reads is as good as idle.
-            peer.heard_at, peer.patience = now, self._idle_timeout
-        self.batches.deliver(peer, datagram)
-
-    def stop(self) -> Deferred[Any]:
+    def stop(self) -> None:
         """Close every connection."""
-        for peer in list(self._connected):
+        for peer in list(self.peers):
             peer.close()
         self.batches.stop()
-        return succeed(None)

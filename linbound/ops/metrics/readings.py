@@ -75,16 +75,16 @@ class Readings(Collector):
         yield drops
 
     def _peers(self) -> Iterator[Metric]:
-        places = self._carriers.limiter.places
+        capacity = self._carriers.limiter.capacity
         peers = GaugeMetricFamily(
             "linbound_encrypted_peers", "Encrypted peers of all services.", labels=["carrier"]
         )
         for carrier in "dtls", "tls", "https":
-            peers.add_metric([carrier], places.by_carrier[carrier])
+            peers.add_metric([carrier], capacity.by_carrier[carrier])
         yield peers
-        yield _gauge("encrypted_peers_limit", "The cap on encrypted and HTTP peers.", places.most)
-        yield _gauge("tcp_connections", "TLS and web connections.", places.on_tcp)
-        yield _gauge("tcp_connections_limit", "The cap on TCP connections.", places.most_on_tcp)
+        yield _gauge("encrypted_peers_limit", "The cap on encrypted and HTTP peers.", capacity.most)
+        yield _gauge("tcp_connections", "TLS and web connections.", capacity.on_tcp)
+        yield _gauge("tcp_connections_limit", "The cap on TCP connections.", capacity.most_on_tcp)
         expires = self._carriers.certificate_store.pair.expires.timestamp()
         yield _gauge("certificate_expiry_timestamp_seconds", "The certificate's end.", expires)
 

@@ -1,30 +1,30 @@
 """Serves /metrics and /health."""
 
+import sys
 from contextlib import ExitStack, closing
-from http import HTTPStatus
 from typing import Any
 
-from prometheus_client import (
-    CONTENT_TYPE_PLAIN_0_0_4,
-    CollectorRegistry,
-    Histogram,
-    disable_created_metrics,
-    generate_latest,
-)
+from prometheus_client import CollectorRegistry, Histogram, disable_created_metrics, generate_latest
 from twisted.application.service import Service
-from twisted.internet.defer import Deferred, maybeDeferred
+from twisted.internet.defer import Deferred
 from twisted.logger import Logger
+from twisted.web.server import Site
 
 from linbound.lobby.service import LinBoundService
+from linbound.net.addresses import AddressSet
+from linbound.net.drops import Drops
+from linbound.net.http import HTTPRequest, HTTPServer
+from linbound.net.limiter import ConnectionLimiter
 from linbound.net.sockets import tcp_socket
-from linbound.ops.metrics.endpoint import Endpoint, Page
 from linbound.ops.metrics.health import DatabaseHealth
 from linbound.ops.metrics.lag import LagProbe
 from linbound.ops.metrics.readings import GameClients, Readings
+from linbound.ops.metrics.resources import MetricsRoot
 from linbound.runtime.listeners import Carriers
 from linbound.runtime.state import State
 from linbound.store.database import probe
 
+MAX_CONNECTIONS = 16
 _BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10)
 
 
@@ -51,12 +51,12 @@ class MetricsService(Service):
         self._binding = on_failure.enter_context(
             closing(carriers.bind("metrics", "port", tcp_socket))
         )
-        self._ports: list[Any] = []
-        self._endpoint = Endpoint(
-            carriers.reactor,
-            {b"/metrics": self._scrape, b"/health": self._check},
-            carriers.configuration.settings.metrics.allowed_hosts,
-        )
+        clock, settings = carriers.reactor, carriers.configuration.settings.metrics
+        root = MetricsRoot(self._scrape, self._find_problem, settings.allowed_hosts)
+        # This port must answer when players fill the daemon, and is no part of what it reports.
+        drops = Drops(clock, AddressSet.parse("none"))
+        limiter = ConnectionLimiter(clock, drops, MAX_CONNECTIONS, per_address=sys.maxsize)
+        self._server = HTTPServer(clock, Site(root, HTTPRequest, reactor=clock), limiter, drops)
         disable_created_metrics()
         self._registry = CollectorRegistry()
         self._logins = self._histogram("login", "Successful logins, from request to answer.")
@@ -79,9 +79,7 @@ class MetricsService(Service):
 
     async def close(self) -> None:
         self._binding.close()
-        while self._ports:
-            await maybeDeferred(self._ports.pop().stopListening)
-        await self._endpoint.stop()
+        await self._server.stop()
         self._lag.stop()
 
     def _histogram(self, name: str, meaning: str) -> Histogram:
@@ -89,9 +87,7 @@ class MetricsService(Service):
         return Histogram(name, meaning, registry=self._registry, buckets=_BUCKETS)
 
     def _serve(self) -> None:
-        adopt = self._carriers.reactor.adoptStreamPort
-        for tcp in self._binding.sockets:
-            self._ports.append(adopt(tcp.fileno(), tcp.family, self._endpoint))
+        self._server.listen(self._binding.sockets)
         self._log.info("{service} listens on HTTP {at}", service="metrics", at=str(self._binding))
 
     def _transaction_done(self, seconds: float, outcome: object) -> None:
@@ -101,17 +97,14 @@ class MetricsService(Service):
     def _probe_database(self) -> Deferred[Any]:
         return self._linbound.lobby.backend.transact(probe)
 
-    async def _scrape(self) -> Page:
+    def _scrape(self) -> bytes:
         self._lag.watch()
-        return Page(HTTPStatus.OK, generate_latest(self._registry), CONTENT_TYPE_PLAIN_0_0_4)
+        return generate_latest(self._registry)
 
-    async def _check(self) -> Page:
+    async def _find_problem(self) -> str | None:
         lobby = self._linbound.lobby
         if lobby.stopping or lobby.draining:
-            problem: str | None = "the daemon is stopping"
-        elif lobby.community.courier.is_cut_off:
-            problem = "cut off from the cluster"
-        else:
-            problem = await self._database.problem()
-        status = HTTPStatus.SERVICE_UNAVAILABLE if problem else HTTPStatus.OK
-        return Page(status, f"{problem or 'ok'}\n".encode())
+            return "the daemon is stopping"
+        if lobby.community.courier.is_cut_off:
+            return "cut off from the cluster"
+        return await self._database.problem()

@@ -17,8 +17,9 @@ from twisted.trial.unittest import TestCase
 
 from linbound.client import Carrier, Refusal
 from linbound.config import ConfigError
+from linbound.net.http import MAX_REQUEST_BYTES
 from linbound.netgame.codec import Signal
-from linbound.ops.metrics import endpoint
+from linbound.ops.metrics.service import MAX_CONNECTIONS
 from linbound.store.database import FILE_NAME
 from tests.ops.metrics.support import fetch, scrape
 from tests.support.daemons import connect_client, start_daemon, start_match
@@ -45,6 +46,7 @@ class ScrapeTests(MetricsCase):
         bob = await connect_client(self, tls_port, "bob", carrier=Carrier.TLS)
         await start_match(ann, bob)
         before = await scrape(self.port)
+        expires = self.daemon.certificate_store.pair.expires
         expected = {
             "players_online": 2,
             "rooms": 1,
@@ -53,7 +55,7 @@ class ScrapeTests(MetricsCase):
             "encrypted_peers tls": 1,
             "tcp_connections": 1,
             "login_seconds_count": 2,
-            "certificate_expiry_timestamp_seconds": self.daemon.certificate_store.pair.expires.timestamp(),
+            "certificate_expiry_timestamp_seconds": expires.timestamp(),
         }
         self.assertEqual({name: before[name] for name in expected}, expected)
         for name in "database_seconds_sum", "login_seconds_sum", "process_resident_memory_bytes":
@@ -177,11 +179,11 @@ class PortTests(MetricsCase):
     async def test_bounds(self):
         """A connection past the cap is closed, and so is one that sends too much."""
         self.start()
-        first, *_, extra = [await self.connect() for _ in range(endpoint.MAX_CONNECTIONS + 1)]
+        first, *_, extra = [await self.connect() for _ in range(MAX_CONNECTIONS + 1)]
         await until(lambda: extra.closed)
         self.assertFalse(first.closed)
         first.transport.write(b"POST /health HTTP/1.1\r\nContent-Length: 999999\r\n\r\n")
-        first.transport.write(bytes(endpoint.MAX_REQUEST_BYTES))
+        first.transport.write(bytes(MAX_REQUEST_BYTES))
         await until(lambda: first.closed)
         self.assertEqual((await fetch(self.port, "/health"))[0], 200)
 

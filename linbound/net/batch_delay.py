@@ -10,11 +10,11 @@ _EAGER_DATAGRAMS = 8
 _BATCH_TARGET = 192
 
 
-class Resting:
+class BatchDelay:
     """Waking up costs more than handling a datagram, so steady traffic is read in batches.
 
     Only a crowd is kept waiting, and only while its members each send little: peers that send
-    again as soon as they are answered would be slowed down by a rest, not just delayed.
+    again as soon as they are answered would be slowed down by a delay at every step.
     """
 
     def __init__(self, longest: float) -> None:
@@ -41,13 +41,13 @@ class Resting:
         self._since = now
 
 
-class Polling:
-    """Has a reader called whenever something comes, or by a timer while it rests."""
+class ReadScheduler:
+    """Has a reader called whenever something comes, or by a timer while there is a batch delay."""
 
-    def __init__(self, reactor: Any, reader: IReadDescriptor, resting: Resting) -> None:
+    def __init__(self, reactor: Any, reader: IReadDescriptor, delay: BatchDelay) -> None:
         self._reactor = reactor
         self._reader = reader
-        self._resting = resting
+        self._delay = delay
         self._next_poll: IDelayedCall | None = None
 
     def start(self) -> None:
@@ -62,13 +62,13 @@ class Polling:
             next_poll.cancel()
 
     def batch_ended(self, began: float, drained: bool) -> None:
-        """Arrange the next read. One that left something unread gets no rest."""
-        was_resting, self._next_poll = self._next_poll is not None, None
-        if self._resting.seconds:
-            if not was_resting:
+        """Arrange the next read. One that left something unread is not delayed."""
+        was_delayed, self._next_poll = self._next_poll is not None, None
+        if self._delay.seconds:
+            if not was_delayed:
                 self._reactor.removeReader(self._reader)
-            rest = began + self._resting.seconds - self._reactor.seconds()
-            delay = max(rest, 0) if drained else 0
+            left = began + self._delay.seconds - self._reactor.seconds()
+            delay = max(left, 0) if drained else 0
             self._next_poll = self._reactor.callLater(delay, self._reader.doRead)
-        elif was_resting:
+        elif was_delayed:
             self._reactor.addReader(self._reader)
