@@ -4,17 +4,12 @@ import socket
 from abc import abstractmethod
 from collections.abc import Awaitable, Callable
 from contextlib import ExitStack, suppress
+from functools import partial
 from typing import Any
 
-from twisted.internet.address import IPv4Address, IPv6Address
-from twisted.internet.defer import Deferred
 from twisted.internet.error import ConnectionDone
-from twisted.internet.interfaces import (
-    IAddress,
-    IHostResolution,
-    IReadDescriptor,
-    IResolutionReceiver,
-)
+from twisted.internet.interfaces import IReadDescriptor
+from twisted.internet.threads import deferToThreadPool
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 from zope.interface import implementer
@@ -130,27 +125,9 @@ async def resolve(reactor: Any, host: str) -> list[str]:
     """A host's numeric addresses, best first, or raise Unreachable."""
     if is_numeric(host):
         return [host]
-    with suppress(UnicodeError):
-        host.encode("idna")  # The resolver never answers for a name that fails this.
-        resolution = _Resolution()
-        reactor.nameResolver.resolveHostName(resolution, host, transportSemantics="UDP")
-        if hosts := await resolution.finished:
-            return hosts
-    raise Unreachable(f"Cannot find the host {host!r}.")
-
-
-@implementer(IResolutionReceiver)
-class _Resolution:
-    def __init__(self) -> None:
-        self.finished: Deferred[list[str]] = Deferred()
-        self._hosts: dict[str, None] = {}
-
-    def resolutionBegan(self, resolutionInProgress: IHostResolution) -> None:
-        pass
-
-    def addressResolved(self, address: IAddress) -> None:
-        assert isinstance(address, IPv4Address | IPv6Address)
-        self._hosts[address.host] = None
-
-    def resolutionComplete(self) -> None:
-        self.finished.callback(list(self._hosts))
+    look_up = partial(socket.getaddrinfo, host, None, type=socket.SOCK_DGRAM)
+    try:
+        found = await deferToThreadPool(reactor, reactor.getThreadPool(), look_up)
+    except (OSError, UnicodeError):
+        raise Unreachable(f"Cannot find the host {host!r}.") from None
+    return list(dict.fromkeys(str(address[0]) for *_, address in found))

@@ -19,7 +19,7 @@ class HandshakeFailed(Unreachable):
     """The server, or someone in its name, broke off the handshake."""
 
 
-class DTLSLink(Link):
+class DTLSLink(Link, Receiver):
     """An association over a link of its own. It delivers nothing until it is given a receiver."""
 
     carrier = "dtls"
@@ -28,7 +28,7 @@ class DTLSLink(Link):
     def __init__(
         self, clock: Any, connection: SSL.Connection, open_path: Callable[[Receiver], Link]
     ) -> None:
-        self._path = open_path(_Records(self))
+        self._path = open_path(self)
         super().__init__(self._path.address, self._path.port)
         connection.set_ciphertext_mtu(MTU)
         connection.set_connect_state()
@@ -58,8 +58,11 @@ class DTLSLink(Link):
             self._association.close()
             self._path.close()
 
-    def feed(self, datagram: bytes, now: float) -> None:
-        """Take a datagram from the path."""
+    def flush(self) -> None:
+        if self.receiver is not None:
+            self.receiver.flush()
+
+    def datagram_received(self, peer: Peer, datagram: bytes, now: float) -> None:
         try:
             payloads = self._association.receive(datagram)
         except AssociationEnded as ended:
@@ -74,15 +77,3 @@ class DTLSLink(Link):
         for payload in payloads:
             if self.receiver is not None and not self.closed:
                 self.receiver.datagram_received(self, payload, now)
-
-
-class _Records(Receiver):
-    def __init__(self, link: DTLSLink) -> None:
-        self._link = link
-
-    def datagram_received(self, peer: Peer, datagram: bytes, now: float) -> None:
-        self._link.feed(datagram, now)
-
-    def flush(self) -> None:
-        if self._link.receiver is not None:
-            self._link.receiver.flush()
