@@ -1,5 +1,7 @@
 """Turns WebSockets into peers for a game: one datagram is one binary message."""
 
+import re
+from contextlib import suppress
 from http import HTTPStatus
 from typing import Self
 
@@ -23,6 +25,9 @@ from linbound.web.request import WebRequest
 _MIN_DATAGRAMS_PER_SECOND = 1000
 _BURST_SECONDS = 3
 _MAX_UNUSED_BYTES = 2 * MAX_FRAME
+_VERSION = "13"
+_UPGRADE = {"Connection": "upgrade", "Upgrade": "websocket"}
+_KEY = re.compile(r"[A-Za-z0-9+/]{22}==")  # Sixteen bytes in base64.
 _SIZE_RULE = f"a message has 1 to {MAX_FRAME} bytes"
 
 
@@ -164,11 +169,34 @@ class WebSocketServer:
 
 
 def _check_handshake(request: WebRequest) -> None:
-    """Twisted would log each bad one as an error, in the client's own words."""
-    headers = request.requestHeaders.getAllRawHeaders()
-    lines = [(name, value) for name, values in headers for value in values]
-    try:
-        H11Handshake(ConnectionType.SERVER).initiate_upgrade_connection(lines, request.path)
-    except Exception:  # It lets through those of h11 and of several codecs.
-        sentence = "This address is for WebSocket version 13."
-        raise HTTPError(HTTPStatus.BAD_REQUEST, sentence, Drop.HANDSHAKE_FAILED) from None
+    """Raise HTTPError unless the request is as RFC 6455 section 4.2.1 describes.
+
+    Twisted checks less, and logs each bad request as an error in the client's own words.
+    """
+    status, sentence = HTTPStatus.BAD_REQUEST, "This address is for WebSocket version 13."
+    if request.method != b"GET":
+        status = HTTPStatus.METHOD_NOT_ALLOWED
+        request.setHeader("Allow", "GET")
+    elif _asks_to_upgrade(request) and (version := request.header("Sec-WebSocket-Version")):
+        if version != _VERSION:
+            status = HTTPStatus.UPGRADE_REQUIRED
+            request.setHeader("Sec-WebSocket-Version", _VERSION)
+            for name, value in _UPGRADE.items():
+                request.setHeader(name, value)
+        elif _KEY.fullmatch(request.header("Sec-WebSocket-Key") or ""):
+            # wsproto reads only the last of repeated lines, and allows no list in Upgrade.
+            for name, value in _UPGRADE.items():
+                request.requestHeaders.setRawHeaders(name, [value])
+            headers = request.requestHeaders.getAllRawHeaders()
+            lines = [(name, value) for name, values in headers for value in values]
+            with suppress(Exception):  # wsproto lets through those of h11 and of several codecs.
+                H11Handshake(ConnectionType.SERVER).initiate_upgrade_connection(lines, request.path)
+                return
+    raise HTTPError(status, sentence, Drop.HANDSHAKE_FAILED)
+
+
+def _asks_to_upgrade(request: WebRequest) -> bool:
+    return request.clientproto == b"HTTP/1.1" and all(
+        token in map(str.strip, (request.header(name) or "").lower().split(","))
+        for name, token in _UPGRADE.items()
+    )

@@ -5,7 +5,9 @@ import subprocess
 import sys
 from pathlib import Path
 from random import Random
+from types import SimpleNamespace
 
+from twisted.internet.defer import Deferred
 from twisted.internet.task import Clock
 from twisted.trial.unittest import SkipTest, SynchronousTestCase
 
@@ -14,6 +16,7 @@ from linbound.net.contexts import dtls_context
 from linbound.net.drops import Drop, Drops
 from linbound.net.dtls import records
 from linbound.net.dtls.association import Association, AssociationEnded, new_connection
+from linbound.net.dtls.client import DTLSLink
 from linbound.net.dtls.cookies import expect_cookies
 from linbound.net.dtls.server import DTLSServer
 from linbound.net.limiter import ConnectionLimiter
@@ -110,6 +113,18 @@ def junk(random, genuine):
         for _ in range(random.randrange(3)):
             datagram[random.randrange(2, len(datagram))] = random.randrange(256)
     return bytes(datagram[: random.choice([None, None, None, random.randint(2, len(datagram))])])
+
+
+def times_of_sending(clock, datagrams, seconds):
+    """Let time pass, and return the times at which anything was added to a list."""
+    times = []
+    datagrams.clear()
+    for _ in range(seconds * 32):
+        clock.advance(1 / 32)
+        if datagrams:
+            times.append(clock.seconds())
+            datagrams.clear()
+    return times
 
 
 def flood_growth():
@@ -211,6 +226,37 @@ class HandshakeTests(SynchronousTestCase):
         client.down.clear()
         pass_time(client.network.clock, 2)
         self.assertEqual(client.settle().ask(b"hi"), [b"hi"])
+
+    def test_server_timer_doubles(self):
+        """The server repeats after 1, 2 and 4 seconds, as RFC 6347 section 4.2.4.1 says."""
+        client = Client(Network()).fetch_cookie()
+        client.go_up()
+        times = times_of_sending(client.network.clock, client.down, 12)
+        self.assertEqual([round(time) for time in times], [1, 3, 7])
+
+    def test_client_timer_doubles(self):
+        """The client's wait doubles too, begins anew with its next flight, and ends with it."""
+        server = Client(Network())
+        clock, sent = Clock(), []
+        path = SimpleNamespace(address=server.address, port=1, send=sent.append)
+        link = DTLSLink(clock, new_connection(dtls_context()), lambda receiver: path)
+        shaking = Deferred.fromCoroutine(link.shake_hands())
+
+        def answer(datagram):
+            server.inject(datagram)
+            while server.down:
+                link.datagram_received(path, server.down.pop(0), clock.seconds())
+
+        [hello] = sent
+        self.assertEqual(times_of_sending(clock, sent, 4), [0.25, 0.75, 1.75, 3.75])
+        answer(hello)
+        [hello_with_cookie] = sent
+        self.assertEqual(times_of_sending(clock, sent, 1), [4.25, 4.75])
+        answer(hello_with_cookie)
+        while sent:
+            answer(sent.pop(0))
+        self.successResultOf(shaking)
+        self.assertEqual(clock.getDelayedCalls(), [])
 
     def test_heavy_loss(self):
         """Handshakes with a long chain finish though a fifth of all datagrams are lost."""

@@ -1,8 +1,13 @@
 """The WebSocket carrier, and what one connection may cost."""
 
+from base64 import b64encode
+from hashlib import sha1
+from http import HTTPStatus
+
 from twisted.internet import reactor
 from twisted.trial.unittest import TestCase
 from wsproto.frame_protocol import CloseReason, Opcode
+from wsproto.utilities import ACCEPT_GUID
 
 from linbound.client.greeting import HELLO
 from linbound.net.drops import Drop
@@ -191,6 +196,52 @@ class CarrierTests(TestCase):
 
 class EncryptedCarrierTests(CarrierTests):
     tls = True
+
+
+class HandshakeTests(TestCase):
+    """RFC 6455 section 4.2."""
+
+    def setUp(self):
+        self.daemon = start_daemon(self, "web.enabled=yes")
+
+    async def ask(self, changes, method="GET"):
+        headers = {name: value for name, value in (UPGRADE | changes).items() if value is not None}
+        return await fetch(self, self.daemon, "/ws/linbound", headers, method)
+
+    async def test_accepted(self):
+        """Tokens may be in lists and in any case, and the answer proves that the key was read."""
+        answer = await self.ask({"Connection": "keep-alive, UPGRADE", "Upgrade": "WebSocket, h2c"})
+        digest = sha1(UPGRADE["Sec-WebSocket-Key"].encode() + ACCEPT_GUID).digest()
+        self.assertEqual(answer.status, HTTPStatus.SWITCHING_PROTOCOLS)
+        self.assertEqual(answer.headers["sec-websocket-accept"], b64encode(digest).decode())
+
+    async def test_method(self):
+        """Only GET can be upgraded."""
+        for method in "HEAD", "POST":
+            self.assertEqual((await self.ask({}, method)).status, HTTPStatus.METHOD_NOT_ALLOWED)
+
+    async def test_old_http(self):
+        """HTTP/1.0 cannot be upgraded."""
+        stream = await dial(self, self.daemon)
+        lines = "".join(f"{name}: {value}\r\n" for name, value in UPGRADE.items())
+        stream.transport.write(f"GET /ws/linbound HTTP/1.0\r\nHost: den\r\n{lines}\r\n".encode())
+        self.assertEqual((await stream.response()).status, HTTPStatus.BAD_REQUEST)
+
+    async def test_other_version(self):
+        """A client of another version is told which one to use."""
+        answer = await self.ask({"Sec-WebSocket-Version": "8"})
+        self.assertEqual(answer.status, HTTPStatus.UPGRADE_REQUIRED)
+        self.assertEqual(answer.headers["sec-websocket-version"], "13")
+
+    async def test_malformed(self):
+        """Each header is needed, and the key must be 16 bytes in base64."""
+        keys = "", "!" * 22 + "==", *(b64encode(bytes(size)).decode() for size in (15, 17))
+        for changes in (
+            *({name: None} for name in UPGRADE),
+            *({"Sec-WebSocket-Key": key} for key in keys),
+            {"Upgrade": "h2c"},
+        ):
+            self.assertEqual((await self.ask(changes)).status, HTTPStatus.BAD_REQUEST, changes)
 
 
 class VisitorTests(TestCase):

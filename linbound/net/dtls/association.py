@@ -27,11 +27,13 @@ def new_connection(context: SSL.Context) -> SSL.Connection:
 class Association:
     """Calls `transmit` with each datagram for the network."""
 
-    __slots__ = ("_flight", "_repeats", "_transmit", "connection", "established")
+    __slots__ = ("_flight", "_repeats", "_transmit", "connection", "established", "flights")
 
     def __init__(self, connection: SSL.Connection, transmit: Callable[[bytes], None]) -> None:
         self.connection = connection
         self.established = False
+        self.flights = 0
+        """How many flights this end has sent in answer to the other's."""
         self._transmit = transmit
         self._flight: Sequence[bytes] = ()
         self._repeats = 0
@@ -72,6 +74,7 @@ class Association:
                 connection.bio_write(record)
                 payloads += self._advance()
         sent = self._send_flight()
+        self.flights += sent
         if payloads:
             self._flight = ()  # The peer has finished its handshake too.
         elif was_established and not sent:

@@ -13,7 +13,7 @@ from linbound.net.limiter import ConnectionLimiter, LimitedPeer
 from linbound.net.peer import Peer, Receiver
 from linbound.net.timers import Deadlines
 
-_RETRANSMIT_SECONDS = 1
+_FIRST_RETRANSMIT_SECONDS = 1  # It then doubles, as RFC 6347 section 4.2.4.1 says.
 # OpenSSL keeps records that come early, and makes room for all of a message at its first fragment.
 MAX_HANDSHAKE_RECORDS = 64
 MAX_HANDSHAKE_MESSAGE = 4096
@@ -22,7 +22,7 @@ MAX_HANDSHAKE_MESSAGE = 4096
 class DTLSPeer(LimitedPeer):
     """One association."""
 
-    __slots__ = ("_server", "association", "path", "random", "records")
+    __slots__ = ("_server", "association", "path", "random", "records", "retransmit_after")
 
     carrier = "dtls"
 
@@ -38,6 +38,7 @@ class DTLSPeer(LimitedPeer):
         self._server = server
         self.path = path
         self.random = random
+        self.retransmit_after = _FIRST_RETRANSMIT_SECONDS
         self.records = 0  # Taken during the handshake.
         self.association: Association | None = Association(connection, path.send)
 
@@ -76,7 +77,7 @@ class DTLSServer(Receiver):
         self._cookie_verifier = CookieVerifier(current_context)
         self._established: dict[Peer, DTLSPeer] = {}
         self._handshaking: dict[Peer, DTLSPeer] = {}
-        self._retransmissions = Deadlines(clock, 0.1, self._retransmit)
+        self._retransmissions = Deadlines(clock, 0.1, self._timed_out)
 
     def datagram_received(self, peer: Peer, datagram: bytes, now: float) -> None:
         established = self._established.get(peer)
@@ -89,7 +90,7 @@ class DTLSServer(Receiver):
         elif random := records.client_random(datagram):
             if handshaking and handshaking.random == random:
                 self._feed(handshaking, datagram, now)
-                self._retransmit([handshaking], now)
+                self._retransmit(handshaking, now)
             elif established and established.random == random:
                 self._drops.count(Drop.DUPLICATE, peer)
             else:
@@ -132,7 +133,7 @@ class DTLSServer(Receiver):
         peer = DTLSPeer(self, path, connection, random, now)
         if self._limiter.admit(peer, now):
             self._handshaking[path] = peer
-            self._retransmissions.wake_by(peer, now + _RETRANSMIT_SECONDS)
+            self._retransmissions.wake_by(peer, now + peer.retransmit_after)
             assert peer.association is not None
             try:
                 peer.association.start()
@@ -179,8 +180,13 @@ class DTLSServer(Receiver):
             self._drops.count(Drop.HANDSHAKE_FAILED, peer, str(ended))
         peer.close()
 
-    def _retransmit(self, peers: list[DTLSPeer], now: float) -> None:
+    def _timed_out(self, peers: list[DTLSPeer], now: float) -> None:
         for peer in peers:
-            if peer.association is not None and not peer.association.established:
-                peer.association.retransmit()
-                self._retransmissions.wake_by(peer, now + _RETRANSMIT_SECONDS)
+            peer.retransmit_after *= 2
+            self._retransmit(peer, now)
+
+    def _retransmit(self, peer: DTLSPeer, now: float) -> None:
+        if peer.association is not None and not peer.association.established:
+            peer.association.retransmit()
+            self._retransmissions.cancel(peer)
+            self._retransmissions.wake_by(peer, now + peer.retransmit_after)
