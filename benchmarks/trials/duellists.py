@@ -17,8 +17,8 @@ from benchmarks.trials.routes import open_client
 from benchmarks.trials.troubles import Troubles
 from linbound.client import Client, Disconnected, Refusal, Status
 from linbound.net.route import Route
-from linbound.ops.load.player import Player, Table
-from linbound.ops.load.tally import Tally
+from linbound.ops.load.player import DuelRoom, SimulatedPlayer
+from linbound.ops.load.report import LoadReport
 from linbound.wire.event import Event
 from linbound.wire.match_events import Results
 
@@ -35,7 +35,7 @@ class Member:
     has_password: bool = False
 
 
-class _HastyPlayer(Player):
+class _HastyPlayer(SimulatedPlayer):
     haste = 1.0
 
     async def pause(self, least: float, most: float) -> None:
@@ -49,7 +49,7 @@ class Duellists:
         self.routes: Mapping[str, Route] = {}
         self.receipts = Receipts()
         self.members: list[Member] = []
-        self.tally = Tally()
+        self.tally = LoadReport()
         self.visits = Counter[str]()
         self._reactor = reactor
         self._troubles = troubles
@@ -70,7 +70,7 @@ class Duellists:
             guest = None if self._happens("computer") else await self._arrive(leaving)
             players = [owner, guest] if guest else [owner]
             habits = [habit for each in players for habit in (each.take_turn, each.chat, each.ping)]
-            table = Table(owner, guest, self.tally)
+            table = DuelRoom(owner, guest, self.tally)
             await table.open()
             with self._troubles.alongside(*map(self._keep_up, habits)):
                 await self._play(table)
@@ -78,7 +78,7 @@ class Duellists:
                 if not self._happens("crash"):
                     await player.client.log_out()
 
-    async def _play(self, table: Table) -> None:
+    async def _play(self, table: DuelRoom) -> None:
         playing = Deferred.fromCoroutine(table.play_match())
         if self._happens("desertion"):
             playing.addTimeout(self._random.uniform(1, 5) / self._haste, self._reactor)
@@ -91,7 +91,7 @@ class Duellists:
                 with _excusing(Status.INVALID):  # The turn ran out on the way.
                     await habit()
 
-    async def _arrive(self, leaving: ExitStack) -> Player:
+    async def _arrive(self, leaving: ExitStack) -> SimulatedPlayer:
         carrier = self._random.choice(list(self.routes))
         client = await open_client(self._reactor, self.routes[carrier])
         leaving.callback(client.drop)

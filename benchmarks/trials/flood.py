@@ -17,7 +17,7 @@ from linbound.client import Trust
 from linbound.config import LimitsSettings
 from linbound.ops.load.crowd import Crowd
 from linbound.ops.load.guests import GuestBook
-from linbound.ops.load.tally import Tally, Timings
+from linbound.ops.load.report import LoadReport, Timings
 
 CARRIERS = ("UDP", "DTLS", "TLS")
 PLAYERS_PER_CARRIER = 30
@@ -34,7 +34,7 @@ async def flood(reactor: Any, seconds: float, troubles: Troubles) -> None:
         routes = routes_to(server, "linbound", Trust(pins=Path(folder, "pins")))
         async with await open_client(reactor, routes["UDP"]) as client:
             await client.register(flooder.VICTIM, flooder.PASSWORD)
-        tally = Tally()
+        tally = LoadReport()
         crowds = [
             Crowd(reactor, routes[each], GuestBook(Path(folder, each)), tally).run(
                 PLAYERS_PER_CARRIER, _RAMP_UP_SECONDS, seconds + _SPARE_SECONDS
@@ -49,7 +49,7 @@ async def flood(reactor: Any, seconds: float, troubles: Troubles) -> None:
 
 
 async def _measure(
-    reactor: Any, server: Server, seconds: float, tally: Tally, troubles: Troubles
+    reactor: Any, server: Server, seconds: float, tally: LoadReport, troubles: Troubles
 ) -> None:
     # A round trip counts in the timings that were current when it began.
     calm = tally.round_trips = Timings()

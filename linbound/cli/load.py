@@ -23,7 +23,7 @@ from linbound.config.errors import printable
 from linbound.net.addresses import format_endpoint
 from linbound.ops.load.crowd import Crowd
 from linbound.ops.load.guests import GuestBook
-from linbound.ops.load.tally import Tally, advice_on
+from linbound.ops.load.report import LoadReport, advice_on
 from linbound.wire.codes import DEFAULT_PORT
 
 _ARRIVALS_A_SECOND = 20
@@ -72,7 +72,7 @@ def load(
         raise click.ClickException(
             f"Cannot keep guests in {error.filename}: {error.strerror}."
         ) from None
-    tally, terminal = Tally(), Console(stderr=True)
+    tally, terminal = LoadReport(), Console(stderr=True)
 
     def progress() -> RenderableType:
         phase = "ramping up" if tally.seconds < ramp else "playing"
@@ -116,7 +116,7 @@ def _milliseconds(value: float | None) -> str:
     return "unknown" if value is None else f"{value:.1f} ms"
 
 
-def _figures(tally: Tally, players: int, present: int) -> Table:
+def _figures(tally: LoadReport, players: int, present: int) -> Table:
     carriers = "".join(f", {n:,} on {_CARRIERS[name]}" for name, n in tally.carriers.items())
     p50, p99 = (_milliseconds(tally.round_trips.percentile(percent)) for percent in (50, 99))
     lag = _milliseconds(tally.lag.percentile(99))
@@ -132,7 +132,7 @@ def _figures(tally: Tally, players: int, present: int) -> Table:
     return table
 
 
-def _summary(tally: Tally, endpoint: str, players: int, finished: bool) -> Group:
+def _summary(tally: LoadReport, endpoint: str, players: int, finished: bool) -> Group:
     ending = "finished" if finished else "stopped"
     title = Text(f"{endpoint}: {ending} after {tally.seconds:.0f} s\n", "bold")
     refusals = Table.grid(padding=(0, 1))
@@ -152,7 +152,7 @@ def _summary(tally: Tally, endpoint: str, players: int, finished: bool) -> Group
     return Group(title, _figures(tally, players, tally.most_online), Text(), *troubles, verdict)
 
 
-def _as_data(tally: Tally, endpoint: str, players: int, finished: bool) -> dict[str, object]:
+def _as_data(tally: LoadReport, endpoint: str, players: int, finished: bool) -> dict[str, object]:
     return {
         "server": endpoint,
         "finished": finished,

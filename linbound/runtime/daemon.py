@@ -15,8 +15,8 @@ from linbound.battle.maps import load_maps
 from linbound.config import ConfigError, Configuration, LimitsSettings
 from linbound.lobby.service import LinBoundService
 from linbound.net.drops import Drops
+from linbound.net.dry_run import DryRun
 from linbound.net.limiter import ConnectionLimiter
-from linbound.net.rehearsal import Rehearsal
 from linbound.net.sockets import BindAll, bind_all
 from linbound.ops.admin.service import AdminService
 from linbound.ops.metrics.service import MetricsService
@@ -108,7 +108,7 @@ class Daemon(MultiService):
 
         Nothing is bound, locked, joined or written, so a daemon may be running meanwhile.
         """
-        daemon = cls(Clock(), configuration, bind_all=Rehearsal().bind_all)
+        daemon = cls(Clock(), configuration, bind_all=DryRun().bind_all)
         with daemon._unbind:
             warnings = daemon.state.check()
             if daemon.cluster:

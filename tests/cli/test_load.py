@@ -15,7 +15,7 @@ from linbound.net.route import Route
 from linbound.ops.load import player
 from linbound.ops.load.crowd import Crowd
 from linbound.ops.load.guests import Guest, GuestBook
-from linbound.ops.load.tally import Tally, Timings, advice_on
+from linbound.ops.load.report import LoadReport, Timings, advice_on
 from tests.support.daemons import Process, scratch_folder, start_daemon
 from tests.support.waiting import until
 from tests.support.world import logged_in
@@ -32,7 +32,7 @@ class CrowdTests(TestCase):
         """Run a crowd until a condition holds of its tally."""
         trust = Trust(pins=self.book.with_name("pins"))
         route = Route("127.0.0.1", daemon.linbound.listeners.port, carrier, trust)
-        tally = Tally()
+        tally = LoadReport()
         crowd = Crowd(reactor, route, GuestBook(self.book), tally)
         running = Deferred.fromCoroutine(crowd.run(players, 0, 50))
         await until(lambda: done(tally) or running.called)
@@ -135,11 +135,11 @@ class PartsTests(SynchronousTestCase):
 
     def test_bottleneck(self):
         """The generator is the bottleneck if it fills its core or its timers are late."""
-        late = Tally(cpu=0.1)
+        late = LoadReport(cpu=0.1)
         self.assertFalse(late.generator_was_bottleneck)
         late.lag.add(0.1)
         self.assertTrue(late.generator_was_bottleneck)
-        self.assertTrue(Tally(cpu=0.95).generator_was_bottleneck)
+        self.assertTrue(LoadReport(cpu=0.95).generator_was_bottleneck)
 
     def test_guest_is_kept_at_once(self):
         """A new guest is on disk before the run ends."""

@@ -13,8 +13,8 @@ from twisted.python.failure import Failure
 from linbound.client import Client, Disconnected, Refusal, Status, Unreachable, connect
 from linbound.net.route import Route
 from linbound.ops.load.guests import Guest, GuestBook, new_name
-from linbound.ops.load.player import Player, Table
-from linbound.ops.load.tally import NO_ANSWER, Tally
+from linbound.ops.load.player import DuelRoom, SimulatedPlayer
+from linbound.ops.load.report import NO_ANSWER, LoadReport
 
 _TICK_SECONDS = 0.05
 _BACK_OFF_SECONDS = 2
@@ -26,16 +26,16 @@ _MOST_STALE_TICKETS = 10
 class Crowd:
     """One run against one server."""
 
-    def __init__(self, reactor: Any, route: Route, guests: GuestBook, tally: Tally) -> None:
+    def __init__(self, reactor: Any, route: Route, guests: GuestBook, report: LoadReport) -> None:
         self._reactor = reactor
         self._route = route
         self._guests = guests
-        self._tally = tally
+        self._report = report
         self._random = Random()
         self._clients: list[Client] = []
         self._tasks: set[Deferred[None]] = set()
         self._fault: Failure | None = None
-        self._unpaired: Player | None = None
+        self._unpaired: SimulatedPlayer | None = None
         self._expected = 0
         self._stale_tickets = 0
 
@@ -56,24 +56,24 @@ class Crowd:
             await self._leave()
 
     async def _watch(self, seconds: float) -> None:
-        tally, clock = self._tally, self._reactor.seconds
+        report, clock = self._report, self._reactor.seconds
         started, cpu = clock(), process_time()
-        while tally.seconds < seconds:
+        while report.seconds < seconds:
             due = clock() + _TICK_SECONDS
             await deferLater(self._reactor, _TICK_SECONDS)
             if self._fault:
                 self._fault.raiseException()
-            tally.lag.add(clock() - due)
-            tally.seconds = clock() - started
-            tally.cpu = (process_time() - cpu) / tally.seconds
+            report.lag.add(clock() - due)
+            report.seconds = clock() - started
+            report.cpu = (process_time() - cpu) / report.seconds
 
     async def _leave(self) -> None:
         """A server that is gone is waited for once, not for each batch of players."""
         gate = DeferredSemaphore(_LEAVING_AT_ONCE)
         leaving = [gate.run(client.log_out) for client in self._clients]
-        patience = 5 + len(leaving) / 1000
+        timeout = 5 + len(leaving) / 1000
         try:
-            await DeferredList(leaving, consumeErrors=True).addTimeout(patience, self._reactor)
+            await DeferredList(leaving, consumeErrors=True).addTimeout(timeout, self._reactor)
         finally:
             for client in self._clients:
                 client.drop()
@@ -104,10 +104,10 @@ class Crowd:
         await deferLater(self._reactor, delay)
         try:
             client = client or await self._connect()
-            player = Player(client, self._tally, self._random)
+            player = SimulatedPlayer(client, self._report, self._random)
             await self._log_in(player)
         except (Disconnected, Refusal, Unreachable) as error:
-            self._tally.refusals[NO_ANSWER if isinstance(error, Unreachable) else str(error)] += 1
+            self._report.refusals[NO_ANSWER if isinstance(error, Unreachable) else str(error)] += 1
             if client:
                 await client.log_out()
         else:
@@ -119,7 +119,7 @@ class Crowd:
         if self._unpaired and not self._expected:
             self._start(self._play(self._unpaired, None))
 
-    async def _log_in(self, player: Player) -> None:
+    async def _log_in(self, player: SimulatedPlayer) -> None:
         client = player.client
         if guest := self._guests.take():
             try:
@@ -134,29 +134,31 @@ class Crowd:
         if client.login is None:
             await player.ask(client.log_in_as_guest(new_name()))
             self._guests.add(Guest(client.login or "", client.ticket or ""))
-            self._tally.new_guests += 1
+            self._report.new_guests += 1
         if client.room is not None:  # A run that was killed left it there.
             await player.ask(client.leave_room())
 
-    async def _stay(self, player: Player) -> None:
-        tally = self._tally
-        tally.online += 1
-        tally.most_online = max(tally.most_online, tally.online)
-        tally.carriers[player.client.carrier.value] += 1
+    async def _stay(self, player: SimulatedPlayer) -> None:
+        report = self._report
+        report.online += 1
+        report.most_online = max(report.most_online, report.online)
+        report.carriers[player.client.carrier.value] += 1
         for habit in player.ping, player.chat, player.take_turn:
             self._start(self._repeat(habit, player))
         try:
             await player.client.until(lambda: False)
         except Disconnected as ended:
-            tally.online -= 1
-            tally.refusals[str(ended)] += 1
+            report.online -= 1
+            report.refusals[str(ended)] += 1
 
-    async def _play(self, owner: Player, guest: Player | None) -> None:
-        table = Table(owner, guest, self._tally)
-        if await self._attempt(table.open):
-            await self._repeat(table.play_match, *filter(None, [owner, guest]))
+    async def _play(self, owner: SimulatedPlayer, guest: SimulatedPlayer | None) -> None:
+        duel = DuelRoom(owner, guest, self._report)
+        if await self._attempt(duel.open):
+            await self._repeat(duel.play_match, *filter(None, [owner, guest]))
 
-    async def _repeat(self, action: Callable[[], Awaitable[None]], *players: Player) -> None:
+    async def _repeat(
+        self, action: Callable[[], Awaitable[None]], *players: SimulatedPlayer
+    ) -> None:
         while not any(player.client.ended for player in players):
             if not await self._attempt(action):
                 await deferLater(self._reactor, _BACK_OFF_SECONDS)
@@ -166,7 +168,7 @@ class Crowd:
             try:
                 await action()
             except Refusal as refusal:
-                self._tally.refusals[refusal.sentence] += 1
+                self._report.refusals[refusal.sentence] += 1
             else:
                 return True
         return False

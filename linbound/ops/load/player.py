@@ -1,4 +1,4 @@
-"""One simulated player, and the table at which two of them play."""
+"""One simulated player, and the room in which two of them play."""
 
 from collections.abc import Awaitable
 from random import Random
@@ -8,7 +8,7 @@ from typing import TypeVar
 from twisted.internet.task import deferLater
 
 from linbound.client import Client, MatchView, Scope
-from linbound.ops.load.tally import Tally
+from linbound.ops.load.report import LoadReport
 
 T = TypeVar("T")
 
@@ -19,23 +19,23 @@ _ELEVATION = 50
 _USUAL_POWER, _USUAL_RANGE = 500, 600
 
 
-class Player:
+class SimulatedPlayer:
     """It chats only in its own room, so real players see no more of it than a row in the list."""
 
-    def __init__(self, client: Client, tally: Tally, random: Random) -> None:
+    def __init__(self, client: Client, report: LoadReport, random: Random) -> None:
         self.client = client
-        self._tally = tally
+        self._report = report
         self._random = random
 
     async def ask(self, request: Awaitable[T]) -> T:
-        self._tally.requests += 1
+        self._report.requests += 1
         return await request
 
     async def pause(self, least: float, most: float) -> None:
         await deferLater(self.client.reactor, self._random.uniform(least, most))
 
     async def ping(self) -> None:
-        self._tally.round_trips.add(await self.ask(self.client.ping()))
+        self._report.round_trips.add(await self.ask(self.client.ping()))
         await self.pause(PING_SECONDS / 2, PING_SECONDS * 3 / 2)
 
     async def chat(self) -> None:
@@ -63,13 +63,15 @@ class Player:
         return min(round(power), 1000), _ELEVATION if foe > own else 180 - _ELEVATION
 
 
-class Table:
+class DuelRoom:
     """A locked room in which the owner duels the guest, or with no guest a computer."""
 
-    def __init__(self, owner: Player, guest: Player | None, tally: Tally) -> None:
+    def __init__(
+        self, owner: SimulatedPlayer, guest: SimulatedPlayer | None, report: LoadReport
+    ) -> None:
         self._owner = owner
         self._guest = guest
-        self._tally = tally
+        self._report = report
 
     async def open(self) -> None:
         ask, client, password = self._owner.ask, self._owner.client, token_urlsafe()
@@ -86,7 +88,7 @@ class Table:
         if self._guest:
             await self._guest.ask(self._guest.client.take_seat())
         match = await self._owner.ask(client.start_match())
-        self._tally.matches_started += 1
+        self._report.matches_started += 1
         await client.until(lambda: not (client.match and client.match.results is None))
         if client.match and client.match.id == match.id:
-            self._tally.matches_finished += 1
+            self._report.matches_finished += 1

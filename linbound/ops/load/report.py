@@ -49,7 +49,7 @@ class Timings:
 
 
 @dataclass
-class Tally:
+class LoadReport:
     """`lag` is how late the generator's own timers are, and `cpu` its share of a core."""
 
     seconds: float = 0

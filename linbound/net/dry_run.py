@@ -12,7 +12,7 @@ from linbound.net.sockets import EVERY_ADDRESS, CannotListen, MakeSocket, socket
 _IP_BIND_ADDRESS_NO_PORT = 24  # The socket module names it only from Python 3.12.
 
 
-class Rehearsal:
+class DryRun:
     """Knows of addresses that this machine lacks, and of ports that are asked for twice."""
 
     def __init__(self) -> None:
