@@ -72,13 +72,15 @@ def load(
         raise click.ClickException(
             f"Cannot keep guests in {error.filename}: {error.strerror}."
         ) from None
-    tally, terminal = LoadReport(), Console(stderr=True)
+    report, terminal = LoadReport(), Console(stderr=True)
 
     def progress() -> RenderableType:
-        phase = "ramping up" if tally.seconds < ramp else "playing"
-        title = f"{endpoint}: {phase}, {tally.seconds:.0f} of {ramp + seconds:.0f} s. Ctrl-C stops."
-        bar = ProgressBar(ramp + seconds, tally.seconds, width=60)
-        return Group(Text(title), bar, Text(), _figures(tally, players, tally.online))
+        phase = "ramping up" if report.seconds < ramp else "playing"
+        title = (
+            f"{endpoint}: {phase}, {report.seconds:.0f} of {ramp + seconds:.0f} s. Ctrl-C stops."
+        )
+        bar = ProgressBar(ramp + seconds, report.seconds, width=60)
+        return Group(Text(title), bar, Text(), _figures(report, players, report.online))
 
     async def main(reactor: Any) -> bool:
         live = Live(console=terminal, auto_refresh=False, transient=True)
@@ -86,7 +88,7 @@ def load(
         with live if terminal.is_terminal else nullcontext():
             redraw.start(_REDRAW_SECONDS)
             try:
-                await Crowd(reactor, route, guests, tally).run(players, ramp, seconds)
+                await Crowd(reactor, route, guests, report).run(players, ramp, seconds)
             except CancelledError:
                 return False
             finally:
@@ -95,10 +97,10 @@ def load(
 
     finished = run(main, Disconnected, Refusal)
     if as_json:
-        click.echo(json.dumps(_as_data(tally, endpoint, players, finished), indent=2))
+        click.echo(json.dumps(_as_data(report, endpoint, players, finished), indent=2))
     else:
-        Console().print(_summary(tally, endpoint, players, finished))
-    sys.exit(INTERRUPTED if not finished else 1 if tally.refusals else 0)
+        Console().print(_summary(report, endpoint, players, finished))
+    sys.exit(INTERRUPTED if not finished else 1 if report.refusals else 0)
 
 
 def _allow_sockets(players: int) -> None:
@@ -116,62 +118,64 @@ def _milliseconds(value: float | None) -> str:
     return "unknown" if value is None else f"{value:.1f} ms"
 
 
-def _figures(tally: LoadReport, players: int, present: int) -> Table:
-    carriers = "".join(f", {n:,} on {_CARRIERS[name]}" for name, n in tally.carriers.items())
-    p50, p99 = (_milliseconds(tally.round_trips.percentile(percent)) for percent in (50, 99))
-    lag = _milliseconds(tally.lag.percentile(99))
+def _figures(report: LoadReport, players: int, present: int) -> Table:
+    carriers = "".join(f", {n:,} on {_CARRIERS[name]}" for name, n in report.carriers.items())
+    p50, p99 = (_milliseconds(report.round_trips.percentile(percent)) for percent in (50, 99))
+    lag = _milliseconds(report.lag.percentile(99))
     table = Table.grid(padding=(0, 2))
     table.add_column(style="bold")
     table.add_row("Players in", f"{present:,} of {players:,}{carriers}")
-    table.add_row("New guests", f"{tally.new_guests:,}")
-    table.add_row("Matches", f"{tally.matches_finished:,} finished of {tally.matches_started:,}")
-    table.add_row("Requests", f"{tally.requests:,}")
-    table.add_row("Refusals", f"{tally.refusals.total():,}", style="red" if tally.refusals else "")
+    table.add_row("New guests", f"{report.new_guests:,}")
+    table.add_row("Matches", f"{report.matches_finished:,} finished of {report.matches_started:,}")
+    table.add_row("Requests", f"{report.requests:,}")
+    table.add_row(
+        "Refusals", f"{report.refusals.total():,}", style="red" if report.refusals else ""
+    )
     table.add_row("Round trip", f"p50 {p50}, p99 {p99}")
-    table.add_row("Generator", f"{tally.cpu:.0%} of a core, timers late by {lag} at p99")
+    table.add_row("Generator", f"{report.cpu:.0%} of a core, timers late by {lag} at p99")
     return table
 
 
-def _summary(tally: LoadReport, endpoint: str, players: int, finished: bool) -> Group:
+def _summary(report: LoadReport, endpoint: str, players: int, finished: bool) -> Group:
     ending = "finished" if finished else "stopped"
-    title = Text(f"{endpoint}: {ending} after {tally.seconds:.0f} s\n", "bold")
+    title = Text(f"{endpoint}: {ending} after {report.seconds:.0f} s\n", "bold")
     refusals = Table.grid(padding=(0, 1))
     refusals.add_column(justify="right", no_wrap=True)
-    for sentence, count in tally.refusals.most_common():
+    for sentence, count in report.refusals.most_common():
         refusals.add_row(f"{count:,} ×", Text(printable(sentence), "red"))
         if advice := advice_on(sentence):
             refusals.add_row("", Text(advice))
     verdict = Text("The generator kept up, so the round trips are the server's and the network's.")
-    if tally.generator_was_bottleneck:
+    if report.generator_was_bottleneck:
         verdict = Text(
             "The generator was the bottleneck, so the round trips are too high. Use fewer"
             " players, an idle machine, or several machines.",
             "yellow",
         )
-    troubles: list[RenderableType] = [refusals, Text()] if tally.refusals else []
-    return Group(title, _figures(tally, players, tally.most_online), Text(), *troubles, verdict)
+    troubles: list[RenderableType] = [refusals, Text()] if report.refusals else []
+    return Group(title, _figures(report, players, report.most_online), Text(), *troubles, verdict)
 
 
-def _as_data(tally: LoadReport, endpoint: str, players: int, finished: bool) -> dict[str, object]:
+def _as_data(report: LoadReport, endpoint: str, players: int, finished: bool) -> dict[str, object]:
     return {
         "server": endpoint,
         "finished": finished,
-        "seconds": round(tally.seconds, 1),
+        "seconds": round(report.seconds, 1),
         "players": players,
-        "players_in": tally.most_online,
-        "carriers": tally.carriers,
-        "new_guests": tally.new_guests,
-        "matches_started": tally.matches_started,
-        "matches_finished": tally.matches_finished,
-        "requests": tally.requests,
+        "players_in": report.most_online,
+        "carriers": report.carriers,
+        "new_guests": report.new_guests,
+        "matches_started": report.matches_started,
+        "matches_finished": report.matches_finished,
+        "requests": report.requests,
         "refusals": [
             {"sentence": sentence, "count": count, "advice": advice_on(sentence)}
-            for sentence, count in tally.refusals.most_common()
+            for sentence, count in report.refusals.most_common()
         ],
-        "round_trip_ms": {f"p{n}": tally.round_trips.percentile(n) for n in (50, 99)},
+        "round_trip_ms": {f"p{n}": report.round_trips.percentile(n) for n in (50, 99)},
         "generator": {
-            "cpu": round(tally.cpu, 2),
-            "lag_p99_ms": tally.lag.percentile(99),
-            "bottleneck": tally.generator_was_bottleneck,
+            "cpu": round(report.cpu, 2),
+            "lag_p99_ms": report.lag.percentile(99),
+            "bottleneck": report.generator_was_bottleneck,
         },
     }

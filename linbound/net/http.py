@@ -1,5 +1,8 @@
 """Serves a Twisted `Site` on streams, and limits what each connection may cost."""
 
+# Twisted's HTTP classes have no annotations.
+# mypy: allow-untyped-calls
+
 from collections.abc import Callable, Container, Iterable
 from functools import partial
 from io import BytesIO
@@ -162,13 +165,17 @@ class HTTPServer:
         """Close every port and connection, after a moment for what was written to go."""
         await self.stop_listening()
         connections = list(self.connections)
-        deadline = self.clock.callLater(GOODBYE_SECONDS, lambda: [c.close() for c in connections])
+        deadline = self.clock.callLater(GOODBYE_SECONDS, self._close_all)
         for connection in connections:
             connection.loseConnection()
         for connection in connections:
             await connection.lost
         if deadline.active():
             deadline.cancel()
+
+    def _close_all(self) -> None:
+        for connection in self.connections:
+            connection.close()
 
 
 class _HTTPFactory(Factory):

@@ -33,6 +33,7 @@ class WebRequest(HTTPRequest):
     """Every answer bears the security headers, and is written only as fast as it is read."""
 
     visitor: Visitor
+    _unsent: memoryview
 
     def process(self) -> None:
         self.connection.made_progress()

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from http import HTTPStatus
 
 from twisted.internet.task import Clock
 from twisted.trial.unittest import SynchronousTestCase, TestCase
@@ -37,7 +38,10 @@ print(json.dumps([
     for each, udp in pings.items()
 ]))
 """
-SERVED, REFUSED = [200, 101, True], [307, 403, False]
+SERVED, REFUSED = (
+    [HTTPStatus.OK, HTTPStatus.SWITCHING_PROTOCOLS, True],
+    [HTTPStatus.TEMPORARY_REDIRECT, HTTPStatus.FORBIDDEN, False],
+)
 
 
 class ContainerTests(TestCase):

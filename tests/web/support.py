@@ -1,5 +1,6 @@
 """Bare HTTP and WebSocket clients, which send exactly the bytes that a test gives them."""
 
+from http import HTTPStatus
 from typing import NamedTuple
 
 from twisted.internet import reactor
@@ -109,7 +110,7 @@ async def fetch(test, daemon, path, headers=None, method="GET", tls=False):
 async def open_socket(test, daemon, game="linbound", headers=None, tls=False):
     stream = await dial(test, daemon, tls)
     stream.ask(f"/ws/{game}", UPGRADE | (headers or {}))
-    test.assertEqual((await stream.response()).status, 101)
+    test.assertEqual((await stream.response()).status, HTTPStatus.SWITCHING_PROTOCOLS)
     return stream
 
 

@@ -95,7 +95,9 @@ class CarrierTests(TestCase):
         token, other_token = await open_connection(leaver), await open_connection(other)
         junk = bytes(leaver.frames.send_data(b"LB"))
         first = leaver.frames.send_data(ping(token)) + junk
-        leaver.transport.write(bytes(first + leaver.frames.close(1000) + junk))
+        leaver.transport.write(
+            bytes(first + leaver.frames.close(CloseReason.NORMAL_CLOSURE) + junk)
+        )
         other.send(ping(other_token, b"still here"))
         self.assertTrue((await other.receive()).endswith(b"still here"))
         await leaver.lost
@@ -158,7 +160,7 @@ class CarrierTests(TestCase):
         """When the client closes, so does its peer, and sending to that does no harm."""
         stream = await self.connect()
         peer = self.peer(await open_connection(stream))
-        stream.transport.write(bytes(stream.frames.close(1000)))
+        stream.transport.write(bytes(stream.frames.close(CloseReason.NORMAL_CLOSURE)))
         await eventually(lambda: peer.send(b"late") or peer.closed)
         self.assertEqual((peer.encrypted, len(self.daemon.limiter)), (self.tls, 0))
 
@@ -307,4 +309,12 @@ class VisitorTests(TestCase):
                 (await fetch(self, daemon, "/ws/linbound", UPGRADE | forwarded(address))).status
                 for address in addresses
             ]
-            self.assertEqual(statuses, [101, 101, 429, 101])
+            self.assertEqual(
+                statuses,
+                [
+                    HTTPStatus.SWITCHING_PROTOCOLS,
+                    HTTPStatus.SWITCHING_PROTOCOLS,
+                    HTTPStatus.TOO_MANY_REQUESTS,
+                    HTTPStatus.SWITCHING_PROTOCOLS,
+                ],
+            )

@@ -1,5 +1,8 @@
 """The resources on the metrics port."""
 
+# Twisted's HTTP classes have no annotations.
+# mypy: allow-untyped-calls
+
 from collections.abc import Awaitable, Callable, Container
 from http import HTTPStatus
 

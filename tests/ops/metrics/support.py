@@ -1,5 +1,7 @@
 """Asking the metrics port."""
 
+from http import HTTPStatus
+
 import treq
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -13,7 +15,7 @@ async def fetch(port, path, method="GET", headers=None):
 async def scrape(port):
     """Each sample's value, by its name without the prefix, and its label if it has one."""
     status, text = await fetch(port, "/metrics")
-    assert status == 200
+    assert status == HTTPStatus.OK
     samples = [each for family in text_string_to_metric_families(text) for each in family.samples]
     assert all(each.name.startswith("linbound_") for each in samples)
     return {

@@ -4,6 +4,7 @@ import re
 import socket
 import sqlite3
 from contextlib import closing
+from http import HTTPStatus
 from pathlib import Path
 from threading import Event
 
@@ -109,23 +110,32 @@ class HealthTests(MetricsCase):
     async def test_failing_database(self):
         """Health turns from 200 to 503 when transactions fail."""
         self.start()
-        self.assertEqual(await fetch(self.port, "/health"), (200, "ok\n"))
+        self.assertEqual(await fetch(self.port, "/health"), (HTTPStatus.OK, "ok\n"))
         with closing(sqlite3.connect(self.daemon.state.folder / FILE_NAME)) as database:
             database.execute("ALTER TABLE accounts RENAME TO lost")
         with self.assertRaises(Refusal):
             await connect_client(self, self.game_port, "ann")
-        self.assertEqual(await fetch(self.port, "/health"), (503, "the database is failing\n"))
+        self.assertEqual(
+            await fetch(self.port, "/health"),
+            (HTTPStatus.SERVICE_UNAVAILABLE, "the database is failing\n"),
+        )
         self.assertEqual((await scrape(self.port))["database_failures_total"], 1)
 
     async def test_lost_database(self):
         """The check itself finds that the database has been deleted or emptied."""
         self.start()
         (self.daemon.state.folder / FILE_NAME).unlink()
-        self.assertEqual(await fetch(self.port, "/health"), (503, "the database is failing\n"))
+        self.assertEqual(
+            await fetch(self.port, "/health"),
+            (HTTPStatus.SERVICE_UNAVAILABLE, "the database is failing\n"),
+        )
         self.start(f"daemon.database={(url := postgres().new_database())}")
         with psycopg.connect(url) as connection:
             connection.execute("DROP SCHEMA public CASCADE")
-        self.assertEqual(await fetch(self.port, "/health"), (503, "the database is failing\n"))
+        self.assertEqual(
+            await fetch(self.port, "/health"),
+            (HTTPStatus.SERVICE_UNAVAILABLE, "the database is failing\n"),
+        )
 
     async def test_draining(self):
         """A daemon that waits for its last match is no place to send players."""
@@ -134,7 +144,10 @@ class HealthTests(MetricsCase):
         lobby = self.daemon.linbound.lobby
         self.patch(lobby, "drained", Deferred())  # The daemon's own would stop trial's reactor.
         lobby.drain()
-        self.assertEqual(await fetch(self.port, "/health"), (503, "the daemon is stopping\n"))
+        self.assertEqual(
+            await fetch(self.port, "/health"),
+            (HTTPStatus.SERVICE_UNAVAILABLE, "the daemon is stopping\n"),
+        )
 
     async def test_stopping(self):
         """While the last writes finish, health is 503."""
@@ -143,7 +156,10 @@ class HealthTests(MetricsCase):
         self.addCleanup(written.set)
         self.daemon.state.worker.run(written.wait)
         stopped = self.daemon.stopService()
-        self.assertEqual(await fetch(self.port, "/health"), (503, "the daemon is stopping\n"))
+        self.assertEqual(
+            await fetch(self.port, "/health"),
+            (HTTPStatus.SERVICE_UNAVAILABLE, "the daemon is stopping\n"),
+        )
         written.set()
         await stopped
 
@@ -172,9 +188,15 @@ class PortTests(MetricsCase):
     async def test_other_requests(self):
         """An unknown path is told the right ones, and only reading is allowed."""
         self.start()
-        self.assertEqual(await fetch(self.port, "/"), (404, "Try /metrics or /health\n"))
-        self.assertEqual((await fetch(self.port, "/metrics", "DELETE"))[0], 405)
-        self.assertEqual(await fetch(self.port, "/health?from=monitor", "HEAD"), (200, ""))
+        self.assertEqual(
+            await fetch(self.port, "/"), (HTTPStatus.NOT_FOUND, "Try /metrics or /health\n")
+        )
+        self.assertEqual(
+            (await fetch(self.port, "/metrics", "DELETE"))[0], HTTPStatus.METHOD_NOT_ALLOWED
+        )
+        self.assertEqual(
+            await fetch(self.port, "/health?from=monitor", "HEAD"), (HTTPStatus.OK, "")
+        )
 
     async def test_bounds(self):
         """A connection past the cap is closed, and so is one that sends too much."""
@@ -185,7 +207,7 @@ class PortTests(MetricsCase):
         first.transport.write(b"POST /health HTTP/1.1\r\nContent-Length: 999999\r\n\r\n")
         first.transport.write(bytes(MAX_REQUEST_BYTES))
         await until(lambda: first.closed)
-        self.assertEqual((await fetch(self.port, "/health"))[0], 200)
+        self.assertEqual((await fetch(self.port, "/health"))[0], HTTPStatus.OK)
 
 
 class HostTests(MetricsCase):
@@ -197,9 +219,9 @@ class HostTests(MetricsCase):
         """A rebound name or a tunnel's public address is refused, unless the host lists it."""
         self.start("metrics.allowed_hosts=Games.Example.org, 2001:db8::1")
         for host in "evil.example:6590", "203.0.113.7", "a b":
-            self.assertEqual(await self.statuses(host), {403}, host)
+            self.assertEqual(await self.statuses(host), {HTTPStatus.FORBIDDEN}, host)
         for host in "localhost:1", "10.0.0.5", "den", "games.example.org:6590", "[2001:db8::1]":
-            self.assertEqual(await self.statuses(host), {200}, host)
+            self.assertEqual(await self.statuses(host), {HTTPStatus.OK}, host)
 
     def test_bad_host(self):
         """A URL or a port in the list stops the start."""
