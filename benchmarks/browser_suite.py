@@ -25,11 +25,12 @@ from tools.write_events import as_decoded
 LARGEST_MAP = "canyon"
 SCREENS = {"1,280 x 720": (1280, 720, 1), "a phone, 390 x 844 at double density": (390, 844, 2)}
 _TURNS = 24
+_GAME_PATH = "/games/linbound/"
 _ARGUMENTS = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
 
 # Reading a pixel back makes Chromium paint now what it would otherwise put off.
 _SHOW = """async ({events, rows, ...options}) => {
-  const { BattleView } = await import("/battle/view.js");
+  const { BattleView } = await import("/games/linbound/battle/view.js");
   const schedule = requestAnimationFrame;
   window.costs = [];
   window.requestAnimationFrame = (draw) => schedule((now) => {
@@ -126,6 +127,8 @@ def open_blank_page(
             )
         elif path.startswith("/maps/"):
             route.fulfill(path=game_map.pictures[path.rpartition("/")[2]])
+        elif path.startswith(_GAME_PATH):
+            route.fulfill(path=f"{files('linbound.battle')}/page/{path.removeprefix(_GAME_PATH)}")
         else:
             route.fulfill(path=f"{files('linbound.web')}/static{path}")
 

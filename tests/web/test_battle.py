@@ -10,7 +10,7 @@ from tests.web.players import Person
 _HOST = """async (room) => {
   const { Connection } = await import("/wire/connection.js");
   const { Code, PROTOCOL_VERSION } = await import("/wire/events.js");
-  const { BattleView } = await import("/battle/view.js");
+  const { BattleView } = await import("/games/linbound/battle/view.js");
   const connection = new Connection();
   const ask = (code, ...fields) => connection.request(code, fields);
   const answer = (code, ...fields) => connection.request(code, fields, { responseId: prompt });

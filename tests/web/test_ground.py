@@ -7,9 +7,9 @@ from tests.support.daemons import start_daemon
 
 # Green ground in the lower half, under a sky of some colour.
 _PAINT = """async (sky) => {
-  const { Ground } = await import("/battle/ground.js");
-  const { Mask } = await import("/battle/mask.js");
-  const { sheet } = await import("/battle/pen.js");
+  const { Ground } = await import("/games/linbound/battle/ground.js");
+  const { Mask } = await import("/games/linbound/battle/mask.js");
+  const { sheet } = await import("/app/art/pen.js");
   const paint = sheet(16, 16);
   paint.fillStyle = sky;
   paint.fillRect(0, 0, 16, 8);

@@ -1,7 +1,6 @@
 // A player's figure, in what the player wears.
 
-import { colourOf, GOLD, INK, Pen, WHITE } from "../../battle/pen.js";
-import { drawing } from "./pictures.js";
+import { colourOf, drawing, GOLD, INK, Pen, WHITE } from "./pen.js";
 import { drawWorn, shirt } from "./wardrobe.js";
 
 /** @typedef {Partial<Record<string, string>>} Worn Items by slot. */

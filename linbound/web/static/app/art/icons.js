@@ -1,5 +1,7 @@
 // Line icons, each in a square of 24.
 
+import { svg } from "../ui/dom.js";
+
 const OUTLINES = {
   play: "M12 5a7 7 0 1 0 .01 0M12 2v6M12 16v6M2 12h6M16 12h6",
   shop: "M5 8h14l1 12H4ZM9 11V7a3 3 0 0 1 6 0v4",
@@ -27,11 +29,12 @@ const OUTLINES = {
 
 /** @param {IconName} name @param {string} [label] Without one, it is only decoration. */
 export function icon(name, label) {
-  const namespace = "http://www.w3.org/2000/svg";
-  const svg = document.createElementNS(namespace, "svg");
-  svg.setAttribute("viewBox", "0 0 24 24");
-  svg.classList.add("icon", `icon-${name}`);
-  Object.assign(svg, label ? { role: "img", ariaLabel: label } : { ariaHidden: "true" });
-  svg.appendChild(document.createElementNS(namespace, "path")).setAttribute("d", OUTLINES[name]);
-  return svg;
+  const picture = lineIcon(OUTLINES[name]);
+  picture.classList.add("icon", `icon-${name}`);
+  return Object.assign(picture, label && { role: "img", ariaLabel: label, ariaHidden: null });
+}
+
+/** An icon with no styles of its own. @param {string} outline In the notation of SVG. */
+export function lineIcon(outline) {
+  return svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: outline }));
 }

@@ -1,9 +1,9 @@
 // The shop's items, drawn on a figure whose head is a disc of radius 20 about the origin.
 // A flag's origin is the top of its pole.
 
-import { colourOf, GOLD, INK, STEEL, WHITE } from "../../battle/pen.js";
+import { colourOf, GOLD, INK, STEEL, WHITE } from "./pen.js";
 
-/** @import { Pen } from "../../battle/pen.js" */
+/** @import { Pen } from "./pen.js" */
 /** @typedef {(pen: Pen) => void} Drawing */
 
 const RED = "#f4564e";

@@ -8,7 +8,7 @@ import { field } from "../ui/controls.js";
 import { askFor, confirmThat } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { attempt, toast } from "../ui/toasts.js";
-import { bringFavourite } from "./quick-play.js";
+import { bringChoice } from "./quick-play.js";
 
 /** @param {string} argument The N of `#room=N`. */
 export function followInvitation(argument) {
@@ -33,7 +33,7 @@ export async function goToRoom(number, watching = false) {
 async function knock(way) {
   try {
     await enterRoom(way);
-    if (!way.watching) bringFavourite();
+    if (!way.watching) bringChoice();
     goHome();
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;

@@ -1,20 +1,15 @@
 // Starting a match without arranging a room.
 
 import { Code } from "../../wire/events.js";
+import { gamePage } from "../games/index.js";
 import { queue, room } from "../state/room.js";
-import { mobileChoices, send } from "../state/server.js";
+import { send } from "../state/server.js";
 import { recall } from "../state/storage.js";
 import { attempt } from "../ui/toasts.js";
 
-/** The mobile last chosen in this browser, or the server's first. */
-export function favouriteMobile() {
-  const names = mobileChoices();
-  return names.find((name) => name === recall("mobile")) ?? names[0];
-}
-
 /** For a seat that has just been taken. */
-export function bringFavourite() {
-  if (recall("mobile")) attempt(() => send(Code.MOBILE, favouriteMobile()));
+export function bringChoice() {
+  attempt(gamePage().lobby.bringChoice);
 }
 
 export function favouriteStrength() {
@@ -22,11 +17,11 @@ export function favouriteStrength() {
 }
 
 export function playComputer(strength = favouriteStrength()) {
-  return send(Code.QUICK_MATCH, "computer", favouriteMobile(), strength);
+  return send(Code.QUICK_MATCH, "computer", gamePage().lobby.choice(), strength);
 }
 
 export async function joinQueue() {
-  await send(Code.QUICK_MATCH, "join", favouriteMobile());
+  await send(Code.QUICK_MATCH, "join", gamePage().lobby.choice());
   if (!room.value && !queue.value) queue.set({ since: performance.now(), offer: "" });
 }
 

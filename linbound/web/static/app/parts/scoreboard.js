@@ -1,6 +1,5 @@
 // Who won a match, and what each player got.
 
-import { framedMobile } from "../art/pictures.js";
 import { isMe } from "../state/account.js";
 import { gold, row, table } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
@@ -12,15 +11,20 @@ import { playerName } from "./player.js";
 
 /** @param {Match} match @param {Results} results */
 export function scoreboard(match, { players }) {
+  const { columns, playerPicture } = match.game.results;
+  const scores = Object.values(columns);
+  const [merit = () => 0] = scores;
   const rows = players
-    .toSorted((one, other) => Number(other.won) - Number(one.won) || other.damage - one.damage)
-    .map(({ login, team, won, damage, gold: earned, points }) => {
+    .toSorted((one, other) => Number(other.won) - Number(one.won) || merit(other) - merit(one))
+    .map((player) => {
+      const { login, won } = player;
       const computer = match.seats.some((seat) => seat.login === login && seat.strength);
-      const picture = framedMobile(match.mobiles.get(login) ?? "random", 40, team);
       const name = computer ? h("b", {}, login) : playerName(login);
-      const who = h("span", "person", picture, name, won && h("span", "tag good", "Won"));
-      const pay = computer ? ["–", "–"] : [gold(signed(earned)), signed(points)];
-      return row([who, figure(damage), ...pay], isMe(login) ? "own" : "");
+      const tag = won && h("span", "tag good", "Won");
+      const who = h("span", "person", playerPicture(match, player), name, tag);
+      const figures = scores.map((score) => figure(score(player)));
+      const pay = computer ? ["–", "–"] : [gold(signed(player.gold)), signed(player.points)];
+      return row([who, ...figures, ...pay], isMe(login) ? "own" : "");
     });
-  return rows.length > 0 && table(["Player", "Damage", "Gold", "Points"], rows);
+  return rows.length > 0 && table(["Player", ...Object.keys(columns), "Gold", "Points"], rows);
 }

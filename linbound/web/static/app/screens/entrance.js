@@ -1,6 +1,6 @@
 // The first page: play as a guest, log in or sign up.
 
-import { scenery } from "../art/scenery.js";
+import { currentGameId, loadCover } from "../games/index.js";
 import { insecureNotice, passwordField, signUpFields } from "../parts/account.js";
 import { playComputer } from "../parts/quick-play.js";
 import { otherGames } from "../parts/sharing.js";
@@ -50,7 +50,9 @@ export function stopped(why) {
 /** @param {Child} card */
 function outdoors(card) {
   const logo = h("h1", {}, h("img", { src: "/app/art/logo.svg", alt: "LinBound" }));
-  return h("main", "entrance", scenery(), logo, card, otherWorlds(), otherGames());
+  const backdrop = h("div", "backdrop");
+  loadCover().then((cover) => fill(backdrop, cover?.()), reportError);
+  return h("main", "entrance", backdrop, logo, card, otherWorlds(), otherGames());
 }
 
 /** @param {HTMLElement} card @param {Admission} admission @param {string} way */
@@ -88,7 +90,9 @@ function guestForm() {
     enter,
     field("Your name", "name", { autocomplete: "username", enterKeyHint: "go" }),
     submit("Play", BIG),
-    !route.value.name && submit("Battle a computer right now", "button", "computer"),
+    currentGameId() &&
+      !route.value.name &&
+      submit("Battle a computer right now", "button", "computer"),
   );
 }
 

@@ -3,12 +3,12 @@
 import { Code } from "../../wire/events.js";
 import { avatar, portrait } from "../art/avatar.js";
 import { icon } from "../art/icons.js";
-import { mobilePicture } from "../art/pictures.js";
+import { gamePage } from "../games/index.js";
 import { playerName } from "../parts/player.js";
 import { isMe, refreshMe } from "../state/account.js";
 import { Cell } from "../state/cell.js";
 import { linkTo } from "../state/route.js";
-import { game, on, only, send } from "../state/server.js";
+import { on, only, send } from "../state/server.js";
 import { lookUpWorn } from "../state/wardrobe.js";
 import { button, field, form, panel, submit } from "../ui/controls.js";
 import { confirmThat } from "../ui/dialogs.js";
@@ -69,9 +69,10 @@ function outside(invitations, act) {
     ),
   );
   const text = "A guild has its own chat. Create one, or ask a guild's leader to invite you.";
-  const mobiles = only(game.arsenal, "MobileInfo").map(({ mobile }) => mobilePicture(mobile, 110));
+  const figures = gamePage().parade(110);
+  const parade = figures.length > 0 && h("div", "stand parade", figures);
   return [
-    panel("stack", h("div", "stand parade", mobiles), crest("You are in no guild", text), found),
+    panel("stack", parade, crest("You are in no guild", text), found),
     offers.length > 0 && panel("stack", h("h2", {}, "Invitations"), h("ul", "members", offers)),
   ];
 }

@@ -45,7 +45,7 @@ export const SCREENS = {
 const PLAY = {
   lobby: { title: "Lobby", load: () => import("./lobby.js") },
   room: { title: "Room", load: () => import("./room.js") },
-  battle: { title: "Battle", fillsWindow: true, load: () => import("./battle.js") },
+  match: { title: "Battle", fillsWindow: true, load: () => import("./match.js") },
   results: { title: "Results", load: () => import("./results.js") },
 };
 
@@ -57,7 +57,7 @@ export function mayOpen({ roles }) {
 /** A screen is shown anew when its subject changes. @returns {{screen: Screen, subject: unknown}} */
 export function chooseScreen() {
   const { name, argument } = route.value;
-  if (match.value) return { screen: PLAY.battle, subject: match.value };
+  if (match.value) return { screen: PLAY.match, subject: match.value };
   if (Object.hasOwn(SCREENS, name) && mayOpen(SCREENS[name])) {
     return { screen: SCREENS[name], subject: argument };
   }

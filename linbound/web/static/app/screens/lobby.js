@@ -1,31 +1,26 @@
 // The lobby: quick ways into a match, the live room list, and the address to share.
 
 import { icon } from "../art/icons.js";
-import { mapPicture, mobilePicture } from "../art/pictures.js";
+import { currentGameId, describeSetup, gamePage } from "../games/index.js";
 import { goToRoom } from "../parts/joining.js";
-import { mobileFacts, mobileTiles } from "../parts/mobiles.js";
 import * as quick from "../parts/quick-play.js";
 import { otherGames, qrCode, shareLink } from "../parts/sharing.js";
 import { me, refreshMe } from "../state/account.js";
 import { Cell } from "../state/cell.js";
 import { createRoom, queue } from "../state/room.js";
 import { RoomList } from "../state/room-list.js";
-import { mapTitle } from "../state/server.js";
 import { remember } from "../state/storage.js";
 import { button, field, heading, pager, panel, tabs } from "../ui/controls.js";
-import { askFor, closeDialog, openDialog } from "../ui/dialogs.js";
+import { askFor } from "../ui/dialogs.js";
 import { h, live } from "../ui/dom.js";
-import { ROOM_TYPES, STRENGTHS, titled } from "../ui/words.js";
+import { STRENGTHS } from "../ui/words.js";
 
 /** @import { RoomListed } from "../../wire/events.js" */
 
 /** @param {AbortSignal} signal */
 export async function show(signal) {
-  const list = new RoomList(signal);
   // Leaving a match early changes the gold without any results.
-  await Promise.all([list.turnTo(0), refreshMe()]);
-  const create = button([icon("plus"), "Create a room"], askForRoom);
-  const rooms = live(signal, [list.rooms], h("div", "room-list"), () => roomList(list));
+  const [play] = await Promise.all([currentGameId() ? waysToPlay(signal) : noGames(), refreshMe()]);
   const words = [
     h("h2", {}, "Bring your friends"),
     h("p", "note", "They scan this code or open the link. There is nothing to install."),
@@ -33,23 +28,28 @@ export async function show(signal) {
   return h(
     "div",
     "lobby",
-    hero(signal),
-    panel("rooms", heading("Rooms", create), rooms),
+    play,
     panel("share", qrCode(), h("div", {}, words, shareLink()), otherGames()),
   );
 }
 
 /** @param {AbortSignal} signal */
+async function waysToPlay(signal) {
+  const list = new RoomList(signal);
+  await list.turnTo(0);
+  const create = button([icon("plus"), "Create a room"], askForRoom);
+  const rooms = live(signal, [list.rooms], h("div", "room-list"), () => roomList(list));
+  return [hero(signal), panel("rooms", heading("Rooms", create), rooms)];
+}
+
+function noGames() {
+  return panel("empty no-games", h("p", "note", "This server has no game to play in a room."));
+}
+
+/** @param {AbortSignal} signal */
 function hero(signal) {
-  const mobile = new Cell(quick.favouriteMobile());
   const strength = new Cell(quick.favouriteStrength());
-  const pick = live(signal, [mobile], h("div", "pick"), () => {
-    const label = h("span", {}, titled(mobile.value), h("small", {}, "Change"));
-    const ariaLabel = `Change mobile: ${titled(mobile.value)}`;
-    return button([mobilePicture(mobile.value, 132), label], () => askForMobile(signal, mobile), {
-      ariaLabel,
-    });
-  });
+  const pick = gamePage().lobby.choicePicker(signal, () => queue.value && quick.joinQueue());
   const strengths = live(signal, [strength], h("div"), () =>
     tabs("Computer's strength", STRENGTHS, strength.value, (value) => {
       remember("strength", value);
@@ -88,21 +88,6 @@ function quickMatch() {
   ];
 }
 
-/** @param {AbortSignal} signal @param {Cell<string>} mobile */
-function askForMobile(signal, mobile) {
-  const choose = (/** @type {string} */ name) => {
-    remember("mobile", name);
-    mobile.set(name);
-    return queue.value && quick.joinQueue();
-  };
-  const picker = live(signal, [mobile], h("div", "stack"), () => [
-    mobileTiles(mobile.value, "", choose),
-    mobileFacts(mobile.value),
-  ]);
-  const done = h("div", "actions", button("Done", closeDialog, "button primary"));
-  openDialog("Your mobile", picker, done).classList.add("wide");
-}
-
 function askForRoom() {
   const fields = [
     field("Room name", "name", { defaultValue: `${me.value.login}'s room` }),
@@ -110,7 +95,7 @@ function askForRoom() {
   ];
   askFor("Create a room", fields, "Create", async ({ name, password }) => {
     await createRoom(name.trim(), password);
-    quick.bringFavourite();
+    quick.bringChoice();
   });
 }
 
@@ -119,7 +104,7 @@ function roomList(list) {
   const rooms = [...list.rooms.value.values()].sort((one, other) => one.number - other.number);
   if (!rooms.length) {
     const text = h("p", "note", "No rooms are open. Create one, and invite whom you like.");
-    return h("div", "empty", mobilePicture("sheep", 84), text);
+    return h("div", "empty", gamePage().mascot(84), text);
   }
   return [
     h("ul", {}, rooms.map(roomCard)),
@@ -129,6 +114,7 @@ function roomList(list) {
 
 /** @param {RoomListed} room */
 function roomCard({ number, name, hasPassword, status, type, map, players, seats, spectators }) {
+  const game = gamePage();
   const playing = status === "playing";
   /** @param {string} verb @param {boolean} watching @param {string} className */
   const enter = (verb, watching, className) =>
@@ -137,7 +123,7 @@ function roomCard({ number, name, hasPassword, status, type, map, players, seats
     "div",
     "about",
     h("h3", { title: name }, hasPassword && icon("lock", "Needs a password"), h("bdi", {}, name)),
-    h("small", {}, `${ROOM_TYPES[type] ?? type} · ${mapTitle(map)}`),
+    h("small", {}, describeSetup(game, type, map).join(" · ")),
     h(
       "small",
       "crowd",
@@ -151,5 +137,5 @@ function roomCard({ number, name, hasPassword, status, type, map, players, seats
     !playing && players < seats && enter("Join", false, "button primary small"),
     enter("Watch", true, "button small"),
   ];
-  return h("li", "room-card", mapPicture(map), about, h("div", "ways", ways));
+  return h("li", "room-card", game.lobby.roomPicture(map), about, h("div", "ways", ways));
 }

@@ -3,7 +3,7 @@
 import { Cell, watch } from "../state/cell.js";
 import { site } from "../state/server.js";
 import { button, heading, panel, tabs } from "../ui/controls.js";
-import { fill, h, live } from "../ui/dom.js";
+import { fill, h, live, loadStyles } from "../ui/dom.js";
 import { counted } from "../ui/words.js";
 import { addUser, announce, drain, makeCode } from "./operator/actions.js";
 import { auditList, playerList, reportList, roomList, sanctionList } from "./operator/lists.js";
@@ -20,10 +20,7 @@ const TABS = {
   audit: "Audit",
 };
 
-const href = new URL("operator/operator.css", import.meta.url).href;
-const styled = new Promise((onload) => {
-  document.head.append(h("link", { rel: "stylesheet", href, onload, onerror: onload }));
-});
+const styled = loadStyles(import.meta.resolve("./operator/operator.css"));
 
 /** @param {AbortSignal} signal */
 export async function show(signal) {

@@ -3,18 +3,18 @@
 import { Code } from "../../wire/events.js";
 import { avatar } from "../art/avatar.js";
 import { icon } from "../art/icons.js";
-import { framedMobile } from "../art/pictures.js";
+import { describeSetup, gamePage } from "../games/index.js";
 import { levelBar } from "../parts/level.js";
 import { playerName } from "../parts/player.js";
 import { Cell } from "../state/cell.js";
 import { linkTo } from "../state/route.js";
-import { ask, list, mapTitle, only, send } from "../state/server.js";
+import { ask, list, only, send } from "../state/server.js";
 import { wornBy } from "../state/wardrobe.js";
-import { gold, heading, pager, panel, row, table } from "../ui/controls.js";
+import { gold, heading, pager, panel } from "../ui/controls.js";
 import { h, live } from "../ui/dom.js";
-import { figure, moment, ROOM_TYPES, share, signed, titled } from "../ui/words.js";
+import { figure, moment, share, signed } from "../ui/words.js";
 
-/** @import { Career, MobileRecord, PastMatch } from "../../wire/events.js" */
+/** @import { Career, PastMatch } from "../../wire/events.js" */
 
 /** @param {AbortSignal} signal @param {string} login Empty for oneself. */
 export async function show(signal, login) {
@@ -24,7 +24,6 @@ export async function show(signal, login) {
     history(signal, login),
   ]);
   const [career] = only(rows, "Career");
-  const records = only(rows, "MobileRecord");
   const guild =
     player.guild && h("a", { href: linkTo("guild", player.guild) }, icon("guild"), player.guild);
   const about = h("div", "stack", heading(playerName(player.login), guild), levelBar(career));
@@ -34,34 +33,24 @@ export async function show(signal, login) {
     "stack",
     panel("career", figurine, about, totals(career)),
     panel("stack", heading("Matches"), matches),
-    records.length > 0 && panel("stack", heading("Mobiles"), mobiles(records)),
+    gamePage().profile.panels(rows),
   );
 }
 
 /** @param {Career} career */
-function totals({ rated, rating, points, games, wins, hits, shots, damage, kills }) {
+function totals(career) {
+  const { rated, rating, points, games, wins } = career;
   const figures = {
     Rating: rated ? figure(rating) : "–",
     Points: figure(points),
     Games: figure(games),
     Won: share(wins, games),
-    Accuracy: share(hits, shots),
-    Damage: figure(damage),
-    Kills: figure(kills),
+    ...gamePage().profile.totals(career),
   };
   const entries = Object.entries(figures).map(([name, value]) =>
     h("div", {}, h("dt", {}, name), h("dd", {}, value)),
   );
   return h("dl", "totals", entries);
-}
-
-/** @param {MobileRecord[]} records */
-function mobiles(records) {
-  const rows = records.map(({ mobile, games, wins, hits, shots, damage }) => {
-    const name = h("span", "person", framedMobile(mobile, 36), titled(mobile));
-    return row([name, figure(games), share(wins, games), share(hits, shots), figure(damage)]);
-  });
-  return table(["Mobile", "Games", "Won", "Accuracy", "Damage"], rows);
 }
 
 /** @param {AbortSignal} signal @param {string} login */
@@ -88,7 +77,8 @@ function pastMatch(match) {
   const { won, deserted, team, paidPercent } = match;
   const foes = match.players.filter((player) => player.team !== team).map(({ login }) => login);
   const result = h("span", won ? "tag good" : "tag hot", deserted ? "Left" : won ? "Won" : "Lost");
-  const where = `${ROOM_TYPES[match.roomType] ?? match.roomType} · ${mapTitle(match.map)} · ${moment(match.finishedAt)}`;
+  const game = gamePage();
+  const where = [...describeSetup(game, match.roomType, match.map), moment(match.finishedAt)];
   const pay = [
     `${signed(match.points)} points`,
     match.rated && `${signed(match.rating)} rating`,
@@ -97,12 +87,12 @@ function pastMatch(match) {
   return h(
     "li",
     "past-match",
-    framedMobile(match.mobile, 44, team),
+    game.profile.matchPicture(match),
     h(
       "span",
       "who",
       h("b", {}, result, foes.length > 0 && ` against ${foes.join(", ")}`),
-      h("small", {}, where),
+      h("small", {}, where.join(" · ")),
     ),
     h("span", "who pay", gold(signed(match.gold)), h("small", {}, pay.filter(Boolean).join(" · "))),
     match.matchId

@@ -1,15 +1,15 @@
 // A past match, shown by the code that shows a live one.
 
-import { BattleView } from "../../battle/view.js";
 import { decodeEvent } from "../../wire/decode.js";
 import { decodeMessages } from "../../wire/envelope.js";
 import { Code } from "../../wire/events.js";
 import { icon } from "../art/icons.js";
+import { gamePage } from "../games/index.js";
 import { scoreboard } from "../parts/scoreboard.js";
 import { shareLink } from "../parts/sharing.js";
 import { Match } from "../state/room.js";
 import { goHome, linkTo } from "../state/route.js";
-import { fetchGround, game, list, mapTitle, only } from "../state/server.js";
+import { list, only } from "../state/server.js";
 import { button, iconButton } from "../ui/controls.js";
 import { closeDialog, openDialog } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
@@ -20,25 +20,20 @@ import { verdict } from "../ui/words.js";
 /** @param {AbortSignal} signal @param {string} id */
 export async function show(signal, id) {
   const events = await fetchReplay(id);
-  const match = new Match(id, only(events, "RoomSettings")[0], only(events, "Seat"));
+  const game = gamePage();
+  const match = new Match(game, id, only(events, "RoomSettings")[0], only(events, "Seat"));
   const start = events.findIndex(({ event }) => event === "MatchStarted");
-  for (const event of events.slice(start)) match.apply(event, 0);
+  for (const event of events.slice(start)) match.apply(event);
 
   const container = h("div", "arena");
-  /** @type {BattleView | undefined} */
-  let view;
+  let showing = new AbortController();
   const play = () => {
     closeDialog();
-    view?.destroy();
-    const { settings, seats } = match;
-    const options = { me: null, settings, seats, arsenal: game.arsenal, mask: fetchGround };
-    view = new BattleView(container, {
-      ...options,
-      replay: true,
-      onFinished: finish,
-      onLeave: goHome,
-    });
-    for (const event of match.events.value) view.feed(event);
+    showing.abort();
+    showing = new AbortController();
+    container.replaceChildren();
+    const host = { replay: true, onFinished: finish, onLeave: goHome };
+    return game.showMatch(showing.signal, container, match, host);
   };
   /** @param {Results} results */
   const finish = (results) => {
@@ -49,11 +44,11 @@ export async function show(signal, id) {
       h("div", "actions", next),
     ).classList.add("wide");
   };
-  if (!signal.aborted) play();
   signal.addEventListener("abort", () => {
-    view?.destroy();
+    showing.abort();
     closeDialog();
   });
+  if (!signal.aborted) await play();
 
   const share = () => openDialog("Share this replay", shareLink(linkTo("replay", id)));
   const bar = h(
@@ -63,7 +58,7 @@ export async function show(signal, id) {
       "h2",
       {},
       match.seats.map(({ login }) => login).join(", "),
-      h("small", {}, mapTitle(match.settings.map)),
+      h("small", {}, game.mapTitle(match.settings.map)),
     ),
     button([icon("link"), "Share"], share, "button small"),
     iconButton("close", "Close the replay", goHome),

@@ -12,8 +12,6 @@ import { button, field, form, submit } from "../ui/controls.js";
 import { openDialog } from "../ui/dialogs.js";
 import { h, live } from "../ui/dom.js";
 import { sentenceFor } from "../ui/toasts.js";
-import { itemsPanel, mobilePanel } from "./room/kit.js";
-import { settingsPanel } from "./room/settings.js";
 import { teamsPanel } from "./room/teams.js";
 
 /** @import { Room } from "../state/room.js" */
@@ -29,13 +27,13 @@ export function show(signal) {
     button([icon("link"), "Invite"], openInvitation),
     button([icon("leave"), "Leave"], leaveRoom),
   ];
-  const playing = Boolean(here.mySeat);
+  const { mainPanels, sidePanels } = here.game.room;
   return h(
     "div",
     "room",
     h("header", "heading", title, tools),
-    h("div", "column", teamsPanel(signal, here), playing && mobilePanel(signal, here)),
-    h("div", "column", settingsPanel(signal, here), playing && itemsPanel(signal, here)),
+    h("div", "column", teamsPanel(signal, here), mainPanels(signal, here)),
+    h("div", "column", sidePanels(signal, here)),
     starter(signal, here),
   );
 }

@@ -2,6 +2,7 @@
 
 import { Code } from "../../wire/events.js";
 import { avatar, wornPicture } from "../art/avatar.js";
+import { allGamePages } from "../games/index.js";
 import { me, refreshMe } from "../state/account.js";
 import { Cell } from "../state/cell.js";
 import { ask, list, send } from "../state/server.js";
@@ -29,15 +30,6 @@ const PERIODS = [
   ["year", "A year"],
   ["forever", "For good"],
 ];
-/** @type {Record<string, string>} Each is worded so that more is better. */
-const EFFECTS = {
-  energy: "Life",
-  delay: "Speed",
-  item_delay: "Item speed",
-  pit: "Craters",
-  popularity: "Gold earned",
-};
-
 const belongings = new Cell({
   owned: /** @type {Owned[]} */ ([]),
   effects: /** @type {ItemEffect[]} */ ([]),
@@ -77,14 +69,16 @@ function stand(worn, size) {
   return h("div", "stand", avatar(me.value.login, worn, size));
 }
 
+/** @param {string} effect */
+function effectTitle(effect) {
+  const titles = allGamePages().map(({ effectTitles }) => effectTitles[effect]);
+  return titles.find(Boolean) ?? titled(effect);
+}
+
 /** @param {ItemEffect[]} effects */
 function effectChips(effects) {
   const chips = effects.map(({ effect, amount }) =>
-    h(
-      "li",
-      amount > 0 ? "tag good" : "tag hot",
-      `${EFFECTS[effect] ?? titled(effect)} ${signed(amount)}`,
-    ),
+    h("li", amount > 0 ? "tag good" : "tag hot", `${effectTitle(effect)} ${signed(amount)}`),
   );
   return h("ul", "chips", chips);
 }

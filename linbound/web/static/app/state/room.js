@@ -1,11 +1,13 @@
 // The room that the player is in, and its match, as the server has described them.
 
 import { Code } from "../../wire/events.js";
+import { gamePage } from "../games/index.js";
 import { isMe, me } from "./account.js";
 import { Cell } from "./cell.js";
 import { connection, list, send } from "./server.js";
 
-/** @import { Penalty, Results, Reward, RoomSettings, Seat, ServerEvent } from "../../wire/events.js" */
+/** @import { Results, RoomSettings, Seat, ServerEvent } from "../../wire/events.js" */
+/** @import { GamePage } from "../games/interface.js" */
 
 export class Room {
   /** @type {Cell<Map<string, Seat>>} */
@@ -14,14 +16,11 @@ export class Room {
   spectators = new Cell(new Set());
   /** @type {Cell<Set<string>>} */
   unreachable = new Cell(new Set());
-  /** @type {Cell<Map<string, string[]>>} */
-  loadouts = new Cell(new Map());
-  /** Null allows all. */
-  allowedItems = new Cell(/** @type {string[] | null} */ (null));
   owner = new Cell("");
 
-  /** @param {RoomSettings} settings */
-  constructor(settings) {
+  /** @param {GamePage} game @param {RoomSettings} settings */
+  constructor(game, settings) {
+    this.game = game;
     this.settings = new Cell(settings);
   }
 
@@ -39,8 +38,6 @@ export class Room {
     switch (event.event) {
       case "RoomSettings":
         return this.settings.set(event);
-      case "AllowedItems":
-        return this.allowedItems.set(event.items);
       case "Owner":
         return this.owner.set(event.login);
       case "Seat":
@@ -49,47 +46,34 @@ export class Room {
       case "Spectator":
         this.spectators.value.add(event.login);
         return this.spectators.changed();
-      case "Loadout":
-        this.loadouts.value.set(event.login, event.items);
-        return this.loadouts.changed();
       case "Presence":
         this.unreachable.value[event.connected ? "delete" : "add"](event.login);
         return this.unreachable.changed();
       case "Left":
-        for (const cell of [this.seats, this.spectators, this.unreachable, this.loadouts]) {
+        for (const cell of [this.seats, this.spectators, this.unreachable]) {
           if (cell.value.delete(event.login)) cell.changed();
         }
     }
   }
 }
 
-/** Keeps the events, because the battle's code may still be loading when they come. */
+/** Keeps the events, because the game's view may still be loading when they come. */
 export class Match {
-  /** Those that the battle has yet to take. */
+  /** All so far, from `MatchStarted` on. */
   events = new Cell(/** @type {ServerEvent[]} */ ([]));
-  /** @type {(Reward | Penalty)[]} The player's own. */
-  earnings = [];
-  /** @type {Map<string, string>} What each player last drove: a seat may only say `random`. */
-  mobiles = new Map();
-  /** The ID of the message that a shot or a skip must answer. */
-  turnId = 0;
   isOver = false;
 
-  /** @param {string} id @param {RoomSettings} settings @param {Seat[]} seats */
-  constructor(id, settings, seats) {
+  /** @param {GamePage} game @param {string} id @param {RoomSettings} settings @param {Seat[]} seats */
+  constructor(game, id, settings, seats) {
+    this.game = game;
     this.id = id;
     this.settings = settings;
     this.seats = seats;
   }
 
-  /** @param {ServerEvent} event @param {number} id Its message's. */
-  apply(event, id) {
-    if (event.event === "YourTurn") this.turnId = id;
-    else if (event.event === "Results") this.isOver = true;
-    else if (event.event === "MobileState") this.mobiles.set(event.login, event.mobile);
-    else if ((event.event === "Reward" || event.event === "Penalty") && isMe(event.login)) {
-      this.earnings.push(event);
-    }
+  /** @param {ServerEvent} event */
+  apply(event) {
+    if (event.event === "Results") this.isOver = true;
     this.events.value.push(event);
     this.events.changed();
   }
@@ -98,7 +82,7 @@ export class Match {
 export const room = new Cell(/** @type {Room | null} */ (null));
 /** The room's number and name, and how it was entered. The server tells these apart from the rest. */
 export const door = new Cell({ number: 0, name: "", password: "", watching: false });
-/** The match on show, which outlasts the server's until its last shot has been drawn. */
+/** The match on show, which outlasts the server's until its last animation has ended. */
 export const match = new Cell(/** @type {Match | null} */ (null));
 /** The match whose results are on show. */
 export const outcome = new Cell(/** @type {{match: Match, results: Results} | null} */ (null));
@@ -132,14 +116,14 @@ export function forgetRoom() {
   for (const cell of [room, match, outcome, queue]) cell.set(null);
 }
 
-connection.onEvent((event, message) => {
+connection.onEvent((event) => {
   if (event.event === "RoomInfo") {
     door.set({ number: event.number, name: event.name, password: "", watching: false });
   } else if (event.event === "ComputerOffer" && queue.value) {
     queue.set({ ...queue.value, offer: event.strength });
   } else if (event.event === "RoomSettings" && !room.value) {
     forgetRoom();
-    room.set(new Room(event));
+    room.set(new Room(gamePage(), event));
   } else if ((event.event === "Left" || event.event === "Kicked") && isMe(event.login)) {
     room.set(null);
     if (!match.value?.isOver) match.set(null);
@@ -149,7 +133,8 @@ connection.onEvent((event, message) => {
   here.apply(event);
   if (event.event === "MatchStarted") {
     outcome.set(null);
-    match.set(new Match(event.matchId, here.settings.value, [...here.seats.value.values()]));
+    const seats = [...here.seats.value.values()];
+    match.set(new Match(here.game, event.matchId, here.settings.value, seats));
   }
-  if (!match.value?.isOver) match.value?.apply(event, message.id);
+  if (!match.value?.isOver) match.value?.apply(event);
 });

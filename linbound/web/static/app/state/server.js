@@ -1,46 +1,31 @@
 // The page's one connection, and what it knows of the server.
 
 import { Connection } from "../../wire/connection.js";
-import { Code } from "../../wire/events.js";
 
 /** @import { Field } from "../../wire/envelope.js" */
-/** @import { ItemInfo, MapInfo, MobileInfo, ServerEvent, WeaponInfo } from "../../wire/events.js" */
+/** @import { ServerEvent } from "../../wire/events.js" */
 /** @typedef {ServerEvent["event"]} Kind */
 /**
  * @template {Kind} K
  * @typedef {Extract<ServerEvent, {event: K}>} EventOf
  */
 
+/** @typedef {{id: string, title: string, page: boolean}} RoomGame */
+
 export const connection = new Connection();
 
-/** @type {{name: string, share_url: string, https_url: string | null, secure: boolean, games: string[]}} */
-export const site = { name: "", share_url: "", https_url: null, secure: false, games: [] };
-
-/** @type {{maps: MapInfo[], arsenal: (MobileInfo | WeaponInfo | ItemInfo)[]}} */
-export const game = { maps: [], arsenal: [] };
+/** @type {{name: string, share_url: string, https_url: string | null, secure: boolean, games: string[], room_games: RoomGame[]}} */
+export const site = {
+  name: "",
+  share_url: "",
+  https_url: null,
+  secure: false,
+  games: [],
+  room_games: [],
+};
 
 export async function loadSite() {
   Object.assign(site, await (await fetch("/site.json")).json());
-}
-
-export async function loadGame() {
-  const [maps, { rows }] = await Promise.all([list("MapInfo", Code.MAPS), send(Code.ARSENAL)]);
-  game.maps = maps;
-  game.arsenal = only(rows, "MobileInfo", "WeaponInfo", "ItemInfo");
-}
-
-/** @param {string} map @param {string} side */
-export function fetchGround(map, side) {
-  return list("MapRow", Code.MAP, map, side);
-}
-
-export function mobileChoices() {
-  return [...only(game.arsenal, "MobileInfo").map(({ mobile }) => mobile), "random"];
-}
-
-/** @param {string} name */
-export function mapTitle(name) {
-  return game.maps.find((map) => map.name === name)?.title ?? name;
 }
 
 /** @param {number} code @param {Field[]} fields */

@@ -2,11 +2,12 @@
 
 import { Disconnected, Refusal } from "../../wire/connection.js";
 import { CloseReason, Code, PROTOCOL_VERSION, Status } from "../../wire/events.js";
+import { loadGamePages, prepareGames } from "../games/index.js";
 import { isGuest, me, refreshMe, role } from "./account.js";
 import { Cell } from "./cell.js";
 import { loadContacts } from "./contacts.js";
 import { door, enterRoom, forgetRoom, lookUpRoom, room } from "./room.js";
-import { ask, connection, loadGame, on, send } from "./server.js";
+import { ask, connection, on, send } from "./server.js";
 import { recall, remember } from "./storage.js";
 import { loadCatalogue } from "./wardrobe.js";
 import { loadWorlds } from "./worlds.js";
@@ -137,13 +138,15 @@ function reconnect() {
  */
 async function logInBy(code, fields, guest, former) {
   await reconnect();
+  // The login may bring a kept seat, and its game must hear that described.
+  await loadGamePages();
   forgetRoom();
   role.set("player");
   lastWord = "";
   const [login, ticket] = (await send(code, ...fields, PROTOCOL_VERSION)).fields;
   keep({ login, ticket, guest });
   // These are answered after any seat that was kept has been described.
-  await Promise.all([refreshMe(), loadGame(), loadContacts(), loadCatalogue(), loadWorlds()]);
+  await Promise.all([refreshMe(), prepareGames(), loadContacts(), loadCatalogue(), loadWorlds()]);
   const lost = former && !room.value && !(await returnTo(former));
   trouble.set("");
   phase.set({ stage: "inside", why: lost ? "Your room closed while you were cut off." : "" });

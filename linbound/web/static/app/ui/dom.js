@@ -26,9 +26,30 @@ function nodesOf(children) {
 export function h(tag, properties = {}, ...children) {
   const element = document.createElement(tag);
   element.append(...nodesOf(children));
+  /** @type {Partial<HTMLElement>} */
   const all = typeof properties === "string" ? { className: properties } : properties;
-  Object.assign(element, all);
+  const { dataset, ...rest } = all;
+  Object.assign(element.dataset, dataset);
+  Object.assign(element, rest);
   return element;
+}
+
+/**
+ * An element of an SVG picture, whose properties can only be set as attributes.
+ * @param {string} tag @param {Record<string, string>} attributes @param {Node[]} children
+ */
+export function svg(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}
+
+/** Resolves once the sheet applies, or has failed to load. @param {string} href */
+export function loadStyles(href) {
+  return new Promise((onload) => {
+    document.head.append(h("link", { rel: "stylesheet", href, onload, onerror: onload }));
+  });
 }
 
 /**

@@ -5,20 +5,6 @@
 export const STRENGTHS = { easy: "Easy", normal: "Normal", hard: "Hard" };
 
 /** @type {Record<string, string>} */
-export const ROOM_TYPES = { solo: "Solo", duo: "Duo", multi: "Shared lives", points: "Targets" };
-
-/** @type {Record<string, string>} */
-export const ROOM_TYPE_HINTS = {
-  solo: "One life each. The last team standing wins.",
-  duo: "Bring two mobiles, and switch between them.",
-  multi: "The fallen drop back in while their team has lives.",
-  points: "Burst targets, and race to the winning score.",
-};
-
-/** @type {Record<string, string>} */
-export const SUDDEN_DEATHS = { bigbomb: "Big craters", double: "Double shots", ss: "Super shots" };
-
-/** @type {Record<string, string>} */
 const TEAMS = { A: "Red", B: "Blue", C: "Green", D: "Purple" };
 
 export const TEAM_LETTERS = Object.keys(TEAMS);

@@ -3,12 +3,13 @@
 import { Refusal } from "../../../wire/connection.js";
 import { Code, Status } from "../../../wire/events.js";
 import { icon } from "../../art/icons.js";
+import { describeSetup, gamePage } from "../../games/index.js";
 import { Cell } from "../../state/cell.js";
-import { list, mapTitle, only, send } from "../../state/server.js";
+import { list, only, send } from "../../state/server.js";
 import { button, field } from "../../ui/controls.js";
 import { askFor } from "../../ui/dialogs.js";
 import { h } from "../../ui/dom.js";
-import { counted, moment, ROOM_TYPES, titled } from "../../ui/words.js";
+import { counted, moment, titled } from "../../ui/words.js";
 import { act, lift } from "./actions.js";
 import { listing } from "./listing.js";
 import { accountName, addressName, findTarget } from "./targets.js";
@@ -74,7 +75,7 @@ export function roomList(signal, lookInto) {
           button(h("bdi", {}, name), () => lookInto(number), "name"),
           hasPassword && icon("lock", "Has a password"),
         ),
-      Game: ({ type, map }) => `${ROOM_TYPES[type] ?? type}, ${mapTitle(map)}`,
+      Game: ({ type, map }) => describeSetup(gamePage(), type, map).join(", "),
       People: ({ players, seats, spectators }) =>
         `${players} of ${seats}${spectators ? `, ${counted(spectators, "spectator")}` : ""}`,
       Status: ({ status }) => tag(status, status === "playing" ? "hot" : "good"),

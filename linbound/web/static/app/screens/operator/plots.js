@@ -1,6 +1,6 @@
 // Small plots of players, traffic and round trip.
 
-import { h } from "../../ui/dom.js";
+import { h, svg } from "../../ui/dom.js";
 import { figure } from "../../ui/words.js";
 
 /** @import { Reading } from "./vitals.js" */
@@ -46,7 +46,7 @@ function plot(title, span, ...lines) {
     const text = at === span.now ? figure(Math.round(value)) : "–";
     return h("span", `line-${index}`, h("b", "big", text), ` ${unit}`);
   });
-  const drawing = shape("svg", { viewBox: "0 0 1 1", preserveAspectRatio: "none" });
+  const drawing = svg("svg", { viewBox: "0 0 1 1", preserveAspectRatio: "none" });
   drawing.ariaHidden = "true";
   drawing.append(...lines.map(({ points }, index) => curve(points, span, top, `line-${index}`)));
   return h(
@@ -62,10 +62,10 @@ function plot(title, span, ...lines) {
 function curve(points, { now, seconds }, top, className) {
   const xs = points.map(([at]) => 1 - (now - at) / seconds);
   const line = points.map(([, value], index) => `${xs[index]},${1 - value / top}`).join(" ");
-  const group = shape("g", { class: className });
+  const group = svg("g", { class: className });
   if (line) {
-    const area = shape("polygon", { points: `${xs[0]},1 ${line} ${xs.at(-1)},1` });
-    group.append(area, shape("polyline", { points: line }));
+    const area = svg("polygon", { points: `${xs[0]},1 ${line} ${xs.at(-1)},1` });
+    group.append(area, svg("polyline", { points: line }));
   }
   return group;
 }
@@ -74,11 +74,4 @@ function curve(points, { now, seconds }, top, className) {
 function roundUp(value) {
   const decade = 10 ** Math.floor(Math.log10(value));
   return decade * ([2, 5].find((step) => decade * step > value) ?? 10);
-}
-
-/** @param {string} tag @param {Record<string, string>} attributes */
-function shape(tag, attributes) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  return element;
 }

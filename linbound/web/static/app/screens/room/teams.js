@@ -2,7 +2,6 @@
 
 import { Code } from "../../../wire/events.js";
 import { icon } from "../../art/icons.js";
-import { framedMobile, itemPicture } from "../../art/pictures.js";
 import { playerName } from "../../parts/player.js";
 import { isMe } from "../../state/account.js";
 import { send } from "../../state/server.js";
@@ -17,8 +16,15 @@ import { Faces } from "./faces.js";
 
 /** @param {AbortSignal} signal @param {Room} room */
 export function teamsPanel(signal, room) {
-  const { seats, settings, owner, loadouts, spectators, unreachable } = room;
-  const sources = [seats, settings, owner, loadouts, spectators, unreachable];
+  const { seats, settings, owner, spectators, unreachable } = room;
+  const sources = [
+    seats,
+    settings,
+    owner,
+    spectators,
+    unreachable,
+    ...room.game.room.seatSources(room),
+  ];
   const faces = new Faces(signal, room);
   return live(signal, [...sources, faces.outfits], h("div", "line-up"), () => {
     const letters = TEAM_LETTERS.slice(0, settings.value.teams);
@@ -64,27 +70,19 @@ function team(room, letter, faces) {
 
 /** @param {Room} room @param {Seat} seat @param {Faces} faces */
 function seatCard(room, seat, faces) {
-  const { login, team, mobile, secondMobile, strength } = seat;
-  const mobiles = room.settings.value.type === "duo" ? [mobile, secondMobile] : [mobile];
-  const items = (room.loadouts.value.get(login) ?? []).map((item) => itemPicture(item, 16));
-  const detail = [...mobiles.map(titled), strength && titled(strength)].filter(Boolean).join(" · ");
+  const { login, strength } = seat;
+  const { picture, words, badges } = room.game.room.seat(room, seat);
+  const detail = [...words, strength && titled(strength)].filter(Boolean).join(" · ");
   const who = h(
     "span",
     "who",
     strength ? h("b", {}, login) : memberName(room, login),
-    h("small", {}, detail, team === room.mySeat?.team && items),
+    h("small", {}, detail, badges),
   );
   const remove = () => send(Code.KICK, login);
   const last =
     strength && room.isMine ? iconButton("close", `Remove ${login}`, remove) : standing(room, seat);
-  return h(
-    "li",
-    isMe(login) ? "seat own" : "seat",
-    framedMobile(mobile, 40, team),
-    faces.of(seat),
-    who,
-    last,
-  );
+  return h("li", isMe(login) ? "seat own" : "seat", picture, faces.of(seat), who, last);
 }
 
 /** @param {Room} room @param {Seat} seat */
