@@ -1,7 +1,7 @@
 """What is served, ready to send. Making one blocks."""
 
 import gzip
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
@@ -50,9 +50,28 @@ class Document:
         return cls.of(path.suffix.lower(), path.read_bytes())
 
 
-def read_client(service_pages: Mapping[str, Path]) -> dict[str, Document]:
-    """The browser's files, with those in each service's folder, by their paths in a URL."""
-    documents = {}
+@dataclass(frozen=True)
+class GameFiles:
+    """What the site serves for a game that is played in rooms."""
+
+    id: str
+    title: str
+    page: Path | None
+    """A folder, which is served at /games/ID/."""
+    files: Mapping[str, Path]
+    """More files, by their paths in a URL. Each is read when it is first asked for."""
+
+
+def read_client(
+    service_pages: Mapping[str, Path], games: Iterable[GameFiles]
+) -> dict[str, Document]:
+    """The browser's files, with each game's and service's page, by their paths in a URL."""
+    documents = {
+        f"games/{game.id}/{name}": document
+        for game in games
+        if game.page
+        for name, document in _read_folder(game.page).items()
+    }
     for service, folder in service_pages.items():
         for name, document in _read_folder(folder).items():
             documents[f"{service}.html" if name == "index.html" else f"{service}/{name}"] = document

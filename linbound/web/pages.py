@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
 from http import HTTPStatus
 from pathlib import Path
 
@@ -10,13 +10,12 @@ from twisted.internet.defer import Deferred
 from twisted.web.resource import Resource
 from twisted.web.server import NOT_DONE_YET
 
-from linbound.battle.maps import GameMap
 from linbound.net.addresses import origin_of
 from linbound.net.drops import Drop
 from linbound.net.limits import TokenBuckets
 from linbound.runtime.listeners import Carriers
 from linbound.runtime.workers import Overloaded, Runner
-from linbound.web.documents import Document, read_client
+from linbound.web.documents import Document, GameFiles, read_client
 from linbound.web.links import Links, qr_code
 from linbound.web.policy import Policy, Refused, Visitor
 from linbound.web.request import WebRequest
@@ -38,7 +37,7 @@ class Pages(Resource):
         links: Links,
         sockets: WebSocketServer,
         worker: Runner,
-        maps: Callable[[], Mapping[str, GameMap]],
+        room_games: Sequence[GameFiles],
         service_pages: Mapping[str, Path],
     ) -> None:
         super().__init__()
@@ -48,9 +47,14 @@ class Pages(Resource):
         self._links = links
         self._sockets = sockets
         self._worker = worker
-        self._maps = maps
-        self._client = read_client(service_pages)
-        self._pictures: dict[Path, Document] = {}
+        self._room_games = room_games
+        self._client = read_client(service_pages, room_games)
+        self._game_files = {
+            address.removeprefix("/"): path
+            for game in room_games
+            for address, path in game.files.items()
+        }
+        self._read_files: dict[Path, Document] = {}
         self._qr_codes = TokenBuckets(rate=2, burst=60)
 
     def render(self, request: WebRequest) -> int:
@@ -93,11 +97,8 @@ class Pages(Resource):
                 return self._describe(visitor)
             case ["qr.svg"]:
                 return await self._qr_code(request)
-            case ["maps", name, picture]:
-                return await self._picture(name, picture)
-        if document := self._client.get("/".join(path)):
-            return document
-        raise _not_found()
+        address = "/".join(path)
+        return self._client.get(address) or await self._game_file(address)
 
     def _games(self) -> list[str]:
         """The lobby, and the running services that have a page to link to."""
@@ -126,6 +127,10 @@ class Pages(Resource):
             "https_url": encrypted and f"{encrypted}/",
             "secure": visitor.secure,
             "games": self._games(),
+            "room_games": [
+                {"id": game.id, "title": game.title, "page": game.page is not None}
+                for game in self._room_games
+            ],
         }
         return Document.of(".json", json.dumps(description).encode())
 
@@ -140,14 +145,14 @@ class Pages(Resource):
             raise Refused(HTTPStatus.TOO_MANY_REQUESTS, "Too many QR codes.", Drop.TOO_FAST)
         return await self._worker.run(lambda: Document.of(".svg", qr_code(url)))
 
-    async def _picture(self, name: str, picture: str) -> Document:
+    async def _game_file(self, address: str) -> Document:
         try:
-            path = self._maps()[name].pictures[picture]
-            if path not in self._pictures:
-                self._pictures[path] = await self._worker.run(Document.read, path)
+            path = self._game_files[address]
+            if path not in self._read_files:
+                self._read_files[path] = await self._worker.run(Document.read, path)
         except (KeyError, OSError):
             raise _not_found() from None
-        return self._pictures[path]
+        return self._read_files[path]
 
     async def _challenge(self, token: str) -> Document:
         webroot = self._settings.web.acme_webroot

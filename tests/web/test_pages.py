@@ -61,6 +61,7 @@ class FileTests(WebTestCase):
         for path in (
             *("/wire", "/wire/", "/../service.py", "/%2e%2e/service.py", "/%ff%00"),
             *("/maps/canyon/map.xml", "/maps/../A", "/ws/winter", "/.well-known/acme-challenge/a"),
+            *("/games/linbound/", "/games/linbound/../match.py", "/games/winter/game.js"),
         ):
             self.assertEqual(await self.status(path), 404, path)
         self.assertEqual(await self.status("/", method="POST"), 405)
@@ -124,6 +125,7 @@ class LinkTests(WebTestCase):
             "https_url": f"https://127.0.0.1:{self.web.tls_port}/",
             "secure": True,
             "games": ["linbound", "winter"],
+            "room_games": [{"id": "linbound", "title": "LinBound", "page": True}],
         }
         self.assertEqual(await self.site(), expected)
 
