@@ -11,7 +11,7 @@
 /** @typedef {() => HTMLElement} Cover Makes the first page's backdrop. It should load little. */
 
 /**
- * A game has only the members that it needs: plain.js supplies the rest.
+ * A game may leave out any of these members, and then has that of plain.js.
  * @typedef {object} GamePage
  * @property {() => Promise<unknown>} prepare Runs after each login, before any screen is shown.
  * @property {(mode: string) => string} modeTitle
