@@ -1,6 +1,7 @@
 """Puts the daemon together from its settings."""
 
 from contextlib import ExitStack
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from twisted.application.internet import TimerService
@@ -10,7 +11,7 @@ from twisted.internet.task import Clock
 from twisted.logger import ILogObserver, Logger
 from twisted.python.components import Componentized
 
-from linbound import __version__
+from linbound import __version__, battle
 from linbound.battle.maps import load_maps
 from linbound.config import ConfigError, Configuration, LimitsSettings
 from linbound.lobby.service import LinBoundService
@@ -27,6 +28,7 @@ from linbound.runtime.reloading import Reloader
 from linbound.runtime.services import host_enabled, installed_services
 from linbound.runtime.state import State
 from linbound.runtime.workers import Worker
+from linbound.web.documents import GameFiles
 from linbound.web.service import WebService
 
 if TYPE_CHECKING:
@@ -96,7 +98,8 @@ class Daemon(MultiService):
             # Last, so that the log ends with the address to open.
             if configuration.settings.web.enabled:
                 pages = {name: kind.page for name, kind in services.items() if kind.page}
-                self._add("web", WebService(carriers, on_failure, self.linbound, pages))
+                games = _room_games(configuration)
+                self._add("web", WebService(carriers, on_failure, games, pages))
             self._unbind = on_failure.pop_all()
         reports = TimerService(DROP_REPORT_SECONDS, self.drops.report)
         reports.clock = reactor
@@ -197,3 +200,13 @@ def _membership(reactor: Any, configuration: Configuration) -> "Membership | Non
         cause = f"{error.name} is missing; in linbound's source folder: pip install '.[cluster]'"
         raise configuration.error("cluster", "url", cause) from None
     return Membership(reactor, configuration)
+
+
+def _room_games(configuration: Configuration) -> list[GameFiles]:
+    maps, _ = load_maps(configuration.settings.battle.maps_dir)
+    pictures = {
+        f"maps/{name}/{picture}": path
+        for name, game_map in maps.items()
+        for picture, path in game_map.pictures.items()
+    }
+    return [GameFiles("linbound", "LinBound", Path(battle.__file__).parent / "page", pictures)]

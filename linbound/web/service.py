@@ -1,9 +1,8 @@
 """Starts and stops the web server."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from twisted.application.service import Service
 from twisted.internet.defer import Deferred
@@ -15,14 +14,12 @@ from linbound.net.http import HTTPServer
 from linbound.net.sockets import tcp_socket
 from linbound.runtime.listeners import Carriers
 from linbound.runtime.workers import Worker
+from linbound.web.documents import GameFiles
 from linbound.web.links import Links
 from linbound.web.pages import Pages
 from linbound.web.policy import Policy
 from linbound.web.request import WebRequest
 from linbound.web.websocket import WebSocketServer
-
-if TYPE_CHECKING:
-    from linbound.lobby.service import LinBoundService
 
 _MAX_WAITING_READS = 256
 _GAMES_STOP_SECONDS = 10
@@ -37,7 +34,7 @@ class WebService(Service):
         self,
         carriers: Carriers,
         on_failure: ExitStack,
-        linbound: "LinBoundService",
+        room_games: Sequence[GameFiles],
         service_pages: Mapping[str, Path],
     ) -> None:
         settings = carriers.configuration.settings
@@ -56,7 +53,7 @@ class WebService(Service):
             self._links,
             self._sockets,
             self._worker,
-            lambda: linbound.lobby.maps,
+            room_games,
             service_pages,
         )
         site = Site(pages, WebRequest, reactor=carriers.reactor)
