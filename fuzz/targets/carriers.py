@@ -18,7 +18,7 @@ from linbound.net.dtls.server import DTLSServer
 from linbound.net.limiter import ConnectionLimiter
 from linbound.net.origins import Origin
 from linbound.net.tls.framing import FramedStream
-from linbound.web.policy import Policy, Refused, Visitor
+from linbound.web.policy import HTTPError, Policy, Visitor
 from linbound.web.websocket import WebSocketPeer
 from linbound.winter.bridge.invitation import Invitation
 from tests.winter.support import MemoryPeer, new_drops
@@ -125,7 +125,7 @@ def forwarded_headers(data):
     """A header a line. Only the trusted proxy can change who a visitor is."""
     headers = dict(zip(_HEADERS, data.decode("latin-1").split("\n"), strict=False))
     for host in "10.0.0.1", "10.0.0.2", "192.0.2.7":
-        with suppress(Refused):
+        with suppress(HTTPError):
             visitor = _POLICY.identify(parse_address(host), False, headers.get)
             assert host == "10.0.0.1" or (str(visitor.address), visitor.secure) == (host, False)
             assert Origin.parse(str(visitor.site)) == visitor.site

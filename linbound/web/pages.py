@@ -17,7 +17,7 @@ from linbound.runtime.listeners import Carriers
 from linbound.runtime.workers import Overloaded, Runner
 from linbound.web.documents import Document, GameFiles, read_client
 from linbound.web.links import Links, qr_code
-from linbound.web.policy import Policy, Refused, Visitor
+from linbound.web.policy import HTTPError, Policy, Visitor
 from linbound.web.request import WebRequest
 from linbound.web.websocket import WebSocketServer
 
@@ -64,29 +64,29 @@ class Pages(Resource):
     async def _answer(self, request: WebRequest) -> None:
         try:
             if document := await self._route(request):
-                await request.send(document)
-        except Refused as refusal:
+                request.send(document)
+        except HTTPError as refusal:
             if refusal.drop is not None:
-                self._carriers.drops.count(refusal.drop, request.visit, refusal.sentence)
-            await request.refuse(refusal)
+                self._carriers.drops.count(refusal.drop, request.connection, refusal.sentence)
+            request.refuse(refusal)
         except Overloaded:
-            await request.refuse(Refused(HTTPStatus.SERVICE_UNAVAILABLE, "The server is busy."))
+            request.refuse(HTTPError(HTTPStatus.SERVICE_UNAVAILABLE, "The server is busy."))
         except Exception:
-            self._carriers.drops.count_failure(request.visit)
-            request.visit.close()
+            self._carriers.drops.count_failure(request.connection)
+            request.connection.close()
 
     async def _route(self, request: WebRequest) -> Document | None:
         if request.method not in (b"GET", b"HEAD"):
             request.setHeader("Allow", "GET, HEAD")
-            raise Refused(HTTPStatus.METHOD_NOT_ALLOWED, "Only GET and HEAD are served.")
+            raise HTTPError(HTTPStatus.METHOD_NOT_ALLOWED, "Only GET and HEAD are served.")
         path = [part.decode(errors="replace") for part in request.postpath or ()]
         if path[:-1] == [".well-known", "acme-challenge"]:
             return await self._challenge(path[-1])
-        visit = request.visit
-        visitor = self._policy.identify(visit.address, visit.encrypted, request.header)
+        connection = request.connection
+        visitor = self._policy.identify(connection.address, connection.encrypted, request.header)
         request.visitor = visitor
         match path:
-            case ["ws", name] if name in self._carriers.services and request.method == b"GET":
+            case ["ws", name] if name in self._carriers.services:
                 game = self._carriers.services[name]
                 self._policy.check_socket(visitor, request.header("Origin"), game.plaintext_from)
                 self._sockets.upgrade(request, game)
@@ -108,16 +108,16 @@ class Pages(Resource):
             if name == "linbound" or f"{name}.html" in self._client
         )
 
-    def _send_to_https(self, request: WebRequest) -> Refused:
+    def _send_to_https(self, request: WebRequest) -> HTTPError:
         site = self._links.encrypted(request.visitor)
         if site is None or not request.uri.startswith(b"/"):
             sentence = (
                 "Plain HTTP is not served to you under this name. Open the server's https:// "
                 "address, or ask its host to set `[web] public_url`."
             )
-            return Refused(HTTPStatus.FORBIDDEN, sentence, Drop.PLAINTEXT_REFUSED)
+            return HTTPError(HTTPStatus.FORBIDDEN, sentence, Drop.PLAINTEXT_REFUSED)
         request.setHeader("Location", str(site).encode() + request.uri)
-        return Refused(HTTPStatus.TEMPORARY_REDIRECT, "This server is reached over HTTPS.")
+        return HTTPError(HTTPStatus.TEMPORARY_REDIRECT, "This server is reached over HTTPS.")
 
     def _describe(self, visitor: Visitor) -> Document:
         encrypted = self._links.encrypted(visitor)
@@ -138,11 +138,11 @@ class Pages(Resource):
         url = f"{self._links.to_share(request.visitor)}/"
         if rooms := (request.args or {}).get(b"room"):
             if not re.fullmatch(rb"\d{1,10}", rooms[0]):
-                raise Refused(HTTPStatus.BAD_REQUEST, "`room` must be a room's number.")
+                raise HTTPError(HTTPStatus.BAD_REQUEST, "`room` must be a room's number.")
             url += f"#room={int(rooms[0])}"
         asker = origin_of(request.visitor.address)
         if not self._qr_codes[asker].take(self._carriers.reactor.seconds()):
-            raise Refused(HTTPStatus.TOO_MANY_REQUESTS, "Too many QR codes.", Drop.TOO_FAST)
+            raise HTTPError(HTTPStatus.TOO_MANY_REQUESTS, "Too many QR codes.", Drop.TOO_FAST)
         return await self._worker.run(lambda: Document.of(".svg", qr_code(url)))
 
     async def _game_file(self, address: str) -> Document:
@@ -171,5 +171,5 @@ def _read_challenge(path: Path) -> Document:
     raise _not_found()
 
 
-def _not_found() -> Refused:
-    return Refused(HTTPStatus.NOT_FOUND, "There is nothing at this address.")
+def _not_found() -> HTTPError:
+    return HTTPError(HTTPStatus.NOT_FOUND, "There is nothing at this address.")

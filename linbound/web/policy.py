@@ -17,7 +17,7 @@ Header = Callable[[str], str | None]
 _SIGNS_OF_A_PROXY = ("X-Forwarded-For", "X-Forwarded-Proto", "X-Real-IP", "Forwarded", "Via")
 
 
-class Refused(Exception):
+class HTTPError(Exception):
     """A request gets an error, and a sentence that holds nothing of the request."""
 
     def __init__(self, status: HTTPStatus, sentence: str, drop: Drop | None = None) -> None:
@@ -68,7 +68,7 @@ class Policy:
         )
 
     def identify(self, address: IPAddress, encrypted: bool, header: Header) -> Visitor:
-        """Work out who sent a request that came from `address`, or raise Refused."""
+        """Work out who sent a request that came from `address`, or raise HTTPError."""
         proxied = address in self._settings.trusted_proxies
         if proxied:
             address, encrypted = self._behind_proxy(header)
@@ -77,12 +77,12 @@ class Policy:
         ):
             # Ignoring the headers would give all the proxy's visitors the rights of a neighbour.
             sentence = "This came through a proxy that `[web] trusted_proxies` does not list."
-            raise Refused(HTTPStatus.FORBIDDEN, sentence, Drop.UNTRUSTED_PROXY)
+            raise HTTPError(HTTPStatus.FORBIDDEN, sentence, Drop.UNTRUSTED_PROXY)
         try:
             site = Origin.parse(f"{'https' if encrypted else 'http'}://{header('Host') or ''}")
         except ValueError:
             sentence = "The Host header is missing or unreadable."
-            raise Refused(HTTPStatus.BAD_REQUEST, sentence, Drop.MALFORMED) from None
+            raise HTTPError(HTTPStatus.BAD_REQUEST, sentence, Drop.MALFORMED) from None
         return Visitor(address, site, proxied)
 
     def may_browse(self, visitor: Visitor) -> bool:
@@ -98,17 +98,17 @@ class Policy:
         return site.host in self._hosts or is_numeric(site.host) or site.is_local
 
     def check_socket(self, visitor: Visitor, origin: str | None, game_from: PlaintextPeers) -> None:
-        """Raise Refused unless the visitor may open a WebSocket. Only browsers send an Origin."""
+        """Raise HTTPError unless the visitor may open a WebSocket. Only browsers send an Origin."""
         if not self.may_browse(visitor) or not (
             visitor.encrypted or self._settings.plaintext_from or self._admits(game_from, visitor)
         ):
             sentence = "Connect over HTTPS: see `plaintext_from` and `[web] public_url`."
-            raise Refused(HTTPStatus.FORBIDDEN, sentence, Drop.PLAINTEXT_REFUSED)
+            raise HTTPError(HTTPStatus.FORBIDDEN, sentence, Drop.PLAINTEXT_REFUSED)
         with suppress(ValueError):
             if origin is None or Origin.parse(origin) in {visitor.site, *self._origins}:
                 return
         sentence = "That page's origin is not in `[web] allowed_origins`."
-        raise Refused(HTTPStatus.FORBIDDEN, sentence, Drop.FOREIGN_ORIGIN)
+        raise HTTPError(HTTPStatus.FORBIDDEN, sentence, Drop.FOREIGN_ORIGIN)
 
     def _admits(self, peers: PlaintextPeers, visitor: Visitor) -> bool:
         """A forwarder hides the source, so a visitor is no nearer than the host asked for."""
@@ -130,4 +130,4 @@ class Policy:
             if scheme in ("http", "https", "ws", "wss"):
                 return address, scheme in ("https", "wss")
         sentence = "A trusted proxy must send X-Forwarded-For and X-Forwarded-Proto."
-        raise Refused(HTTPStatus.BAD_REQUEST, sentence, Drop.MALFORMED)
+        raise HTTPError(HTTPStatus.BAD_REQUEST, sentence, Drop.MALFORMED)

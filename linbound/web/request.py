@@ -8,7 +8,7 @@ from zope.interface import implementer
 
 from linbound.net.http import HTTPRequest
 from linbound.web.documents import TEXT, Document
-from linbound.web.policy import Refused, Visitor
+from linbound.web.policy import HTTPError, Visitor
 
 _PIECE_BYTES = 64 << 10
 _ACCEPTS_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(?!\.\d*[1-9]))", re.IGNORECASE)
@@ -36,13 +36,12 @@ class WebRequest(HTTPRequest):
     _unsent: memoryview
 
     def process(self) -> None:
-        self.visit = self.connection
         self.connection.made_progress()
         for name, value in _HEADERS.items():
             self.setHeader(name, value)
         super().process()
 
-    async def send(self, document: Document) -> None:
+    def send(self, document: Document) -> None:
         """Answer with a document, or say that the browser's copy will do."""
         body = document.body
         self.setHeader("ETag", f"W/{document.tag}")
@@ -54,7 +53,7 @@ class WebRequest(HTTPRequest):
             body = document.gzipped
         self._send(document.content_type, body)
 
-    async def refuse(self, refusal: Refused) -> None:
+    def refuse(self, refusal: HTTPError) -> None:
         self.setResponseCode(refusal.status)
         self._send(TEXT, f"{refusal.sentence}\n".encode())
 

@@ -19,7 +19,7 @@ from linbound.net.poller import Batches, batches_for
 from linbound.net.tls.framing import MAX_FRAME
 from linbound.runtime.listeners import Carriers, Served
 from linbound.web.frames import CONTROL, FINAL, MASKED, WHOLE_BINARY, find_payload, frame, unmask
-from linbound.web.policy import Refused
+from linbound.web.policy import HTTPError
 from linbound.web.request import WebRequest
 
 _MIN_DATAGRAMS_PER_SECOND = 1000
@@ -147,11 +147,11 @@ class WebSocketServer:
         self._batches: dict[Receiver, Batches] = {}
 
     def upgrade(self, request: WebRequest, game: Served) -> None:
-        """Make a request's connection a peer of the game, or raise Refused."""
+        """Make a request's connection a peer of the game, or raise HTTPError."""
         _check_handshake(request)
         if not self._occupancy.enter(origin_of(request.visitor.address)):
             sentence = "There are too many connections from your address."
-            raise Refused(HTTPStatus.TOO_MANY_REQUESTS, sentence, Drop.TOO_MANY_CONNECTIONS)
+            raise HTTPError(HTTPStatus.TOO_MANY_REQUESTS, sentence, Drop.TOO_MANY_CONNECTIONS)
         WebSocketResource(WebSocketPeer(self, game, request)).render_GET(request)
 
     def forget(self, peer: WebSocketPeer) -> None:
@@ -169,7 +169,7 @@ class WebSocketServer:
 
 
 def _check_handshake(request: WebRequest) -> None:
-    """Raise Refused unless the request is as RFC 6455 section 4.2.1 describes.
+    """Raise HTTPError unless the request is as RFC 6455 section 4.2.1 describes.
 
     Twisted checks less, and logs each bad request as an error in the client's own words.
     """
@@ -192,7 +192,7 @@ def _check_handshake(request: WebRequest) -> None:
             with suppress(Exception):  # wsproto lets through those of h11 and of several codecs.
                 H11Handshake(ConnectionType.SERVER).initiate_upgrade_connection(lines, request.path)
                 return
-    raise Refused(status, sentence, Drop.HANDSHAKE_FAILED)
+    raise HTTPError(status, sentence, Drop.HANDSHAKE_FAILED)
 
 
 def _asks_to_upgrade(request: WebRequest) -> bool:

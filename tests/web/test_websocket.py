@@ -219,7 +219,7 @@ class HandshakeTests(TestCase):
 
     async def test_method(self):
         """Only GET can be upgraded."""
-        for method in "PUT", "POST":
+        for method in "HEAD", "POST":
             self.assertEqual((await self.ask({}, method)).status, HTTPStatus.METHOD_NOT_ALLOWED)
 
     async def test_old_http(self):
