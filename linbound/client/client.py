@@ -3,26 +3,25 @@
 from base64 import b64decode
 from contextlib import ExitStack, suppress
 from dataclasses import replace
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from twisted.internet.defer import Deferred, TimeoutError
 
-from linbound.battle.terrain import Mask, Terrain
 from linbound.client.community import CommunityRequests
 from linbound.client.connection import Disconnected
-from linbound.client.operators import OperatorRequests
-from linbound.client.progress import ProgressRequests
+from linbound.client.moderation import ModerationRequests
 from linbound.client.rooms import RoomRequests
+from linbound.client.session import sends
 from linbound.client.views import MatchView, Replay
 from linbound.net.dialing import Dial
 from linbound.net.route import Carrier, Route
 from linbound.net.trust import Trust
-from linbound.wire.codes import DEFAULT_PORT, Code, Refusal, Scope, Status
+from linbound.wire.codes import DEFAULT_PORT, PROTOCOL_VERSION, Refusal, Status
 from linbound.wire.community_events import World
-from linbound.wire.envelope import Message
-from linbound.wire.event import Event
-from linbound.wire.lobby_events import MapInfo, MapRow, PlayerInfo, ReplayRow
-from linbound.wire.match_events import Position
+from linbound.wire.requests import accounts, artillery, rooms
+
+if TYPE_CHECKING:  # The library works without the artillery game, until its ground is asked for.
+    from linbound.battle.terrain import Mask, Terrain
 
 _LOGOUT_SECONDS = 3
 
@@ -50,14 +49,21 @@ async def connect(
     return client
 
 
-class Client(RoomRequests, ProgressRequests, CommunityRequests, OperatorRequests):
+class Client(RoomRequests, CommunityRequests, ModerationRequests):
     """Every request raises Refusal if the server refuses it, and Disconnected if it cannot end."""
 
     route: Route
+    _mask: "Mask | None" = None
 
-    def __init__(self, reactor: Any, dial: Dial, timeout: float = 10) -> None:
-        super().__init__(reactor, dial, timeout)
-        self._mask: Mask | None = None
+    list_worlds = sends(accounts.ListWorlds)
+    player_info = sends(accounts.LookUpPlayer)
+    list_maps = sends(artillery.ListMaps)
+    arsenal = sends(artillery.ListArsenal)
+    walk = sends(artillery.Walk)
+    use_item = sends(artillery.UseItem)
+    switch_mobile = sends(artillery.SwitchMobile)
+    choose_drop = sends(artillery.ChooseDrop)
+    skip = sends(artillery.Skip)
 
     async def __aenter__(self) -> Self:
         return self
@@ -87,33 +93,20 @@ class Client(RoomRequests, ProgressRequests, CommunityRequests, OperatorRequests
     async def ping(self) -> float:
         """Return the round trip in seconds."""
         sent_at = self.reactor.seconds()
-        await self.request(Code.PING)
+        await self.send(accounts.Ping())
         return float(self.reactor.seconds() - sent_at)
 
     async def register(self, login: str, password: str, invitation: str = "") -> None:
         """Make an account without logging in. A guest's own account becomes a full one."""
-
-        def keep_ticket(answer: Message) -> None:
-            if answer.content:
-                self.login, self.ticket = answer.fields[:2]
-
-        await self.request(Code.REGISTER, login, password, invitation, on_done=keep_ticket)
+        await self.send(accounts.Register(login, password, invitation))
 
     async def log_in(self, login: str, password: str) -> None:
         """Log in, which sets `login` and `ticket`, and `room` and `match` if a seat was kept."""
-        await self._log_in(Code.LOGIN, login, password)
-
-    async def log_in_by_ticket(self, login: str, ticket: str) -> None:
-        """Like `log_in`, with the ticket of an earlier login."""
-        await self._log_in(Code.TICKET_LOGIN, login, ticket)
+        await self._log_in(accounts.LogIn(login, password, PROTOCOL_VERSION))
 
     async def log_in_as_guest(self, name: str) -> None:
         """Make a guest account and log in to it. Only `ticket` opens it again."""
-        await self._log_in(Code.GUEST_LOGIN, name)
-
-    async def list_worlds(self) -> list[World]:
-        """Return every world of the server, by name. It needs no login."""
-        return await self.request_rows(World, Code.WORLDS)
+        await self._log_in(accounts.LogInAsGuest(name, PROTOCOL_VERSION))
 
     async def move_to(self, world: World | str) -> "Client":
         """Return a client on another world. Any login goes with it, which closes this one."""
@@ -142,40 +135,30 @@ class Client(RoomRequests, ProgressRequests, CommunityRequests, OperatorRequests
 
     async def change_password(self, old: str, new: str) -> None:
         """Change the password. Every ticket stops working, this client's too."""
-        await self.request(Code.CHANGE_PASSWORD, old, new)
-        self.ticket = None
+        await self.send(accounts.ChangePassword(old, new))
 
     async def end_ticket(self) -> None:
         """Make this client's ticket stop working. A guest then has no way back in."""
-        await self.request(Code.END_TICKET, self.login or "", self.ticket or "")
-        self.ticket = None
+        await self.send(accounts.EndTicket(self.login or "", self.ticket or ""))
 
     async def log_out(self) -> None:
         """Leave any room and close the connection. The ticket stays valid."""
         self._may_reconnect = False
         try:
             with suppress(Disconnected, TimeoutError):
-                goodbye = Deferred.fromCoroutine(self.request(Code.LOGOUT, self.login or ""))
+                goodbye = Deferred.fromCoroutine(self.send(accounts.LogOut()))
                 await goodbye.addTimeout(_LOGOUT_SECONDS, self.reactor)
         finally:
             self.drop()
 
-    async def player_info(self, login: str = "") -> PlayerInfo:
-        """Describe an account; by default, one's own."""
-        return await self.request_event(PlayerInfo, Code.PLAYER_INFO, login)
-
-    async def say(self, text: str, to: Scope | str = Scope.CHANNEL) -> None:
-        """Chat in a scope, or whisper to a login."""
-        await self.request(Code.CHAT, "", text, recipient=to)
-
     async def start_match(self) -> MatchView:
         """Start a match in the room that one owns."""
-        await self.request(Code.MATCH, "start")
+        await self.send(rooms.StartMatch("start"))
         return await self.wait_for_match()
 
     async def play_computer(self, strength: str = "normal", mobile: str = "") -> MatchView:
         """Start a match against a computer at once, in a new room."""
-        await self.request(Code.QUICK_MATCH, "computer", mobile, strength)
+        await self.send(rooms.FindMatch("computer", mobile, strength))
         return await self.wait_for_match()
 
     async def wait_for_match(self) -> MatchView:
@@ -193,8 +176,10 @@ class Client(RoomRequests, ProgressRequests, CommunityRequests, OperatorRequests
         await self.until(lambda: self._prompt_id or over())
         return not over()
 
-    async def terrain(self) -> Terrain:
+    async def terrain(self) -> "Terrain":
         """The match's ground as it is now."""
+        from linbound.battle.terrain import Terrain
+
         match = self.match
         if match is None:
             raise Refusal(Status.INVALID, "No match is being played.")
@@ -205,45 +190,19 @@ class Client(RoomRequests, ProgressRequests, CommunityRequests, OperatorRequests
             terrain.carve(crater.x, crater.y, crater.radius)
         return terrain
 
-    async def fetch_mask(self, map: str, side: str = "A") -> Mask:
+    async def fetch_mask(self, map: str, side: str = "A") -> "Mask":
         """Download a map's undamaged ground."""
-        rows = await self.request_rows(MapRow, Code.MAP, map, side)
+        from linbound.battle.terrain import Mask
+
+        rows = await self.send(artillery.FetchMap(map, side))
         packed = b64decode("".join(row.data for row in rows))
         return Mask.from_packed(rows[0].width, rows[0].height, packed)
 
-    async def list_maps(self) -> list[MapInfo]:
-        """Return the maps that a room can choose."""
-        return await self.request_rows(MapInfo, Code.MAPS)
-
-    async def arsenal(self) -> list[Event]:
-        """Return a MobileInfo, WeaponInfo or ItemInfo for each mobile, weapon and item."""
-        return await self.request_rows(Event, Code.ARSENAL)
-
     async def fetch_replay(self, match_id: str) -> Replay:
         """Download a finished match, or what has happened so far in that of one's room."""
-        rows = await self.request_rows(ReplayRow, Code.REPLAY, match_id)
+        rows = await self.send(rooms.FetchReplay(match_id))
         return Replay.from_packed(b64decode("".join(row.data for row in rows)))
-
-    async def walk(self, x: int) -> Position:
-        """Walk towards x, and return where the walk ended."""
-        return await self.request_event(Position, Code.POSITION, x)
-
-    async def use_item(self, item: str, mate: str = "") -> None:
-        """Use an item in one's turn. `mate` is whom a `team_teleport` changes places with."""
-        await self.request(Code.USE_ITEM, item, mate)
-
-    async def switch_mobile(self) -> None:
-        """Change to one's other mobile, once in a turn of `duo`."""
-        await self.request(Code.SWITCH_MOBILE)
-
-    async def choose_drop(self, x: int) -> None:
-        """Say where one will drop in, while dead and waiting to."""
-        await self.request(Code.DROP_IN, x)
 
     async def shoot(self, power: int, angle: int, weapon: int = 1) -> None:
         """Fire, with power from 0 to 1000 at an angle in degrees: 0 is right, 90 up."""
-        await self.request(Code.SHOT, power, angle, weapon, response_id=self._prompt_id)
-
-    async def skip(self) -> None:
-        """End one's turn without firing."""
-        await self.request(Code.SKIP, response_id=self._prompt_id)
+        await self.send(artillery.Shoot(power, angle, str(weapon)))

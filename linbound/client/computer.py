@@ -4,8 +4,6 @@ from random import Random
 
 from twisted.internet.task import deferLater
 
-from linbound.battle.aim import Body, Gunner, Outlook, blur
-from linbound.battle.balance_file import default_balance
 from linbound.client.client import Client
 from linbound.client.connection import Disconnected
 from linbound.wire.codes import Refusal, Status
@@ -37,6 +35,10 @@ async def play_match(
 
 
 async def _take_turn(client: Client, random: Random, error: float) -> None:
+    # Imported here, so that the library works without the artillery game.
+    from linbound.battle.aim import Body, Gunner, Outlook, blur
+    from linbound.battle.balance_file import default_balance
+
     terrain = await client.terrain()
     match, login = client.match, client.login
     if match is None or login is None:

@@ -49,7 +49,7 @@ class Disconnected(Exception):
 
 
 @dataclass
-class _Request:
+class _PendingRequest:
     lists: bool
     on_done: Callable[[Message], None] | None
     answered: Deferred[list[Message]] = field(default_factory=Deferred)
@@ -77,7 +77,7 @@ class ClientConnection(Receiver):
         self.link: Link | None = None
         self.ended: Disconnected | None = None
         self._channel = Channel(ZERO_TOKEN)
-        self._requests: dict[int, _Request] = {}
+        self._requests: dict[int, _PendingRequest] = {}
         self._opening: Deferred[None] | None = None
         self._dialing: Deferred[None] | None = None
         self._timer: IDelayedCall | None = None
@@ -108,7 +108,7 @@ class ClientConnection(Receiver):
         if self.ended is not None:
             return fail(self.ended)
         self._send(payload)
-        request = self._requests[self._channel.last_queued_id] = _Request(lists, on_done)
+        request = self._requests[self._channel.last_queued_id] = _PendingRequest(lists, on_done)
         return request.answered
 
     async def redial(self, dial: Dial | None = None) -> None:

@@ -1,8 +1,9 @@
 """A login that outlasts connections, and the stream of events that it receives."""
 
 from collections import deque
-from collections.abc import Callable
-from typing import Any, Self, TypeVar
+from collections.abc import Callable, Coroutine, Iterable
+from functools import partial
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from twisted.internet.defer import CancelledError, Deferred
 from twisted.internet.task import deferLater
@@ -12,12 +13,17 @@ from linbound.client.connection import KEEPALIVE_SECONDS, ClientConnection, Disc
 from linbound.client.views import MatchView, RoomListView, RoomView
 from linbound.net.backoff import retry_delays
 from linbound.net.dialing import Dial, Unreachable
-from linbound.wire.codes import PROTOCOL_VERSION, CloseReason, Code, Refusal, Status
+from linbound.wire.codes import PROTOCOL_VERSION, CloseReason, Refusal, Status
+from linbound.wire.community_events import OwnRole, Role
 from linbound.wire.envelope import MalformedDatagram, Message, encode_payload, join_fields
 from linbound.wire.event import Event, decode_event
 from linbound.wire.lobby_events import Kicked, Left, RoomInfo, ServerInfo
 from linbound.wire.match_events import MatchStarted, YourTurn
+from linbound.wire.request import Request
+from linbound.wire.requests import accounts, rooms
 
+A = TypeVar("A")
+P = ParamSpec("P")
 E = TypeVar("E", bound=Event)
 
 MAX_UNREAD_EVENTS = 10_000
@@ -26,15 +32,16 @@ _MATCH_KEEPALIVE_SECONDS = 3  # A dead path must be noticed well within one turn
 _WORTH_RECONNECTING = (CloseReason.IDLE, CloseReason.SLOW, "reset", "silent")
 
 
-class Session:
+class ClientSession:
     """When a connection is lost, logs in again by ticket; requests made meanwhile wait."""
 
     _log = Logger()
 
-    def __init__(self, reactor: Any, dial: Dial, timeout: float) -> None:
+    def __init__(self, reactor: Any, dial: Dial, timeout: float = 10) -> None:
         self.reactor = reactor
         self.login: str | None = None
         self.ticket: str | None = None
+        self.role: str = Role.PLAYER
         self.room: RoomView | None = None
         self.match: MatchView | None = None
         self.room_list: RoomListView | None = None
@@ -59,21 +66,14 @@ class Session:
         """Say hello and open the connection."""
         await self.connection.open(self._timeout)
 
-    async def request(
-        self,
-        code: int,
-        *fields: object,
-        recipient: str = "",
-        response_id: int = 0,
-        on_done: Callable[[Message], None] | None = None,
-    ) -> Message:
-        """Send any request and return the message that ends it, or raise Refusal.
+    async def send(self, request: Request[A], recipient: str = "") -> A:
+        """Send any declared request and return its declared answer, or raise Refusal."""
+        return await self._send_on(await self._usable_connection(), request, recipient)
 
-        `on_done` gets that message too, even if the caller has stopped waiting.
-        """
-        payload = encode_payload(code, join_fields(fields), b"", recipient.encode(), response_id)
+    async def request(self, code: int, *fields: object) -> Message:
+        """Send a code with any fields and return the message that ends it, or raise Refusal."""
         connection = await self._usable_connection()
-        return (await connection.request(payload, on_done=on_done))[0]
+        return (await connection.request(encode_payload(code, join_fields(fields))))[0]
 
     async def request_event(self, kind: type[E], code: int, *fields: object) -> E:
         """Send a request that is answered with one event, and return that."""
@@ -86,8 +86,11 @@ class Session:
         """Send a request that is answered with a list, and return its rows."""
         payload = encode_payload(code, join_fields(fields))
         connection = await self._usable_connection()
-        rows = map(decode_event, await connection.request(payload, lists=True))
-        return [row for row in rows if isinstance(row, kind)]
+        return only(kind, map(decode_event, await connection.request(payload, lists=True)))
+
+    async def log_in_by_ticket(self, login: str, ticket: str) -> None:
+        """Like `log_in`, with the ticket of an earlier login."""
+        await self._log_in(accounts.LogInByTicket(login, ticket, PROTOCOL_VERSION))
 
     async def until(self, condition: Callable[[], object]) -> None:
         """Wait until a condition on the client's state holds, or raise Disconnected."""
@@ -127,9 +130,33 @@ class Session:
         await self.until(lambda: self.ended is None)
         return self.connection
 
-    def _logged_in(self, answer: Message) -> None:
-        self.login, self.ticket = answer.fields[:2]
-        self._move_to(None)
+    async def _send_on(
+        self, connection: ClientConnection, request: Request[A], recipient: str = ""
+    ) -> A:
+        prompt_id = self._prompt_id if request.ends_turn else 0
+        payload = encode_payload(
+            request.code, request.content(), b"", recipient.encode(), prompt_id
+        )
+        on_done = partial(self._follow_request, request)
+        return request.read_answer(await connection.request(payload, request.sends_rows, on_done))
+
+    def _follow_request(self, request: Request[Any], answer: Message) -> None:
+        """Take in what a request has changed, even if its sender has stopped waiting."""
+        match request:
+            case accounts.LogIn() | accounts.LogInByTicket() | accounts.LogInAsGuest():
+                self.login, self.ticket = answer.fields[:2]
+                self.role = Role.PLAYER
+                self._move_to(None)
+            case accounts.Register() if answer.content:
+                self.login, self.ticket = answer.fields[:2]
+            case accounts.ChangePassword() | accounts.EndTicket(ticket=self.ticket):
+                self.ticket = None
+            case rooms.CreateRoom():
+                self._move_to(int(answer.fields[0]))
+            case rooms.JoinRoom() | rooms.Spectate():
+                self._move_to(request.room_number)
+            case rooms.LeaveRoom():
+                self._move_to(None)
 
     def _move_to(self, room_number: int | None) -> None:
         self.room = None if room_number is None else RoomView(room_number, self.login)
@@ -137,12 +164,11 @@ class Session:
         self._prompt_id = 0
         self.connection.keepalive = KEEPALIVE_SECONDS
 
-    async def _log_in(self, code: Code, *fields: str) -> None:
+    async def _log_in(self, request: Request[accounts.LoginTicket]) -> None:
         connection = self.connection
-        content = join_fields([*fields, PROTOCOL_VERSION])
-        await connection.request(encode_payload(code, content), on_done=self._logged_in)
+        await self._send_on(connection, request)
         # Order is kept, so after this ping any seat and match have been described in full.
-        await connection.request(encode_payload(Code.PING, b""))
+        await self._send_on(connection, accounts.Ping())
 
     def _new_connection(self) -> ClientConnection:
         return ClientConnection(self.reactor, self._dial, self._received, self._connection_ended)
@@ -165,7 +191,9 @@ class Session:
     def _follow(self, event: Event, message_id: int) -> None:
         if self.room_list is not None:
             self.room_list.apply(event)
-        if type(event) is RoomInfo and self.room is None:
+        if isinstance(event, OwnRole):
+            self.role = event.role
+        elif type(event) is RoomInfo and self.room is None:
             self._move_to(event.number)
         elif isinstance(event, Kicked | Left) and event.login == self.login:
             self._move_to(None)
@@ -205,7 +233,7 @@ class Session:
                 await deferLater(self.reactor, next(delays))
                 self.connection = self._new_connection()
                 await self.open()
-                await self._log_in(Code.TICKET_LOGIN, self.login or "", self.ticket or "")
+                await self.log_in_by_ticket(self.login or "", self.ticket or "")
             except Exception as error:
                 self.connection.end("closed")
                 if isinstance(error, CancelledError) or not _may_pass(error):
@@ -220,6 +248,23 @@ class Session:
     def _end(self, ended: Disconnected) -> None:
         self.ended = self.ended or ended
         self._wake_waiters()
+
+
+def sends(
+    kind: Callable[P, Request[A]],
+) -> Callable[Concatenate[ClientSession, P], Coroutine[Any, Any, A]]:
+    """Make a method that takes a request's fields, sends it and returns its answer."""
+
+    async def method(self: ClientSession, /, *args: P.args, **kwargs: P.kwargs) -> A:
+        return await self.send(kind(*args, **kwargs))
+
+    method.__doc__ = kind.__doc__
+    return method
+
+
+def only(kind: type[E], rows: Iterable[object]) -> list[E]:
+    """The rows of one kind."""
+    return [row for row in rows if isinstance(row, kind)]
 
 
 def _may_pass(error: Exception) -> bool:

@@ -3,46 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Self
 
+from linbound.wire import lobby_events, match_events
 from linbound.wire.envelope import MalformedDatagram
 from linbound.wire.event import Event
-from linbound.wire.lobby_events import (
-    AllowedItems,
-    Left,
-    Loadout,
-    Owner,
-    PageCount,
-    Presence,
-    RoomGone,
-    RoomInfo,
-    RoomListed,
-    RoomSettings,
-    Seat,
-    Spectator,
-)
-from linbound.wire.match_events import (
-    Column,
-    Crater,
-    Died,
-    Drop,
-    DroppedIn,
-    Due,
-    MatchStarted,
-    MobileState,
-    Pickup,
-    Position,
-    Respawn,
-    Results,
-    Score,
-    Shot,
-    Skipped,
-    SuddenDeath,
-    Target,
-    Targets,
-    Turn,
-    TurnOrder,
-    Weather,
-    Wind,
-)
 from linbound.wire.replay import Moment, unpack
 
 
@@ -52,20 +15,20 @@ class RoomListView:
 
     page: int
     pages: int = 1
-    by_number: dict[int, RoomInfo] = field(default_factory=dict)
+    by_number: dict[int, lobby_events.RoomInfo] = field(default_factory=dict)
 
     @property
-    def rooms(self) -> list[RoomInfo]:
+    def rooms(self) -> list[lobby_events.RoomInfo]:
         """Oldest first."""
         return [self.by_number[number] for number in sorted(self.by_number)]
 
     def apply(self, event: Event) -> None:
         match event:
-            case RoomListed():
+            case lobby_events.RoomListed():
                 self.by_number[event.number] = event
-            case RoomGone():
+            case lobby_events.RoomGone():
                 self.by_number.pop(event.number, None)
-            case PageCount():
+            case lobby_events.PageCount():
                 self.pages = event.count
 
 
@@ -75,9 +38,9 @@ class RoomView:
 
     number: int
     viewer: str | None = field(default=None, compare=False)
-    settings: RoomSettings | None = None
+    settings: lobby_events.RoomSettings | None = None
     allowed_items: tuple[str, ...] | None = None
-    seats: dict[str, Seat] = field(default_factory=dict)
+    seats: dict[str, lobby_events.Seat] = field(default_factory=dict)
     loadouts: dict[str, tuple[str, ...]] = field(default_factory=dict)
     spectators: set[str] = field(default_factory=set)
     disconnected: set[str] = field(default_factory=set)
@@ -100,24 +63,24 @@ class RoomView:
 
     def apply(self, event: Event) -> None:
         match event:
-            case RoomSettings():
+            case lobby_events.RoomSettings():
                 self.settings = event
-            case AllowedItems():
+            case lobby_events.AllowedItems():
                 self.allowed_items = event.items
-            case Seat():
+            case lobby_events.Seat():
                 self.seats[event.login] = event
                 self._forget_others_loadouts()
-            case Loadout():
+            case lobby_events.Loadout():
                 self.loadouts[event.login] = event.items
-            case Spectator():
+            case lobby_events.Spectator():
                 self.spectators.add(event.login)
-            case Presence(login, connected=True):
+            case lobby_events.Presence(login, connected=True):
                 self.disconnected.discard(login)
-            case Presence(login):
+            case lobby_events.Presence(login):
                 self.disconnected.add(login)
-            case Owner():
+            case lobby_events.Owner():
                 self.owner = event.login
-            case Left(login):
+            case lobby_events.Left(login):
                 self.seats.pop(login, None)
                 self.loadouts.pop(login, None)
                 self.spectators.discard(login)
@@ -135,26 +98,26 @@ class MatchView:
 
     id: str
     mask_hash: str
-    settings: RoomSettings
+    settings: lobby_events.RoomSettings
     teams: dict[str, str]
-    positions: dict[str, Position] = field(default_factory=dict)
-    mobiles: dict[str, MobileState] = field(default_factory=dict)
+    positions: dict[str, match_events.Position] = field(default_factory=dict)
+    mobiles: dict[str, match_events.MobileState] = field(default_factory=dict)
     dead: set[str] = field(default_factory=set)
-    respawns: dict[str, Respawn] = field(default_factory=dict)
-    craters: list[Crater] = field(default_factory=list)
-    drops: dict[int, Drop] = field(default_factory=dict)
-    targets: tuple[Target, ...] = ()
-    score: Score | None = None
-    wind: Wind = field(default_factory=lambda: Wind(0, 0))
-    weather: tuple[Column, ...] = ()
-    order: tuple[Due, ...] = ()
-    turn: Turn | None = None
+    respawns: dict[str, match_events.Respawn] = field(default_factory=dict)
+    craters: list[match_events.Crater] = field(default_factory=list)
+    drops: dict[int, match_events.Drop] = field(default_factory=dict)
+    targets: tuple[match_events.Target, ...] = ()
+    score: match_events.Score | None = None
+    wind: match_events.Wind = field(default_factory=lambda: match_events.Wind(0, 0))
+    weather: tuple[match_events.Column, ...] = ()
+    order: tuple[match_events.Due, ...] = ()
+    turn: match_events.Turn | None = None
     sudden_death: str | None = None
-    results: Results | None = None
+    results: match_events.Results | None = None
 
     @classmethod
-    def begun(cls, started: MatchStarted, room: RoomView) -> Self | None:
-        """The match that a 115 starts, unless the room was never described."""
+    def begun(cls, started: match_events.MatchStarted, room: RoomView) -> Self | None:
+        """The match that an event starts, unless the room was never described."""
         if room.settings is None:
             return None
         return cls(started.match_id, started.mask_hash, room.settings, room.teams)
@@ -165,7 +128,7 @@ class MatchView:
         return self.results is None and self.teams.keys() <= self.mobiles.keys()
 
     @property
-    def living(self) -> list[Position]:
+    def living(self) -> list[match_events.Position]:
         """The positions of those still in play."""
         return [position for login, position in self.positions.items() if login not in self.dead]
 
@@ -173,50 +136,50 @@ class MatchView:
         self._follow_players(event)
         self._follow_field(event)
         match event:
-            case Turn():
+            case match_events.Turn():
                 self.turn = event
-            case TurnOrder():
+            case match_events.TurnOrder():
                 self.order = event.players
-            case Shot() | Skipped():
+            case match_events.Shot() | match_events.Skipped():
                 self.turn = None
-            case Score():
+            case match_events.Score():
                 self.score = event
-            case SuddenDeath():
+            case match_events.SuddenDeath():
                 self.sudden_death = event.kind
-            case Results():
+            case match_events.Results():
                 self.results, self.turn = event, None
 
     def _follow_players(self, event: Event) -> None:
         match event:
-            case Position():
+            case match_events.Position():
                 self.positions[event.login] = event
-            case MobileState():
+            case match_events.MobileState():
                 self.mobiles[event.login] = event
-            case Died():
+            case match_events.Died():
                 self.dead.add(event.login)
                 if self.turn is not None and self.turn.login == event.login:
                     self.turn = None
-            case Respawn(login, turns=0):
+            case match_events.Respawn(login, turns=0):
                 self.respawns.pop(login, None)
-            case Respawn():
+            case match_events.Respawn():
                 self.respawns[event.login] = event
-            case DroppedIn():
+            case match_events.DroppedIn():
                 self.dead.discard(event.login)
                 self.respawns.pop(event.login, None)
 
     def _follow_field(self, event: Event) -> None:
         match event:
-            case Crater():
+            case match_events.Crater():
                 self.craters.append(event)
-            case Wind():
+            case match_events.Wind():
                 self.wind = event
-            case Weather():
+            case match_events.Weather():
                 self.weather = event.columns
-            case Targets():
+            case match_events.Targets():
                 self.targets = event.targets
-            case Drop():
+            case match_events.Drop():
                 self.drops[event.number] = event
-            case Pickup():
+            case match_events.Pickup():
                 self.drops.pop(event.number, None)
 
 
@@ -233,7 +196,9 @@ class Replay:
         """Read a replay as it is stored and sent, or raise MalformedDatagram."""
         room, moments = RoomView(0), unpack(packed)
         for _, event in moments:
-            if isinstance(event, MatchStarted) and (match := MatchView.begun(event, room)):
+            if isinstance(event, match_events.MatchStarted) and (
+                match := MatchView.begun(event, room)
+            ):
                 return cls(room, match, moments)
             room.apply(event)
         raise MalformedDatagram("a replay in which no match starts")

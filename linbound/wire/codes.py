@@ -25,7 +25,7 @@ class Status(IntEnum):
 
 
 class Code(IntEnum):
-    """What a message is about. Many codes serve both as a request and as its answer."""
+    """Names for the codes of protocol version 1. A new declaration just gives its number."""
 
     PING = 8
     PONG = 9

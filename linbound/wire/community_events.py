@@ -1,6 +1,6 @@
 """What the server says about friends, guilds, worlds and moderation.
 
-Times are Unix seconds. A field `world` is empty for the receiver's own.
+Times are Unix seconds, and an `until` of 0 means no end. A `world` is empty for your own.
 """
 
 from enum import StrEnum
@@ -46,14 +46,14 @@ class Measure(StrEnum):
 
 
 class Renamed(Event, code=Code.REGISTER):
-    """A friend or a member of one's guild has registered under a new name."""
+    """A guest has registered under a new name. A friend who is also in their guild hears twice."""
 
     old_login: str
     login: str
 
 
 class RoomInvitation(Event, code=Code.INVITE):
-    """Someone asks one into a room, which then needs no password."""
+    """Someone asks you into a room, which then needs no password. Log in to its world first."""
 
     inviter: str
     room: int
@@ -62,14 +62,14 @@ class RoomInvitation(Event, code=Code.INVITE):
 
 
 class GuildInvitation(Event, code=Code.GUILD_INVITE):
-    """A guild that one may join."""
+    """A guild that you may join."""
 
     guild: str
     inviter: str
 
 
 class GuildChange(Event, code=Code.JOIN_GUILD):
-    """News of one's guild. The change is `joined`, `left`, `expelled` or `leads`."""
+    """News of your guild, even about you. The change is `joined`, `left`, `expelled` or `leads`."""
 
     guild: str
     login: str
@@ -87,7 +87,10 @@ class GuildMember(Event, code=Code.GUILD):
 
 
 class Contact(Event, code=Code.FRIENDS):
-    """A row of the friend list, or a change to it. Only a friend has a place."""
+    """A row of the friend list or, with response ID 0, a change to it. Only a friend has a place.
+
+    The relation is `friend`, `incoming`, `outgoing`, `blocked`, or `none` for a row that has gone.
+    """
 
     login: str
     relation: str
@@ -97,7 +100,7 @@ class Contact(Event, code=Code.FRIENDS):
 
 
 class Location(Event, code=Code.LOCATION):
-    """A friend has moved. The room is 0 outside one."""
+    """A friend is `offline`, or in the `lobby`, a `room` or a `match`. Room 0 means none."""
 
     login: str
     place: str
@@ -106,7 +109,10 @@ class Location(Event, code=Code.LOCATION):
 
 
 class World(Event, code=Code.WORLDS):
-    """A row of the world list. An empty host is the one asked, and a port of 0 is not offered."""
+    """A row of the world list. An empty host is the one asked, and a port of 0 is not offered.
+
+    Load is in percent, and `url` is for browsers. Outside a cluster the last four are empty or 0.
+    """
 
     name: str
     min_level: int
@@ -120,7 +126,11 @@ class World(Event, code=Code.WORLDS):
 
 
 class Notice(Event, code=Code.NOTICE):
-    """A sentence from the server. `seconds` is what is left of a ban or mute that ends."""
+    """A sentence to show. `seconds` is what is left of a ban or mute that ends, or else 0.
+
+    The kind is `announcement`, `muted`, `unmuted`, `banned`, `kicked` or `report`. Nothing is sent
+    when a mute runs out.
+    """
 
     kind: str
     text: str
@@ -139,7 +149,12 @@ class SanctionInfo(Event, code=Code.BANS):
 
 
 class AuditEntry(Event, code=Code.AUDIT):
-    """Something that a moderator, or the host, did."""
+    """Something that a moderator, or the `#host`, did.
+
+    The action is `ban`, `mute`, `unban`, `unmute` or `kick`, each also with ` address` after it, or
+    `role`, `announce`, `close report`, `make code`, `admit`, `add user`, `reset password`,
+    `export`, `delete` or `drain`.
+    """
 
     time: int
     actor: str
@@ -150,7 +165,7 @@ class AuditEntry(Event, code=Code.AUDIT):
 
 
 class ReportInfo(Event, code=Code.REPORTS, tag="report"):
-    """One player's complaint about another."""
+    """One player's complaint about another. The reporter is `#deleted` if that account is gone."""
 
     number: int
     time: int
@@ -161,7 +176,7 @@ class ReportInfo(Event, code=Code.REPORTS, tag="report"):
 
 
 class ReportLine(Event, code=Code.REPORTS, tag="line"):
-    """Something that a reported player said."""
+    """Something that a reported player said. The scope is the chat's recipient, or `whisper`."""
 
     time: int
     scope: str
@@ -169,7 +184,7 @@ class ReportLine(Event, code=Code.REPORTS, tag="line"):
 
 
 class AddressUse(Event, code=Code.SHARED_ADDRESSES):
-    """An account has logged in from an address. `last_seen` is when it last came or went."""
+    """An account, perhaps banned, has used an address, where it last came or went at this time."""
 
     address: str
     login: str
@@ -178,20 +193,20 @@ class AddressUse(Event, code=Code.SHARED_ADDRESSES):
 
 
 class InvitationCode(Event, code=Code.INVITATION_CODE):
-    """A secret that lets one person register."""
+    """A secret that lets one person register. The server cannot show it again."""
 
     secret: str
     until: int
 
 
 class OwnRole(Event, code=Code.ROLE, tag="role"):
-    """One's role: at login if it is above player, and whenever it changes."""
+    """You are a `player`, `moderator` or `admin`. It comes on a change, and at a staff login."""
 
     role: str
 
 
 class Admission(Event, code=Code.ROLE, tag="admission"):
-    """How a newcomer can get in. Registration is `open`, `invitation` or `closed`."""
+    """Whether new guests may log in. Registration is `open`, `invitation` or `closed`."""
 
     guests: bool
     registration: str

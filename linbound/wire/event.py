@@ -32,6 +32,8 @@ class Event:
     header_fields: ClassVar[tuple[str, ...]]
 
     def __init_subclass__(cls, code: int, tag: str | None = None) -> None:
+        if other := EVENT_TYPES.get((code, tag)):
+            raise TypeError(f"{cls.__name__} and {other.__name__} share the code {code}")
         kinds = {field.name: field.type for field in fields(dataclass(cls))}  # type: ignore[arg-type]
         cls.code = code
         cls.tag = tag
@@ -74,7 +76,7 @@ def decode_event(message: Message) -> Event | None:
         return kind(
             **{name: getattr(message, name).decode() for name in kind.header_fields},
             **{
-                name: _read(annotation, remaining)
+                name: read_value(annotation, remaining)
                 for name, annotation in kind.content_fields.items()
             },
         )
@@ -82,7 +84,8 @@ def decode_event(message: Message) -> Event | None:
         raise MalformedDatagram(f"a {message.code} with missing or unreadable fields") from error
 
 
-def _read(annotation: Any, texts: Iterator[str]) -> Any:
+def read_value(annotation: Any, texts: Iterator[str]) -> Any:
+    """Take a value of this type from a message's fields."""
     if annotation is bool:
         return next(texts) == "1"
     if get_origin(annotation) is tuple:
@@ -90,7 +93,9 @@ def _read(annotation: Any, texts: Iterator[str]) -> Any:
         item = get_args(annotation)[0]
         count = 0 if rest == [""] else len(rest) // len(getattr(item, "_fields", [item]))
         texts = iter(rest)
-        return tuple([_read(item, texts) for _ in range(count)])
+        return tuple([read_value(item, texts) for _ in range(count)])
     if issubclass(annotation, tuple):
-        return annotation(*[_read(part, texts) for part in annotation.__annotations__.values()])
+        return annotation(
+            *[read_value(part, texts) for part in annotation.__annotations__.values()]
+        )
     return annotation(next(texts))

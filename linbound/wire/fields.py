@@ -1,4 +1,7 @@
-"""Parsers for requests' fields. Each raises ValueError with the rest of "The <field> …"."""
+"""Parsers for requests' fields.
+
+Each raises ValueError with the rest of "The <field> …". Its `__doc__` says what it takes.
+"""
 
 import re
 from collections.abc import Callable
@@ -13,6 +16,10 @@ class Secret:
     """Marks a field that no log may show."""
 
 
+class CheckedByHandler:
+    """Marks a required field that reads as empty when missing, so its handler picks the status."""
+
+
 def number(least: int, most: int) -> Callable[[str], int]:
     """A whole decimal number in a range."""
 
@@ -21,6 +28,7 @@ def number(least: int, most: int) -> Callable[[str], int]:
             return int(field)
         raise ValueError(f"must be a whole number from {least} to {most}")
 
+    parse.__doc__ = f"a whole number from {least:,} to {most:,}"
     return parse
 
 
@@ -32,6 +40,7 @@ def one_of(*choices: str) -> Callable[[str], str]:
             return field
         raise ValueError(f"must be one of: {', '.join(choices)}")
 
+    parse.__doc__ = " or ".join(f"`{choice}`" for choice in choices)
     return parse
 
 
@@ -48,10 +57,12 @@ def text(most_bytes: int) -> Callable[[str], str]:
             raise ValueError("holds a control character")
         return field
 
+    parse.__doc__ = f"one line of at most {most_bytes} bytes"
     return parse
 
 
 Hidden = Annotated[str, Secret]
+Version = Annotated[str, CheckedByHandler]
 Flag = Annotated[int, number(0, 1)]
 Page = Annotated[int, number(0, 2**32)]
 RoomNumber = Annotated[int, number(0, 2**32)]

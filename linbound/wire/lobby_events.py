@@ -15,14 +15,14 @@ class ServerInfo(Event, code=Code.SERVER_INFO):
 
 
 class Closed(Event, code=Code.CLOSED):
-    """The connection is over."""
+    """The connection is over. The login is empty if there was none."""
 
     login: str
     reason: str
 
 
 class PlayerInfo(Event, code=Code.PLAYER_INFO):
-    """An account's public figures."""
+    """An account's figures. The worn items are IDs in the order of the slots, with commas."""
 
     login: str
     level: int
@@ -43,28 +43,32 @@ class Chat(Event, code=Code.CHAT):
 
 
 class TeamChat(Event, code=Code.TEAM_CHAT):
-    """Text for one's team."""
+    """Text for your team, from the sender. The recipient is `TEAM`."""
 
     sender: str
     text: str
 
 
 class RoomChat(Event, code=Code.ROOM_CHAT):
-    """Text for the room."""
+    """Text for the room, from the sender. The recipient is `ROOM`."""
 
     sender: str
     text: str
 
 
 class ServerChat(Event, code=Code.SERVER_CHAT):
-    """Text for everyone on the server."""
+    """Text for everyone on the server, from the sender. The recipient is `SERVER`."""
 
     sender: str
     text: str
 
 
 class RoomInfo(Event, code=Code.ROOMS):
-    """A row of the room list. Status is `waiting` or `playing`; players include computers."""
+    """A row of the room list or, with response ID 0, the room that you are now in.
+
+    The status is `waiting` or `playing`. Players include computers, and in a waiting room leave out
+    those who are gone.
+    """
 
     number: int
     name: str
@@ -82,13 +86,13 @@ class RoomListed(RoomInfo, code=Code.ROOM_UPDATE, tag="room"):
 
 
 class RoomGone(Event, code=Code.ROOM_UPDATE, tag="gone"):
-    """A room is no longer on the watched page."""
+    """A room on the watched page has closed, or moved to the page before."""
 
     number: int
 
 
 class PageCount(Event, code=Code.ROOM_UPDATE, tag="pages"):
-    """How many pages the room list has."""
+    """How many pages the room list has, which is at least 1."""
 
     count: int
 
@@ -106,7 +110,7 @@ class RoomSettings(Event, code=Code.ROOM_SETTINGS):
 
 
 class Seat(Event, code=Code.SEAT):
-    """A member of the room, new or changed. Only a computer has a strength."""
+    """A member, new or changed. Only a computer has a strength, or a space in its name."""
 
     login: str
     team: str
@@ -123,33 +127,33 @@ class Spectator(Event, code=Code.SPECTATE):
 
 
 class Presence(Event, code=Code.PRESENCE):
-    """A member's connection is lost, or back."""
+    """A player in a team is away, or is back."""
 
     login: str
     connected: bool
 
 
 class Loadout(Event, code=Code.LOADOUT):
-    """The items that a member of one's team brings to a match."""
+    """The items that a member of your team brings to a match. Until one comes, there are none."""
 
     login: str
     items: tuple[str, ...]
 
 
 class AllowedItems(Event, code=Code.ALLOWED_ITEMS):
-    """The only items that the room allows."""
+    """The only items that the room allows. Until one comes, all are allowed."""
 
     items: tuple[str, ...]
 
 
 class Kicked(Event, code=Code.KICK):
-    """The owner puts someone out of the room."""
+    """The owner puts someone out of the room for good. If it is you, you are in the lobby."""
 
     login: str
 
 
 class ComputerOffer(Event, code=Code.QUICK_MATCH):
-    """Nobody has been found yet for a quick match, but a computer would play."""
+    """Nobody has been found for a quick match, but a computer would play. You are still queued."""
 
     strength: str
 
@@ -161,13 +165,13 @@ class Owner(Event, code=Code.OWNER):
 
 
 class Left(Event, code=Code.LEFT):
-    """A member or spectator has left the room. To that very login: the room has closed."""
+    """A member or spectator has left the room. If it names you, the room has closed."""
 
     login: str
 
 
 class MapRow(Event, code=Code.MAP):
-    """A piece of a ground mask. Joined, the pieces are base64 of zlib of one bit a pixel."""
+    """A piece of a ground mask, without craters. Joined, they are base64 of zlib of the mask."""
 
     width: int
     height: int
@@ -175,7 +179,7 @@ class MapRow(Event, code=Code.MAP):
 
 
 class MapInfo(Event, code=Code.MAPS):
-    """A map that rooms can choose. The size is side A's, and the colour is `#rrggbb`."""
+    """A map, with one side or two. The size is side A's, and the colour is `#rrggbb`."""
 
     name: str
     title: str

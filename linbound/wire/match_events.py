@@ -1,4 +1,7 @@
-"""What the server says during a match. Coordinates are map pixels, x right and y down."""
+"""What the server says during a match.
+
+Coordinates are map pixels, x right and y down. Times are milliseconds since the shot was fired.
+"""
 
 from typing import NamedTuple
 
@@ -7,7 +10,7 @@ from linbound.wire.event import Event
 
 
 class MatchStarted(Event, code=Code.MATCH, tag="start"):
-    """A match begins, or is described to a player who returns to it."""
+    """A match begins, or is described anew. The hash names the ground, so that you can cache it."""
 
     match_id: str
     mask_hash: str
@@ -20,7 +23,7 @@ class SuddenDeath(Event, code=Code.MATCH, tag="sudden death"):
 
 
 class Position(Event, code=Code.POSITION):
-    """Where a player's mobile stands, and its life."""
+    """Where a player's mobile now stands, and its life."""
 
     login: str
     x: int
@@ -29,14 +32,14 @@ class Position(Event, code=Code.POSITION):
 
 
 class Wind(Event, code=Code.WIND):
-    """The wind blows towards `angle`: 0 is right, 90 up."""
+    """The wind blows towards `angle`, from 0 to 359: 0 is right, 90 up."""
 
     power: int
     angle: int
 
 
 class Turn(Event, code=Code.TURN):
-    """A player's turn begins."""
+    """A player's turn begins. Turns count from 1, and `seconds` is the time left."""
 
     login: str
     number: int
@@ -44,7 +47,7 @@ class Turn(Event, code=Code.TURN):
 
 
 class YourTurn(Event, code=Code.YOUR_TURN, tag=""):
-    """To one player. The shot or skip that ends the turn answers this message."""
+    """It is your turn. The content is empty. The shot or skip must answer this message's ID."""
 
 
 class Shot(Event, code=Code.SHOT):
@@ -63,7 +66,10 @@ class Skipped(Event, code=Code.SKIP):
 
 
 class Path(Event, code=Code.PATH):
-    """A projectile's positions, as x, y, x, y…; a long path continues in further messages."""
+    """A projectile's positions, as x, y, x, y…, one a step, which may lie outside the map.
+
+    Projectiles count from 0. After 64 points, another message for the same projectile carries on.
+    """
 
     projectile: int
     start_ms: int
@@ -88,13 +94,13 @@ class Hurt(NamedTuple):
 
 
 class Damage(Event, code=Code.DAMAGE):
-    """What a shot did to each player in the match."""
+    """The sum of a shot's hits on each player in the match, hit or not."""
 
     players: tuple[Hurt, ...]
 
 
 class Died(Event, code=Code.DEATH):
-    """A player has died or deserted."""
+    """A player has died or deserted, or is alive in a team that is out."""
 
     login: str
 
@@ -109,7 +115,7 @@ class Reward(Event, code=Code.REWARD):
 
 
 class Penalty(Event, code=Code.PENALTY):
-    """Gold and points that the match's result will take away."""
+    """Gold and points that the match's result will take away, written without a sign."""
 
     login: str
     name: str
@@ -129,16 +135,21 @@ class PlayerResult(NamedTuple):
 
 
 class Results(Event, code=Code.RESULTS):
-    """The match is over and its result is on disk."""
+    """The match is over and its result is saved. It is empty if a fault ended the match.
+
+    `damage` is what the player dealt. Gold and points are signed changes. A loss stops where the
+    account reaches 0, and unplayed matches and repeated wins pay less than was announced.
+    """
 
     players: tuple[PlayerResult, ...]
 
 
 class MobileState(Event, code=Code.MOBILE_STATE):
-    """All about a player's mobile but its position and life. It replaces the last one.
+    """All about a player's mobile but its position and life, sent whenever a field changes.
 
-    The angles are elevations: the mobile may fire at `a` and at `180 - a` for each `a` between
-    them. `reserve` is empty without one. `item_in_use` is the item used in the open turn.
+    An elevation `a` between the angles allows `a` and `180 - a`. `super wait` counts the player's
+    own turns until the super shot is ready. `reserve` and `item in use` may be empty. Only the
+    player's own team gets `items`; opponents, spectators and replays do not.
     """
 
     login: str
@@ -164,7 +175,7 @@ class Due(NamedTuple):
 
 
 class TurnOrder(Event, code=Code.TURN_ORDER):
-    """The living, beginning with the player whose turn it is."""
+    """The living, from the player whose turn it is. Delays count from theirs, even below 0."""
 
     players: tuple[Due, ...]
 
@@ -178,13 +189,13 @@ class Column(NamedTuple):
 
 
 class Weather(Event, code=Code.WEATHER):
-    """Every column of weather that there now is."""
+    """Every `hurricane`, `thunder`, `mirror` or `force` column now, with both edges inside it."""
 
     columns: tuple[Column, ...]
 
 
 class Switched(Event, code=Code.SWITCH_MOBILE):
-    """A player's reserve takes the field, by choice or because the other was destroyed."""
+    """A player's reserve takes the field, by choice or by need. A `Position` has its life."""
 
     login: str
     mobile: str
@@ -201,7 +212,7 @@ class Target(NamedTuple):
 
 
 class Targets(Event, code=Code.TARGET):
-    """Every target that there now is."""
+    """Every target that there now is. Each is a disc, given by its centre."""
 
     targets: tuple[Target, ...]
 
@@ -214,7 +225,7 @@ class TeamScore(NamedTuple):
 
 
 class Score(Event, code=Code.SCORE):
-    """`unit` is `lives`, and a team is out at the `goal` of 0; or `points`, and it wins there."""
+    """In `multi` a team is out at the goal of 0 `lives`; in `points` it wins at the goal."""
 
     unit: str
     goal: int
@@ -246,7 +257,7 @@ class Pickup(Event, code=Code.PICKUP):
 
 
 class Respawn(Event, code=Code.RESPAWN):
-    """A dead player will drop in at x, as the last of this many more turns begins."""
+    """A dead player drops in at x as the last of this many turns begins, or with 0 not at all."""
 
     login: str
     x: int
@@ -262,7 +273,10 @@ class DroppedIn(Event, code=Code.DROP_IN):
 
 
 class Projectile(Event, code=Code.EFFECT, tag="projectile"):
-    """What flies along the paths of this number. `ending` is `burst`, `split`, `land` or `lost`."""
+    """What flies along the paths that follow: a weapon's projectile, or a `beacon`.
+
+    It ends in a `burst`, a `split` into those that start there, a beacon's `land`, or is `lost`.
+    """
 
     projectile: int
     kind: str
@@ -320,7 +334,7 @@ class Drained(Event, code=Code.EFFECT, tag="drain"):
 
 
 class Walked(Event, code=Code.EFFECT, tag="walk"):
-    """The way that a mobile took to its new position, as x, y, x, y…"""
+    """The way that a mobile took to the `Position` just sent, as x, y, x, y…"""
 
     login: str
     step_ms: int
@@ -328,7 +342,7 @@ class Walked(Event, code=Code.EFFECT, tag="walk"):
 
 
 class MobileInfo(Event, code=Code.ARSENAL, tag="mobile"):
-    """A mobile that a player can choose. `wind_percent` is how much the wind moves its shots."""
+    """A mobile, whose body has this radius. `wind percent` is how much wind moves its shots."""
 
     mobile: str
     description: str
@@ -342,7 +356,7 @@ class MobileInfo(Event, code=Code.ARSENAL, tag="mobile"):
 
 
 class WeaponInfo(Event, code=Code.ARSENAL, tag="weapon"):
-    """One of a mobile's weapons. `damage` is what a shot does if all of it hits."""
+    """A weapon, by its number in `Shoot`. `damage` is what a shot does if all of it hits."""
 
     mobile: str
     weapon: int
@@ -357,7 +371,10 @@ class WeaponInfo(Event, code=Code.ARSENAL, tag="weapon"):
 
 
 class ItemInfo(Event, code=Code.ARSENAL, tag="item"):
-    """An item that a player can carry, in `slots` of the `capacity` that each player has."""
+    """An item that a player can carry, in `slots` of the `capacity` that each player has.
+
+    `amount` is the life restored, or the percentage added to craters, or 0.
+    """
 
     item: str
     name: str

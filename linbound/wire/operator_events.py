@@ -5,7 +5,7 @@ from linbound.wire.event import Event
 
 
 class Overview(Event, code=Code.OVERVIEW):
-    """The server now. The traffic figures are totals since it started."""
+    """The server now. Datagrams count from its start; the round trip is a recent one, or 0."""
 
     players: int
     connections: int
@@ -19,7 +19,10 @@ class Overview(Event, code=Code.OVERVIEW):
 
 
 class OnlinePlayer(Event, code=Code.ONLINE):
-    """Someone who is logged in. The room is 0 outside one."""
+    """Someone who is logged in. The room is 0 outside one, and another admin's address is empty.
+
+    The place is `lobby`, `room`, `match`, or `bare` for that dialect, which has no role or address.
+    """
 
     login: str
     role: str

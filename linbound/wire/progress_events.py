@@ -7,7 +7,7 @@ from linbound.wire.event import Event
 
 
 class Career(Event, code=Code.STATISTICS, tag="career"):
-    """An account's level and totals. At the top level, `points_to_next` is 0."""
+    """An account's totals. `points to next` is 0 at the top level, `rated` until a rated match."""
 
     login: str
     level: int
@@ -51,7 +51,11 @@ class PastPlayer(NamedTuple):
 
 
 class PastMatch(Event, code=Code.HISTORY):
-    """A row of an account's history. Gold, points and rating are what it gained or lost."""
+    """A row of an account's history. Gold, points and rating are what it gained or lost.
+
+    `paid percent` is 0 for an unplayed match, and under 100 after repeated wins. The players are
+    listed by team, without deleted accounts. The ID, which opens the replay, may be withheld.
+    """
 
     match_id: str
     finished_at: int
@@ -72,7 +76,7 @@ class PastMatch(Event, code=Code.HISTORY):
 
 
 class Leader(Event, code=Code.LEADERBOARD):
-    """A row of a leaderboard. Equal scores share a rank."""
+    """A row of a leaderboard. Ranks count from 1, and equal scores share one."""
 
     rank: int
     login: str
@@ -84,7 +88,7 @@ class Leader(Event, code=Code.LEADERBOARD):
 
 
 class Rank(Event, code=Code.RANK):
-    """Where an account stands among `players`, and on which page. Rank 0 is not on the board."""
+    """An account's rank (0 if it has none) and page, on a board of so many players and pages."""
 
     login: str
     board: str
@@ -118,7 +122,7 @@ class Offer(Event, code=Code.CATALOGUE):
 
 
 class Owned(Event, code=Code.INVENTORY):
-    """A row of one's inventory. `seconds_left` is 0 for good; a withdrawn item has no slot."""
+    """An item that you own. `seconds left` is 0 for good, and a withdrawn item has no slot."""
 
     item: str
     name: str
@@ -129,7 +133,7 @@ class Owned(Event, code=Code.INVENTORY):
 
 
 class Bought(Event, code=Code.BUY):
-    """A purchase, and the gold that is left. `seconds_left` is 0 for good."""
+    """A purchase, and the gold that is left. `seconds left` is 0 for good."""
 
     item: str
     price: int
@@ -138,7 +142,7 @@ class Bought(Event, code=Code.BUY):
 
 
 class Sold(Event, code=Code.SELL):
-    """A sale, and the gold that one has now."""
+    """A sale, and the gold that you have now."""
 
     item: str
     price: int

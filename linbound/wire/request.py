@@ -1,13 +1,28 @@
 """Turns a class's annotated fields into a request, for the server and its clients alike."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import MISSING, dataclass, fields
 from enum import IntEnum
-from typing import Any, ClassVar, NamedTuple, Self, dataclass_transform, get_args, get_origin
+from typing import (
+    Any,
+    ClassVar,
+    Generic,
+    NamedTuple,
+    Self,
+    TypeVar,
+    cast,
+    dataclass_transform,
+    get_args,
+    get_origin,
+)
 
 from linbound.wire.codes import Refusal, Status
-from linbound.wire.envelope import SEPARATOR
-from linbound.wire.fields import Secret
+from linbound.wire.envelope import SEPARATOR, MalformedDatagram, Message, join_fields
+from linbound.wire.event import decode_event, read_value
+from linbound.wire.fields import CheckedByHandler, Secret
+
+A = TypeVar("A")
 
 
 class State(IntEnum):
@@ -27,7 +42,7 @@ SEATED = WAITING | PLAYING
 LOGGED_IN = IN_LOBBY | SEATED
 ALWAYS = ANONYMOUS | LOGGED_IN
 
-REQUESTS: dict[int, type["Request"]] = {}
+REQUESTS: dict[int, type["Request[Any]"]] = {}
 
 
 class Field(NamedTuple):
@@ -45,24 +60,40 @@ class Field(NamedTuple):
 
 
 @dataclass_transform()
-class Request:
+class Request(Generic[A]):
     """Something that a client may ask. Its annotated fields are the content, in order.
 
     A field is checked by the parser in its `Annotated` type. One with a default may be empty or
-    left out, and a lone tuple takes every field unchecked.
+    left out, and a lone tuple takes every field unchecked. The type argument is the answer: an
+    event, a list of events for rows and then DONE, a named tuple for DONE with those fields, None
+    for a bare DONE, or a Message as it came. The docstring goes into the message reference.
     """
 
     code: ClassVar[int]
     states: ClassVar[frozenset[State]]
     owner_only: ClassVar[bool]
+    ends_turn: ClassVar[bool]
     content_fields: ClassVar[tuple[Field, ...]]
+    sends_rows: ClassVar[bool]
+    answers: ClassVar[tuple[type, ...]]
 
     def __init_subclass__(
-        cls, code: int, states: frozenset[State] = LOGGED_IN, owner_only: bool = False
+        cls,
+        code: int,
+        states: frozenset[State] = LOGGED_IN,
+        owner_only: bool = False,
+        ends_turn: bool = False,
     ) -> None:
         if code in REQUESTS:
             raise TypeError(f"{cls.__name__} and {REQUESTS[code].__name__} share the code {code}")
-        cls.code, cls.states, cls.owner_only = int(code), states, owner_only
+        if "__orig_bases__" not in vars(cls):
+            raise TypeError(f"{cls.__name__} must declare its answer, as in Request[None]")
+        cls.code, cls.states = int(code), states
+        cls.owner_only, cls.ends_turn = owner_only, ends_turn
+        (answer,) = get_args(vars(cls)["__orig_bases__"][0])
+        cls.sends_rows = get_origin(answer) is list
+        answer = get_args(answer)[0] if cls.sends_rows else answer
+        cls.answers = get_args(answer) or (answer,)
         declared = fields(dataclass(cls, repr=False))  # type: ignore[call-overload]
         cls.content_fields = tuple(_field(each.name, each.type, each.default) for each in declared)
         REQUESTS[cls.code] = cls
@@ -95,9 +126,34 @@ class Request:
                     raise Refusal(Status.INVALID, f"The {field.name} {error}.") from None
         return cls(*values)
 
+    def content(self) -> bytes:
+        """The inverse of `read`. A field that has its default is sent empty."""
+        values: list[object] = []
+        for field, value in zip(self.content_fields, vars(self).values(), strict=True):
+            values += value if field.repeats else ["" if value == field.default else value]
+        return join_fields(values)
+
+    @classmethod
+    def read_answer(cls, messages: Sequence[Message]) -> A:
+        """Return what the rows, or the one final message, hold, or raise MalformedDatagram."""
+        if cls.sends_rows:
+            rows = map(decode_event, messages)
+            return cast(A, [row for row in rows if isinstance(row, cls.answers)])
+        (message,) = messages
+        kind, answer = cls.answers[0], cast(Any, decode_event(message))
+        if kind is Message:
+            answer = message
+        elif issubclass(kind, tuple) and message.code == Status.DONE and message.content:
+            with suppress(ValueError, StopIteration):
+                answer = read_value(kind, iter(message.fields))
+        if not isinstance(answer, cls.answers):
+            raise MalformedDatagram(f"a {message.code} that does not answer {cls.__name__}")
+        return cast(A, answer)
+
 
 def _field(name: str, annotation: Any, default: Any) -> Field:
     repeats = get_origin(annotation) is tuple
     notes = () if repeats else get_args(annotation)[1:]
-    parse = next((note for note in notes if note is not Secret), None)
+    parse = next((note for note in notes if note not in (Secret, CheckedByHandler)), None)
+    default = "" if CheckedByHandler in notes else default
     return Field(name.replace("_", " "), parse, default, Secret in notes, repeats)

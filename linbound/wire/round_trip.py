@@ -5,7 +5,7 @@ MIN_TIMEOUT = 0.1
 MAX_TIMEOUT = 5.0
 
 _LONGEST_ACK_DELAY = 0.05
-_PATIENCE = 4
+_TIMEOUTS_BEFORE_DOUBLING = 4
 
 
 class RoundTrip:
@@ -39,5 +39,5 @@ class RoundTrip:
         correct it, so a run of these doubles the timeout.
         """
         self._timeouts += 1
-        if self._timeouts % _PATIENCE == 0:
+        if self._timeouts % _TIMEOUTS_BEFORE_DOUBLING == 0:
             self.timeout = min(self.timeout * 2, MAX_TIMEOUT)

@@ -1,86 +1,122 @@
 """The requests about connections, accounts and worlds."""
 
+from typing import NamedTuple
+
 from linbound.wire.codes import Code
-from linbound.wire.fields import Hidden
+from linbound.wire.community_events import World
+from linbound.wire.envelope import Message
+from linbound.wire.fields import Hidden, Version
+from linbound.wire.lobby_events import Closed, PlayerInfo
 from linbound.wire.request import ALWAYS, ANONYMOUS, Request
 
 
-class Register(Request, code=Code.REGISTER, states=ALWAYS):
-    """Make an account, or make a guest's account a full one."""
+class LoginTicket(NamedTuple):
+    login: str
+    ticket: str
+
+
+class TicketCode(NamedTuple):
+    code: str
+
+
+class CollectedTicket(NamedTuple):
+    login: str
+    ticket: str
+    guest: bool
+
+
+class Register(Request[LoginTicket | None], code=Code.REGISTER, states=ALWAYS):
+    """Make an account without logging in, or make a guest's account a full one.
+
+    Only a guest's answer has fields. It gets INVALID if a field is unfit or the login is taken,
+    FORBIDDEN if registration is closed or needs a good code, and BANNED from a banned address or
+    for a muted guest's new name.
+    """
 
     login: str
     password: Hidden
     invitation_code: Hidden = ""
 
 
-class LogIn(Request, code=Code.LOGIN, states=ANONYMOUS):
-    """Log in by password, and get a ticket."""
+class LogIn(Request[LoginTicket], code=Code.LOGIN, states=ANONYMOUS):
+    """Log in by password, and get a ticket. A `PlayerInfo` follows.
+
+    It gets the first that applies of UNSUPPORTED_VERSION, NOT_FOUND, FORBIDDEN, BANNED, FULL and
+    INVALID.
+    """
 
     login: str
     password: Hidden
-    version: str = ""
+    version: Version
 
 
-class LogInByTicket(Request, code=Code.TICKET_LOGIN, states=ANONYMOUS):
-    """Log in by ticket, which stays valid."""
+class LogInByTicket(Request[LoginTicket], code=Code.TICKET_LOGIN, states=ANONYMOUS):
+    """Log in as `LogIn` does, and keep the ticket. A guest gets FORBIDDEN if guests are off."""
 
     login: str
     ticket: Hidden
-    version: str = ""
+    version: Version
 
 
-class LogInAsGuest(Request, code=Code.GUEST_LOGIN, states=ANONYMOUS):
-    """Make a guest account and log in to it."""
+class LogInAsGuest(Request[LoginTicket], code=Code.GUEST_LOGIN, states=ANONYMOUS):
+    """Make a guest account, and log in to it as `LogIn` does.
+
+    An unfit or taken name gets INVALID, and a server that takes no new guests answers FORBIDDEN.
+    """
 
     name: str
-    version: str = ""
+    version: Version
 
 
-class ChangePassword(Request, code=Code.CHANGE_PASSWORD):
-    """Change the password, and end every ticket."""
+class ChangePassword(Request[None], code=Code.CHANGE_PASSWORD):
+    """Change the password and end every ticket. A wrong one gets FORBIDDEN, and a guest INVALID."""
 
     old_password: Hidden
     new_password: Hidden
 
 
-class EndTicket(Request, code=Code.END_TICKET, states=ALWAYS):
-    """Make a ticket stop working, as a device does when its user logs out."""
+class EndTicket(Request[None], code=Code.END_TICKET, states=ALWAYS):
+    """Make a ticket stop working. It succeeds even for a wrong one, and closes no connection."""
 
     login: str
     ticket: Hidden
 
 
-class LookUpPlayer(Request, code=Code.PLAYER_INFO):
-    """Describe an account, whether or not it is online."""
+class LookUpPlayer(Request[PlayerInfo], code=Code.PLAYER_INFO):
+    """Describe an account, by default your own. An unknown login gets NOT_FOUND."""
 
     login: str = ""
 
 
-class Ping(Request, code=Code.PING, states=ALWAYS):
-    """Echo the content, whatever it is."""
+class Ping(Request[Message], code=Code.PING, states=ALWAYS):
+    """Ask for a pong (9) with the same content, any bytes. If the ID is 0, so is the pong's."""
 
 
-class RelaxAcks(Request, code=Code.RELAX_ACKS, states=ALWAYS):
-    """Allow this client a second to ack chat."""
+class RelaxAcks(Request[None], code=Code.RELAX_ACKS, states=ALWAYS):
+    """From now on, take up to a second to ack chat."""
 
 
-class LogOut(Request, code=Code.LOGOUT, states=ALWAYS):
-    """Close this connection, whatever login the content names."""
+class LogOut(Request[Closed], code=Code.LOGOUT, states=ALWAYS):
+    """Leave any room as `LeaveRoom` does, and close this connection."""
 
 
-class ListWorlds(Request, code=Code.WORLDS, states=ALWAYS):
-    """List every world, this one included."""
+class ListWorlds(Request[list[World]], code=Code.WORLDS, states=ALWAYS):
+    """List every world by name. Another world's row is up to 4 seconds old."""
 
 
-class SendTicket(Request, code=Code.SEND_TICKET, states=ALWAYS):
-    """Swap a ticket for a code that is fit for a link: it works once, soon, and on one world."""
+class SendTicket(Request[TicketCode], code=Code.SEND_TICKET, states=ALWAYS):
+    """Swap a ticket for a code that is fit for a link: it works once, there, for two minutes.
+
+    It gets FORBIDDEN or NOT_FOUND as a login does, NOT_FOUND if there is no such other world, and
+    BUSY past ten a minute.
+    """
 
     world: str
     login: str
     ticket: Hidden
 
 
-class CollectTicket(Request, code=Code.COLLECT_TICKET, states=ANONYMOUS):
-    """Swap a code back for its ticket."""
+class CollectTicket(Request[CollectedTicket], code=Code.COLLECT_TICKET, states=ANONYMOUS):
+    """Swap a code back for its ticket. A wrong, used or old code gets NOT_FOUND."""
 
     code: Hidden

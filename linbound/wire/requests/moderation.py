@@ -1,10 +1,16 @@
-"""The requests about reports, moderation and administration."""
+"""The requests about reports, moderation and administration.
 
-from typing import Annotated
+All but `ReportPlayer` and the question of `SetRole` get FORBIDDEN from a player, or when aimed at
+an equal or higher role. `kind` says whether `target` is a login, or an address or CIDR block. An
+unknown login gets NOT_FOUND. A moderator's reason has at most 160 bytes, and a page has 20 rows.
+"""
 
+from typing import Annotated, NamedTuple
+
+from linbound.wire import community_events as events
 from linbound.wire.codes import Code
-from linbound.wire.community_events import Measure, Role
 from linbound.wire.fields import Flag, Hidden, RoomNumber, number, one_of, text
+from linbound.wire.operator_events import ExportPiece, OnlinePlayer, Overview
 from linbound.wire.request import ALWAYS, Request
 
 MAX_SECONDS = 3650 * 24 * 3600
@@ -16,32 +22,36 @@ ShortPage = Annotated[int, number(0, 10_000)]
 ReportNumber = Annotated[int, number(1, 2**31 - 1)]
 
 
-class ReportPlayer(Request, code=Code.REPORT):
-    """Complain of a player. The server attaches what they said within the reporter's hearing."""
+class ReportReceipt(NamedTuple):
+    number: int
+
+
+class ReportPlayer(Request[ReportReceipt], code=Code.REPORT):
+    """Complain of a player. The server attaches what they said within your hearing.
+
+    It gets INVALID if your last report about them is open, and FULL if ten of yours are.
+    """
 
     login: str
     reason: Annotated[str, text(400)]
 
 
-class SetRole(Request, code=Code.ROLE, states=ALWAYS):
-    """With no fields, say how newcomers can get in. With both, set an account's role."""
+class SetRole(Request[events.Admission | None], code=Code.ROLE, states=ALWAYS):
+    """With no fields, ask how newcomers can get in. With both, as an admin, set a role.
+
+    An account of equal role gets FORBIDDEN, and a guest's gets INVALID.
+    """
 
     login: str = ""
-    role: Annotated[str, one_of(*Role)] = ""
+    role: Annotated[str, one_of(*events.Role)] = ""
 
 
-class Mute(Request, code=Code.MUTE):
-    """Keep a target from chatting for some seconds, or with 0 for good."""
+class Mute(Request[None], code=Code.MUTE):
+    """Keep a target from chatting for some seconds, or with 0 for good.
 
-    kind: Kind
-    target: str
-    seconds: Seconds
-    reason: str
-    shorten: Flag = 0
-
-
-class BanPlayer(Request, code=Code.BAN):
-    """Keep a target off the server for some seconds, or with 0 for good."""
+    It gets INVALID if it would replace a longer one and `shorten` is not 1, and FORBIDDEN for a
+    block that holds your own address.
+    """
 
     kind: Kind
     target: str
@@ -50,83 +60,103 @@ class BanPlayer(Request, code=Code.BAN):
     shorten: Flag = 0
 
 
-class LiftSanction(Request, code=Code.UNBAN):
-    """Undo a ban or a mute."""
+class BanPlayer(Request[None], code=Code.BAN):
+    """Keep a target off the server, on the terms of `Mute`, and disconnect it."""
 
-    measure: Annotated[str, one_of(*Measure)]
+    kind: Kind
+    target: str
+    seconds: Seconds
+    reason: str
+    shorten: Flag = 0
+
+
+class LiftSanction(Request[None], code=Code.UNBAN):
+    """Undo a ban or a mute. It gets NOT_FOUND if there is none on exactly that target."""
+
+    measure: Annotated[str, one_of(*events.Measure)]
     kind: Kind
     target: str
     reason: str = ""
 
 
-class Disconnect(Request, code=Code.DISCONNECT):
-    """Close a target's connections."""
+class Disconnect(Request[None], code=Code.DISCONNECT):
+    """Close a target's connections, if it has any, with a `Notice` and then `Closed`."""
 
     kind: Kind
     target: str
     reason: str
 
 
-class Announce(Request, code=Code.NOTICE):
-    """Send a notice to everyone."""
+class Announce(Request[None], code=Code.NOTICE):
+    """Send everyone a `Notice` of at most 700 bytes."""
 
     text: str
 
 
-class ListSanctions(Request, code=Code.BANS):
-    """List the bans and mutes in force."""
+class ListSanctions(Request[list[events.SanctionInfo]], code=Code.BANS):
+    """List the bans and mutes in force, newest first."""
 
     page: ShortPage = 0
 
 
-class ListAudit(Request, code=Code.AUDIT):
-    """List what moderators have done."""
+class ListAudit(Request[list[events.AuditEntry]], code=Code.AUDIT):
+    """List what moderators have done, newest first."""
 
     page: ShortPage = 0
 
 
-class ListReports(Request, code=Code.REPORTS):
-    """List the open reports, or give one with its chat."""
+class ListReports(Request[list[events.ReportInfo | events.ReportLine]], code=Code.REPORTS):
+    """List the open reports, oldest first, or give one report and then its lines.
+
+    A report that is not there for you gets NOT_FOUND.
+    """
 
     page: ShortPage = 0
     report: ReportNumber = 0
 
 
-class CloseReport(Request, code=Code.CLOSE_REPORT):
-    """Mark a report as dealt with."""
+class CloseReport(Request[None], code=Code.CLOSE_REPORT):
+    """Mark a report as dealt with. One not there for you gets NOT_FOUND, a closed one INVALID."""
 
     report: ReportNumber
     reason: str = ""
 
 
-class ListSharedAddresses(Request, code=Code.SHARED_ADDRESSES):
-    """List the accounts seen at an address, or at any of an account's."""
+class ListSharedAddresses(Request[list[events.AddressUse]], code=Code.SHARED_ADDRESSES):
+    """List the accounts seen at an address, or at any of an account's, the last seen first."""
 
     kind: Kind
     target: str
     page: ShortPage = 0
 
 
-class MakeInvitationCode(Request, code=Code.INVITATION_CODE):
-    """Make a code that lets one person register."""
+class MakeInvitationCode(Request[events.InvitationCode], code=Code.INVITATION_CODE):
+    """Make a code that lets one person register. It gets FULL if 1,000 are unused."""
 
     seconds: Seconds = CODE_SECONDS
 
 
-class GetOverview(Request, code=Code.OVERVIEW):
-    """Give the server's counts."""
+class GetOverview(Request[Overview], code=Code.OVERVIEW):
+    """As an admin, get the server's counts."""
 
 
-class ListOnline(Request, code=Code.ONLINE):
-    """List those online: all, those whose login holds some text, or those in a room."""
+class ListOnline(Request[list[OnlinePlayer]], code=Code.ONLINE):
+    """As an admin, list those online, the longest online first.
+
+    The search is part of a login, in any case. An unknown room gets NOT_FOUND.
+    """
 
     page: Annotated[int, number(0, 100000)] = 0
     search: str = ""
     room: RoomNumber = 0
 
 
-class Administer(Request, code=Code.ADMINISTER):
-    """Act on an account, or drain the server."""
+class Administer(Request[list[ExportPiece]], code=Code.ADMINISTER):
+    """As an admin, act on an account or drain the server. Only `export` has rows.
+
+    An admin's login gets FORBIDDEN. An unfit password, or an unfit or taken new login, gets
+    INVALID.
+    """
 
     action: Annotated[str, one_of("add-user", "reset-password", "export", "delete", "drain")]
     login: str = ""

@@ -1,9 +1,11 @@
 """The requests about rooms and their matches, in any game."""
 
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
+from linbound.wire import lobby_events as events
 from linbound.wire.codes import STRENGTHS, TEAMS, USUAL_STRENGTH, Code
 from linbound.wire.fields import Flag, Hidden, Page, RoomNumber, Secret, one_of, text
+from linbound.wire.match_events import MatchStarted
 from linbound.wire.request import IN_LOBBY, SEATED, WAITING, Request
 
 RoomPassword = Annotated[str, Secret, text(128)]
@@ -11,86 +13,111 @@ Team = Annotated[str, one_of(*TEAMS)]
 Strength = Annotated[str, one_of(*STRENGTHS)]
 
 
-class CreateRoom(Request, code=Code.CREATE_ROOM, states=IN_LOBBY):
-    """Make a room and own it. A muted player may play, but the server names their room."""
+class NewRoom(NamedTuple):
+    number: int
+
+
+class CreateRoom(Request[NewRoom], code=Code.CREATE_ROOM, states=IN_LOBBY):
+    """Make a room and own it; its description follows. The server names a muted player's room."""
 
     name: Annotated[str, text(48)]
     password: RoomPassword = ""
 
 
-class JoinRoom(Request, code=Code.JOIN_ROOM, states=IN_LOBBY):
-    """Join the smallest team of a room."""
+class JoinRoom(Request[None], code=Code.JOIN_ROOM, states=IN_LOBBY):
+    """Join a room's smallest team; its description follows. An invitation replaces the password.
+
+    It gets NOT_FOUND if there is no such room, BANNED if you were kicked from it, FORBIDDEN for a
+    wrong password, BUSY once your address has tried ten in a minute, FULL without a free seat, and
+    INVALID during a match.
+    """
 
     room_number: RoomNumber
     password: Hidden = ""
 
 
-class Spectate(Request, code=Code.SPECTATE, states=IN_LOBBY):
-    """Watch a room, even in the middle of a match."""
+class Spectate(Request[None], code=Code.SPECTATE, states=IN_LOBBY):
+    """Watch a room, even during a match; the description of both follows.
+
+    It is refused as `JoinRoom` is, but FULL means too many spectators, and INVALID that you left
+    this match.
+    """
 
     room_number: RoomNumber
     password: Hidden = ""
 
 
-class LeaveRoom(Request, code=Code.LEAVE_ROOM, states=SEATED):
-    """Leave the room. In a match, that is desertion."""
+class LeaveRoom(Request[None], code=Code.LEAVE_ROOM, states=SEATED):
+    """Leave the room and hear no more of it, not even `Results`. In a match, that is desertion."""
 
 
-class ListRooms(Request, code=Code.ROOMS):
-    """List a page of rooms, oldest first, or else the one room of this number."""
+class ListRooms(Request[list[events.RoomInfo]], code=Code.ROOMS):
+    """List a page of 20 rooms, oldest first, or one room. An unknown number gets NOT_FOUND."""
 
     page: Page = 0
     room_number: RoomNumber = 0
 
 
-class WatchRooms(Request, code=Code.ROOM_UPDATE, states=IN_LOBBY):
-    """List a page of rooms and push its changes; with no page, stop."""
+class WatchRooms(
+    Request[list[events.PageCount | events.RoomListed]], code=Code.ROOM_UPDATE, states=IN_LOBBY
+):
+    """List a page of rooms and follow it, or with no page stop. A page too far gets NOT_FOUND."""
 
     page: Page = -1
 
 
-class TakeSeat(Request, code=Code.SEAT, states=WAITING):
-    """Choose a team, and say whether one is ready."""
+class TakeSeat(Request[events.Seat], code=Code.SEAT, states=WAITING):
+    """Choose a team, and say whether you are ready. A team with no free seat gets FULL."""
 
     team: Team
     ready: Flag
 
 
-class AddComputer(Request, code=Code.ADD_COMPUTER, states=WAITING, owner_only=True):
-    """Seat a computer player, by default in the smallest team."""
+class AddComputer(Request[events.Seat], code=Code.ADD_COMPUTER, states=WAITING, owner_only=True):
+    """Seat a computer, by default in the smallest team and a random mobile. No seat means FULL."""
 
     strength: Strength
     team: Team = ""
     mobile: str = ""
 
 
-class HandOverRoom(Request, code=Code.OWNER, states=SEATED, owner_only=True):
-    """Make another member the owner."""
+class HandOverRoom(Request[events.Owner], code=Code.OWNER, states=SEATED, owner_only=True):
+    """Make another member the owner.
+
+    An unknown name gets NOT_FOUND. A computer, a spectator or a player who is away gets INVALID.
+    """
 
     login: str
 
 
-class Kick(Request, code=Code.KICK, states=SEATED, owner_only=True):
-    """Put a player or a spectator out of the room for good, or remove a computer."""
+class Kick(Request[events.Kicked], code=Code.KICK, states=SEATED, owner_only=True):
+    """Put a player or a spectator out for good, or remove a computer. A `Left` follows.
+
+    An unknown name gets NOT_FOUND. Your own, or a player's during a match, gets INVALID.
+    """
 
     login: str
 
 
-class FindMatch(Request, code=Code.QUICK_MATCH, states=IN_LOBBY):
-    """Join or leave the queue, or play a computer at once."""
+class FindMatch(Request[None], code=Code.QUICK_MATCH, states=IN_LOBBY):
+    """Join or leave the queue, or play a computer. All but `leave` can get BUSY as a start does."""
 
     action: Annotated[str, one_of("join", "leave", "computer")]
     mobile: str = ""
     strength: Strength = USUAL_STRENGTH
 
 
-class FetchReplay(Request, code=Code.REPLAY):
-    """Send a stored replay, or the log so far of the match in one's room."""
+class FetchReplay(Request[list[events.ReplayRow]], code=Code.REPLAY):
+    """Fetch a replay, or the log so far of your room's match. An unknown ID gets NOT_FOUND."""
 
     match_id: str
 
 
-class StartMatch(Request, code=Code.MATCH, states=WAITING, owner_only=True):
-    """Start a match, if everyone else is ready and the teams are equal."""
+class StartMatch(Request[MatchStarted], code=Code.MATCH, states=WAITING, owner_only=True):
+    """Start a match.
+
+    It gets INVALID unless everyone else is there and ready and the teams are equal, and BUSY past
+    `matches_per_minute` or while the server drains.
+    """
 
     start: Annotated[str, one_of("start")]
