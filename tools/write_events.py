@@ -1,26 +1,19 @@
-"""Rewrites the browser's copy of the protocol's codes and events from their declarations."""
+"""Rewrites the browser's events.js, and the message reference, from the declarations."""
 
 import json
 import re
-from collections.abc import Callable
-from dis import get_instructions
 from enum import Enum
-from importlib import import_module
-from inspect import isfunction
 from pathlib import Path
-from pkgutil import iter_modules
 from typing import Any, get_args, get_origin
 
-from linbound import wire
-from linbound.lobby import handlers  # noqa: F401 - declares the requests
-from linbound.lobby.connection import Connection
-from linbound.lobby.requests import REQUESTS
 from linbound.wire.codes import PROTOCOL_VERSION, CloseReason, Code, Scope, Status
-from linbound.wire.event import EVENT_TYPES, Event
+from linbound.wire.event import Event
+from tools import write_reference
+from tools.declarations import declared_events, declared_requests
 
 TARGET = Path(__file__).parent.parent / "linbound" / "web" / "static" / "wire" / "events.js"
 
-_ENUMS: list[type[Enum]] = [Code, Status, Scope, CloseReason]
+_ENUMS: list[type[Enum]] = [Status, Scope, CloseReason]
 _SCALARS = {str: "string", int: "number", float: "number", bool: "boolean"}
 _PREAMBLE = """\
 // Written by `python -m tools.write_events` from the server's declarations. Do not edit.
@@ -32,30 +25,21 @@ _PREAMBLE = """\
 """
 
 
-def declared_events() -> list[type[Event]]:
-    """Every event of every module in `wire`, by name."""
-    for module in iter_modules(wire.__path__, f"{wire.__name__}."):
-        import_module(module.name)
-    ours = [each for each in EVENT_TYPES.values() if each.__module__.startswith(wire.__name__)]
-    return sorted(ours, key=lambda each: each.__name__)
+def list_requests() -> list[int]:
+    """The codes of the requests that are answered with rows, and then a status."""
+    return [each.code for each in declared_requests() if each.sends_rows]
 
 
-def list_requests() -> list[Code]:
-    """The requests that are answered with rows, and then a status."""
-    return sorted(each.code for each in REQUESTS.values() if _sends_rows(each.handler, set()))
-
-
-def _sends_rows(function: Callable[..., Any], seen: set[object]) -> bool:
-    """Whether it names `send_row`, or names a global function that does."""
-    seen.add(function)
-    if Connection.send_row.__name__ in function.__code__.co_names:
-        return True
-    # `co_names` also holds attributes, which may be spelt like a handler of the same module.
-    names = [each.argval for each in get_instructions(function) if each.opname == "LOAD_GLOBAL"]
-    return any(
-        isfunction(named) and named not in seen and _sends_rows(named, seen)
-        for named in map(function.__globals__.get, names)
-    )
+def code_names() -> dict[str, int]:
+    """The names in `Code`, and for any other code the name of its declaration in capitals."""
+    names = {name: code.value for name, code in Code.__members__.items()}
+    kinds: list[Any] = [*declared_requests(), *declared_events()]
+    for kind in kinds:
+        if kind.code not in names.values():
+            name = re.sub(r"\B([A-Z])", r"_\1", kind.__name__).upper()
+            if names.setdefault(name, kind.code) != kind.code:
+                raise ValueError(f"{kind.__name__} would be a second Code.{name}")
+    return names
 
 
 def source() -> str:
@@ -77,12 +61,14 @@ def source() -> str:
     ]
     union = "".join(f" *   | {each.__name__}\n" for each in events)
     layouts = "".join(map(_layout, events))
-    lists = "".join(f"  Code.{code.name},\n" for code in list_requests())
+    codes = code_names()
+    lists = "".join(f"  Code.{name},\n" for name in codes if codes[name] in list_requests())
     return "\n".join(
         [
             _PREAMBLE,
             f"export const PROTOCOL_VERSION = {json.dumps(PROTOCOL_VERSION)};\n",
-            *[_constants(each) for each in _ENUMS],
+            _constants("Code", codes),
+            *[_constants(each.__name__, {it.name: it.value for it in each}) for each in _ENUMS],
             "/** @type {Set<number>} The requests that get rows, and then a status. */\n"
             f"export const LISTS = new Set([\n{lists}]);\n",
             *typedefs,
@@ -109,11 +95,9 @@ def _camel(name: str) -> str:
     return re.sub(r"_(\w)", lambda found: found[1].upper(), name)
 
 
-def _constants(kind: type[Enum]) -> str:
-    lines = "".join(
-        f"  {name}: {json.dumps(member.value)},\n" for name, member in kind.__members__.items()
-    )
-    return f"export const {kind.__name__} = Object.freeze({{\n{lines}}});\n"
+def _constants(title: str, values: dict[str, Any]) -> str:
+    lines = "".join(f"  {name}: {json.dumps(value)},\n" for name, value in values.items())
+    return f"export const {title} = Object.freeze({{\n{lines}}});\n"
 
 
 def _typedef(kind: type, properties: dict[str, str]) -> str:
@@ -150,4 +134,5 @@ def _layout(event: type[Event]) -> str:
 
 
 if __name__ == "__main__":
-    TARGET.write_text(source())
+    for target, text in (TARGET, source()), (write_reference.TARGET, write_reference.source()):
+        target.write_text(text, encoding="utf-8")

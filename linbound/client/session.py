@@ -133,12 +133,10 @@ class ClientSession:
     async def _send_on(
         self, connection: ClientConnection, request: Request[A], recipient: str = ""
     ) -> A:
-        prompt_id = self._prompt_id if request.ends_turn else 0
-        payload = encode_payload(
-            request.code, request.content(), b"", recipient.encode(), prompt_id
-        )
+        kind, prompt_id = type(request), self._prompt_id if request.ends_turn else 0
+        payload = encode_payload(kind.code, request.content(), b"", recipient.encode(), prompt_id)
         on_done = partial(self._follow_request, request)
-        return request.read_answer(await connection.request(payload, request.sends_rows, on_done))
+        return kind.read_answer(await connection.request(payload, kind.sends_rows, on_done))
 
     def _follow_request(self, request: Request[Any], answer: Message) -> None:
         """Take in what a request has changed, even if its sender has stopped waiting."""

@@ -22,7 +22,7 @@ from linbound.wire.envelope import SEPARATOR, MalformedDatagram, Message, join_f
 from linbound.wire.event import decode_event, read_value
 from linbound.wire.fields import CheckedByHandler, Secret
 
-A = TypeVar("A")
+A = TypeVar("A", covariant=True)
 
 
 class State(IntEnum):
@@ -88,13 +88,14 @@ class Request(Generic[A]):
             raise TypeError(f"{cls.__name__} and {REQUESTS[code].__name__} share the code {code}")
         if "__orig_bases__" not in vars(cls):
             raise TypeError(f"{cls.__name__} must declare its answer, as in Request[None]")
+        # First, or a field named like one of these attributes would take it for its default.
+        declared = fields(dataclass(cls, repr=False))  # type: ignore[arg-type]
         cls.code, cls.states = int(code), states
         cls.owner_only, cls.ends_turn = owner_only, ends_turn
         (answer,) = get_args(vars(cls)["__orig_bases__"][0])
         cls.sends_rows = get_origin(answer) is list
         answer = get_args(answer)[0] if cls.sends_rows else answer
         cls.answers = get_args(answer) or (answer,)
-        declared = fields(dataclass(cls, repr=False))  # type: ignore[call-overload]
         cls.content_fields = tuple(_field(each.name, each.type, each.default) for each in declared)
         REQUESTS[cls.code] = cls
 

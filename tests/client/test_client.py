@@ -22,6 +22,7 @@ from tests.support.daemons import (
 from tests.support.proxy import Proxy
 
 PASSWORD = "correct horse"
+UNKNOWN_CODE = 199
 
 
 class ClientTestCase(TestCase):
@@ -183,7 +184,7 @@ class LobbyTests(ClientTestCase):
         for text, to in ("a\x03b", "ann"), ("x" * 1000, "ann"), ("hi", "x" * 256):
             with self.assertRaises(ValueError):
                 await ann.say(text, to)
-        await self.assert_refused(Status.INVALID, ann.request(199))
+        await self.assert_refused(Status.INVALID, ann.request(UNKNOWN_CODE))
 
     async def test_failing_listener(self):
         """A listener that raises is logged, and the next one still hears the event."""

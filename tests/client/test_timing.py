@@ -24,6 +24,7 @@ from linbound.wire.envelope import (
 )
 from linbound.wire.lobby_events import Chat, Closed, ServerInfo
 
+UNKNOWN_CODE = 199
 TICK = 1 / 16
 
 
@@ -296,7 +297,7 @@ class LoggedInTests(TimingTestCase):
     def test_newer_server(self):
         """Unknown codes are acked and ignored, as are extra fields and unreadable messages."""
         self.server.links[0].deliver(b"LB and no more")
-        self.server.send(199, "news")
+        self.server.send(UNKNOWN_CODE, "news")
         self.server.send(Code.WIND, "strong")
         self.server.send(Code.CHAT, "bob", "hi", "extra")
         self.wait(TICK)
@@ -305,7 +306,9 @@ class LoggedInTests(TimingTestCase):
 
     def test_server_pings(self):
         """A ping is answered with its content, and with an ID only if it had one."""
-        self.server.links[0].deliver(self.server.channel.unnumbered(encode_payload(8, b"a")))
+        self.server.links[0].deliver(
+            self.server.channel.unnumbered(encode_payload(Code.PING, b"a"))
+        )
         self.server.send(Code.PING, "b")
         self.wait(TICK)
         pongs = [(m.code, bool(m.id), m.content) for _, m in self.server.heard]

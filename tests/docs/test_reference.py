@@ -1,37 +1,41 @@
 """The tables of the protocol reference say what the code does."""
 
 from collections import Counter
-from typing import get_args, get_origin
 
 from twisted.trial.unittest import SynchronousTestCase
 
-import linbound.lobby.lobby  # noqa: F401 (registers every request and event)
-from linbound.lobby.requests import ALWAYS, REQUESTS
 from linbound.net.drops import Drop
 from linbound.wire.codes import CloseReason, Status
-from linbound.wire.event import EVENT_TYPES
 from tests.docs.pages import rows_with
+from tools import write_reference
 
 
-def _quoted(name):
-    return f"`{name.replace('_', ' ')}`"
+class MessageReferenceTests(SynchronousTestCase):
+    def entry(self, name):
+        return write_reference.source().partition(f"### {name}\n")[2].partition("\n#")[0]
 
+    def test_current(self):
+        """The reference is what `python -m tools.write_events` would write now."""
+        written = write_reference.TARGET.read_text(encoding="utf-8")
+        self.assertTrue(written == write_reference.source(), self.test_current.__doc__)
 
-def _request_row(request):
-    states = ", ".join(_quoted(state.name.lower()) for state in sorted(request.states))
-    fields = ", ".join(_quoted(f.name) + ("" if f.required else "?") for f in request.fields)
-    return f"| {request.code:d} | … | {'any' if request.states == ALWAYS else states} | {fields} |"
+    def test_version(self):
+        """A login without a version is refused, so the field is not shown as optional."""
+        self.assertIn("- Fields: `login`; `password`; `version`\n", self.entry("LogIn"))
 
+    def test_request(self):
+        """An entry has the states, limits, defaults and answer of its declaration."""
+        self.assertIn(
+            "- States: `match`\n"
+            "- Fields: `power`, a whole number from 0 to 1,000; `angle`, a whole number from 0 to "
+            "180; `weapon`, `1` or `2` or `55`, by default `1`\n"
+            "- Answer: [Shot](#shot)\n",
+            self.entry("Shoot"),
+        )
 
-def _event_row(event):
-    fields = [_quoted(f'"{event.tag}"')] if event.tag else []
-    for name, kind in event.content_fields.items():
-        if get_origin(kind) is tuple:
-            group = getattr(get_args(kind)[0], "_fields", [name])
-            fields.append(f"({', '.join(map(_quoted, group))})")
-        else:
-            fields.append(_quoted(name))
-    return f"| {event.code:d} | … | {', '.join(fields)} |"
+    def test_unsendable_default(self):
+        """A default that only stands for a missing field is not offered as a value."""
+        self.assertNotIn("-1", self.entry("WatchRooms"))
 
 
 class ReferenceTests(SynchronousTestCase):
@@ -42,30 +46,6 @@ class ReferenceTests(SynchronousTestCase):
         if advice:
             self.fail("\n".join([f"In {where}:", *advice]))
 
-    def test_requests(self):
-        """Each request has one row, with its states and its fields in order."""
-        self.assert_rows(
-            "the tables of requests in docs/*messages.md",
-            [
-                f"| {row['code']} | … | {row['states']} | {row['fields']} |"
-                for row in rows_with("request", "*messages.md")
-            ],
-            map(_request_row, REQUESTS.values()),
-        )
-
-    def test_server_messages(self):
-        """Each of the server's messages has one row, with its fields in order."""
-        # Other tests declare events of their own.
-        events = [each for each in EVENT_TYPES.values() if each.__module__.startswith("linbound.")]
-        self.assert_rows(
-            "the tables of server messages in docs/*messages.md",
-            [
-                f"| {row['code']} | … | {row['fields']} |"
-                for row in rows_with("message", "*messages.md")
-            ],
-            map(_event_row, events),
-        )
-
     def test_statuses(self):
         """Each status has one row."""
         self.assert_rows(
@@ -75,7 +55,7 @@ class ReferenceTests(SynchronousTestCase):
         )
 
     def test_close_reasons(self):
-        """Each reason that a 254 can give has one row."""
+        """Each reason for closing has one row."""
         self.assert_rows(
             "the table under Closing in docs/protocol.md",
             [f"| {row['reason']} |" for row in rows_with("cause", "protocol.md")],

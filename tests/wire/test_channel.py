@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from twisted.trial.unittest import SynchronousTestCase
 
 from linbound.wire.channel import LAST_ID, Channel, Rejection
-from linbound.wire.codes import CloseReason
+from linbound.wire.codes import CloseReason, Code
 from linbound.wire.envelope import MAX_DATAGRAM, decode_datagram, encode_payload
 from tests.support.properties import seeded
 
@@ -16,7 +16,7 @@ CHAT = 102
 
 
 def queue(channel, count, size=1):
-    channel.outbox += [encode_payload(8, bytes(size))] * count
+    channel.outbox += [encode_payload(Code.PING, bytes(size))] * count
     return channel
 
 
@@ -226,7 +226,7 @@ class RelaxedAckTests(SynchronousTestCase):
 
     def test_anything_else_is_urgent(self):
         """Another code, even among chat, is acked and repeated as promptly as ever."""
-        for code in CHAT, 8, CHAT:
+        for code in CHAT, Code.PING, CHAT:
             feed(self.client, self.send(code, 0), 0)
         self.client.transmit(0)
         self.assertLess(self.client.deadline, 0.05)
@@ -266,7 +266,7 @@ class RelaxedAckTests(SynchronousTestCase):
         """Chat that fills the window keeps other messages waiting, so its timeout is the usual."""
         self.server.outbox += [encode_payload(CHAT, b"")] * 256
         self.server.transmit(0)
-        self.server.outbox.append(encode_payload(8, b""))
+        self.server.outbox.append(encode_payload(Code.PING, b""))
         self.assertEqual((self.server.transmit(0), self.server.deadline), ([], 0.25))
 
     def test_one_way(self):
@@ -310,7 +310,9 @@ class Pair:
         if action == "send":
             for _ in range(amount):
                 self.sent[side].append(b"%d" % len(self.sent[side]) + bytes(size))
-                end.outbox.append(encode_payload(CHAT if amount % 4 else 8, self.sent[side][-1]))
+                end.outbox.append(
+                    encode_payload(CHAT if amount % 4 else Code.PING, self.sent[side][-1])
+                )
         elif action == "handle":
             self.handled[side].extend(message[5] for message in end.inbox[:amount])
             del end.inbox[:amount]

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from twisted.trial.unittest import SynchronousTestCase
 
 from linbound.wire import lobby_events, match_events
+from linbound.wire.codes import Code
 from linbound.wire.envelope import (
     MalformedDatagram,
     Message,
@@ -16,6 +17,7 @@ from linbound.wire.envelope import (
 from linbound.wire.event import EVENT_TYPES, decode_event
 from tests.support.properties import seeded
 
+UNKNOWN_CODE = 199
 TOKEN = bytes(range(16))
 HEADER = b"LB" + TOKEN + bytes.fromhex("00000005 00000003")
 CHAT = bytes.fromhex("00000007 00000002 64 03 04 0006") + b"annROOMann\x03hi"
@@ -28,9 +30,9 @@ def through_the_wire(payload):
 class EnvelopeTests(SynchronousTestCase):
     def test_literal_bytes(self):
         """A header and two messages decode to their parts."""
-        message = (7, 2, 100, b"ann", b"ROOM", b"ann\x03hi")
+        message = (7, 2, Code.CHAT, b"ann", b"ROOM", b"ann\x03hi")
         self.assertEqual(decode_datagram(HEADER + CHAT * 2), (TOKEN, 5, 3, [message] * 2))
-        self.assertEqual(encode_payload(100, b"ann\x03hi", b"ann", b"ROOM", 2), CHAT[4:])
+        self.assertEqual(encode_payload(Code.CHAT, b"ann\x03hi", b"ann", b"ROOM", 2), CHAT[4:])
 
     def test_cut_short(self):
         """A datagram that ends anywhere but between messages is refused whole."""
@@ -40,10 +42,10 @@ class EnvelopeTests(SynchronousTestCase):
 
     def test_limits(self):
         """Content ends at 960 bytes and a datagram at 1,160, in both directions."""
-        full = encode_unnumbered(TOKEN, encode_payload(8, bytes(960), bytes(161)))
+        full = encode_unnumbered(TOKEN, encode_payload(Code.PING, bytes(960), bytes(161)))
         self.assertEqual((len(full), len(decode_datagram(full)[3])), (1160, 1))
-        self.assertRaises(ValueError, encode_payload, 8, bytes(961))
-        self.assertRaises(ValueError, encode_payload, 8, bytes(960), bytes(162))
+        self.assertRaises(ValueError, encode_payload, Code.PING, bytes(961))
+        self.assertRaises(ValueError, encode_payload, Code.PING, bytes(960), bytes(162))
         long_content = HEADER + bytes(8) + bytes.fromhex("08 00 00 03c1") + bytes(961)
         self.assertRaises(MalformedDatagram, decode_datagram, long_content)
         self.assertRaises(MalformedDatagram, decode_datagram, HEADER + bytes(13) * 88)
@@ -92,8 +94,8 @@ class EventTests(SynchronousTestCase):
 
     def test_growth(self):
         """Unknown codes and extra fields are ignored."""
-        self.assertIsNone(decode_event(through_the_wire(encode_payload(199, b"x"))))
-        wind = through_the_wire(encode_payload(111, b"3\x0390\x03more"))
+        self.assertIsNone(decode_event(through_the_wire(encode_payload(UNKNOWN_CODE, b"x"))))
+        wind = through_the_wire(encode_payload(Code.WIND, b"3\x0390\x03more"))
         self.assertEqual(decode_event(wind), match_events.Wind(3, 90))
 
     @seeded()

@@ -169,7 +169,7 @@ export const LISTS = new Set([
 ]);
 
 /**
- * An account has logged in from an address. `last_seen` is when it last came or went.
+ * An account, perhaps banned, has used an address, where it last came or went at this time.
  * @typedef {object} AddressUse
  * @property {"AddressUse"} event
  * @property {string} address
@@ -179,7 +179,7 @@ export const LISTS = new Set([
  */
 
 /**
- * How a newcomer can get in. Registration is `open`, `invitation` or `closed`.
+ * Whether new guests may log in. Registration is `open`, `invitation` or `closed`.
  * @typedef {object} Admission
  * @property {"Admission"} event
  * @property {boolean} guests
@@ -187,14 +187,14 @@ export const LISTS = new Set([
  */
 
 /**
- * The only items that the room allows.
+ * The only items that the room allows. Until one comes, all are allowed.
  * @typedef {object} AllowedItems
  * @property {"AllowedItems"} event
  * @property {string[]} items
  */
 
 /**
- * Something that a moderator, or the host, did.
+ * Something that a moderator, or the `#host`, did.
  * @typedef {object} AuditEntry
  * @property {"AuditEntry"} event
  * @property {number} time
@@ -215,7 +215,7 @@ export const LISTS = new Set([
  */
 
 /**
- * A purchase, and the gold that is left. `seconds_left` is 0 for good.
+ * A purchase, and the gold that is left. `seconds left` is 0 for good.
  * @typedef {object} Bought
  * @property {"Bought"} event
  * @property {string} item
@@ -225,7 +225,7 @@ export const LISTS = new Set([
  */
 
 /**
- * An account's level and totals. At the top level, `points_to_next` is 0.
+ * An account's totals. `points to next` is 0 at the top level, `rated` until a rated match.
  * @typedef {object} Career
  * @property {"Career"} event
  * @property {string} login
@@ -255,7 +255,7 @@ export const LISTS = new Set([
  */
 
 /**
- * The connection is over.
+ * The connection is over. The login is empty if there was none.
  * @typedef {object} Closed
  * @property {"Closed"} event
  * @property {string} login
@@ -263,14 +263,14 @@ export const LISTS = new Set([
  */
 
 /**
- * Nobody has been found yet for a quick match, but a computer would play.
+ * Nobody has been found for a quick match, but a computer would play. You are still queued.
  * @typedef {object} ComputerOffer
  * @property {"ComputerOffer"} event
  * @property {string} strength
  */
 
 /**
- * A row of the friend list, or a change to it. Only a friend has a place.
+ * A row of the friend list or, with response ID 0, a change to it. Only a friend has a place.
  * @typedef {object} Contact
  * @property {"Contact"} event
  * @property {string} login
@@ -291,14 +291,14 @@ export const LISTS = new Set([
  */
 
 /**
- * What a shot did to each player in the match.
+ * The sum of a shot's hits on each player in the match, hit or not.
  * @typedef {object} Damage
  * @property {"Damage"} event
  * @property {Hurt[]} players
  */
 
 /**
- * A player has died or deserted.
+ * A player has died or deserted, or is alive in a team that is out.
  * @typedef {object} Died
  * @property {"Died"} event
  * @property {string} login
@@ -338,7 +338,7 @@ export const LISTS = new Set([
  */
 
 /**
- * News of one's guild. The change is `joined`, `left`, `expelled` or `leads`.
+ * News of your guild, even about you. The change is `joined`, `left`, `expelled` or `leads`.
  * @typedef {object} GuildChange
  * @property {"GuildChange"} event
  * @property {string} guild
@@ -347,7 +347,7 @@ export const LISTS = new Set([
  */
 
 /**
- * A guild that one may join.
+ * A guild that you may join.
  * @typedef {object} GuildInvitation
  * @property {"GuildInvitation"} event
  * @property {string} guild
@@ -385,7 +385,7 @@ export const LISTS = new Set([
  */
 
 /**
- * A secret that lets one person register.
+ * A secret that lets one person register. The server cannot show it again.
  * @typedef {object} InvitationCode
  * @property {"InvitationCode"} event
  * @property {string} secret
@@ -414,14 +414,14 @@ export const LISTS = new Set([
  */
 
 /**
- * The owner puts someone out of the room.
+ * The owner puts someone out of the room for good. If it is you, you are in the lobby.
  * @typedef {object} Kicked
  * @property {"Kicked"} event
  * @property {string} login
  */
 
 /**
- * A row of a leaderboard. Equal scores share a rank.
+ * A row of a leaderboard. Ranks count from 1, and equal scores share one.
  * @typedef {object} Leader
  * @property {"Leader"} event
  * @property {number} rank
@@ -434,14 +434,14 @@ export const LISTS = new Set([
  */
 
 /**
- * A member or spectator has left the room. To that very login: the room has closed.
+ * A member or spectator has left the room. If it names you, the room has closed.
  * @typedef {object} Left
  * @property {"Left"} event
  * @property {string} login
  */
 
 /**
- * The items that a member of one's team brings to a match.
+ * The items that a member of your team brings to a match. Until one comes, there are none.
  * @typedef {object} Loadout
  * @property {"Loadout"} event
  * @property {string} login
@@ -449,7 +449,7 @@ export const LISTS = new Set([
  */
 
 /**
- * A friend has moved. The room is 0 outside one.
+ * A friend is `offline`, or in the `lobby`, a `room` or a `match`. Room 0 means none.
  * @typedef {object} Location
  * @property {"Location"} event
  * @property {string} login
@@ -459,7 +459,7 @@ export const LISTS = new Set([
  */
 
 /**
- * A map that rooms can choose. The size is side A's, and the colour is `#rrggbb`.
+ * A map, with one side or two. The size is side A's, and the colour is `#rrggbb`.
  * @typedef {object} MapInfo
  * @property {"MapInfo"} event
  * @property {string} name
@@ -471,7 +471,7 @@ export const LISTS = new Set([
  */
 
 /**
- * A piece of a ground mask. Joined, the pieces are base64 of zlib of one bit a pixel.
+ * A piece of a ground mask, without craters. Joined, they are base64 of zlib of the mask.
  * @typedef {object} MapRow
  * @property {"MapRow"} event
  * @property {number} width
@@ -480,7 +480,7 @@ export const LISTS = new Set([
  */
 
 /**
- * A match begins, or is described to a player who returns to it.
+ * A match begins, or is described anew. The hash names the ground, so that you can cache it.
  * @typedef {object} MatchStarted
  * @property {"MatchStarted"} event
  * @property {string} matchId
@@ -488,7 +488,7 @@ export const LISTS = new Set([
  */
 
 /**
- * A mobile that a player can choose. `wind_percent` is how much the wind moves its shots.
+ * A mobile, whose body has this radius. `wind percent` is how much wind moves its shots.
  * @typedef {object} MobileInfo
  * @property {"MobileInfo"} event
  * @property {string} mobile
@@ -518,7 +518,7 @@ export const LISTS = new Set([
  */
 
 /**
- * All about a player's mobile but its position and life. It replaces the last one.
+ * All about a player's mobile but its position and life, sent whenever a field changes.
  * @typedef {object} MobileState
  * @property {"MobileState"} event
  * @property {string} login
@@ -537,7 +537,7 @@ export const LISTS = new Set([
  */
 
 /**
- * A sentence from the server. `seconds` is what is left of a ban or mute that ends.
+ * A sentence to show. `seconds` is what is left of a ban or mute that ends, or else 0.
  * @typedef {object} Notice
  * @property {"Notice"} event
  * @property {string} kind
@@ -562,7 +562,7 @@ export const LISTS = new Set([
  */
 
 /**
- * Someone who is logged in. The room is 0 outside one.
+ * Someone who is logged in. The room is 0 outside one, and another admin's address is empty.
  * @typedef {object} OnlinePlayer
  * @property {"OnlinePlayer"} event
  * @property {string} login
@@ -586,7 +586,7 @@ export const LISTS = new Set([
  */
 
 /**
- * The server now. The traffic figures are totals since it started.
+ * The server now. Datagrams count from its start; the round trip is a recent one, or 0.
  * @typedef {object} Overview
  * @property {"Overview"} event
  * @property {number} players
@@ -601,14 +601,14 @@ export const LISTS = new Set([
  */
 
 /**
- * One's role: at login if it is above player, and whenever it changes.
+ * You are a `player`, `moderator` or `admin`. It comes on a change, and at a staff login.
  * @typedef {object} OwnRole
  * @property {"OwnRole"} event
  * @property {string} role
  */
 
 /**
- * A row of one's inventory. `seconds_left` is 0 for good; a withdrawn item has no slot.
+ * An item that you own. `seconds left` is 0 for good, and a withdrawn item has no slot.
  * @typedef {object} Owned
  * @property {"Owned"} event
  * @property {string} item
@@ -627,7 +627,7 @@ export const LISTS = new Set([
  */
 
 /**
- * How many pages the room list has.
+ * How many pages the room list has, which is at least 1.
  * @typedef {object} PageCount
  * @property {"PageCount"} event
  * @property {number} count
@@ -656,7 +656,7 @@ export const LISTS = new Set([
  */
 
 /**
- * A projectile's positions, as x, y, x, y…; a long path continues in further messages.
+ * A projectile's positions, as x, y, x, y…, one a step, which may lie outside the map.
  * @typedef {object} Path
  * @property {"Path"} event
  * @property {number} projectile
@@ -666,7 +666,7 @@ export const LISTS = new Set([
  */
 
 /**
- * Gold and points that the match's result will take away.
+ * Gold and points that the match's result will take away, written without a sign.
  * @typedef {object} Penalty
  * @property {"Penalty"} event
  * @property {string} login
@@ -685,7 +685,7 @@ export const LISTS = new Set([
  */
 
 /**
- * An account's public figures.
+ * An account's figures. The worn items are IDs in the order of the slots, with commas.
  * @typedef {object} PlayerInfo
  * @property {"PlayerInfo"} event
  * @property {string} login
@@ -699,7 +699,7 @@ export const LISTS = new Set([
  */
 
 /**
- * Where a player's mobile stands, and its life.
+ * Where a player's mobile now stands, and its life.
  * @typedef {object} Position
  * @property {"Position"} event
  * @property {string} login
@@ -709,7 +709,7 @@ export const LISTS = new Set([
  */
 
 /**
- * A member's connection is lost, or back.
+ * A player in a team is away, or is back.
  * @typedef {object} Presence
  * @property {"Presence"} event
  * @property {string} login
@@ -717,7 +717,7 @@ export const LISTS = new Set([
  */
 
 /**
- * What flies along the paths of this number. `ending` is `burst`, `split`, `land` or `lost`.
+ * What flies along the paths that follow: a weapon's projectile, or a `beacon`.
  * @typedef {object} Projectile
  * @property {"Projectile"} event
  * @property {number} projectile
@@ -727,7 +727,7 @@ export const LISTS = new Set([
  */
 
 /**
- * Where an account stands among `players`, and on which page. Rank 0 is not on the board.
+ * An account's rank (0 if it has none) and page, on a board of so many players and pages.
  * @typedef {object} Rank
  * @property {"Rank"} event
  * @property {string} login
@@ -740,7 +740,7 @@ export const LISTS = new Set([
  */
 
 /**
- * A friend or a member of one's guild has registered under a new name.
+ * A guest has registered under a new name. A friend who is also in their guild hears twice.
  * @typedef {object} Renamed
  * @property {"Renamed"} event
  * @property {string} oldLogin
@@ -756,7 +756,7 @@ export const LISTS = new Set([
  */
 
 /**
- * One player's complaint about another.
+ * One player's complaint about another. The reporter is `#deleted` if that account is gone.
  * @typedef {object} ReportInfo
  * @property {"ReportInfo"} event
  * @property {number} number
@@ -768,7 +768,7 @@ export const LISTS = new Set([
  */
 
 /**
- * Something that a reported player said.
+ * Something that a reported player said. The scope is the chat's recipient, or `whisper`.
  * @typedef {object} ReportLine
  * @property {"ReportLine"} event
  * @property {number} time
@@ -777,7 +777,7 @@ export const LISTS = new Set([
  */
 
 /**
- * A dead player will drop in at x, as the last of this many more turns begins.
+ * A dead player drops in at x as the last of this many turns begins, or with 0 not at all.
  * @typedef {object} Respawn
  * @property {"Respawn"} event
  * @property {string} login
@@ -786,7 +786,7 @@ export const LISTS = new Set([
  */
 
 /**
- * The match is over and its result is on disk.
+ * The match is over and its result is saved. It is empty if a fault ended the match.
  * @typedef {object} Results
  * @property {"Results"} event
  * @property {PlayerResult[]} players
@@ -803,7 +803,7 @@ export const LISTS = new Set([
  */
 
 /**
- * Text for the room.
+ * Text for the room, from the sender. The recipient is `ROOM`.
  * @typedef {object} RoomChat
  * @property {"RoomChat"} event
  * @property {string} sender
@@ -811,14 +811,14 @@ export const LISTS = new Set([
  */
 
 /**
- * A room is no longer on the watched page.
+ * A room on the watched page has closed, or moved to the page before.
  * @typedef {object} RoomGone
  * @property {"RoomGone"} event
  * @property {number} number
  */
 
 /**
- * A row of the room list. Status is `waiting` or `playing`; players include computers.
+ * A row of the room list or, with response ID 0, the room that you are now in.
  * @typedef {object} RoomInfo
  * @property {"RoomInfo"} event
  * @property {number} number
@@ -833,7 +833,7 @@ export const LISTS = new Set([
  */
 
 /**
- * Someone asks one into a room, which then needs no password.
+ * Someone asks you into a room, which then needs no password. Log in to its world first.
  * @typedef {object} RoomInvitation
  * @property {"RoomInvitation"} event
  * @property {string} inviter
@@ -883,7 +883,7 @@ export const LISTS = new Set([
  */
 
 /**
- * `unit` is `lives`, and a team is out at the `goal` of 0; or `points`, and it wins there.
+ * In `multi` a team is out at the goal of 0 `lives`; in `points` it wins at the goal.
  * @typedef {object} Score
  * @property {"Score"} event
  * @property {string} unit
@@ -892,7 +892,7 @@ export const LISTS = new Set([
  */
 
 /**
- * A member of the room, new or changed. Only a computer has a strength.
+ * A member, new or changed. Only a computer has a strength, or a space in its name.
  * @typedef {object} Seat
  * @property {"Seat"} event
  * @property {string} login
@@ -904,7 +904,7 @@ export const LISTS = new Set([
  */
 
 /**
- * Text for everyone on the server.
+ * Text for everyone on the server, from the sender. The recipient is `SERVER`.
  * @typedef {object} ServerChat
  * @property {"ServerChat"} event
  * @property {string} sender
@@ -940,7 +940,7 @@ export const LISTS = new Set([
  */
 
 /**
- * A sale, and the gold that one has now.
+ * A sale, and the gold that you have now.
  * @typedef {object} Sold
  * @property {"Sold"} event
  * @property {string} item
@@ -963,7 +963,7 @@ export const LISTS = new Set([
  */
 
 /**
- * A player's reserve takes the field, by choice or because the other was destroyed.
+ * A player's reserve takes the field, by choice or by need. A `Position` has its life.
  * @typedef {object} Switched
  * @property {"Switched"} event
  * @property {string} login
@@ -981,14 +981,14 @@ export const LISTS = new Set([
  */
 
 /**
- * Every target that there now is.
+ * Every target that there now is. Each is a disc, given by its centre.
  * @typedef {object} Targets
  * @property {"Targets"} event
  * @property {Target[]} targets
  */
 
 /**
- * Text for one's team.
+ * Text for your team, from the sender. The recipient is `TEAM`.
  * @typedef {object} TeamChat
  * @property {"TeamChat"} event
  * @property {string} sender
@@ -1006,7 +1006,7 @@ export const LISTS = new Set([
  */
 
 /**
- * A player's turn begins.
+ * A player's turn begins. Turns count from 1, and `seconds` is the time left.
  * @typedef {object} Turn
  * @property {"Turn"} event
  * @property {string} login
@@ -1015,14 +1015,14 @@ export const LISTS = new Set([
  */
 
 /**
- * The living, beginning with the player whose turn it is.
+ * The living, from the player whose turn it is. Delays count from theirs, even below 0.
  * @typedef {object} TurnOrder
  * @property {"TurnOrder"} event
  * @property {Due[]} players
  */
 
 /**
- * The way that a mobile took to its new position, as x, y, x, y…
+ * The way that a mobile took to the `Position` just sent, as x, y, x, y…
  * @typedef {object} Walked
  * @property {"Walked"} event
  * @property {string} login
@@ -1031,7 +1031,7 @@ export const LISTS = new Set([
  */
 
 /**
- * One of a mobile's weapons. `damage` is what a shot does if all of it hits.
+ * A weapon, by its number in `Shoot`. `damage` is what a shot does if all of it hits.
  * @typedef {object} WeaponInfo
  * @property {"WeaponInfo"} event
  * @property {string} mobile
@@ -1047,14 +1047,14 @@ export const LISTS = new Set([
  */
 
 /**
- * Every column of weather that there now is.
+ * Every `hurricane`, `thunder`, `mirror` or `force` column now, with both edges inside it.
  * @typedef {object} Weather
  * @property {"Weather"} event
  * @property {Column[]} columns
  */
 
 /**
- * The wind blows towards `angle`: 0 is right, 90 up.
+ * The wind blows towards `angle`, from 0 to 359: 0 is right, 90 up.
  * @typedef {object} Wind
  * @property {"Wind"} event
  * @property {number} power
@@ -1077,7 +1077,7 @@ export const LISTS = new Set([
  */
 
 /**
- * To one player. The shot or skip that ends the turn answers this message.
+ * It is your turn. The content is empty. The shot or skip must answer this message's ID.
  * @typedef {object} YourTurn
  * @property {"YourTurn"} event
  */
