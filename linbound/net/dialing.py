@@ -16,6 +16,7 @@ from zope.interface import implementer
 
 from linbound.net.addresses import is_numeric, parse_address
 from linbound.net.peer import Peer, Receiver
+from linbound.net.sockets import socket_address
 
 _MAX_DATAGRAM = 4096
 _READS_AT_ONCE = 64
@@ -113,7 +114,7 @@ class UDPLink(Link):
 
 
 def _connected_socket(host: str, port: int) -> socket.socket:
-    family, *_, address = socket.getaddrinfo(host, port, flags=socket.AI_NUMERICHOST)[0]
+    family, address = socket_address(host, port)
     with ExitStack() as on_failure:
         udp = on_failure.enter_context(socket.socket(family, socket.SOCK_DGRAM))
         udp.connect(address)

@@ -1,4 +1,4 @@
-"""Places that are kept for as long as their holders keep asking."""
+"""Leases, which last for as long as their holders renew them."""
 
 from collections.abc import Callable
 from typing import Generic

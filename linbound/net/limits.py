@@ -1,4 +1,4 @@
-"""Rate limits and head counts, in bounded memory."""
+"""Limits on rates and on numbers, in bounded memory."""
 
 from collections import OrderedDict
 from collections.abc import Hashable
@@ -36,7 +36,7 @@ class TokenBucket:
 
 
 class TokenBuckets:
-    """An allowance for each key. Past `capacity` keys, the longest unused is forgotten."""
+    """A token bucket for each key. Past `capacity` keys, the longest unused is forgotten."""
 
     def __init__(self, rate: float = 1, burst: float = 1, capacity: int = 32768) -> None:
         self._rate = rate
@@ -45,15 +45,15 @@ class TokenBuckets:
         self._by_key: OrderedDict[Hashable, TokenBucket] = OrderedDict()
 
     def set_rate(self, rate: float, burst: float) -> None:
-        """Give every key a new allowance, unless these are the figures that it has."""
+        """Give every key a new bucket, unless these are the figures that it has."""
         if (rate, burst) != (self._rate, self._burst):
             self._rate, self._burst = rate, burst
             self._by_key.clear()
 
     def available(self, key: Hashable, now: float) -> bool:
         """Whether the key has a token. Asking stores nothing."""
-        allowance = self._by_key.get(key)
-        return allowance is None or allowance.available(now)
+        bucket = self._by_key.get(key)
+        return bucket is None or bucket.available(now)
 
     def __getitem__(self, key: Hashable) -> TokenBucket:
         if key in self._by_key:

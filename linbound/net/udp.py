@@ -79,8 +79,8 @@ class SplitPorts:
 
 
 @dataclass(slots=True)
-class _Lane:
-    """Plaintext or DTLS. Each has its own peers, so that neither can act as the other."""
+class _PeerTable:
+    """Plaintext and DTLS each have their own peers, so that neither can act as the other."""
 
     receiver: Receiver
     admitted: Container[IPAddress]
@@ -110,8 +110,8 @@ class UDPPort:
         self._drops = drops
         split = split or SplitPorts()
         sending_socket = split.sending_socket or udp
-        self._plain = _Lane(service, plaintext_from, sending_socket, split.client_port)
-        self._dtls = self._plain if dtls is None else _Lane(dtls, _ANYWHERE, udp)
+        self._plain = _PeerTable(service, plaintext_from, sending_socket, split.client_port)
+        self._dtls = self._plain if dtls is None else _PeerTable(dtls, _ANYWHERE, udp)
         host, port = udp.getsockname()[:2]
         self._bound_address = parse_address(host)
         self._own_ports = {port, sending_socket.getsockname()[1]}
@@ -160,33 +160,35 @@ class UDPPort:
         heard = self._delay.peers.add
         for datagram, ancillary, _, source in batch:
             packet_info = ancillary[0][2] if ancillary else b""
-            lane = self._dtls if datagram[:2] in DTLS_PREFIXES else self._plain
-            known = lane.peers.get(source)
+            table = self._dtls if datagram[:2] in DTLS_PREFIXES else self._plain
+            known = table.peers.get(source)
             peer = None if known is None else known()
-            if peer is None and (peer := self._new_peer(lane, source, packet_info)) is None:
+            if peer is None and (peer := self._new_peer(table, source, packet_info)) is None:
                 continue
             if peer.packet_info != packet_info:  # It now sends to another of our addresses.
                 peer.packet_info, _, peer.ancillary = answer_from(packet_info)
             heard(peer)
             try:
                 if peer.admitted:
-                    lane.receiver.datagram_received(peer, datagram, now)
+                    table.receiver.datagram_received(peer, datagram, now)
                 else:
                     self._drops.count(Drop.PLAINTEXT_REFUSED, peer)
-                    lane.receiver.plaintext_refused(peer, datagram)
+                    table.receiver.plaintext_refused(peer, datagram)
             except Exception:
                 self._drops.count_failure(peer)
 
-    def _new_peer(self, lane: _Lane, source: tuple[Any, ...], packet_info: bytes) -> UDPPeer | None:
+    def _new_peer(
+        self, table: _PeerTable, source: tuple[Any, ...], packet_info: bytes
+    ) -> UDPPeer | None:
         packet_info, local_address, ancillary = answer_from(packet_info)
-        destination = (source[0], lane.client_port, *source[2:]) if lane.client_port else source
-        peer = UDPPeer(source, lane.sending_socket, destination, self._drops)
+        destination = (source[0], table.client_port, *source[2:]) if table.client_port else source
+        peer = UDPPeer(source, table.sending_socket, destination, self._drops)
         if destination[1] in self._own_ports and self._listens_at(peer.address, local_address):
             self._drops.count(Drop.OWN_PORT, peer)
             return None
-        peer.admitted = peer.address in lane.admitted
+        peer.admitted = peer.address in table.admitted
         peer.packet_info, peer.ancillary = packet_info, ancillary
-        lane.peers[source] = ref(peer, partial(lane.peers.pop, source))
+        table.peers[source] = ref(peer, partial(table.peers.pop, source))
         return peer
 
     def _listens_at(self, address: IPAddress, local_address: IPAddress | None) -> bool:

@@ -24,7 +24,7 @@ from linbound.web.request import WebRequest
 
 _MIN_DATAGRAMS_PER_SECOND = 1000
 _BURST_SECONDS = 3
-_MAX_UNUSED_BYTES = 2 * MAX_FRAME
+_MAX_OVERHEAD_BYTES = 2 * MAX_FRAME
 _VERSION = "13"
 _UPGRADE = {"Connection": "upgrade", "Upgrade": "websocket"}
 _KEY = re.compile(r"[A-Za-z0-9+/]{22}==")  # Sixteen bytes in base64.
@@ -50,8 +50,9 @@ class WebSocketPeer(Peer):
         self._datagrams = TokenBucket(server.rate, server.rate * _BURST_SECONDS)
         self._partial_frame = b""
         self._in_fragments = False
-        self._unused = 0  # Bytes of pings and the like, which a datagram forgives once a second.
-        self._forgiven_at = connection.heard_at
+        # This counts bytes of pings and fragments. A datagram resets it, at most once a second.
+        self._overhead = 0
+        self._overhead_reset_at = connection.heard_at
 
     def send(self, datagram: bytes) -> None:
         if self._connection.congested:
@@ -71,14 +72,14 @@ class WebSocketPeer(Peer):
         self._connection.join(self._batches)
 
     def pongReceived(self, payload: bytes) -> None:
-        """None was asked for."""
+        """The server sends no pings, so it ignores pongs."""
 
     def textMessageReceived(self, message: str) -> None:
-        self._expel(CloseReason.UNSUPPORTED_DATA, Drop.BAD_FRAME, "a message must be binary")
+        self._close_with(CloseReason.UNSUPPORTED_DATA, Drop.BAD_FRAME, "a message must be binary")
 
     def bytesMessageReceived(self, data: bytes | bytearray) -> None:
-        """A message that came in fragments."""
-        self._unused -= len(data)
+        """Twisted has put together a message that came in fragments."""
+        self._overhead -= len(data)
         self._deliver(bytes(data))
 
     def connectionLost(self, reason: Failure) -> None:
@@ -91,15 +92,19 @@ class WebSocketPeer(Peer):
         while at + 2 <= len(data) and not self._connection.disconnecting:
             start, size = find_payload(data, at)
             if not data[at + 1] & MASKED:
-                self._expel(CloseReason.PROTOCOL_ERROR, Drop.BAD_FRAME, "a frame must be masked")
+                self._close_with(
+                    CloseReason.PROTOCOL_ERROR, Drop.BAD_FRAME, "a frame must be masked"
+                )
             elif size > MAX_FRAME and start <= len(data):
-                self._expel(CloseReason.MESSAGE_TOO_BIG, Drop.BAD_FRAME, _SIZE_RULE)
+                self._close_with(CloseReason.MESSAGE_TOO_BIG, Drop.BAD_FRAME, _SIZE_RULE)
             elif start + size > len(data):
                 break
             elif data[at] != WHOLE_BINARY:
                 self._leave_to_twisted(data[at : start + size])
             elif self._in_fragments:
-                self._expel(CloseReason.PROTOCOL_ERROR, Drop.BAD_FRAME, "a message is unfinished")
+                self._close_with(
+                    CloseReason.PROTOCOL_ERROR, Drop.BAD_FRAME, "a message is unfinished"
+                )
             else:
                 self._deliver(unmask(data, start, size))
             at = start + size
@@ -108,26 +113,26 @@ class WebSocketPeer(Peer):
     def _leave_to_twisted(self, whole_frame: bytes) -> None:
         if not whole_frame[0] & CONTROL:
             self._in_fragments = not whole_frame[0] & FINAL
-        self._unused += len(whole_frame)
-        if self._unused > _MAX_UNUSED_BYTES:
+        self._overhead += len(whole_frame)
+        if self._overhead > _MAX_OVERHEAD_BYTES:
             rule = "too many pings or fragments"
-            self._expel(CloseReason.POLICY_VIOLATION, Drop.BAD_FRAME, rule)
+            self._close_with(CloseReason.POLICY_VIOLATION, Drop.BAD_FRAME, rule)
         else:
             self._connection.protocol.dataReceived(whole_frame)
 
     def _deliver(self, datagram: bytes) -> None:
         now = self._batches.begin()
         if not 0 < len(datagram) <= MAX_FRAME:
-            self._expel(CloseReason.MESSAGE_TOO_BIG, Drop.BAD_FRAME, _SIZE_RULE)
+            self._close_with(CloseReason.MESSAGE_TOO_BIG, Drop.BAD_FRAME, _SIZE_RULE)
         elif not self._datagrams.take(now):
-            self._expel(CloseReason.POLICY_VIOLATION, Drop.TOO_FAST, "too many messages")
+            self._close_with(CloseReason.POLICY_VIOLATION, Drop.TOO_FAST, "too many messages")
         else:
-            if self._unused and now - self._forgiven_at >= 1:
-                self._unused, self._forgiven_at = 0, now
+            if self._overhead and now - self._overhead_reset_at >= 1:
+                self._overhead, self._overhead_reset_at = 0, now
             self._connection.heard_at, self._connection.idle_timeout = now, self._idle_timeout
             self._batches.deliver(self, datagram)
 
-    def _expel(self, code: CloseReason, drop: Drop, rule: str) -> None:
+    def _close_with(self, code: CloseReason, drop: Drop, rule: str) -> None:
         self._server.drops.count(drop, self, rule)
         self._socket.loseConnection(code)
         self._connection.close()

@@ -45,7 +45,7 @@ class CookieVerifier:
         self._key = token_bytes(32)
         self._spare: SSL.Connection | None = None
 
-    def greet(self, path: Peer, hello: bytes, random: bytes, now: float) -> SSL.Connection | None:
+    def verify(self, path: Peer, hello: bytes, random: bytes, now: float) -> SSL.Connection | None:
         """Return a connection that has read the hello, or ask for a cookie, or raise SSL.Error."""
         context = self._current_context()
         connection, self._spare = self._spare, None

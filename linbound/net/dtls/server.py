@@ -94,7 +94,7 @@ class DTLSServer(Receiver):
             elif established and established.random == random:
                 self._drops.count(Drop.DUPLICATE, peer)
             else:
-                self._greet(peer, datagram, random, now)
+                self._handle_hello(peer, datagram, random, now)
         elif established and datagram[0] == records.ALERT and records.is_protected(datagram):
             self._feed(established, datagram, now)
         elif newest := handshaking or established:
@@ -119,10 +119,10 @@ class DTLSServer(Receiver):
                 self._limiter.remove(peer)
                 self._service.peer_closed(peer)
 
-    def _greet(self, path: Peer, datagram: bytes, random: bytes, now: float) -> None:
+    def _handle_hello(self, path: Peer, datagram: bytes, random: bytes, now: float) -> None:
         hello = next(records.split(datagram), datagram)
         try:
-            connection = self._cookie_verifier.greet(path, hello, random, now)
+            connection = self._cookie_verifier.verify(path, hello, random, now)
         except SSL.Error:
             self._drops.count(Drop.BAD_RECORD, path, "not a ClientHello")
             return
