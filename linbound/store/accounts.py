@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, bindparam, insert, or_, select, update
 from sqlalchemy.exc import IntegrityError
 
-from linbound.store import names, ranks, tickets
+from linbound.store import bulk, names, ranks, tickets
 from linbound.store.identity.levels import STARTING_POINTS
 from linbound.store.identity.names import Name, name_key
 from linbound.store.identity.rating import STARTING_RATING, Skill
@@ -50,6 +50,9 @@ class GameRecord(NamedTuple):
     skill: Skill | None = None
 
 
+_NEVER_PLAYED = GameRecord()
+
+
 @dataclass(frozen=True, slots=True)
 class Account:
     """An account as it was when read. A guest has no password_hash.
@@ -88,7 +91,7 @@ class Account:
         return self.rating_in(DEFAULT_GAME)
 
     def record_in(self, game: str) -> GameRecord:
-        return self.records.get(game) or GameRecord()
+        return self.records.get(game, _NEVER_PLAYED)
 
     def skill_in(self, game: str) -> Skill | None:
         return self.record_in(game).skill
@@ -125,6 +128,7 @@ _READ = _SELECT.where(accounts.c.id.in_(bindparam("ids")))
 _LOCK = _READ.with_for_update(of=accounts, key_share=True)
 _INSERT = insert(accounts).values(gold=0, points=STARTING_POINTS).returning(accounts.c.id)
 _UPDATE = update(accounts).where(accounts.c.id == bindparam("account"))
+_SAVE = "UPDATE accounts SET gold = ?, points = ?, worn = ?, records = ? WHERE id = ?"
 _DELETE = accounts.delete().where(accounts.c.id == bindparam("account"))
 _UPDATE_GUEST = _UPDATE.where(accounts.c.password_hash.is_(None))
 _NAMESAKES = select(accounts.c.id).where(
@@ -169,19 +173,11 @@ def lock(connection: Connection, ids: Collection[int], now: float) -> dict[int, 
 
 def save(connection: Connection, before: Iterable[Account], after: Collection[Account]) -> None:
     """Store locked accounts' new gold, progress and worn items, and keep their ranks right."""
-    connection.execute(
-        _UPDATE,
-        [
-            {
-                "account": account.id,
-                "gold": account.gold,
-                "points": account.points,
-                "records": account.records,
-                "worn": account.worn,
-            }
-            for account in after
-        ],
-    )
+    rows = [
+        (each.gold, each.points, bulk.as_json(each.worn), bulk.as_json(each.records), each.id)
+        for each in after
+    ]
+    bulk.execute(connection, _SAVE, rows)
     ranks.replace(connection, _entries(before), _entries(after))
 
 

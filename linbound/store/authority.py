@@ -57,6 +57,15 @@ def subordinate(connection: Connection, rank: int, login: str) -> Person:
     return person
 
 
+def administer(
+    connection: Connection, actor: Actor, action: str, login: str, now: float, detail: str = ""
+) -> Person:
+    """Check and record an admin's action on an account of a lower rank, and lock that account."""
+    person = subordinate(connection, rank_of(connection, actor, Role.ADMIN), login)
+    record(connection, actor, action, Subject(person.login, person.id), detail, now)
+    return person
+
+
 def above(connection: Connection, rank: int) -> list[int]:
     """The accounts that outrank a rank."""
     return list(connection.scalars(select(staff.c.account_id).where(staff.c.rank > rank)))
@@ -64,13 +73,12 @@ def above(connection: Connection, rank: int) -> list[int]:
 
 def grant(connection: Connection, actor: Actor, login: str, role: Role, now: float) -> Person:
     """Give an account a role."""
-    person = subordinate(connection, rank_of(connection, actor, Role.ADMIN), login)
+    person = administer(connection, actor, "role", login, now, role)
     if person.is_guest:
         raise Refusal(Status.INVALID, "A guest must register before it can have a role.")
     connection.execute(delete(staff).where(staff.c.account_id == person.id))
     if rank := ROLES.index(role):
         connection.execute(insert(staff).values(account_id=person.id, rank=rank))
-    record(connection, actor, "role", Subject(person.login, person.id), role, now)
     return person
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from pydantic_core import to_json
 from sqlalchemy import Connection
 
 
@@ -13,3 +14,8 @@ def execute(connection: Connection, statement: str, rows: Sequence[tuple[object,
     if rows:
         mark = "?" if connection.dialect.paramstyle == "qmark" else "%s"
         connection.exec_driver_sql(statement.replace("?", mark), list(rows))
+
+
+def as_json(value: object) -> str:
+    """The value of a JSON column, for `execute`."""
+    return to_json(value).decode()

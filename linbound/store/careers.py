@@ -46,7 +46,7 @@ class Played(NamedTuple):
     private: bool
 
 
-class Participant(NamedTuple):
+class MatchPlayer(NamedTuple):
     """Someone who played in a match."""
 
     login: str
@@ -98,7 +98,7 @@ def totals(connection: Connection, account: Account, game: str) -> list[Totals]:
 
 def history(
     connection: Connection, account: Account, game: str, skip: int, count: int
-) -> list[tuple[Played, list[Participant]]]:
+) -> list[tuple[Played, list[MatchPlayer]]]:
     """An account's matches of a game, newest first, each with its players by team."""
     newest = account.record_in(game).games - skip
     wanted = {"account": account.id, "game": game, "newest": newest, "count": count}
@@ -106,7 +106,7 @@ def history(
     players = defaultdict(list)
     for query in _PEOPLE, _COMPUTERS:
         for row in connection.execute(query, {"matches": [each.match_id for each in played]}):
-            players[row.match_id].append(Participant(*row[1:]))
+            players[row.match_id].append(MatchPlayer(*row[1:]))
     by_team = attrgetter("team", "login")
     return [(each, sorted(players[each.match_id], key=by_team)) for each in played]
 

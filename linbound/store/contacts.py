@@ -18,7 +18,7 @@ MAX_INCOMING = 50
 MAX_BLOCKED = 200
 
 
-class Entry(NamedTuple):
+class ContactEntry(NamedTuple):
     account_id: int
     login: str
     relation: Relation
@@ -32,7 +32,7 @@ class Change(NamedTuple):
     theirs: Relation | None
 
 
-def list_for(connection: Connection, account_id: int) -> list[Entry]:
+def list_for(connection: Connection, account_id: int) -> list[ContactEntry]:
     """Everyone on an account's list, by name."""
     rows = connection.execute(
         select(accounts.c.id, accounts.c.login, contacts.c.relation)
@@ -40,7 +40,7 @@ def list_for(connection: Connection, account_id: int) -> list[Entry]:
         .where(contacts.c.account_id == account_id)
         .order_by(Bytewise(accounts.c.key))
     )
-    return [Entry(other_id, login, Relation(relation)) for other_id, login, relation in rows]
+    return [ContactEntry(other_id, login, Relation(relation)) for other_id, login, relation in rows]
 
 
 def relation(connection: Connection, account_id: int, other_id: int) -> Relation:

@@ -20,21 +20,12 @@ from sqlalchemy import URL, Connection, Engine, inspect, text
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
 from linbound.store import backups, deletion, locks, sqlite, tombstones
-from linbound.store.errors import Missing, StoreError, Unconfirmed, cause_of
-from linbound.store.locations import locate, sqlite_file
+from linbound.store.errors import Missing, Unconfirmed, cause_of
+from linbound.store.errors import StoreError as StoreError
+from linbound.store.locations import locate
+from linbound.store.locations import sqlite_file as sqlite_file
 from linbound.store.locks import HeldLock
 from linbound.store.schema import REVISION
-
-__all__ = [
-    "FILE_NAME",
-    "Database",
-    "StoreError",
-    "migrate",
-    "probe",
-    "require_file",
-    "require_known",
-    "sqlite_file",
-]
 
 FILE_NAME = backups.DATABASE
 
@@ -298,12 +289,12 @@ def _has_content(file: Path) -> bool:
 
 def _driver_for(location: URL, state_dir: Path) -> Driver:
     if location.drivername == "sqlite":
-        return sqlite.Driver(location, state_dir)
+        return sqlite.SQLiteDriver(location, state_dir)
     try:
         from linbound.store import postgresql
     except ImportError:
         raise StoreError(_NO_DRIVER) from None
-    return postgresql.Driver(location)
+    return postgresql.PostgreSQLDriver(location)
 
 
 def _unhurried(connection: Connection) -> AbstractContextManager[None]:

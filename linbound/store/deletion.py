@@ -5,12 +5,11 @@ from typing import NamedTuple
 from sqlalchemy import Connection, delete, exists, select
 
 from linbound.store import accounts, addresses, authority, guilds, tombstones
-from linbound.store.authority import Actor, Subject
+from linbound.store.authority import Actor
 from linbound.store.schema import match_players, matches
 from linbound.store.schema.community import contacts
 from linbound.store.standing import Guild
 from linbound.store.tickets import DAY, GUEST_LIFETIME
-from linbound.wire.community_events import Role
 
 GUESTS_AT_ONCE = 20
 # A crash can lose the times of a day's later visits, which a ticket would then outlast.
@@ -29,9 +28,7 @@ class Deleted(NamedTuple):
 
 def delete_account(connection: Connection, actor: Actor, login: str, now: float) -> Deleted:
     """Delete an account of a lower rank than the actor's, who must be an admin."""
-    rank = authority.rank_of(connection, actor, Role.ADMIN)
-    person = authority.subordinate(connection, rank, login)
-    authority.record(connection, actor, "delete", Subject(person.login, person.id), "", now)
+    person = authority.administer(connection, actor, "delete", login, now)
     return _delete(connection, person.id, person.login)
 
 

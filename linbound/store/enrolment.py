@@ -29,8 +29,6 @@ def reset_password(
     connection: Connection, actor: Actor, login: str, password_hash: str, now: float
 ) -> Person:
     """Set the password of an account of a lower rank, and revoke its tickets."""
-    rank = authority.rank_of(connection, actor, Role.ADMIN)
-    person = authority.subordinate(connection, rank, login)
+    person = authority.administer(connection, actor, "reset password", login, now)
     accounts.change_password(connection, person.id, password_hash)
-    authority.record(connection, actor, "reset password", Subject(person.login, person.id), "", now)
     return person

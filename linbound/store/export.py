@@ -7,12 +7,11 @@ from sqlalchemy import Connection, Select, Table, or_, select
 
 from linbound.store import addresses, authority, people
 from linbound.store.accounts import GameRecord, read
-from linbound.store.authority import Actor, Subject
+from linbound.store.authority import Actor
 from linbound.store.people import Person
 from linbound.store.schema import community, core, progress
 from linbound.store.schema.core import accounts
 from linbound.wire.codes import DEFAULT_GAME
-from linbound.wire.community_events import Role
 
 _OMITTED = {"id", "account_id", "password_hash", "digest", "key", "skeleton", "key_skeleton"}
 _RELEASED_NAMES = {"role": "mobile", "mode": "room_type"}
@@ -20,10 +19,7 @@ _RELEASED_NAMES = {"role": "mobile", "mode": "room_type"}
 
 def export(connection: Connection, actor: Actor, login: str, now: float) -> str:
     """A JSON document, fit to hand to the account's owner: it does not say who reported them."""
-    person = authority.subordinate(
-        connection, authority.rank_of(connection, actor, Role.ADMIN), login
-    )
-    authority.record(connection, actor, "export", Subject(person.login, person.id), "", now)
+    person = authority.administer(connection, actor, "export", login, now)
     [account] = _rows(connection, select(accounts).where(accounts.c.id == person.id))
     role = people.ROLES[person.rank]
     stored = read(connection, [person.id], now)[person.id]

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
-from linbound.store import backups
+from linbound.store import backups, batches
 from linbound.store.errors import StoreError
 from linbound.store.schema.matrix import games, handled, positions, rooms
+from linbound.store.tickets import DAY
 from linbound.store.upserts import replacing
 
-HANDLED_KEPT_SECONDS = 7 * 86400
+HANDLED_KEPT_SECONDS = 7 * DAY
 MARK_FILE = "matrix-mark"
-_IDS_PER_QUERY = 500
 
 
 class Saved(NamedTuple):
@@ -62,8 +62,8 @@ def load(connection: Connection, bot: str) -> Saved:
 def handled_among(connection: Connection, bot: str, event_ids: Sequence[str]) -> set[str]:
     """Return those of the events that have been acted on."""
     found: set[str] = set()
-    for start in range(0, len(event_ids), _IDS_PER_QUERY):
-        some = event_ids[start : start + _IDS_PER_QUERY]
+    for start in range(0, len(event_ids), batches.SIZE):
+        some = event_ids[start : start + batches.SIZE]
         found.update(connection.scalars(_HANDLED_AMONG, {"bot": bot, "ids": some}))
     return found
 

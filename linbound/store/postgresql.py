@@ -76,7 +76,7 @@ class _Commit(NamedTuple):
     epoch: object
 
 
-class Driver:
+class PostgreSQLDriver:
     """Replaces dead connections, waits for nothing for long, and asks after lost commits."""
 
     def __init__(self, location: URL) -> None:

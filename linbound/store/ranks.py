@@ -6,7 +6,7 @@ bits: bands of 4,096 scores, of 64, of one, of 4,096 ids within a score, and las
 themselves. So a crowd that ties is crossed as quickly as any other.
 """
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
 from enum import IntEnum
 from typing import NamedTuple
@@ -89,8 +89,11 @@ _AHEAD = select(
 def replace(connection: Connection, old: Iterable[BoardEntry], new: Iterable[BoardEntry]) -> None:
     """Take entries off their boards and put others on. Their accounts must be locked."""
     before, after = set(old), set(new)
-    changes = Counter(_bands_of(after - before))
-    changes.subtract(_bands_of(before - after))
+    changes = defaultdict[tuple[str, int, int, int], int](int)
+    for entry in before ^ after:
+        board, key, step = int(entry.board), entry.key, 1 if entry in after else -1
+        for shift in SHIFTS:
+            changes[entry.game, board, shift, key >> shift] += step
     # In one order, so that two daemons cannot deadlock.
     rows = sorted((*band, change) for band, change in changes.items() if change)
     bulk.execute(connection, _ADD, rows)
@@ -138,8 +141,3 @@ def span(
             rank, tied_at = number, inverted_score
         found[account_id] = rank
     return found
-
-
-def _bands_of(entries: Iterable[BoardEntry]) -> list[tuple[str, int, int, int]]:
-    keys = [(entry.game, entry.board.value, entry.key) for entry in entries]
-    return [(game, board, shift, key >> shift) for game, board, key in keys for shift in SHIFTS]

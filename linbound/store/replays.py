@@ -1,24 +1,10 @@
 """The compressed logs of finished matches, for as long as they are kept."""
 
-from typing import NamedTuple
-
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from linbound.store.batches import delete_some
-from linbound.store.schema import matches
-from linbound.store.schema.replays import replays
-
-_SECONDS_PER_DAY = 86400
-
-
-class Listing(NamedTuple):
-    """A match that has a replay."""
-
-    match_id: str
-    finished_at: float
-    room_type: str
-    map: str
-
+from linbound.store.schema.core import matches, replays
+from linbound.store.tickets import DAY
 
 _OF_MATCH = replays.c.match_id == bindparam("match")
 _LACKING = (
@@ -45,13 +31,13 @@ def find(connection: Connection, match_id: str) -> bytes | None:
     return log
 
 
-def newest(connection: Connection, count: int) -> list[Listing]:
-    """List the latest replays, newest first."""
+def newest(connection: Connection, game: str, count: int) -> list[tuple[str, float, str, str]]:
+    """The id, time, mode and map of a game's latest matches that have replays, newest first."""
     query = select(*matches.c["id", "finished_at", "mode", "map"]).join_from(replays, matches)
-    rows = connection.execute(query.order_by(replays.c.id.desc()).limit(count))
-    return [Listing(*row) for row in rows]
+    latest = query.where(matches.c.game == game).order_by(replays.c.id.desc()).limit(count)
+    return list(map(tuple, connection.execute(latest)))
 
 
 def purge_expired(connection: Connection, now: float, days: int) -> bool:
     """Delete a batch of the replays over so many days old. True means that more may be left."""
-    return delete_some(connection, replays, replays.c.stored_at < now - days * _SECONDS_PER_DAY)
+    return delete_some(connection, replays, replays.c.stored_at < now - days * DAY)

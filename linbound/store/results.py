@@ -1,19 +1,17 @@
 """Finished matches, and what they paid."""
 
-import json
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from sqlalchemy import Connection, bindparam, insert, select
+from sqlalchemy import Connection, bindparam, select
 
 from linbound.game.match import Outcome, Result
-from linbound.store import accounts, rivalries, upserts
+from linbound.store import accounts, bulk, rivalries, upserts
 from linbound.store.accounts import Account, GameRecord
 from linbound.store.errors import StoreError
 from linbound.store.identity.rating import UNKNOWN_SKILL, Skill, rate
 from linbound.store.schema.core import match_players, matches
-from linbound.store.schema.progress import match_computers, statistics
+from linbound.store.schema.progress import statistics
 
 ENOUGH_MOVES = 3
 
@@ -56,12 +54,23 @@ _PAID = select(*match_players.c["account_id", "gold", "points", "rating", "paid_
     match_players.c.match_id == bindparam("match")
 )
 _INSERT_MATCH = upserts.unless_present(matches)
-_INSERT_PLAYER = insert(match_players)
-_INSERT_COMPUTER = insert(match_computers)
+_INSERT_PLAYER = (
+    "INSERT INTO match_players (match_id, team, won, place, figures, role, deserted, game,"
+    f" account_id, number, gold, points, rating, paid_percent) VALUES (?{', ?' * 13})"
+)
+_INSERT_COMPUTER = (
+    "INSERT INTO match_computers (match_id, team, won, place, figures, seat, login)"
+    " VALUES (?, ?, ?, ?, ?, ?, ?)"
+)
 _TOTALS = select(*statistics.c["account_id", "role", "figures"]).where(
     statistics.c.account_id.in_(bindparam("ids")), statistics.c.game == bindparam("game")
 )
-_ADD_TOTALS = upserts.replacing(statistics, adding=("games", "wins", "desertions"))
+_ADD_TOTALS = (
+    "INSERT INTO statistics AS old (account_id, game, role, games, wins, desertions, figures)"
+    " VALUES (?, ?, ?, 1, ?, ?, ?) ON CONFLICT (account_id, game, role) DO UPDATE"
+    " SET games = old.games + 1, wins = old.wins + excluded.wins,"
+    " desertions = old.desertions + excluded.desertions, figures = excluded.figures"
+)
 
 
 def record(connection: Connection, match: FinishedMatch) -> list[Payout]:
@@ -180,52 +189,29 @@ def _pay(
 def _add_to_history(
     connection: Connection, match: FinishedMatch, people: Sequence[Outcome], payouts: list[Payout]
 ) -> None:
-    def row(player: Outcome) -> dict[str, object]:
-        return {
-            "match_id": match.id,
-            "team": player.team,
-            "won": player.victorious,
-            "place": player.place,
-            "figures": dict(player.figures),
-        }
+    def shown(player: Outcome) -> tuple[object, ...]:
+        figures = bulk.as_json(dict(player.figures))
+        return match.id, player.team, player.victorious, player.place, figures
 
-    rows = [
-        {
-            **row(player),
-            "account_id": payout.account.id,
-            "game": match.game,
-            "number": payout.account.records[match.game].games,
-            "role": player.role,
-            "deserted": player.deserted,
-            "gold": payout.gold,
-            "points": payout.points,
-            "rating": payout.rating,
-            "paid_percent": payout.paid_percent,
-        }
-        for player, payout in zip(people, payouts, strict=True)
-    ]
-    connection.execute(_INSERT_PLAYER, rows)
+    rows = []
+    for player, paid in zip(people, payouts, strict=True):
+        entry = match.game, paid.account.id, paid.account.records[match.game].games
+        pay = paid.gold, paid.points, paid.rating, paid.paid_percent
+        rows.append((*shown(player), player.role, player.deserted, *entry, *pay))
+    bulk.execute(connection, _INSERT_PLAYER, rows)
     computers = (each for each in match.result.outcomes if each.login not in match.accounts)
-    if rows := [{**row(each), "seat": n, "login": each.login} for n, each in enumerate(computers)]:
-        connection.execute(_INSERT_COMPUTER, rows)
+    rows = [(*shown(each), seat, each.login) for seat, each in enumerate(computers)]
+    bulk.execute(connection, _INSERT_COMPUTER, rows)
 
 
 def _add_to_careers(connection: Connection, game: str, players: dict[int, Outcome]) -> None:
     """Add outcomes, by account id, to the totals for their roles. The accounts must be locked."""
-    figures = {id_: Counter(player.figures) for id_, player in players.items()}
-    for id_, role, earlier in connection.execute(_TOTALS, {"ids": list(players), "game": game}):
-        if role == players[id_].role:
-            figures[id_].update(earlier)
-    rows = [
-        {
-            "account_id": id_,
-            "game": game,
-            "role": player.role,
-            "games": 1,
-            "wins": int(player.victorious),
-            "desertions": int(player.deserted),
-            "figures": json.dumps(figures[id_]),
-        }
-        for id_, player in players.items()
-    ]
-    connection.execute(_ADD_TOTALS, rows)
+    stored = connection.execute(_TOTALS, {"ids": list(players), "game": game})
+    earlier = {id_: figures for id_, role, figures in stored if role == players[id_].role}
+    rows = []
+    for id_, each in players.items():
+        sums = earlier.get(id_, {})
+        sums |= {name: sums.get(name, 0) + amount for name, amount in each.figures.items()}
+        counts = int(each.victorious), int(each.deserted)
+        rows.append((id_, game, each.role, *counts, bulk.as_json(sums)))
+    bulk.execute(connection, _ADD_TOTALS, rows)

@@ -22,7 +22,7 @@ Target = str | Block
 _ON_ACCOUNTS = {Measure.BAN: bans, Measure.MUTE: mutes}
 
 
-class Reach(NamedTuple):
+class Affected(NamedTuple):
     """A target, and the accounts that may be online as it or from it."""
 
     subject: Subject
@@ -38,46 +38,48 @@ def impose(
     now: float,
     *,
     shorten: bool = False,
-) -> Reach:
+) -> Affected:
     """Ban or mute, in place of any earlier such measure on the target: a longer one, if asked."""
     _spare_own_address(actor, target)
-    reach = _reach(connection, actor, target)
-    earlier = _delete(connection, measure, target, reach, now)
+    affected = _affected(connection, actor, target)
+    earlier = _delete(connection, measure, target, affected, now)
     if earlier and earlier.end > sanction.end and not shorten:
-        objection = f"A {measure} {earlier.term} is on {reach.subject.name} already"
+        objection = f"A {measure} {earlier.term} is on {affected.subject.name} already"
         raise Refusal(Status.INVALID, f"{objection}; to replace it, ask to shorten it.")
     terms = {**sanction._asdict(), "created_at": now}
     if isinstance(target, Block):
         where = {"block": target.text, "low": target.low, "high": target.high}
         connection.execute(insert(address_sanctions), {"measure": measure, **where, **terms})
     elif measure is Measure.BAN:
-        stored_accounts.ban(connection, reach.account_ids[0], *sanction, now)
+        stored_accounts.ban(connection, affected.account_ids[0], *sanction, now)
     else:
-        connection.execute(insert(mutes), {"account_id": reach.account_ids[0], **terms})
+        connection.execute(insert(mutes), {"account_id": affected.account_ids[0], **terms})
     action = _action(measure, target)
     authority.record(
-        connection, actor, action, reach.subject, sanction.reason, now, sanction.expires_at
+        connection, actor, action, affected.subject, sanction.reason, now, sanction.expires_at
     )
-    return reach
+    return affected
 
 
 def lift(
     connection: Connection, actor: Actor, measure: Measure, target: Target, reason: str, now: float
-) -> Reach:
+) -> Affected:
     """Undo a ban or a mute."""
-    reach = _reach(connection, actor, target)
-    if not _delete(connection, measure, target, reach, now):
+    affected = _affected(connection, actor, target)
+    if not _delete(connection, measure, target, affected, now):
         raise Refusal(Status.NOT_FOUND, f"No {measure} is on exactly that target; see the list.")
-    authority.record(connection, actor, _action(f"un{measure}", target), reach.subject, reason, now)
-    return reach
+    authority.record(
+        connection, actor, _action(f"un{measure}", target), affected.subject, reason, now
+    )
+    return affected
 
 
-def kick(connection: Connection, actor: Actor, target: Target, reason: str, now: float) -> Reach:
+def kick(connection: Connection, actor: Actor, target: Target, reason: str, now: float) -> Affected:
     """Check and record a disconnection."""
     _spare_own_address(actor, target)
-    reach = _reach(connection, actor, target)
-    authority.record(connection, actor, _action("kick", target), reach.subject, reason, now)
-    return reach
+    affected = _affected(connection, actor, target)
+    authority.record(connection, actor, _action("kick", target), affected.subject, reason, now)
+    return affected
 
 
 def current(connection: Connection, actor: Actor, page: int, now: float) -> list[SanctionInfo]:
@@ -143,11 +145,11 @@ def _action(verb: str, target: Target) -> str:
     return f"{verb} address" if isinstance(target, Block) else verb
 
 
-def _reach(connection: Connection, actor: Actor, target: Target) -> Reach:
+def _affected(connection: Connection, actor: Actor, target: Target) -> Affected:
     rank = authority.rank_of(connection, actor)
     if not isinstance(target, Block):
         person = authority.subordinate(connection, rank, target)
-        return Reach(Subject(person.login, person.id), [person.id])
+        return Affected(Subject(person.login, person.id), [person.id])
     players_seen_there = (
         select(sightings.c.account_id)
         .distinct()
@@ -156,11 +158,11 @@ def _reach(connection: Connection, actor: Actor, target: Target) -> Reach:
             sightings.c.account_id.not_in(select(staff.c.account_id)),
         )
     )
-    return Reach(Subject(target.text), list(connection.scalars(players_seen_there)))
+    return Affected(Subject(target.text), list(connection.scalars(players_seen_there)))
 
 
 def _delete(
-    connection: Connection, measure: Measure, target: Target, reach: Reach, now: float
+    connection: Connection, measure: Measure, target: Target, affected: Affected, now: float
 ) -> Sanction | None:
     """Delete a target's rows, and return the longest that was in force."""
     if isinstance(target, Block):
@@ -169,7 +171,7 @@ def _delete(
         rows = [table.c.measure == measure, table.c.low == target.low, table.c.high == target.high]
     else:
         table = _ON_ACCOUNTS[measure]
-        rows = [table.c.account_id == reach.account_ids[0]]
+        rows = [table.c.account_id == affected.account_ids[0]]
     deleted = connection.execute(delete(table).where(*rows).returning(*table.c[Sanction._fields]))
     last = longest(Sanction(*row) for row in deleted)
     return last if last and last.end > now else None

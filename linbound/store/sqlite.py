@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import cast
 
+from pydantic_core import from_json
 from sqlalchemy import URL, Connection, create_engine, event
 from sqlalchemy.exc import DBAPIError
 
@@ -21,11 +22,11 @@ _PAGE = 4096
 _MIB = 2**20
 
 
-class Driver:
+class SQLiteDriver:
     """Runs transactions one at a time, each synced to disk. The file must exist."""
 
     def __init__(self, location: URL, state_dir: Path) -> None:
-        self.engine = create_engine(location, hide_parameters=True)
+        self.engine = create_engine(location, hide_parameters=True, json_deserializer=from_json)
         event.listen(self.engine, "connect", _configure)
         event.listen(self.engine, "begin", _begin)
         self._file = Path(str(location.database)).absolute()

@@ -1,17 +1,11 @@
 """Inserting a row or changing the one that is there, in one statement that cannot race."""
 
-from collections.abc import Collection
-
 from sqlalchemy import Table, TextClause, text
 
 
-def replacing(table: Table, adding: Collection[str] = ()) -> TextClause:
-    """Insert a row in place of any with its primary key, but add up the columns in `adding`."""
-    changes = (
-        f"{name} = excluded.{name}" + (f" + {table.name}.{name}" if name in adding else "")
-        for name in table.c.keys()  # noqa: SIM118
-        if name not in table.primary_key.columns
-    )
+def replacing(table: Table) -> TextClause:
+    """Insert a row in place of any with the same primary key."""
+    changes = (f"{each.name} = excluded.{each.name}" for each in table.c if not each.primary_key)
     return _upsert(table, f"UPDATE SET {', '.join(changes)}")
 
 

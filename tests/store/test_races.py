@@ -219,7 +219,7 @@ class CrowdTests(RaceTestCase):
         orders = [random.sample(matches, len(matches)) for _ in self.daemons]
         paid, *others = self.threads.map(record, self.daemons, orders)
         self.assertEqual(others, [paid] * (DAEMONS - 1))
-        self.assertEqual(self.count(schema.replays.replays), len(matches))
+        self.assertEqual(self.count(schema.core.replays), len(matches))
         after = [self.find(each.key) for each in players]
         for account in after:
             own = [gold for _, owner, gold in paid if owner == account.id]

@@ -86,11 +86,14 @@ class UpgradeTests(BoardTestCase):
                 " ('old', 1, 'A', false, 5, 0, 1)",
             ):
                 connection.execute(text(f"INSERT INTO {rows}"))
+            command.upgrade(config, "0005")
+            connection.execute(text(f"UPDATE accounts SET mu = {70 / 3}, sigma = 8 WHERE id = 1"))
         self.db = self.open(url)
         self.assert_sorted(Board.POINTS, [BoardEntry(DEFAULT_GAME, Board.POINTS, 1003, 1)])
         veteran = self.find("a", NOW)
+        self.assertEqual(veteran.records, {DEFAULT_GAME: (2, 1, 3, (70 / 3, 8))})
         [(second, _)] = self.db.transact(careers.history, veteran, DEFAULT_GAME, 1, 5)
-        self.assertEqual(second.match_id, "old")
+        self.assertEqual((second.match_id, second.figures), ("old", {"damage": 5, "kills": 0}))
         self.assertEqual(
             self.db.transact(careers.totals, veteran, DEFAULT_GAME),
             [("", 2, 1, 0, {"damage": 75, "kills": 0, "deaths": 0, "shots": 0, "hits": 0})],

@@ -1,8 +1,11 @@
+import json
 from dataclasses import replace
 
 from linbound.game import Outcome
-from linbound.store import results, schema
+from linbound.store import accounts, careers, deletion, export, results, schema
+from linbound.store.authority import HOST
 from linbound.store.errors import StoreError
+from linbound.store.ranks import Board
 from linbound.store.results import ENOUGH_MOVES
 from linbound.store.rivalries import PAID_WINS
 from linbound.store.tickets import DAY
@@ -208,6 +211,112 @@ class ReallyPlayedTests(FourPlayers):
         left = outcome(self.bob, "A", False, moves=0, deserted=True)
         won, _ = play(self.db, outcome(self.ann, "B", True), left, computers=(ROBOT,))
         self.assertEqual(won.gold, 0)
+
+
+class GameTests(FourPlayers):
+    def nim(self, *places, **facts):
+        """Ann, Bob and so on finish a match of Nim in these places."""
+        players = [
+            outcome(each, each.login, place == 1 < max(places), place=place, **facts)
+            for each, place in zip((self.ann, self.bob, self.cy, self.di), places, strict=False)
+        ]
+        return play(self.db, *players, game="nim")
+
+    def leaders(self, game, board):
+        return [each.login for _, each in self.db.transact(careers.leaders, game, board, 0, 9, NOW)]
+
+    def test_kept_apart(self):
+        """Another game adds to gold and points, and to none of the default game's records."""
+        beat(self.db, self.bob, self.ann)
+        before = self.find("ann")
+        self.nim(1, 2, 3, points=50)
+        ann = self.find("ann")
+        self.assertEqual((ann.gold, ann.points), (before.gold + 100, before.points + 50))
+        self.assertEqual((ann.wins, ann.games, ann.skill), (0, 1, before.skill))
+        self.assertEqual((ann.points_in(DEFAULT_GAME), ann.points_in("nim")), (1001, 1050))
+        for board in Board:
+            self.assertEqual(self.leaders(DEFAULT_GAME, board), ["bob", "ann"])
+            self.assertEqual(self.leaders("nim", board), ["ann", "bob", "cy"])
+        for game, won in (DEFAULT_GAME, False), ("nim", True):
+            [(played, _)] = self.db.transact(careers.history, ann, game, 0, 9)
+            [totals] = self.db.transact(careers.totals, ann, game)
+            self.assertEqual((played.won, totals.wins, totals.games), (won, won, 1))
+
+    def test_figures(self):
+        """A career adds up whatever figures a game gives, for each role."""
+        for role, figures in ("x", {"taken": 2}), ("x", {"taken": 3, "left": -1}), ("o", {}):
+            self.nim(1, 2, role=role, figures=figures)
+        self.assertEqual(
+            self.db.transact(careers.totals, self.ann, "nim"),
+            [
+                ("x", 2, 2, 0, {"damage": 600, "taken": 5, "left": -1}),
+                ("o", 1, 1, 0, {"damage": 300}),
+            ],
+        )
+
+    def test_places(self):
+        """Sixteen players are rated in the order of their places, and ties alike."""
+        places = [1, 2, 2, *range(4, 17)]
+        players = [
+            outcome(self.create(f"p{letter}{letter}"), letter, place == 1, place=place)
+            for letter, place in zip("abcdefghijkmnopq", places, strict=True)
+        ]
+        changes = [each.rating for each in play(self.db, *players, game="race")]
+        self.assertEqual(changes, sorted(changes, reverse=True))
+        self.assertEqual((changes[1], len(set(changes))), (changes[2], 15))
+        self.assertTrue(changes[1] > 0 > changes[-1])
+
+    def test_idle_place(self):
+        """A good place that was not played for raises no rating."""
+        idle = outcome(self.bob, "B", False, place=2, moves=0)
+        last = [outcome(each, each.login, False, place=3) for each in (self.cy, self.di)]
+        _, second, *_ = play(self.db, outcome(self.ann, "A", True, place=1), idle, *last)
+        self.assertEqual((second.gold, second.rating), (0, None))
+
+    def test_short_game(self):
+        """A game that is over in a move each pays, whether it is won or drawn."""
+        self.assertEqual([each.gold for each in self.nim(1, 2, moves=1)], [100, 100])
+        drawn = self.nim(1, 1, moves=1)
+        self.assertEqual([(each.gold, each.rating) for each in drawn], [(100, 0), (100, 0)])
+        self.assertEqual([each.account.record_in("nim").wins for each in drawn], [1, 0])
+
+    def test_unrated(self):
+        """An unrated result pays, and leaves ratings alone."""
+        won, _ = beat(self.db, self.ann, self.bob, rated=False)
+        self.assertEqual((won.gold, won.rating, won.account.skill), (100, None, None))
+
+    def test_repeated_wins(self):
+        """Each game has its own count of repeated wins."""
+        for _ in range(PAID_WINS):
+            self.nim(1, 2)
+        self.assertEqual(self.nim(1, 2)[0].gold, 0)
+        self.assertEqual(beat(self.db, self.ann, self.bob)[0].gold, 100)
+
+    def test_saved_points(self):
+        """Points that a program gives with `save` count on every game's board."""
+        beat(self.db, self.ann, self.bob)
+        self.nim(1, 2)
+        bob = self.find("bob")
+        self.db.transact(accounts.save, [bob], [replace(bob, points=2000)])
+        for game in DEFAULT_GAME, "nim":
+            self.assertEqual(self.leaders(game, Board.POINTS), ["bob", "ann"])
+
+    def test_export_and_deletion(self):
+        """An export holds every game's records, and deletion removes them all."""
+        beat(self.db, self.ann, self.bob)
+        self.nim(1, 2)
+        found = json.loads(self.db.transact(export.export, HOST, "ann", NOW))
+        self.assertEqual(set(found["account"]["records"]), {DEFAULT_GAME, "nim"})
+        for section in "matches", "statistics", "rivalries":
+            self.assertEqual({row["game"] for row in found[section]}, {DEFAULT_GAME, "nim"})
+        for login in "ann", "bob":
+            self.db.transact(deletion.delete_account, HOST, login, NOW)
+        tables = schema.matches, schema.progress.statistics, schema.progress.ranks
+        self.assertEqual(list(map(self.count, tables)), [0, 0, 0])
+
+
+class PostgresGameTests(OnPostgres, GameTests):
+    pass
 
 
 class PostgresResultTests(OnPostgres, ResultTests):

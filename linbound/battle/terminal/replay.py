@@ -24,7 +24,7 @@ from linbound.net.route import Route
 from linbound.ops.admin.owner import as_owner_of
 from linbound.store import replays
 from linbound.store.database import Database, StoreError
-from linbound.wire.codes import DEFAULT_PORT
+from linbound.wire.codes import DEFAULT_GAME, DEFAULT_PORT
 from linbound.wire.envelope import MalformedDatagram
 
 _LISTED = 20
@@ -75,7 +75,7 @@ def replay(
 
 def _list(settings: Settings) -> None:
     with _database(settings) as database:
-        latest = database.transact(replays.newest, _LISTED)
+        latest = database.transact(replays.newest, DEFAULT_GAME, _LISTED)
     for match_id, finished_at, room_type, map in latest:
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(finished_at))
         click.echo(printable(f"{match_id}  {when}  {room_type:6}  {map}"))

@@ -122,7 +122,7 @@ def _add_up(roles: list[careers.Totals]) -> dict[str, int]:
 
 
 def _describe(
-    played: careers.Played, players: list[careers.Participant], withheld: set[str]
+    played: careers.Played, players: list[careers.MatchPlayer], withheld: set[str]
 ) -> PastMatch:
     return PastMatch(
         "" if played.match_id in withheld else played.match_id,

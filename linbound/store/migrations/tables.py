@@ -8,17 +8,21 @@ from alembic import op
 ID = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 
 
-def column(name: str, kind: Any, index: bool = False) -> sa.Column[Any]:
+def create(table: str, key: dict[str, Any], /, **columns: Any) -> None:
+    """Create a table from its primary key and other columns. One given as a type is never null."""
+    options = {name: columns.pop(name) for name in list(columns) if name.startswith("sqlite_")}
+    columns = key | columns
+    parts = [each if isinstance(each, sa.Column) else required(each) for each in columns.values()]
+    for name, column in zip(columns, parts, strict=True):
+        column.name = column.key = name
+    op.create_table(table, *parts, sa.PrimaryKeyConstraint(*key), **options)
+
+
+def required(*kind: Any, **options: Any) -> sa.Column[Any]:
     """A column that is never null."""
-    return sa.Column(name, kind, nullable=False, index=index)
+    return sa.Column(*kind, nullable=False, **options)
 
 
-def reference(table: str, name: str, to: str = "accounts", index: bool = False) -> sa.Column[Any]:
-    """A column of `table` that names a row of another, with which its own row is deleted."""
-    owner = sa.ForeignKey(f"{to}.id", name=f"fk_{table}_{name}", ondelete="CASCADE")
-    return sa.Column(name, sa.Text if to == "matches" else ID, owner, nullable=False, index=index)
-
-
-def create(table: str, key: list[str], *parts: Any, **options: Any) -> None:
-    """Create a table with a primary key."""
-    op.create_table(table, *parts, sa.PrimaryKeyConstraint(*key, name=f"pk_{table}"), **options)
+def reference(table: str = "accounts", kind: Any = ID, **options: Any) -> sa.Column[Any]:
+    """A column that names a row of another table, with which its own row is deleted."""
+    return required(kind, sa.ForeignKey(f"{table}.id", ondelete="CASCADE"), **options)

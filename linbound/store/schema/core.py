@@ -1,4 +1,4 @@
-"""Accounts, their tickets and bans, and match results."""
+"""Accounts, their tickets and bans, and matches with their results and replays."""
 
 from sqlalchemy import (
     JSON,
@@ -110,4 +110,13 @@ match_players = Table(
     Column("role", Text, nullable=False, server_default=""),
     Column("deserted", Boolean, nullable=False, server_default=false()),
     Index(None, "account_id", "game", "number"),
+)
+
+replays = Table(
+    "replays",
+    metadata,
+    Column("id", ID, primary_key=True),
+    Column("match_id", ForeignKey(matches.c.id, ondelete="CASCADE"), nullable=False, unique=True),
+    Column("stored_at", Double, nullable=False, index=True),
+    Column("log", LargeBinary, nullable=False),
 )

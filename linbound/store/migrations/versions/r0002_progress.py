@@ -1,106 +1,57 @@
 """Ratings, statistics and what players have bought."""
 
-import sqlalchemy as sa
 from alembic import op
+from sqlalchemy import JSON, BigInteger, Boolean, Column, Double, Integer, Text, false
+
+from linbound.store.migrations.tables import ID, create, reference, required
 
 revision = "0002"
 down_revision = "0001"
 
-_ID = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 _TALLIES = ("games", "wins", "desertions", "damage", "kills", "deaths", "shots", "hits")
-
-
-def _account_id(table: str, index: bool = False) -> sa.Column[int]:
-    owner = sa.ForeignKey("accounts.id", name=f"fk_{table}_account_id", ondelete="CASCADE")
-    return sa.Column("account_id", _ID, owner, nullable=False, index=index)
 
 
 def upgrade() -> None:
     _add_columns()
-    _add_progress_tables()
-    _add_shop_tables()
+    _add_tables()
     _count_earlier_matches()
 
 
 def _add_columns() -> None:
-    op.add_column("accounts", sa.Column("mu", sa.Double))
-    op.add_column("accounts", sa.Column("sigma", sa.Double))
-    op.add_column("accounts", sa.Column("worn", sa.JSON))
+    for name, kind in ("mu", Double), ("sigma", Double), ("worn", JSON):
+        op.add_column("accounts", Column(name, kind))
     for column in (
-        sa.Column("number", sa.Integer, nullable=False, server_default="0"),
-        sa.Column("mobile", sa.Text, nullable=False, server_default=""),
-        sa.Column("kills", sa.Integer, nullable=False, server_default="0"),
-        sa.Column("deserted", sa.Boolean, nullable=False, server_default=sa.false()),
-        sa.Column("paid_percent", sa.Integer, nullable=False, server_default="100"),
-        sa.Column("rating", sa.Integer),
+        required("number", Integer, server_default="0"),
+        required("mobile", Text, server_default=""),
+        required("kills", Integer, server_default="0"),
+        required("deserted", Boolean, server_default=false()),
+        required("paid_percent", Integer, server_default="100"),
+        Column("rating", Integer),
     ):
         op.add_column("match_players", column)
     op.drop_index("ix_match_players_account_id", "match_players")
     op.create_index("ix_match_players_account_id", "match_players", ["account_id", "number"])
 
 
-def _add_progress_tables() -> None:
-    op.create_table(
-        "match_computers",
-        sa.Column(
-            "match_id",
-            sa.Text,
-            sa.ForeignKey("matches.id", name="fk_match_computers_match_id", ondelete="CASCADE"),
-        ),
-        sa.Column("seat", sa.Integer),
-        sa.Column("login", sa.Text, nullable=False),
-        sa.Column("team", sa.Text, nullable=False),
-        sa.Column("won", sa.Boolean, nullable=False),
-        sa.Column("damage", sa.Integer, nullable=False),
-        sa.PrimaryKeyConstraint("match_id", "seat", name="pk_match_computers"),
-    )
-    op.create_table(
-        "statistics",
-        _account_id("statistics"),
-        sa.Column("mobile", sa.Text),
-        *(sa.Column(name, sa.BigInteger, nullable=False) for name in _TALLIES),
-        sa.PrimaryKeyConstraint("account_id", "mobile", name="pk_statistics"),
-        sqlite_with_rowid=False,
-    )
-    op.create_table(
-        "ranks",
-        sa.Column("board", sa.Integer),
-        sa.Column("shift", sa.Integer),
-        sa.Column("band", sa.BigInteger),
-        sa.Column("accounts", sa.BigInteger, nullable=False),
-        sa.PrimaryKeyConstraint("board", "shift", "band", name="pk_ranks"),
-        sqlite_with_rowid=False,
-    )
-    op.create_table(
-        "rivalries",
-        _account_id("rivalries"),
-        sa.Column("opponent_id", sa.BigInteger),
-        sa.Column("wins", sa.Integer, nullable=False),
-        sa.Column("lapses_at", sa.Double, nullable=False),
-        sa.PrimaryKeyConstraint("account_id", "opponent_id", name="pk_rivalries"),
-        sqlite_with_rowid=False,
-    )
-
-
-def _add_shop_tables() -> None:
-    op.create_table(
-        "holdings",
-        _account_id("holdings"),
-        sa.Column("item", sa.Text),
-        sa.Column("paid", sa.BigInteger, nullable=False),
-        sa.Column("since", sa.Double, nullable=False),
-        sa.Column("expires_at", sa.Double),
-        sa.PrimaryKeyConstraint("account_id", "item", name="pk_holdings"),
-    )
-    op.create_table(
+def _add_tables() -> None:
+    key = {"match_id": reference("matches", Text), "seat": Integer}
+    create("match_computers", key, login=Text, team=Text, won=Boolean, damage=Integer)
+    key = {"account_id": reference(), "mobile": Text}
+    create("statistics", key, **dict.fromkeys(_TALLIES, BigInteger), sqlite_with_rowid=False)
+    key = {"board": Integer, "shift": Integer, "band": BigInteger}
+    create("ranks", key, accounts=BigInteger, sqlite_with_rowid=False)
+    key = {"account_id": reference(), "opponent_id": BigInteger}
+    create("rivalries", key, wins=Integer, lapses_at=Double, sqlite_with_rowid=False)
+    key = {"account_id": reference(), "item": Text}
+    create("holdings", key, paid=BigInteger, since=Double, expires_at=Column(Double))
+    create(
         "ledger",
-        sa.Column("id", _ID),
-        _account_id("ledger", index=True),
-        sa.Column("item", sa.Text, nullable=False),
-        sa.Column("deal", sa.Text, nullable=False),
-        sa.Column("gold", sa.BigInteger, nullable=False),
-        sa.Column("created_at", sa.Double, nullable=False),
-        sa.PrimaryKeyConstraint("id", name="pk_ledger"),
+        {"id": ID},
+        account_id=reference(index=True),
+        item=Text,
+        deal=Text,
+        gold=BigInteger,
+        created_at=Double,
     )
 
 

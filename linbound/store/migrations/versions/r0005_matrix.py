@@ -1,39 +1,17 @@
 """Games in Matrix rooms."""
 
-import sqlalchemy as sa
-from alembic import op
+from sqlalchemy import Double, Text
+
+from linbound.store.migrations.tables import create, required
 
 revision = "0005"
 down_revision = "0004"
 
 
 def upgrade() -> None:
-    op.create_table(
-        "matrix_positions",
-        sa.Column("bot", sa.Text),
-        sa.Column("position", sa.Text, nullable=False),
-        sa.PrimaryKeyConstraint("bot", name="pk_matrix_positions"),
+    create("matrix_positions", {"bot": Text}, position=Text)
+    create("matrix_rooms", {"bot": Text, "room_id": Text}, record=Text)
+    create("matrix_games", {"bot": Text, "room_id": Text}, record=Text, published=Text)
+    create(
+        "matrix_handled", {"bot": Text, "event_id": Text}, handled_at=required(Double, index=True)
     )
-    op.create_table(
-        "matrix_rooms",
-        sa.Column("bot", sa.Text),
-        sa.Column("room_id", sa.Text),
-        sa.Column("record", sa.Text, nullable=False),
-        sa.PrimaryKeyConstraint("bot", "room_id", name="pk_matrix_rooms"),
-    )
-    op.create_table(
-        "matrix_games",
-        sa.Column("bot", sa.Text),
-        sa.Column("room_id", sa.Text),
-        sa.Column("record", sa.Text, nullable=False),
-        sa.Column("published", sa.Text, nullable=False),
-        sa.PrimaryKeyConstraint("bot", "room_id", name="pk_matrix_games"),
-    )
-    op.create_table(
-        "matrix_handled",
-        sa.Column("bot", sa.Text),
-        sa.Column("event_id", sa.Text),
-        sa.Column("handled_at", sa.Double, nullable=False),
-        sa.PrimaryKeyConstraint("bot", "event_id", name="pk_matrix_handled"),
-    )
-    op.create_index("ix_matrix_handled_handled_at", "matrix_handled", ["handled_at"])

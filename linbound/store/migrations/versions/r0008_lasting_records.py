@@ -3,10 +3,10 @@
 import sqlalchemy as sa
 from alembic import op
 
+from linbound.store.migrations.tables import ID
+
 revision = "0008"
 down_revision = "0007"
-
-_ID = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 
 
 def upgrade() -> None:
@@ -24,7 +24,7 @@ def upgrade() -> None:
 def _free_reports_of_reporters() -> None:
     key = "fk_reports_reporter_id"
     with op.batch_alter_table("reports", table_kwargs={"sqlite_autoincrement": True}) as reports:
-        reports.alter_column("reporter_id", existing_type=_ID, nullable=True)
+        reports.alter_column("reporter_id", existing_type=ID, nullable=True)
         reports.drop_constraint(key, type_="foreignkey")
         reports.create_foreign_key(key, "accounts", ["reporter_id"], ["id"], ondelete="SET NULL")
 
@@ -44,7 +44,7 @@ def _rebuild_reports() -> None:
 
 def _add_id(table: str, name: str, condition: str) -> None:
     """Put an account's id beside a column of logins."""
-    op.add_column(table, sa.Column(f"{name}_id", _ID))
+    op.add_column(table, sa.Column(f"{name}_id", ID))
     op.execute(
         f"UPDATE {table} SET {name}_id = accounts.id FROM accounts"
         f" WHERE accounts.login = {table}.{name} AND {condition}"
