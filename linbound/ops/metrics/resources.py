@@ -73,7 +73,7 @@ class _Health(Resource):
             request.render(_text(request, status, problem or "ok"))
 
 
-class _Text(Data):
+class _FixedAnswer(Data):
     """Answers every method alike."""
 
     render = Data.render_GET
@@ -81,4 +81,4 @@ class _Text(Data):
 
 def _text(request: HTTPRequest, status: HTTPStatus, sentence: str) -> IResource:
     request.setResponseCode(status)
-    return _Text(f"{sentence}\n".encode(), "text/plain; charset=utf-8")
+    return _FixedAnswer(f"{sentence}\n".encode(), "text/plain; charset=utf-8")

@@ -63,7 +63,7 @@ class KeyTests(SynchronousTestCase):
             datagram = to_host.popleft()
             if host is not None:
                 host.receive(datagram)
-            elif accepted := cookie_verifier.greet(path, datagram, client_random(datagram), 0):
+            elif accepted := cookie_verifier.verify(path, datagram, client_random(datagram), 0):
                 host = Association(accepted, path.send)
                 host.start()
             path.take(guest.receive)
