@@ -173,7 +173,7 @@ class FaultTests(TestCase):
                 link, _ = await self.greet(game, self.route(game, carrier))
                 link._socket.transport.abortConnection()
             link, _ = await self.greet(game, self.route(game, "tls"))
-            tcp = link._frames.transport.getHandle()
+            tcp = link.transport.getHandle()
             tcp.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
             link.close()
             await inbox.news()
