@@ -1,5 +1,7 @@
 /** The user's intentions, whichever device they come from: aiming, charging and the requests. */
 
+import { Refusal } from "/wire/connection.js";
+import { Status } from "/wire/events.js";
 import { clamp } from "./maths.js";
 import { Walker } from "./walker.js";
 
@@ -89,7 +91,8 @@ export class Pilot {
     const { mine } = this.#field;
     const power = Math.round(this.charge * FULL_POWER);
     if (fire && this.charging && this.mayAct && mine) {
-      if (power < LEAST_POWER) void this.#attempt(Promise.reject(new Error(HOLD_LONGER)));
+      if (power < LEAST_POWER)
+        void this.#attempt(Promise.reject(new Refusal(Status.INVALID, HOLD_LONGER)));
       else void this.#endTurn(this.#actions.shoot(power, mine.angle, this.weapon));
     }
     this.#chargedSince = null;
