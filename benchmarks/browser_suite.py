@@ -15,6 +15,7 @@ from benchmarks.report import Row
 from linbound.battle.arsenal import arsenal
 from linbound.battle.balance_file import default_balance
 from linbound.battle.computer import choose_loadout, plan_turn
+from linbound.battle.hosted import perform
 from linbound.battle.maps import GameMap, load_maps
 from linbound.battle.match import Battle
 from linbound.battle.terms import Combatant, MatchRules
@@ -101,7 +102,7 @@ def play_match(game_map: GameMap, room_type: str, players: int = 8) -> dict[str,
         events += match.begin_turn(0)
         if login := match.current:
             for action in plan_turn(match, login, "normal", random):
-                events += action.perform(match, login, 0) if action else []
+                events += perform(match, login, action, 0) if action else []
     return {
         "settings": as_decoded(RoomSettings(room_type, game_map.name, "A", 2, 4, 20, "bigbomb")),
         "seats": as_decoded(

@@ -19,8 +19,8 @@ from benchmarks.report import Row
 from benchmarks.servers import Server
 from benchmarks.swarm import Bot, Swarm, plain_udp
 from linbound.game import Outcome, Result
-from linbound.lobby.handlers.progress import PAGE_SIZE
 from linbound.runtime.workers import GroupingWorker
+from linbound.server.matches.records import PAGE_SIZE
 from linbound.store import ranks, results
 from linbound.store.accounts import Account
 from linbound.store.database import FILE_NAME, Database

@@ -14,11 +14,11 @@ from benchmarks.report import Row
 from benchmarks.request_script import TRIOS
 from benchmarks.swarm import Dial, plain_udp
 from benchmarks.wires import CARRIERS
-from linbound.lobby.requests import REQUESTS
 from linbound.store.contacts import MAX_FRIENDS
 from linbound.store.people import ROLES
 from linbound.wire.codes import Code
 from linbound.wire.community_events import Relation, Role
+from linbound.wire.request import REQUESTS
 
 SCALES = {"1x": 1, "10x": 10, "100x": 100}
 # At 1x. Each actor also has one friend online, and a match is two turns old.
@@ -48,8 +48,8 @@ def requests(seconds: float) -> Iterator[Row]:
         notes = f"at {' / '.join(scales)}: {'; '.join(by_carrier)}"
         yield Row(f"request {name}", f"{_show(max(cost.values()))} µs at worst", notes)
     if OPTIONS.choose(request_script.SUBJECTS) == request_script.SUBJECTS:
-        import_module("linbound.lobby.handlers")  # Fills REQUESTS.
-        lacking = [f"{code} {Code(code).name}" for code in sorted(REQUESTS.keys() - timed)]
+        import_module("linbound.wire.requests")  # Fills REQUESTS.
+        lacking = [f"{code} {REQUESTS[code].__name__}" for code in sorted(REQUESTS.keys() - timed)]
         notes = f"lacking: {', '.join(lacking)}" if lacking else ""
         yield Row("request types timed", f"{len(timed)} of {len(REQUESTS)}", notes)
 

@@ -17,9 +17,9 @@ from benchmarks.servers import Server
 from benchmarks.swarm import LOGINS_AT_ONCE, Bot
 from benchmarks.workloads import CHAT_BYTES, Cost, Meter, steady_chat
 from linbound.client.connection import KEEPALIVE_SECONDS
-from linbound.lobby.channels import CHANNEL_SIZE
-from linbound.lobby.handlers.progress import PAGE_SIZE
-from linbound.lobby.rooms import PAGE_SIZE as ROOMS_PER_PAGE
+from linbound.server.matches.records import PAGE_SIZE
+from linbound.server.rooms.rooms import PAGE_SIZE as ROOMS_PER_PAGE
+from linbound.server.social.channels import CHANNEL_SIZE
 from linbound.wire.codes import Code, Scope
 from linbound.wire.envelope import Message, RawMessage
 

@@ -10,6 +10,7 @@ from random import Random
 from benchmarks.auditor import Auditor
 from linbound.battle.balance import Balance
 from linbound.battle.computer import choose_loadout, plan_turn
+from linbound.battle.hosted import perform
 from linbound.battle.maps import load_maps
 from linbound.battle.match import Battle
 from linbound.battle.sudden_death import SuddenDeathKind
@@ -42,7 +43,7 @@ class Fixture:
             yield partial(match.begin_turn, 0)
             if login := match.current:
                 for action in plan_turn(match, login, self.strengths[login], self.random):
-                    yield partial(action.perform, match, login, 2) if action else list
+                    yield partial(perform, match, login, action, 2) if action else list
 
     def play(self, auditor: Auditor | None = None) -> list[Event]:
         """Play to the end, and return all the events."""

@@ -122,7 +122,9 @@ class FaultTests(TestCase):
             ann.drop()
             ann = await self.client(carrier)
             await ann.log_in_by_ticket("ann", ticket)
-            self.assertEqual((ann.match.id, len(logged_in(self.daemon.linbound.lobby))), (match, 2))
+            self.assertEqual(
+                (ann.match.id, len(logged_in(self.daemon.linbound.server))), (match, 2)
+            )
 
     async def test_closed_stream(self):
         """On every carrier that can say so, the room hears that a player's path has closed."""
@@ -132,7 +134,7 @@ class FaultTests(TestCase):
         for carrier in "dtls", "tls", "ws", "wss":
             other = await self.client(carrier, f"on-{carrier}")
             await other.join_room(room.number)
-            connection = logged_in(self.daemon.linbound.lobby)[other.login].connection
+            connection = logged_in(self.daemon.linbound.server)[other.login].connection
             other.drop()
             self.assertEqual(await owner.next_event(Presence), Presence(other.login, False))
             self.assertTrue(connection.peer.closed)
@@ -220,7 +222,7 @@ class FaultTests(TestCase):
         self.serve()
         proxy = Proxy(self, self.listeners("linbound").port)
         await self.client("dtls", "ann", port=proxy.port)
-        (connection,) = self.daemon.linbound.lobby.switchboard.connections.values()
+        (connection,) = self.daemon.linbound.server.manager.connections.values()
         proxy.captured.clear()
         connection.peer.send(bytes(MAX_DATAGRAM))
         await until(lambda: any(len(each) > MAX_DATAGRAM for each in proxy.captured))

@@ -7,13 +7,15 @@ from twisted.internet.defer import Deferred
 from twisted.internet.testing import StringTransport
 
 from fuzz.target import NEXT, target
-from linbound.lobby import ties
-from linbound.lobby.moderation import parse_block
 from linbound.ops.admin.commands import Commands
 from linbound.ops.admin.sessions import Sessions
 from linbound.ops.cluster import letters
 from linbound.ops.cluster.bus import Bus
-from linbound.ops.cluster.courier import ClusterCourier
+from linbound.ops.cluster.router import ClusterRouter
+from linbound.ops.cluster.worlds import ClusterWorlds
+from linbound.server.moderation.moderation import parse_block
+from linbound.server.sessions.logins import Whereabouts
+from linbound.server.social import changes
 from linbound.store.authority import HOST
 from linbound.store.standing import Guild, Sanction
 from linbound.wire.codes import Status
@@ -32,11 +34,11 @@ def _lobby():
     with Scope() as scope:
         world = World(scope, "battle.pace=0.1", "battle.turn_seconds=5", "linbound.idle_timeout=30")
         clients = [world.player("ann"), *world.guests("bob", "cat")]
-        Deferred.fromCoroutine(world.lobby.community.moderation.grant(HOST, "ann", Role.ADMIN))
+        Deferred.fromCoroutine(world.server.moderation.grant(HOST, "ann", Role.ADMIN))
         yield world, clients
         world.store.release()
         world.settle()
-        invariants.check_seats(world.lobby)
+        invariants.check_seats(world.server)
         invariants.check_gold(world)
         assert not any(client.heard.only(Status.SERVER_FAULT) for client in clients)
         world.advance(3600)
@@ -98,7 +100,9 @@ def _command(name, **arguments):
 )
 def control_socket(data):
     with _lobby() as (world, _):
-        sessions = Sessions(world.clock, Commands(world.lobby.backend, world.lobby))
+        server = world.server
+        commands = Commands(server.moderation, server.administration, server.census)
+        sessions = Sessions(world.clock, commands)
         for line in data.split(NEXT)[:_MOST_STEPS]:
             session, transport = sessions.buildProtocol(None), StringTransport()
             session.makeConnection(transport)
@@ -118,24 +122,29 @@ _BLOCK = parse_block("10.1.0.0/24")
 
 @target(
     _posted(letters.Told(_LINE, 4), letters.ToldEveryone("Birch", _LINE, 4), letters.Pulse()),
-    _posted(ties.Enrolled(Guild(1, "Owls")), letters.ToldGuild(1, _LINE, 4), letters.Outdated()),
+    _posted(changes.Enrolled(Guild(1, "Owls")), letters.ToldGuild(1, _LINE, 4), letters.Outdated()),
     _posted(
-        ties.Related(4, "dan", Relation.FRIEND),
-        letters.Moved(4, "dan", ties.Whereabouts(Place.ROOM, 1, "Birch")),
+        changes.Related(4, "dan", Relation.FRIEND),
+        letters.Moved(4, "dan", Whereabouts(Place.ROOM, 1, "Birch")),
         letters.Contested(),
-        ties.Appointed(Role.ADMIN),
+        changes.Appointed(Role.ADMIN),
     ),
     _posted(
-        ties.Sanctioned(Measure.MUTE, Sanction("loud", 2e9), _BLOCK),
-        ties.Unmuted(_BLOCK),
-        ties.Sanctioned(Measure.BAN, Sanction("cheating", None), None),
+        changes.Sanctioned(Measure.MUTE, Sanction("loud", 2e9), _BLOCK),
+        changes.Unmuted(_BLOCK),
+        changes.Sanctioned(Measure.BAN, Sanction("cheating", None), None),
     ),
 )
 def bus_letters(data):
     """As they come from other worlds. Accounts 1 to 3 are online here."""
     with _lobby() as (world, _):
         bus = Bus(world.store)
-        bus.on_letter = ClusterCourier(world.lobby, bus).receive
+        server = world.server
+        worlds = ClusterWorlds(world.clock, bus, server.logins, server.manager.end)
+        parts = server.logins, server.channels, server.ties, server.chat
+        router = ClusterRouter(bus, worlds, world.clock, *parts)
+        router.on_change, worlds.on_outdated = server.router.on_change, server.worlds.on_outdated
+        bus.on_letter = router.receive
         for piece in data.split(NEXT)[:_MOST_STEPS]:
             bus._open(piece)
             world.settle()

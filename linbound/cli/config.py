@@ -30,9 +30,9 @@ def check() -> None:
     warnings = Daemon.check(configuration)
     for warning in warnings:
         click.echo(f"Warning: {printable(warning)}", err=True)
-    balance = configuration.settings.battle.balance
-    catalogue = configuration.settings.shop.catalogue
-    files = ", ".join(map(printable, [*configuration.files, *filter(None, [balance, catalogue])]))
+    values = [value for _, section in configuration.settings for _, value in section]
+    named = [value for value in values if isinstance(value, Path) and value.is_file()]
+    files = ", ".join(map(printable, [*configuration.files, *named]))
     click.echo(f"The settings are valid. Files read: {files or 'none'}")
 
 

@@ -7,19 +7,10 @@ from linbound.config.section import Section
 
 
 class BattleSettings(Section):
-    """LinBound matches."""
+    """Matches."""
 
-    turn_seconds: values.Seconds = Field(
-        default=20.0, description="Seconds that a player has for a turn."
-    )
-    maps_dir: values.OptionalFolder = Field(
-        default=None, description="A folder of maps to offer beside the built-in ones."
-    )
     pace: values.Factor = Field(
         default=1.0, description="Multiplies the pauses left for animation; 0 removes them."
-    )
-    balance: values.OptionalFile = Field(
-        default=None, description="An ini file of figures that replace the game's own."
     )
     computer_offer_seconds: values.Seconds = Field(
         default=10.0, description="The wait for a quick match before a computer is offered."

@@ -39,7 +39,7 @@ class Setup(ABC):
 
     @abstractmethod
     def change(
-        self, request: Request, entrant: Entrant, members: Sequence[Entrant]
+        self, request: Request[Any], entrant: Entrant, members: Sequence[Entrant]
     ) -> Sequence[Output]:
         """Carry out one of the game's requests in a waiting room, or raise Refusal."""
 
@@ -61,7 +61,7 @@ class RoomGame(ABC):
 
     title: str
     settings_model: ClassVar[type[Any] | None] = None
-    requests: Collection[type[Request]] = ()
+    requests: Collection[type[Request[Any]]] = ()
     page: Path | None = None
     """A folder of browser files."""
     files: Mapping[str, Path] = MappingProxyType({})
@@ -85,6 +85,6 @@ class RoomGame(ABC):
     def check_choice(self, choice: str) -> None:
         """Raise Refusal unless `Setup.new_kit` would take this."""
 
-    def answer(self, request: Request) -> Iterable[Event | Encoded]:
+    def answer(self, request: Request[Any]) -> Iterable[Event | Encoded]:
         """Return the rows that answer a request which needs no room, or raise Refusal."""
         raise NotImplementedError

@@ -1,7 +1,6 @@
 """Puts the daemon together from its settings."""
 
 from contextlib import ExitStack
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from twisted.application.internet import TimerService
@@ -11,10 +10,8 @@ from twisted.internet.task import Clock
 from twisted.logger import ILogObserver, Logger
 from twisted.python.components import Componentized
 
-from linbound import __version__, battle
-from linbound.battle.maps import load_maps
+from linbound import __version__
 from linbound.config import ConfigError, Configuration, LimitsSettings
-from linbound.lobby.service import LinBoundService
 from linbound.net.drops import Drops
 from linbound.net.dry_run import DryRun
 from linbound.net.limiter import ConnectionLimiter
@@ -28,6 +25,7 @@ from linbound.runtime.reloading import Reloader
 from linbound.runtime.services import host_enabled, installed_services
 from linbound.runtime.state import State
 from linbound.runtime.workers import Worker
+from linbound.server.service import LinBoundService
 from linbound.web.documents import GameFiles
 from linbound.web.service import WebService
 
@@ -78,11 +76,9 @@ class Daemon(MultiService):
             listeners = Listeners(carriers, "linbound")
             on_failure.callback(listeners.stop)
             self.linbound = LinBoundService(
-                reactor, configuration.settings, self.state, listeners, self.drops
+                reactor, configuration.settings, self.state, listeners, self.drops, self.cluster
             )
             self.linbound.setServiceParent(self)
-            if self.cluster:
-                self.linbound.make_courier = self.cluster.make_courier
             self.admin = AdminService(carriers, self.state, self.linbound)
             self.admin.setServiceParent(self)
             self.metrics = MetricsService(
@@ -98,7 +94,10 @@ class Daemon(MultiService):
             # Last, so that the log ends with the address to open.
             if configuration.settings.web.enabled:
                 pages = {name: kind.page for name, kind in services.items() if kind.page}
-                games = _room_games(configuration)
+                games = [
+                    GameFiles(name, game.title, game.page, game.files)
+                    for name, game in self.linbound.games.items()
+                ]
                 self._add("web", WebService(carriers, on_failure, games, pages))
             self._unbind = on_failure.pop_all()
         reports = TimerService(DROP_REPORT_SECONDS, self.drops.report)
@@ -117,8 +116,7 @@ class Daemon(MultiService):
             if daemon.cluster:
                 daemon.cluster.check()
             daemon.certificate_store.check()
-        _, flaws = load_maps(configuration.settings.battle.maps_dir)
-        return warnings + flaws
+        return warnings + daemon.linbound.warnings
 
     def setServiceParent(self, parent: Any) -> None:
         """twistd takes its observer from the application, which a plugin meets only here."""
@@ -166,7 +164,7 @@ class Daemon(MultiService):
 
     def _apply(self, limits: LimitsSettings) -> None:
         self._fit(limits)
-        self.linbound.lobby.apply_limits(limits)
+        self.linbound.server.apply_limits(limits)
 
     def _fit(self, limits: LimitsSettings) -> None:
         capacity = self.limiter.capacity
@@ -200,13 +198,3 @@ def _membership(reactor: Any, configuration: Configuration) -> "Membership | Non
         cause = f"{error.name} is missing; in linbound's source folder: pip install '.[cluster]'"
         raise configuration.error("cluster", "url", cause) from None
     return Membership(reactor, configuration)
-
-
-def _room_games(configuration: Configuration) -> list[GameFiles]:
-    maps, _ = load_maps(configuration.settings.battle.maps_dir)
-    pictures = {
-        f"maps/{name}/{picture}": path
-        for name, game_map in maps.items()
-        for picture, path in game_map.pictures.items()
-    }
-    return [GameFiles("linbound", "LinBound", Path(battle.__file__).parent / "page", pictures)]

@@ -1,5 +1,6 @@
 """Turns a class's annotated fields into a server message, and back."""
 
+from base64 import b64encode
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar, dataclass_transform, get_args, get_origin
@@ -12,6 +13,7 @@ from linbound.wire.envelope import (
     join_fields,
 )
 
+_BYTES_PER_ROW = 702  # A multiple of three, so that rows decode alone or joined.
 _HEADER_FIELDS = ("sender", "recipient")
 
 EVENT_TYPES: dict[tuple[int, str | None], type["Event"]] = {}
@@ -63,6 +65,12 @@ class Event:
             header.get("sender", SERVER),
             header.get("recipient", b""),
         )
+
+
+def base64_pieces(data: bytes) -> Iterator[str]:
+    """Binary data as text, in pieces that each fit a row."""
+    for at in range(0, len(data), _BYTES_PER_ROW):
+        yield b64encode(data[at : at + _BYTES_PER_ROW]).decode()
 
 
 def decode_event(message: Message) -> Event | None:

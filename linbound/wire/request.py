@@ -88,7 +88,6 @@ class Request(Generic[A]):
             raise TypeError(f"{cls.__name__} and {REQUESTS[code].__name__} share the code {code}")
         if "__orig_bases__" not in vars(cls):
             raise TypeError(f"{cls.__name__} must declare its answer, as in Request[None]")
-        # First, or a field named like one of these attributes would take it for its default.
         declared = fields(dataclass(cls, repr=False))  # type: ignore[arg-type]
         cls.code, cls.states = int(code), states
         cls.owner_only, cls.ends_turn = owner_only, ends_turn

@@ -6,6 +6,7 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from linbound.battle.arsenal import check_loadout
 from linbound.battle.computer import STRENGTHS, choose_loadout, plan_turn
+from linbound.battle.hosted import perform
 from linbound.wire.match_events import (
     Column,
     Drop,
@@ -26,7 +27,7 @@ DUEL = {"ann": 200, "bob": 700}
 def take_turn(match, seed=0):
     login, events = match.current, []
     for action in plan_turn(match, login, "hard", Random(seed)):
-        events += action.perform(match, login, 0) if action else []
+        events += perform(match, login, action, 0) if action else []
     return events
 
 

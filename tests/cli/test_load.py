@@ -48,7 +48,7 @@ class CrowdTests(TestCase):
         [sentence] = tally.refusals
         self.assertIn("matches_per_minute", advice_on(sentence))
         self.assertIsNotNone(tally.round_trips.percentile(50))
-        self.assertEqual(logged_in(daemon.linbound.lobby), {})
+        self.assertEqual(logged_in(daemon.linbound.server), {})
 
     async def test_guests_are_reused(self):
         """A second run makes accounts only for the players that the first did not have."""
@@ -109,7 +109,7 @@ class CommandTests(TestCase):
         self.assertEqual(await load.stop(signal.SIGINT), 130, load.output)
         self.assertIn("stopped after", load.output)
         self.assertNotIn("Traceback", load.output)
-        self.assertEqual(logged_in(daemon.linbound.lobby), {})
+        self.assertEqual(logged_in(daemon.linbound.server), {})
 
     async def test_turned_away(self):
         """If the first player cannot connect, the command ends with the reason."""

@@ -28,7 +28,7 @@ def trade_shots(world, *clients, each=ENOUGH_MOVES):
         client.take()
 
 
-class LobbyTestCase(SynchronousTestCase):
+class ServerTestCase(SynchronousTestCase):
     """Gives each test a world with the class's `overrides`."""
 
     overrides = ()

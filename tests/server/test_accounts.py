@@ -1,13 +1,13 @@
 """Registering, the three ways to log in, and their limits."""
 
 from linbound.store import accounts
-from tests.server.support import LobbyTestCase, trade_shots
+from tests.server.support import ServerTestCase, trade_shots
 from tests.support.world import PASSWORD, logged_in
 
 DAY = 24 * 60 * 60
 
 
-class AccountTestCase(LobbyTestCase):
+class AccountTestCase(ServerTestCase):
     def attempt(self, *request, address=None):
         """The status that a new connection gets."""
         return self.world.connect(address).request(*request).code
@@ -78,8 +78,7 @@ class LoginTests(AccountTestCase):
             ann = world.player("ann")
             ann.do(255)
             bob, secret = world.guest("bob"), PASSWORD if code == 10 else ann.ticket
-            picky = world.settings.linbound.model_copy(update={"min_level": 1})
-            world.lobby.settings = world.settings.model_copy(update={"linbound": picky})
+            world.change_settings("linbound", min_level=1)
             self.ban("ann", world.wall_time() + DAY)
             client = world.connect()
             self.assert_refused(client.request(code, "nobody", "wrong", 2), 23)
@@ -106,7 +105,7 @@ class LoginTests(AccountTestCase):
         world = self.rebuild("linbound.max_players=1")
         first, second = world.player("ann"), world.player("ANN")
         self.assertEqual(first.take().lines, ["254 ann|replaced"])
-        self.assertEqual((second.request(8).code, len(logged_in(world.lobby))), (9, 1))
+        self.assertEqual((second.request(8).code, len(logged_in(world.server))), (9, 1))
 
     def test_two_at_once(self):
         """Two logins at once to one account need only one place, and the later stays."""

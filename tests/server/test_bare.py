@@ -1,7 +1,7 @@
 """The dialect of upstream's client, from the bytes that it sends."""
 
 from linbound.store.errors import StoreError
-from tests.server.support import LobbyTestCase
+from tests.server.support import ServerTestCase
 from tests.support.world import logged_in
 
 HELLO = b"\x7bhello\x00"
@@ -9,7 +9,7 @@ LOGIN = b"\x0aann\x03correct horse\x00"
 GOODBYE = b"\xffgoodbye\x00"
 
 
-class BareTests(LobbyTestCase):
+class BareTests(ServerTestCase):
     def setUp(self):
         super().setUp()
         self.world.register("ann")
@@ -21,7 +21,7 @@ class BareTests(LobbyTestCase):
         return answer[1:2].decode()
 
     def online(self):
-        return list(logged_in(self.world.lobby))
+        return list(logged_in(self.world.server))
 
     def test_hello_and_ping(self):
         """A hello gets a 200 of four fields, and an 8 an empty 9."""

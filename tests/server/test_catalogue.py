@@ -5,27 +5,30 @@ from tempfile import TemporaryDirectory
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from linbound.battle.bonuses import Bonuses
+from linbound.battle.game import Artillery
+from linbound.battle.settings import ArtillerySettings
 from linbound.config import ConfigError
 from linbound.server.shop.catalogue import MAX_ITEMS, SLOTS, Item, load_catalogue
 from linbound.server.shop.worth import PERIODS
+
+GAMES = [Artillery(ArtillerySettings())]
 
 
 class CatalogueTests(SynchronousTestCase):
     def load(self, text):
         self.path = Path(self.enterContext(TemporaryDirectory()), "shop.ini")
         self.path.write_bytes(text.encode())
-        return load_catalogue(self.path)
+        return load_catalogue(GAMES, self.path)
 
     def test_built_in(self):
         """Each slot has six items, and a longer period always costs more, but less a day."""
-        items = load_catalogue(None).values()
+        items = load_catalogue(GAMES, None).values()
         self.assertEqual(Counter(item.slot for item in items), dict.fromkeys(SLOTS, 6))
         for item in items:
             prices = [item.prices[period] for period in PERIODS]
             daily = [item.prices[period] / length for period, length in PERIODS.items() if length]
             self.assertEqual((prices, daily), (sorted(prices), sorted(daily, reverse=True)))
-            self.assertNotEqual(item.effects, Bonuses())
+            self.assertNotEqual(item.effects, {})
 
     def test_changes(self):
         """A file as Notepad saves it adds an item, and changes only the keys that it gives."""
@@ -33,9 +36,9 @@ class CatalogueTests(SynchronousTestCase):
             "\ufeff[Fez]\r\nName = 100% fez\r\nslot = Head\r\nweek = 9 ; cheap\r\npit = -2\r\n"
             "[saucepan]\r\nday = None\r\n[monocle]\r\nfor_sale = No\r\n"
         )
-        pan = load_catalogue(None)["saucepan"]
+        pan = load_catalogue(GAMES, None)["saucepan"]
         prices = {period: price for period, price in pan.prices.items() if period != "day"}
-        fez = Item("fez", "100% fez", "head", "", Bonuses(pit=-2), {"week": 9})
+        fez = Item("fez", "100% fez", "head", "", {"pit": -2}, {"week": 9})
         self.assertEqual(items["fez"], fez)
         self.assertEqual(items["saucepan"], replace(pan, prices=prices))
         self.assertEqual(items["monocle"].prices, {})

@@ -4,23 +4,23 @@ from twisted.trial.unittest import TestCase
 
 from linbound.wire.channel import MAX_BACKLOG
 from linbound.wire.match_events import Crater
-from tests.server.support import LobbyTestCase
+from tests.server.support import ServerTestCase
 from tests.support.daemons import connect_client, start_daemon, start_match
 
 CRATERS = [Crater(n % 1500, 300 + n // 1500 * 40, 3, n % 900) for n in range(3 * MAX_BACKLOG)]
 
 
-def dig_up(lobby):
-    field = lobby.rooms.require(1).match._rules.field
+def dig_up(server):
+    field = server.rooms.require(1).match._match.battle.field
     for crater in CRATERS:
         field.dig(crater)
 
 
-class CatchingUpTests(LobbyTestCase):
+class CatchingUpTests(ServerTestCase):
     def setUp(self):
         super().setUp()
         self.player, self.other = self.duel()
-        dig_up(self.world.lobby)
+        dig_up(self.world.server)
 
     def assert_has_the_ground(self, client):
         self.assertIsNone(client.closed)
@@ -61,7 +61,7 @@ class LibraryTests(TestCase):
         port = daemon.linbound.listeners.port
         ann, bob, eve = [await connect_client(self, port, name) for name in ("ann", "bob", "eve")]
         await start_match(ann, bob)
-        dig_up(daemon.linbound.lobby)
+        dig_up(daemon.linbound.server)
         await eve.spectate(1)
         await eve.until(lambda: eve.match and eve.match.turn)
         self.assertEqual(eve.match.craters, CRATERS)

@@ -1,11 +1,11 @@
 """Chat in every scope."""
 
-from linbound.lobby import channels
-from tests.server.support import LONG_NAMES, LobbyTestCase
+from linbound.server.social import channels
+from tests.server.support import LONG_NAMES, ServerTestCase
 from tests.support.world import message
 
 
-class ChatTests(LobbyTestCase):
+class ChatTests(ServerTestCase):
     overrides = ("community.server_chat_cooldown=0",)
 
     def setUp(self):
@@ -97,7 +97,7 @@ class ChatTests(LobbyTestCase):
         self.assertEqual(len(self.bob.take()), 12)
 
 
-class CooldownTests(LobbyTestCase):
+class CooldownTests(ServerTestCase):
     def test_cooldown(self):
         """Server-wide chat waits ten seconds, by either code and across logins; other chat not."""
         ann, bob = self.world.guests("ann", "bob")

@@ -21,7 +21,7 @@ from tests.support.world import PASSWORD
 class CommunityClientTests(TestCase):
     def start(self, *overrides):
         self.daemon = start_daemon(self, *overrides)
-        self.moderation = self.daemon.linbound.lobby.community.moderation
+        self.moderation = self.daemon.linbound.server.moderation
 
     async def client(self, guest=None):
         return await connect_client(self, self.daemon.linbound.listeners.port, guest)

@@ -1,12 +1,12 @@
 """Computer players in rooms and matches."""
 
+from linbound.battle import hosted
 from linbound.battle.terms import RoomType
-from linbound.lobby import hosting
 from linbound.store.identity.names import name_key
-from tests.server.support import LobbyTestCase
+from tests.server.support import ServerTestCase
 
 
-class ComputerTestCase(LobbyTestCase):
+class ComputerTestCase(ServerTestCase):
     def alone_with(self, *teams, kind="solo", sudden_death=40):
         """Seat ann in team A and a computer in each of these."""
         self.ann = self.world.guest("ann")
@@ -108,7 +108,7 @@ class PlayingTests(ComputerTestCase):
                 self.world.clock.callLater(0, slices.append, "other work")
                 yield None
 
-        self.patch(hosting, "plan_turn", endless)
+        self.patch(hosted, "plan_turn", endless)
         self.alone_with("B")
         self.ann.do(115, "start")
         self.skip_until(lambda: slices)
@@ -116,7 +116,7 @@ class PlayingTests(ComputerTestCase):
 
     def test_fault(self):
         """A computer that cannot plan skips its turn, and the match goes on."""
-        self.patch(hosting, "plan_turn", lambda *arguments: (1 / 0 for _ in "x"))
+        self.patch(hosted, "plan_turn", lambda *arguments: (1 / 0 for _ in "x"))
         [name] = self.alone_with("B")
         self.ann.do(115, "start")
         self.skip_until(lambda: name.encode() in [m.sender for m in self.ann.heard.only(121)])
@@ -136,15 +136,15 @@ class PlayingTests(ComputerTestCase):
             self.assertEqual(results.fields[2::6], ["0", "0", "1", "1"])
             self.assertEqual((dismissal.code, dismissal.fields), (145, ["eve"]))
             account = self.world.account("ann")
-            self.assertEqual((account.games, account.wins, len(self.world.lobby.rooms)), (1, 0, 0))
+            self.assertEqual((account.games, account.wins, len(self.world.server.rooms)), (1, 0, 0))
             self.assertEqual(eve.request(50, "mine").code, 0)
 
     def test_leaving_dead_but_ahead(self):
         """One who leads on points and is dead for good does not win by leaving."""
-        self.patch(hosting, "plan_turn", lambda *arguments: iter(()))
+        self.patch(hosted, "plan_turn", lambda *arguments: iter(()))
         self.alone_with("B", kind="points", sudden_death=1)
         self.ann.do(115, "start")
-        rules = self.world.lobby.rooms.get(int(self.number)).match._rules
+        rules = self.world.server.rooms.get(int(self.number)).match._match.battle
         rules._standings.count_target("A", 5)
         rules.players["ann"].vehicle.life = 1
         self.skip_until(lambda: self.ann.heard.only(140))
@@ -155,7 +155,7 @@ class PlayingTests(ComputerTestCase):
 
     def test_last_person_sleeps(self):
         """No turn begins after the only person has deserted by timing out."""
-        self.patch(hosting, "plan_turn", lambda *arguments: iter(()))
+        self.patch(hosted, "plan_turn", lambda *arguments: iter(()))
         self.alone_with("A", "B", "B")
         self.ann.do(115, "start")
         self.world.advance(150)

@@ -2,15 +2,15 @@
 
 from functools import partial
 
-from linbound.lobby import connection
+from linbound.server.sessions import connection
 from linbound.wire.channel import LAST_ID, Channel
-from tests.server.support import RESET, LobbyTestCase
+from tests.server.support import RESET, ServerTestCase
 from tests.support.world import PASSWORD, World, datagram, hello, logged_in, message, messages_in
 
 PING = message(0, 8, "x")
 
 
-class HelloTests(LobbyTestCase):
+class HelloTests(ServerTestCase):
     def test_literal_bytes(self):
         """A hello written out byte by byte gets a 200 of ID 0 that describes the server."""
         content = b"1\x03".ljust(161)
@@ -29,7 +29,7 @@ class HelloTests(LobbyTestCase):
         """Hellos get distinct tokens, and leave neither a connection nor a timer."""
         tokens = {answer[2:18] for answer in self.world.peer().exchange(*[hello()] * 100)}
         self.assertEqual(len(tokens - {bytes(16)}), 100)
-        self.assertEqual(self.world.lobby.switchboard.connections, {})
+        self.assertEqual(self.world.server.manager.connections, {})
         self.assertEqual(self.world.clock.getDelayedCalls(), [])
 
     def test_no_amplification(self):
@@ -58,7 +58,7 @@ class HelloTests(LobbyTestCase):
         self.assertEqual(self.world.guest("ann", "203.0.113.9", encrypted=True).login, "ann")
 
 
-class TokenTests(LobbyTestCase):
+class TokenTests(ServerTestCase):
     def test_lifetime(self):
         """A token opens a connection for 30 seconds, and later gets a reset."""
         prompt, late = self.world.connect(), self.world.connect()
@@ -125,7 +125,7 @@ class TokenTests(LobbyTestCase):
         self.assertEqual((stranger.take().lines, ann.closed), (["254 |idle"], None))
 
 
-class MovingTests(LobbyTestCase):
+class MovingTests(ServerTestCase):
     def challenge(self, client, peer):
         [ping] = messages_in(*peer.exchange(datagram(client.token)))
         return message(0, 9, ping.content)
@@ -192,13 +192,13 @@ class MovingTests(LobbyTestCase):
         self.assertEqual(ann.closed, "idle")
 
 
-class ClosingTests(LobbyTestCase):
+class ClosingTests(ServerTestCase):
     def test_logout(self):
         """A 255 closes the sender's own connection with a 254 of ID 0, whoever it names."""
         ann, bob = self.world.guests("ann", "bob")
         answer = ann.request(255, "bob")
         self.assertEqual((answer.lines, answer.end.id), (["254 ann|logout"], 0))
-        self.assertEqual((bob.closed, list(logged_in(self.world.lobby))), (None, ["bob"]))
+        self.assertEqual((bob.closed, list(logged_in(self.world.server))), (None, ["bob"]))
 
     def test_nothing_after_logout(self):
         """Requests behind a 255 are not handled."""

@@ -2,9 +2,9 @@
 
 from random import Random
 
-from linbound.lobby.requests import REQUESTS
 from linbound.wire.envelope import decode_datagram
-from tests.server.support import LobbyTestCase
+from linbound.wire.request import REQUESTS
+from tests.server.support import ServerTestCase
 from tests.simulation.invariants import check_empty
 from tests.simulation.vocabulary import fields_for
 from tests.support.world import World, datagram, hello, message
@@ -12,7 +12,7 @@ from tests.support.world import World, datagram, hello, message
 NAMES = ["ann", "bob", "cat", "Éva"]
 
 
-class DamageTests(LobbyTestCase):
+class DamageTests(ServerTestCase):
     def test_bytes(self):
         """Random bytes and damaged datagrams are each answered, acked or counted as a drop."""
         for seed in range(10):

@@ -1,10 +1,10 @@
 """Mobiles, loadouts and the lists that players choose from."""
 
 from linbound.battle.arsenal import arsenal
-from tests.server.support import LobbyTestCase
+from tests.server.support import ServerTestCase
 
 
-class EquipmentTestCase(LobbyTestCase):
+class EquipmentTestCase(ServerTestCase):
     overrides = ("battle.pace=0",)
 
     def setUp(self):
@@ -84,14 +84,14 @@ class ChoosingTests(EquipmentTestCase):
         (path := self.world.folder / "mine.ini").write_text("[mobiles tank]\nlife = 1234\n")
         world = self.rebuild(f"battle.balance={path}")
         rows = world.guest("ann").request(132).only(132)
-        self.assertEqual(len(rows), len(arsenal(world.lobby.balance)))
+        self.assertEqual(len(rows), len(arsenal(world.artillery.balance)))
         self.assertEqual((rows[0].fields[1], rows[0].fields[3]), ("tank", "1234"))
 
     def test_maps(self):
         """A 129 lists every map with its title, sides, size and sky."""
         rows = self.ann.request(129).only(129)
-        self.assertEqual([row.fields[0] for row in rows], list(self.world.lobby.maps))
-        first = self.world.lobby.maps["highlands"]
+        self.assertEqual([row.fields[0] for row in rows], list(self.world.artillery.maps))
+        first = self.world.artillery.maps["highlands"]
         size = str(first.sides["A"].width), str(first.sides["A"].height)
         self.assertEqual(rows[0].fields[1:], [first.title, "2", *size, first.background_color])
 

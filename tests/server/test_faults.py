@@ -1,16 +1,15 @@
 """A failing store, a failing handler, shutdown, floods, and servers that talk to each other."""
 
 import gc
-from dataclasses import replace
 from random import Random
 
 from linbound.battle.match import Battle
-from linbound.lobby import switchboard
-from linbound.lobby.connection import Connection
-from linbound.lobby.requests import REQUESTS
+from linbound.server.sessions import manager
+from linbound.server.sessions.connection import Connection
 from linbound.store import accounts
 from linbound.store.errors import StoreError
-from tests.server.support import LobbyTestCase
+from linbound.wire.request import REQUESTS
+from tests.server.support import ServerTestCase
 from tests.support.world import PASSWORD, World, datagram, hello, message, messages_in
 
 DISK_FULL = StoreError("database or disk is full")
@@ -20,11 +19,7 @@ def broken(*args):
     raise ZeroDivisionError
 
 
-async def broken_later(lobby, *args):
-    await lobby.backend.transact(broken)
-
-
-class StoreTests(LobbyTestCase):
+class StoreTests(ServerTestCase):
     def test_request_fails(self):
         """With the store down a request gets 1 and one log line, and works once it is back."""
         client = self.world.connect()
@@ -78,13 +73,17 @@ class StoreTests(LobbyTestCase):
         self.assertEqual((len(again.heard.only(150)), again.request(220).fields[4]), (1, "100"))
 
 
-class HandlerTests(LobbyTestCase):
+class HandlerTests(ServerTestCase):
     def test_raises(self):
         """A handler that raises, at once or after waiting, gives 1; the next request is served."""
         ann = self.world.guest("ann")
+
+        async def broken_later(*args):
+            await self.world.server.backend.transact(broken)
+
+        routes = self.world.server.manager._dispatcher._routes
         for code, handler in (210, broken), (220, broken_later):
-            self.addCleanup(REQUESTS.__setitem__, code, REQUESTS[code])
-            REQUESTS[code] = replace(REQUESTS[code], handler=handler)
+            routes[code] = REQUESTS[code], handler, True
             self.world.store.hold()
             ann.send(code)
             ann.send(8)
@@ -102,7 +101,7 @@ class HandlerTests(LobbyTestCase):
         self.assertEqual(player.request(210, 0)[0].fields[3], "waiting")
 
 
-class ShutdownTests(LobbyTestCase):
+class ShutdownTests(ServerTestCase):
     def test_unfinished_match(self):
         """Everyone is told, nobody is penalised, and no timer remains."""
         clients = [*self.duel(), self.world.connect()]
@@ -140,14 +139,14 @@ class ShutdownTests(LobbyTestCase):
         self.world.room(ann, bob)
         bob.do(58, "B", 1)
         self.world.store.hold()
-        self.world.lobby.wind_down()
+        self.world.server.wind_down()
         self.assert_refused(ann.request(115, "start"), 5)
         self.assert_refused(self.world.connect().request(24, "cat", 1), 5)
         self.assertEqual(self.world.peer().exchange(b"\nann\x03password\0"), [b"\n1\0"])
         self.assertEqual(len(self.world.store.waiting), 0)
 
 
-class FloodTests(LobbyTestCase):
+class FloodTests(ServerTestCase):
     def setUp(self):
         super().setUp()
         self.player, _ = self.duel()
@@ -163,18 +162,18 @@ class FloodTests(LobbyTestCase):
             junk = b"LB" + random.randbytes(50)
             self.world.peer().exchange(junk, hello(), datagram(random.randbytes(16)))
         self.assert_drops(malformed=1000, unknown_token=1000)
-        self.assertEqual(len(self.world.lobby.switchboard.connections), 2)
+        self.assertEqual(len(self.world.server.manager.connections), 2)
         self.assertEqual(len(self.world.clock.getDelayedCalls()), timers)
         self.assert_play_goes_on()
 
     def test_connections(self):
         """Connections that never log in push out the oldest of their kind, which are freed."""
-        self.patch(switchboard, "MAX_ANONYMOUS", 20)
+        self.patch(manager, "MAX_ANONYMOUS", 20)
         for _ in range(200):
             self.world.connect().do(8)
         gc.collect()
-        outgoing = self.world.lobby.switchboard.outgoing
-        alive = [o for o in gc.get_objects() if type(o) is Connection and o.outgoing is outgoing]
+        outgoing = self.world.server.manager.outgoing
+        alive = [o for o in gc.get_objects() if type(o) is Connection and o._wake == outgoing.add]
         self.assertEqual(len(alive), 22)
         self.assert_play_goes_on()
 
@@ -191,7 +190,7 @@ class FloodTests(LobbyTestCase):
         self.assertEqual([client.ends[1].code for client in clients], [3] * 5 + [5] * 45)
 
 
-class TwoServerTests(LobbyTestCase):
+class TwoServerTests(ServerTestCase):
     def test_answers_are_not_answered(self):
         """No answer that a stranger can draw from one server is answered by another, or by it."""
         world = self.rebuild("limits.connections_per_address=1")
@@ -223,7 +222,7 @@ class TwoServerTests(LobbyTestCase):
         self.assertLessEqual(len(peer.received), 2)
 
 
-class UnfitRefusalTests(LobbyTestCase):
+class UnfitRefusalTests(ServerTestCase):
     def test_unfit_sentence(self):
         """A refusal whose sentence is too long or holds 0x03 still ends its request."""
         self.world.register("ann")

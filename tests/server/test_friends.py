@@ -1,11 +1,11 @@
 """Friends, presence, invitations to a room, and blocking."""
 
 from linbound.store import contacts
-from tests.server.support import LobbyTestCase
+from tests.server.support import ServerTestCase
 from tests.support.world import PASSWORD
 
 
-class FriendTestCase(LobbyTestCase):
+class FriendTestCase(ServerTestCase):
     def setUp(self):
         super().setUp()
         self.ann, self.bob, self.cat = self.world.guests("ann", "bob", "cat")
@@ -164,5 +164,5 @@ class BlockTests(FriendTestCase):
         self.ann.do(70, "Owls")
         for client in self.ann, self.bob, self.cat:
             client.do(255)
-        community = self.world.lobby.community
-        self.assertEqual((community.blockers, community.guilds), ({}, {}))
+        ties = self.world.server.ties
+        self.assertEqual((ties.blockers, ties.guilds), ({}, {}))

@@ -1,11 +1,11 @@
 """Bounds on what one stranger can make the server do or keep."""
 
-from linbound.lobby import switchboard
-from tests.server.support import RESET, LobbyTestCase
+from linbound.server.sessions import manager
+from tests.server.support import RESET, ServerTestCase
 from tests.support.world import PASSWORD, datagram, message, messages_in
 
 
-class StrangerTests(LobbyTestCase):
+class StrangerTests(ServerTestCase):
     def test_taken_name_costs_no_hash(self):
         """Registering a name that is taken is refused without the hasher."""
         self.world.register("ann")
@@ -34,14 +34,14 @@ class StrangerTests(LobbyTestCase):
 
     def test_farewells_are_bounded(self):
         """With too many closed tokens to remember, none is opened until some are forgotten."""
-        self.patch(switchboard, "MAX_FAREWELLS", 1)
+        self.patch(manager, "MAX_FAREWELLS", 1)
         self.world.guest("ann").do(255)
         self.assertEqual(messages_in(*self.world.connect().post(message(1, 8))).codes, [6])
         self.world.advance(62)
         self.assertEqual(self.world.connect().request(8).code, 9)
 
 
-class FarewellTests(LobbyTestCase):
+class FarewellTests(ServerTestCase):
     def setUp(self):
         super().setUp()
         self.client = self.world.guest("ann", encrypted=True)
@@ -59,7 +59,7 @@ class FarewellTests(LobbyTestCase):
         self.assertEqual(self.world.peer().exchange(self.ack), [RESET])
 
 
-class PlainHTTPTests(LobbyTestCase):
+class PlainHTTPTests(ServerTestCase):
     def visitor(self):
         client = self.world.connect()
         client.peer.guests_only = True
@@ -81,7 +81,7 @@ class PlainHTTPTests(LobbyTestCase):
         self.assert_refused(second.request(21, "bob", PASSWORD), 3)
 
 
-class MatchStartTests(LobbyTestCase):
+class MatchStartTests(ServerTestCase):
     overrides = ("limits.matches_per_minute=2",)
 
     def test_limit(self):

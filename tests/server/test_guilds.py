@@ -1,10 +1,10 @@
 """Guilds and their chat."""
 
 from linbound.store import guilds
-from tests.server.support import LobbyTestCase
+from tests.server.support import ServerTestCase
 
 
-class GuildTests(LobbyTestCase):
+class GuildTests(ServerTestCase):
     def setUp(self):
         """Ann leads the Owls, which cat and then bob have joined; dan is outside."""
         super().setUp()

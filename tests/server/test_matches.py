@@ -6,18 +6,18 @@ from random import Random
 from types import SimpleNamespace
 
 from linbound.battle.terrain import Mask, Terrain
-from tests.server.support import LONG_NAMES, LobbyTestCase
+from tests.server.support import LONG_NAMES, ServerTestCase
 from tests.support.world import messages_in
 
 
-class TurnTests(LobbyTestCase):
+class TurnTests(ServerTestCase):
     def test_start(self):
         """The room gets 115, everyone's 130, 111 and 114; only the player named gets a 116."""
         player, other = self.duel()
         self.assertEqual(player.heard.codes[-9:], [115, 130, 130, 111, 112, 112, 113, 114, 116])
         self.assertEqual(player.heard.lines[-9:-1], other.heard.lines[-8:])
         self.assertEqual(player.heard.lines[-2:], [f"114 {player.login}|1|20", "116"])
-        mask = self.world.lobby.maps["highlands"].sides["A"]
+        mask = self.world.artillery.maps["highlands"].sides["A"]
         self.assertEqual(other.heard[-8].fields[::2], ["start", mask.hash])
 
     def test_shot(self):
@@ -65,7 +65,7 @@ class TurnTests(LobbyTestCase):
     def test_no_walking_through_ground(self):
         """However far and often a player asks to walk, the mobile stays on the ground."""
         player, _ = self.duel()
-        terrain = Terrain(self.world.lobby.maps["highlands"].sides["A"])
+        terrain = Terrain(self.world.artillery.maps["highlands"].sides["A"])
         stops = [player.request(130, 100_000).fields[1:3] for _ in range(3)]
         x, y = map(int, stops[0])
         self.assertEqual(stops[1:], [stops[0]] * 2)
@@ -130,7 +130,7 @@ class TurnTests(LobbyTestCase):
         self.assertEqual(len({each.fields[1] for each in bob.heard.only(115)}), 2)
 
 
-class AbsenceTests(LobbyTestCase):
+class AbsenceTests(ServerTestCase):
     def test_desertion(self):
         """Leaving or logging out is desertion; 150 shows only what the account could lose."""
         for code in 51, 255:
@@ -208,16 +208,16 @@ class AbsenceTests(LobbyTestCase):
         player, other = self.duel()
         player.acking = other.acking = False
         self.world.advance(200)
-        self.assertEqual((len(self.world.lobby.rooms), self.world.account("ann").games), (0, 1))
+        self.assertEqual((len(self.world.server.rooms), self.world.account("ann").games), (0, 1))
         self.assertEqual(self.world.return_of(player).take().codes, [0, 220])
 
 
-class GroundTests(LobbyTestCase):
+class GroundTests(ServerTestCase):
     def setUp(self):
         super().setUp()
         self.bits = Random(1).randbytes(100_000)
         noise = SimpleNamespace(sides={"A": Mask(1000, 800, self.bits)})
-        self.world.lobby.maps = {**self.world.lobby.maps, "noise": noise}
+        self.world.artillery.maps = {**self.world.artillery.maps, "noise": noise}
         self.ann = self.world.guest("ann")
 
     def test_unknown(self):
@@ -232,7 +232,7 @@ class GroundTests(LobbyTestCase):
         rows, ping = ann.send(128, "noise", "A"), ann.send(8)
         in_flight = messages_in(*ann.peer.received).only(128)
         self.assertTrue(30_000 < sum(len(row.content) for row in in_flight) <= 32 * 1024)
-        queued = self.world.lobby.switchboard.connections[ann.token].channel.outbox
+        queued = self.world.server.manager.connections[ann.token].channel.outbox
         self.assertLess(sum(map(len, queued)), 34 * 1024)
         ann.acking = True
         ann.post()

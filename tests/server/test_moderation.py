@@ -3,9 +3,9 @@
 from sqlalchemy import event, func, select
 from twisted.internet.defer import Deferred
 
-from linbound.lobby import channels, chat_memory
-from linbound.lobby.last_seen import WRITE_SECONDS
-from linbound.lobby.moderation import Moderation, parse_block
+from linbound.server.accounts.last_seen import WRITE_SECONDS
+from linbound.server.moderation.moderation import Moderation, parse_block
+from linbound.server.social import channels
 from linbound.store import accounts, addresses, tidying
 from linbound.store.authority import HOST
 from linbound.store.errors import StoreError
@@ -13,14 +13,14 @@ from linbound.store.schema import metadata
 from linbound.wire.codes import Code
 from linbound.wire.community_events import Measure, Role
 from linbound.wire.envelope import encode_payload
-from tests.server.support import LONG_NAMES, LobbyTestCase
+from tests.server.support import LONG_NAMES, ServerTestCase
 from tests.support.world import EPOCH, PASSWORD
 
 DAY = 24 * 60 * 60
 BARE_LOGIN = f"\nbob\x03{PASSWORD}\0".encode()
 
 
-class ModerationTestCase(LobbyTestCase):
+class ModerationTestCase(ServerTestCase):
     def setUp(self):
         super().setUp()
         self.mod = self.staff("mod", Role.MODERATOR, "10.9.0.1")
@@ -28,7 +28,7 @@ class ModerationTestCase(LobbyTestCase):
 
     def staff(self, login, role, address=None):
         client = self.world.player(login, address)
-        self.run_now(self.world.lobby.community.moderation.grant(HOST, login, role))
+        self.run_now(self.world.server.moderation.grant(HOST, login, role))
         return client
 
     def run_now(self, action):
@@ -40,9 +40,7 @@ class ModerationTestCase(LobbyTestCase):
         return self.world.connect(address, encrypted=True).request(*request)
 
     def configure(self, **changes):
-        settings = self.world.lobby.settings
-        community = settings.community.model_copy(update=changes)
-        self.world.lobby.settings = settings.model_copy(update={"community": community})
+        self.world.change_settings("community", **changes)
 
     def audit(self):
         return ["|".join(row.fields[1:]) for row in self.mod.do(164).only(164)]
@@ -222,7 +220,7 @@ class AccountSanctionTests(ModerationTestCase):
     def test_without_a_daemon(self):
         """What the host does through the store alone holds at the next login."""
         self.ann.do(255)
-        offline = Moderation(self.world.lobby.backend, None)
+        offline = Moderation(self.world.server.backend, None)
         self.run_now(offline.impose(HOST, Measure.BAN, parse_block("10.0.0.0/24"), None, "bots"))
         self.run_now(offline.impose(HOST, Measure.MUTE, "ann", 60, "spam"))
         self.assertEqual(self.world.return_of(self.ann, "10.0.0.9").take().codes, [2])
@@ -468,7 +466,7 @@ class ReportTests(ModerationTestCase):
         bob, now = self.world.account("bob"), self.world.clock.seconds()
         for text in texts:
             payload = encode_payload(103, text.encode(), b"bob", b"SERVER")
-            self.world.lobby.community.chat.remember((bob.id, None, payload, now))
+            self.world.server.chat.remember((bob.id, None, payload, now))
 
     def test_filler(self):
         """All the filler that fits in an hour hides no insult, and a moderator gets it all."""
@@ -479,8 +477,7 @@ class ReportTests(ModerationTestCase):
 
     def test_evidence_is_rationed(self):
         """Reports cannot fill the disk. Each address has a ration, which no refusal uses."""
-        self.patch(chat_memory, "FURTHER_LINES_PER_DAY", 100)
-        self.world.lobby.community.chat = chat_memory.ChatMemory(1000)
+        self.world.server.chat._further_lines.set_rate(0.001, 100)
         self.remember(map(str, range(80)))
         reporters = self.ann, *(self.world.guest(name, "10.0.0.1") for name in ("eve", "fay"))
         sizes = []

@@ -1,14 +1,13 @@
 """Players whose stream has closed, or who no longer answer."""
 
-from linbound.lobby.overview import census
 from linbound.wire.codes import Code, Status
-from tests.server.support import LobbyTestCase
+from tests.server.support import ServerTestCase
 from tests.support.world import message, messages_in
 
 ONE_AGAINST_ONE = "solo", "highlands", "A", 2, 1, 40, "bigbomb"
 
 
-class ClosedTabTests(LobbyTestCase):
+class ClosedTabTests(ServerTestCase):
     seconds_to_notice = 0
 
     def setUp(self):
@@ -19,7 +18,7 @@ class ClosedTabTests(LobbyTestCase):
         client.peer.close()
 
     def online(self):
-        return census(self.world.lobby).players
+        return self.world.server.census.overview().players
 
     def wait_until_gone(self):
         self.world.advance(self.seconds_to_notice + 15.5)
@@ -53,7 +52,7 @@ class ClosedTabTests(LobbyTestCase):
         self.world.advance(0.1)
         self.bob.do(Code.QUICK_MATCH, "join")
         self.world.advance(60)
-        self.assertEqual((self.bob.take().only(Code.MATCH), len(self.world.lobby.rooms)), ([], 0))
+        self.assertEqual((self.bob.take().only(Code.MATCH), len(self.world.server.rooms)), ([], 0))
         self.cat.do(Code.QUICK_MATCH, "join")
         seats = self.cat.heard.only(Code.SEAT)
         self.assertEqual({seat.fields[0] for seat in seats}, {"bob", "cat"})
@@ -88,7 +87,7 @@ class ClosedTabTests(LobbyTestCase):
             self.vanish(ann)
             self.wait_until_gone()
             (cat if code == Code.JOIN_ROOM else bob).do(code, *fields)
-            room = world.lobby.rooms.get(1)
+            room = world.server.rooms.get(1)
             self.assertEqual(room.team_sizes(), {"A": 1, "B": 1})
             self.assertEqual([each.login for each in room.spectators], ["ann"])
 
@@ -134,7 +133,7 @@ class SilenceTests(ClosedTabTests):
         self.assertEqual((self.ann.pings, self.cat.pings), (22, 4))
 
 
-class ClosedDuringLoginTests(LobbyTestCase):
+class ClosedDuringLoginTests(ServerTestCase):
     def test_closed_before_the_answer(self):
         """A tab that closes while its login waits for the store is soon not counted."""
         ann = self.world.connect()
@@ -143,4 +142,4 @@ class ClosedDuringLoginTests(LobbyTestCase):
         ann.peer.close()
         self.world.store.release()
         self.world.advance(15)
-        self.assertEqual(census(self.world.lobby).players, 0)
+        self.assertEqual(self.world.server.census.overview().players, 0)

@@ -5,11 +5,11 @@ from linbound.store.identity.names import prepare_name
 from linbound.store.rivalries import PAID_WINS
 from linbound.wire.codes import Code, Status
 from linbound.wire.event import decode_event
-from tests.server.support import LONG_NAMES, LobbyTestCase, trade_shots
+from tests.server.support import LONG_NAMES, ServerTestCase, trade_shots
 from tests.store.support import NOW, beat, outcome, play
 
 
-class ProgressTests(LobbyTestCase):
+class ProgressTests(ServerTestCase):
     def setUp(self):
         super().setUp()
         self.client = self.world.guest("me")

@@ -5,14 +5,14 @@ from dataclasses import replace
 from linbound.store.accounts import GameRecord
 from linbound.store.identity.rating import Skill
 from linbound.wire.codes import DEFAULT_GAME
-from tests.server.support import LobbyTestCase
+from tests.server.support import ServerTestCase
 from tests.support.world import logged_in
 
 
-class QuickMatchTests(LobbyTestCase):
+class QuickMatchTests(ServerTestCase):
     def rated(self, login, rating):
         client = self.world.guest(login)
-        player = logged_in(self.world.lobby)[login]
+        player = logged_in(self.world.server)[login]
         record = GameRecord(skill=Skill((rating - 1000) / 40 + 3, 1))
         player.account = replace(player.account, records={DEFAULT_GAME: record})
         self.assertEqual(player.account.rating, rating)
@@ -29,7 +29,7 @@ class QuickMatchTests(LobbyTestCase):
         self.assertEqual(answer.codes[:3], [0, 210, 215])
         self.assertEqual(answer.only(58).lines, ["58 ann|A|1|duck|duck|", "58 bob|B|1|tank|tank|"])
         self.assertEqual(ann.take().only(210, 115, 114).codes, [210, 115, 114])
-        self.assertEqual(len(self.world.lobby.quick_match), 0)
+        self.assertEqual(len(self.world.server.quick_match), 0)
 
     def test_nearest(self):
         """Of two who would do, the nearer in rating is chosen."""
@@ -75,7 +75,7 @@ class QuickMatchTests(LobbyTestCase):
         """However many arrive, no two within the first window are left waiting."""
         for index in range(60):
             self.rated(f"p{index}", 1000 + index * 137 % 500).do(55, "join")
-            self.assertLessEqual(len(self.world.lobby.quick_match), 5)
+            self.assertLessEqual(len(self.world.server.quick_match), 5)
 
     def test_offer(self):
         """A computer is offered once, after the set wait, and accepting it leaves the queue."""
@@ -87,7 +87,7 @@ class QuickMatchTests(LobbyTestCase):
         self.world.advance(10)
         self.assertEqual(ann.take().lines, ["55 normal"])
         self.assertIn(115, ann.request(55, "computer").codes)
-        self.assertEqual(len(self.world.lobby.quick_match), 0)
+        self.assertEqual(len(self.world.server.quick_match), 0)
 
     def test_play_now(self):
         """One request starts a match against a computer of the strength asked for."""
@@ -116,5 +116,5 @@ class QuickMatchTests(LobbyTestCase):
             self.assert_refused(ann.request(55, *fields), 7)
         self.world.room(bob)
         self.assert_refused(bob.request(55, "join"), 7)
-        self.world.lobby.wind_down()
+        self.world.server.wind_down()
         self.assert_refused(ann.request(55, "computer"), 5)

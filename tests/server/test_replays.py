@@ -13,7 +13,7 @@ from linbound.wire import replay as layout
 from linbound.wire.community_events import Role
 from linbound.wire.event import decode_event
 from linbound.wire.match_events import MobileState, Shot
-from tests.server.support import LobbyTestCase
+from tests.server.support import ServerTestCase
 from tests.support.world import messages_in
 
 
@@ -21,7 +21,7 @@ def joined(answer):
     return b64decode("".join(row.fields[1] for row in answer.only(229)))
 
 
-class ReplayTests(LobbyTestCase):
+class ReplayTests(ServerTestCase):
     overrides = ("battle.pace=0",)
 
     def forfeit(self, *names):
@@ -125,7 +125,7 @@ class ReplayTests(LobbyTestCase):
         self.assertEqual(joined(ann.take()), log)
 
 
-class PrivacyTests(LobbyTestCase):
+class PrivacyTests(ServerTestCase):
     """Ann has beaten bob in a room with a password, and before that in one without."""
 
     def setUp(self):
@@ -167,7 +167,7 @@ class PrivacyTests(LobbyTestCase):
         """A moderator finds the ID, until the role is taken away."""
         mod = self.world.player("mod")
         for role, shown in (Role.MODERATOR, self.private), (Role.PLAYER, ""):
-            Deferred.fromCoroutine(self.world.lobby.community.moderation.grant(HOST, "mod", role))
+            Deferred.fromCoroutine(self.world.server.moderation.grant(HOST, "mod", role))
             self.world.settle()
             self.assertEqual(self.ids_shown_to(mod), [shown, self.open])
 

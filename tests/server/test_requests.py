@@ -1,11 +1,11 @@
 """Acks, ordering, limits and fields: what holds for every request."""
 
 from linbound.wire.envelope import decode_datagram
-from tests.server.support import LobbyTestCase
+from tests.server.support import ServerTestCase
 from tests.support.world import PASSWORD, datagram, message, messages_in
 
 
-class PingTests(LobbyTestCase):
+class PingTests(ServerTestCase):
     def test_echo(self):
         """An 8 gets a 9 with the same bytes, which has an ID only if the 8 had one."""
         client, content = self.world.connect(), b"\xff\x03\0" * 320
@@ -29,7 +29,7 @@ class PingTests(LobbyTestCase):
         self.assert_drops(missing_id=2)
 
 
-class OrderTests(LobbyTestCase):
+class OrderTests(ServerTestCase):
     overrides = ("community.server_chat_cooldown=0",)
 
     def test_reordered_and_repeated(self):
@@ -79,7 +79,7 @@ class OrderTests(LobbyTestCase):
         self.assertEqual((len(answers), messages_in(*answers).codes), (1, [9] * 5))
 
 
-class ReceiveLimitTests(LobbyTestCase):
+class ReceiveLimitTests(ServerTestCase):
     overrides = ("limits.messages_per_second=1000",)
 
     def test_early_before_login(self):
@@ -103,7 +103,7 @@ class ReceiveLimitTests(LobbyTestCase):
         self.assert_drops(window_full=44)
 
 
-class RateTests(LobbyTestCase):
+class RateTests(ServerTestCase):
     def test_burst(self):
         """250 messages pass at once, and then 50 a second; the rest get 5."""
         client = self.world.connect()
@@ -120,7 +120,7 @@ class RateTests(LobbyTestCase):
         self.assertEqual(client.request(255).code, 254)
 
 
-class FieldTests(LobbyTestCase):
+class FieldTests(ServerTestCase):
     def test_unknown_code(self):
         """An unknown code gets 7."""
         self.assert_refused(self.world.guest("ann").request(77), 7)

@@ -4,12 +4,12 @@ from linbound.store import accounts
 from linbound.store.errors import StoreError
 from linbound.store.results import ENOUGH_MOVES
 from linbound.wire.codes import Code
-from tests.server.support import LobbyTestCase, next_to_play, trade_shots
+from tests.server.support import ServerTestCase, next_to_play, trade_shots
 
 NOTHING = 0, 1000, None
 
 
-class ResultTestCase(LobbyTestCase):
+class ResultTestCase(ServerTestCase):
     overrides = ("battle.pace=0",)
 
     def progress(self, client):

@@ -1,6 +1,6 @@
 """Making, listing, arranging and leaving rooms."""
 
-from tests.server.support import LobbyTestCase
+from tests.server.support import ServerTestCase
 from tests.support.world import logged_in
 
 DEFAULTS = "215 solo|highlands|A|2|4|40|bigbomb"
@@ -10,7 +10,7 @@ def settings(teams=2, size=4, kind="solo", map="highlands", side="A", death="dou
     return 215, kind, map, side, teams, size, 10, death
 
 
-class RoomTestCase(LobbyTestCase):
+class RoomTestCase(ServerTestCase):
     def setUp(self):
         super().setUp()
         self.ann, self.bob, self.cat, self.dan = self.world.guests("ann", "bob", "cat", "dan")
@@ -177,7 +177,7 @@ class ArrangingTests(RoomTestCase):
         news = again.take()
         self.assertEqual(news.codes, [0, 220, 210, 215, 58, 58, 58, 58, 59])
         self.assertEqual((news.lines[-1], self.bob.take()), ("59 ann", []))
-        self.assertEqual(len(logged_in(self.world.lobby)), 4)
+        self.assertEqual(len(logged_in(self.world.server)), 4)
 
     def test_start_conditions(self):
         """A match starts once all but the owner are ready and the teams are equal."""

@@ -10,11 +10,11 @@ from linbound.store import schema
 from linbound.store.tickets import DAY
 from linbound.wire.codes import Code, Status
 from linbound.wire.event import decode_event
-from tests.server.support import LobbyTestCase
+from tests.server.support import ServerTestCase
 from tests.store.support import outcome, play
 
 
-class ShopTests(LobbyTestCase):
+class ShopTests(ServerTestCase):
     def setUp(self):
         super().setUp()
         self.ann = self.world.guest("ann")
@@ -34,7 +34,7 @@ class ShopTests(LobbyTestCase):
         return info.gold, info.worn_items
 
     def change(self, item_id, **changes):
-        catalogue = self.world.lobby.shop.catalogue
+        catalogue = self.world.server.outfits.catalogue
         catalogue[item_id] = replace(catalogue[item_id], **changes)
 
     def test_catalogue(self):
@@ -42,7 +42,7 @@ class ShopTests(LobbyTestCase):
         rows = self.ann.do(Code.CATALOGUE).only(Code.CATALOGUE)
         self.assertRegex(rows.lines[1], r"^235 saucepan\|.*\|40\|160\|480\|2400\|4000\|defense\|3$")
         cheapest = min(decode_event(row).day for row in rows)
-        self.assertLessEqual(cheapest, self.world.lobby.balance.pay.against_computer_percent)
+        self.assertLessEqual(cheapest, self.world.artillery.balance.pay.against_computer_percent)
 
     def test_longest_row(self):
         """The wordiest item that a host may add fits in a message."""
@@ -139,7 +139,7 @@ class ShopTests(LobbyTestCase):
         """An item that has left the catalogue does nothing, and can still be sold."""
         self.ann.do(Code.BUY, "saucepan", "day")
         self.ann.do(Code.WORN, "saucepan")
-        del self.world.lobby.shop.catalogue["saucepan"]
+        del self.world.server.outfits.catalogue["saucepan"]
         self.assertEqual(self.ann.do(Code.WORN).lines, ["230 |||"])
         self.assertEqual(self.inventory(), ["82 saucepan|saucepan||0|86400|20"])
         self.assertEqual(self.ann.do(Code.SELL, "saucepan").fields[1], "20")

@@ -2,13 +2,13 @@
 
 from linbound.store.errors import Unconfirmed
 from linbound.wire.codes import Code, Status
-from tests.server.support import LobbyTestCase
+from tests.server.support import ServerTestCase
 from tests.support.world import PASSWORD, logged_in
 
 SHARED_ADDRESS = "192.168.1.7"
 
 
-class TicketTests(LobbyTestCase):
+class TicketTests(ServerTestCase):
     def try_ticket(self, login, ticket, *path):
         return self.world.connect(*path).request(Code.TICKET_LOGIN, login, ticket, 1).code
 
@@ -51,19 +51,19 @@ class TicketTests(LobbyTestCase):
             thief = self.world.return_of(owner)
             self.assertEqual(owner.closed, "replaced")
             self.world.hasher.release()
-            self.assertEqual((thief.closed, logged_in(self.world.lobby)), ("kicked", {}))
+            self.assertEqual((thief.closed, logged_in(self.world.server)), ("kicked", {}))
 
 
-class RenameTests(LobbyTestCase):
+class RenameTests(ServerTestCase):
     def assert_one_login(self):
         first = self.world.player("anna")
         self.world.match(first, bob := self.world.guest("bob"))
         second = self.world.player("anna")
         self.assertEqual(first.closed, "replaced")
-        self.assertEqual(sorted(logged_in(self.world.lobby)), ["anna", "bob"])
+        self.assertEqual(sorted(logged_in(self.world.server)), ["anna", "bob"])
         second.do(Code.LOGOUT)
         bob.do(Code.LOGOUT)
-        self.assertEqual((len(self.world.lobby.rooms), len(self.world.lobby.matches)), (0, 0))
+        self.assertEqual((len(self.world.server.rooms), len(self.world.server.matches)), (0, 0))
 
     def test_connection_lost(self):
         """A guest whose connection ends during a rename has one login afterwards."""

@@ -1,10 +1,10 @@
 """The log that `[daemon] trace` gives client authors."""
 
-from tests.server.support import LobbyTestCase
+from tests.server.support import ServerTestCase
 from tests.support.world import PASSWORD, hello
 
 
-class TraceTests(LobbyTestCase):
+class TraceTests(ServerTestCase):
     overrides = ("daemon.trace=10.0.0.1",)
 
     def test_only_the_traced(self):

@@ -1,9 +1,9 @@
 """Spectators, kicks, lost connections and the watched room list."""
 
-from tests.server.support import LobbyTestCase
+from tests.server.support import ServerTestCase
 
 
-class SpectatorTests(LobbyTestCase):
+class SpectatorTests(ServerTestCase):
     overrides = ("battle.pace=0", "battle.max_spectators=2")
 
     def setUp(self):
@@ -63,7 +63,7 @@ class SpectatorTests(LobbyTestCase):
         self.assert_refused(self.eve.request(54, 99), 4)
         self.assert_refused(self.eve.request(54, number, "guess"), 3)
         self.eve.do(54, number, "secret")
-        self.world.lobby.rooms.get(int(number)).invited.add(self.world.account("fay").id)
+        self.world.server.rooms.get(int(number)).invited.add(self.world.account("fay").id)
         fay.do(54, number)
         self.assert_refused(gus.request(54, number, "secret"), 6)
 
@@ -86,14 +86,14 @@ class SpectatorTests(LobbyTestCase):
         self.assertEqual(news[-3].fields[:2], ["gus", "B"])
 
 
-class KickTests(LobbyTestCase):
+class KickTests(ServerTestCase):
     def test_kick(self):
         """The kicked are told, and can neither rejoin nor watch, even if invited."""
         ann, bob, cat = self.world.guests("ann", "bob", "cat")
         number = self.world.room(ann, bob, cat)
         self.assertEqual(ann.request(95, "BOB").lines, ["95 bob", "145 bob"])
         self.assertEqual(bob.take().lines, ["95 bob"])
-        self.world.lobby.rooms.get(int(number)).invited.add(self.world.account("bob").id)
+        self.world.server.rooms.get(int(number)).invited.add(self.world.account("bob").id)
         again = self.world.return_of(bob)
         for code in 49, 54:
             self.assert_refused(again.request(code, number), 2)
@@ -115,7 +115,7 @@ class KickTests(LobbyTestCase):
         self.assertEqual(self.owner.request(95, "eve").codes, [95, 145])
 
 
-class ConnectionTests(LobbyTestCase):
+class ConnectionTests(ServerTestCase):
     def test_lost_and_back(self):
         """The room hears within seconds that a player is cut off, and that they are back."""
         player, other = self.duel()
@@ -152,7 +152,7 @@ class ConnectionTests(LobbyTestCase):
                 self.assertEqual(records, [(1, 1), (1, 0)], (kind, way))
 
 
-class RoomListTests(LobbyTestCase):
+class RoomListTests(ServerTestCase):
     def setUp(self):
         super().setUp()
         self.ann, self.bob, self.eve = self.world.guests("ann", "bob", "eve")

@@ -1,4 +1,4 @@
-"""What must hold of a lobby, whatever its clients, its network and its store do."""
+"""What must hold of a server, whatever its clients, its network and its store do."""
 
 import gc
 from collections import Counter
@@ -6,10 +6,10 @@ from types import FunctionType, ModuleType
 
 from sqlalchemy import select
 
-from linbound.lobby.connection import Connection
-from linbound.lobby.hosting import HostedMatch
-from linbound.lobby.players import BarePlayer, Player
-from linbound.lobby.room import Room
+from linbound.server.matches.hosting import HostedMatch
+from linbound.server.rooms.room import Room
+from linbound.server.sessions.connection import Connection
+from linbound.server.sessions.logins import BarePlayer, Player
 from linbound.store import schema
 from linbound.store.schema.progress import ledger
 
@@ -31,34 +31,34 @@ def rows(world, columns):
     return world.database.transact(lambda store: list(map(tuple, store.execute(select(*columns)))))
 
 
-def check_seats(lobby):
+def check_seats(server):
     """Rooms, seats and those online agree."""
-    for room in lobby.rooms:
+    for room in server.rooms:
         sizes, where = room.team_sizes().values(), f"room {room.number}"
         require(room.owner in room.people, "seats", f"{where} has no owner")
-        require(max(sizes) <= room.settings.team_size, "seats", f"{where} has too large a team")
+        require(max(sizes) <= room.setup.team_size, "seats", f"{where} has too large a team")
         require(sum(sizes) == len(room.members), "seats", f"{where} has a member in no team")
         for member in room.people + room.spectators:
             player, who = member.player, f"{member.login} in {where}"
-            require(lobby.rooms.seat_of(member.account_id) is member, "seats", f"{who} is astray")
+            require(server.rooms.seat_of(member.account_id) is member, "seats", f"{who} is astray")
             if player is None:
                 require(room.match is not None, "seats", f"{who} keeps a seat with no match")
             else:
-                online = lobby.logins.get(member.account_id) is player
+                online = server.logins.get(member.account_id) is player
                 require(online and member.login == player.login, "seats", f"{who} is a ghost")
 
 
-def check_logins(lobby):
+def check_logins(server):
     """No account is logged in twice."""
-    for connection in lobby.switchboard.connections.values():
-        if (player := connection.player) is not None:
-            known = lobby.logins.get(player.account.id) is player
-            require(known, "logins", f"{player.login} is logged in twice, or unknown to the lobby")
+    for connection in server.manager.connections.values():
+        if account_id := connection.account_id:
+            known = server.logins.player_on(connection)
+            require(known, "logins", f"account {account_id} is logged in twice, or is unknown")
 
 
 def check_copies(world):
     """Those logged in are known as the store has them. Call it while that has no work waiting."""
-    for login in world.lobby.logins:
+    for login in world.server.logins:
         account, stored = login.account, world.account(login.account.login)
         same = stored and (stored.id, stored.is_guest) == (account.id, account.is_guest)
         require(same and not stored.ban, "logins", f"{account} is stored as {stored}")
@@ -73,7 +73,7 @@ def check_gold(world):
     for account_id, amount in gold.items():
         detail = f"account {account_id} has {amount}, and rows for {earned[account_id]}"
         require(0 <= amount == earned[account_id], "gold", detail)
-    for account in (player.account for player in world.lobby.logins):
+    for account in (player.account for player in world.server.logins):
         detail = f"{account.login} has {account.gold} online, and {gold.get(account.id)} stored"
         require(account.gold == gold.get(account.id), "gold", detail)
 
@@ -88,12 +88,12 @@ def check_empty(world):
     """Call it long after the last client has gone."""
     timers = world.clock.getDelayedCalls()
     require(not timers, "leftovers", f"timers: {timers}")
-    held = Counter(type(o).__name__ for o in _reachable(world.lobby) if isinstance(o, _TRANSIENT))
+    held = Counter(type(o).__name__ for o in _reachable(world.server) if isinstance(o, _TRANSIENT))
     require(not held, "leftovers", f"the lobby still holds {dict(held)}")
 
 
-def _reachable(lobby):
-    found, frontier = {id(lobby): lobby}, [lobby]
+def _reachable(server):
+    found, frontier = {id(server): server}, [server]
     while frontier:
         holder = frontier.pop()
         is_function = isinstance(holder, FunctionType)

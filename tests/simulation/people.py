@@ -2,14 +2,14 @@
 
 import re
 
-from linbound.lobby.players import Player
-from linbound.lobby.requests import REQUESTS, State
 from linbound.net.addresses import parse_address
+from linbound.server.sessions.logins import Player
 from linbound.store import schema
 from linbound.wire.codes import Code, Status
 from linbound.wire.event import decode_event
 from linbound.wire.match_events import MatchStarted, Results, YourTurn
 from linbound.wire.progress_events import Bought, Sold
+from linbound.wire.request import REQUESTS, State
 from tests.simulation.invariants import rows
 from tests.simulation.network import QUALITIES, Path
 from tests.simulation.session import Session
@@ -55,8 +55,12 @@ class Person:
 
     @property
     def _player(self):
-        player = self._network.world.lobby.logins.get(self._account_id)
+        player = self._network.world.server.logins.get(self._account_id)
         return player if isinstance(player, Player) else None
+
+    @property
+    def _member(self):
+        return self._network.world.server.rooms.seat_of(self._account_id)
 
     def _live(self):
         if self.mood == "gone":
@@ -107,8 +111,8 @@ class Person:
         player, random = self._player, self._random
         if player is None:
             self.session.keep_alive()
-        elif player.state is State.LOBBY:
-            rooms = [r for r in self._network.world.lobby.rooms if r.match is None]
+        elif player.connection.state is State.LOBBY:
+            rooms = [r for r in self._network.world.server.rooms if r.match is None]
             if random.random() < 0.15:
                 self._ask(Code.QUICK_MATCH, "join")
             elif rooms and random.random() < 0.6:
@@ -117,14 +121,14 @@ class Person:
             else:
                 self._ask(Code.CREATE_ROOM, "room")
                 self._ask(Code.ROOM_SETTINGS, *self._fields(Code.ROOM_SETTINGS))
-        elif player.state is State.MATCH:
+        elif player.connection.state is State.MATCH:
             code = random.choice([Code.USE_ITEM, Code.POSITION, Code.DROP_IN, Code.SHOT])
             self._ask(*[code, *self._fields(code)] if random.random() < 0.93 else [Code.LEAVE_ROOM])
-        elif player.member.room.owner is player.member:
+        elif self._member.room.owner is self._member:
             self._ask(Code.MATCH, "start")
         else:
-            sizes = player.member.room.team_sizes()
-            sizes[player.member.team] = sizes.get(player.member.team, 0) - 1
+            sizes = self._member.room.team_sizes()
+            sizes[self._member.team] = sizes.get(self._member.team, 0) - 1
             self._ask(Code.SEAT, min(filter(None, sizes), key=sizes.get), 1)
 
     def _take_turn(self, session):
@@ -137,7 +141,9 @@ class Person:
     def _anything(self):
         """A few requests at once, most of them allowed in this state."""
         random, player = self._random, self._player
-        allowed = [code for code in REQUESTS if player and player.state in REQUESTS[code].states]
+        allowed = [
+            code for code in REQUESTS if player and player.connection.state in REQUESTS[code].states
+        ]
         for _ in range(random.choice([1, 1, 1, 4])):
             if not allowed or random.random() < 0.05:
                 self._ask(random.randrange(256), *random.sample(ODD, random.randrange(4)))
@@ -180,11 +186,11 @@ class Person:
 
     def _fields(self, code):
         player, logins = self._player, self._neighbours()
-        if player and player.member and self._random.random() < 0.5:
-            logins = [member.login for member in player.member.room.members]
+        if player and self._member and self._random.random() < 0.5:
+            logins = [member.login for member in self._member.room.members]
         known = {
             **dict.fromkeys(["login", "target", "mate"], logins),
-            "room number": [room.number for room in self._network.world.lobby.rooms],
+            "room number": [room.number for room in self._network.world.server.rooms],
             "match id": [match_id for _, match_id, _ in self._evidence.results[-5:]],
         }
         return fields_for(code, self._random, known)

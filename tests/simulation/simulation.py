@@ -93,9 +93,9 @@ class Simulation:
         for person in self._people:
             if (session := person.session) and session.connected:
                 require(not session.open, "requests", f"{person.login} waits for {session.open}")
-        lobby, deadline = self.world.lobby, self.network.now + _LONGEST_MATCH_SECONDS
-        while lobby.matches or any(room.match for room in lobby.rooms):
-            require(self.network.now < deadline, "matches", f"{len(lobby.matches)} never ended")
+        server, deadline = self.world.server, self.network.now + _LONGEST_MATCH_SECONDS
+        while server.matches or any(room.match for room in server.rooms):
+            require(self.network.now < deadline, "matches", f"{len(server.matches)} never ended")
             self._run(10)
         invariants.check_gold(self.world)
         invariants.check_copies(self.world)
@@ -110,8 +110,8 @@ class Simulation:
     def _run(self, seconds):
         self.network.run(seconds)
         invariants.check_log(self._failures)
-        invariants.check_seats(self.world.lobby)
-        invariants.check_logins(self.world.lobby)
+        invariants.check_seats(self.world.server)
+        invariants.check_logins(self.world.server)
 
     def _boot(self):
         world = World(self._scope, *SETTINGS, seed=self._random.getrandbits(64))
@@ -173,11 +173,11 @@ class Simulation:
     async def _appoint(self, login):
         """The host makes admins, whose bans and deletions then strike at any moment."""
         with suppress(Refusal, StoreError, Overloaded):
-            await self.world.lobby.community.moderation.grant(HOST, login, Role.ADMIN)
+            await self.world.server.moderation.grant(HOST, login, Role.ADMIN)
 
     async def _delete(self, login):
         with suppress(Refusal, StoreError, Overloaded):
-            await self.world.lobby.administration.delete(HOST, login)
+            await self.world.server.administration.delete(HOST, login)
             self.evidence.seen["deleted"] += 1
 
     def _observe(self, event):

@@ -4,13 +4,13 @@ from collections import Counter
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from linbound.lobby.channels import Channels
-from linbound.lobby.connection import Connection
-from linbound.lobby.lobby import Lobby
-from linbound.lobby.logins import Logins
-from linbound.lobby.recorder import Recorder
-from linbound.lobby.rooms import Rooms
-from linbound.lobby.switchboard import Switchboard
+from linbound.server.accounts.last_seen import LastSeen
+from linbound.server.matches.recorder import Recorder
+from linbound.server.rooms.rooms import Rooms
+from linbound.server.sessions.connection import Connection
+from linbound.server.sessions.logins import Logins
+from linbound.server.sessions.manager import ConnectionManager
+from linbound.server.social.channels import Channels
 from linbound.store import accounts, results
 from linbound.wire.codes import Code
 from tests.simulation.invariants import Violation
@@ -77,19 +77,19 @@ class BrokenServerTests(SynchronousTestCase):
         self.assert_caught("leftovers", Channels, "leave", nothing)
 
     def test_timer_is_kept(self):
-        depart = Lobby.depart
+        note = LastSeen.note
 
-        def leaky(lobby, *arguments):
-            lobby.clock.callLater(10**6, nothing)
-            depart(lobby, *arguments)
+        def leaky(last_seen, *arguments):
+            last_seen._clock.callLater(10**6, nothing)
+            note(last_seen, *arguments)
 
-        self.assert_caught("leftovers", Lobby, "depart", leaky)
+        self.assert_caught("leftovers", LastSeen, "note", leaky)
 
     def test_long_datagram(self):
-        def amplify(switchboard, peer, datagram, now):
+        def amplify(manager, peer, datagram, now):
             peer.send(datagram * 10)
 
-        self.assert_caught("size", Switchboard, "datagram_received", amplify)
+        self.assert_caught("size", ConnectionManager, "datagram_received", amplify)
 
     def test_handler_raises(self):
         self.assert_caught("exceptions", Rooms, "page", lambda rooms, page: 1 / 0)

@@ -1,7 +1,7 @@
 """Values for every request's fields, by the fields' names, so that new requests get used too."""
 
-from linbound.lobby.requests import REQUESTS
 from linbound.wire.codes import Code
+from linbound.wire.request import REQUESTS
 from tests.support.world import PASSWORD
 
 ODD = ["", " ", "0", "-1", "9" * 30, "A", "start", "#", "\n", "é" * 60, "山" * 16, b"\xff"]
@@ -53,7 +53,7 @@ _BY_REQUEST = {
 def fields_for(code, random, known):
     """Mostly fitting fields. `known` has the choices that depend on what has happened so far."""
     values = []
-    for field in REQUESTS[code].fields:
+    for field in REQUESTS[code].content_fields:
         name = field.name
         choices = _BY_REQUEST.get((code, name)) or known.get(name) or _BY_NAME.get(name, ODD)
         if not field.required and random.random() < 0.2:

@@ -4,7 +4,7 @@ from twisted.internet.defer import Deferred
 from twisted.logger import globalLogPublisher
 from twisted.trial.unittest import TestCase
 
-from linbound.lobby import recorder
+from linbound.server.matches import recorder
 from linbound.store import accounts
 from tests.store.support import NOW
 from tests.support.daemons import connect_client, start_daemon, start_match

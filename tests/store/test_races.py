@@ -9,7 +9,7 @@ from threading import Barrier
 
 from sqlalchemy import text
 
-from linbound.lobby import credentials
+from linbound.server.accounts import credentials
 from linbound.server.shop import trades
 from linbound.server.shop.catalogue import load_catalogue
 from linbound.store import (

@@ -22,22 +22,24 @@ from twisted.internet.defer import Deferred, execute, fail
 from twisted.internet.task import Clock
 from twisted.logger import formatEvent, globalLogPublisher
 
-from linbound.battle.host_balance import load_balance
+from linbound.battle import game
+from linbound.battle.game import Artillery
 from linbound.battle.maps import load_maps
 from linbound.config import load
-from linbound.lobby import switchboard
-from linbound.lobby.lobby import Backend, Lobby
-from linbound.lobby.trace import Tracer
 from linbound.net.addresses import parse_address
 from linbound.net.drops import Drops
 from linbound.net.peer import Peer
 from linbound.runtime.workers import Overloaded
+from linbound.server.assembly import Server
+from linbound.server.backend import Backend
+from linbound.server.sessions import manager
+from linbound.server.sessions.trace import Tracer
 from linbound.server.shop.catalogue import load_catalogue
 from linbound.store import accounts, tickets
 from linbound.store.database import FILE_NAME, Database
 from linbound.store.identity import passwords
 from linbound.store.identity.names import name_key
-from linbound.wire.codes import Code, Status
+from linbound.wire.codes import DEFAULT_GAME, Code, Status
 from linbound.wire.envelope import (
     HEADER,
     ID,
@@ -48,17 +50,13 @@ from linbound.wire.envelope import (
     decode_datagram,
     encode_payload,
 )
+from linbound.wire.request import REQUESTS
 
 EPOCH = 1_800_000_000.0
 PASSWORD = "correct horse"
 LONGEST_DATAGRAM = 1160
 
-LISTS = {
-    *(Code.ROOMS, Code.ROOM_UPDATE, Code.MAP, Code.MAPS, Code.ARSENAL, Code.REPLAY),
-    *(Code.STATISTICS, Code.HISTORY, Code.LEADERBOARD, Code.CATALOGUE, Code.INVENTORY),
-    *(Code.FRIENDS, Code.GUILD, Code.BANS, Code.AUDIT, Code.REPORTS, Code.SHARED_ADDRESSES),
-    *(Code.ONLINE, Code.ADMINISTER, Code.WORLDS),
-}
+LISTS = {code for code, request in REQUESTS.items() if request.sends_rows}
 NEVER_ANSWERED = {*Status, Code.PONG}
 _REFUSALS = {*Status} - {Status.DONE}
 _CHEAP_HASHER = PasswordHasher(time_cost=1, memory_cost=8, parallelism=1)
@@ -90,9 +88,9 @@ def messages_in(*datagrams):
     return Messages(Message._make(raw) for each in datagrams for raw in decode_datagram(each)[3])
 
 
-def logged_in(lobby):
+def logged_in(server):
     """Every login, by the key of its name."""
-    return {each.account.key: each for each in lobby.logins}
+    return {each.account.key: each for each in server.logins}
 
 
 class Messages(list):
@@ -270,7 +268,7 @@ class Client:
 
     def check_ended(self):
         """Every request that the server has acked, and had time for, must have ended."""
-        if self.acking and self.token in self.world.lobby.switchboard.connections:
+        if self.acking and self.token in self.world.server.manager.connections:
             unended = {each for each in self._open - self._unanswerable if each <= self.acked}
             assert not unended, f"requests {unended} were never ended"
 
@@ -310,7 +308,7 @@ class Client:
 class World:
     """One server, with `section.key=value` overrides. It is cleaned up with the test."""
 
-    def __init__(self, test, *overrides, seed=1):
+    def __init__(self, test, *overrides, seed=1, games=()):
         self.folder = Path(test.enterContext(TemporaryDirectory()))
         (self.folder / "linbound.ini").touch()
         self.settings = settings = load(self.folder / "linbound.ini", overrides).settings
@@ -320,7 +318,7 @@ class World:
 
         entropy = Random(f"secrets {seed}")
         test.patch(passwords, "_HASHER", _CHEAP_HASHER)
-        test.patch(switchboard, "token_bytes", entropy.randbytes)
+        test.patch(manager, "token_bytes", entropy.randbytes)
         seeded = SimpleNamespace(token_urlsafe=lambda size: entropy.randbytes(size).hex()[:32])
         test.patch(tickets, "secrets", seeded)
         self._events = []
@@ -332,19 +330,13 @@ class World:
         self.store, self.hasher = InlineWorker(self), InlineWorker(self)
         self.drops = Drops(self.clock, settings.daemon.trace)
         backend = Backend(self.database, self.store, self.hasher, self.wall_time)
-        maps = _maps(settings.battle.maps_dir)
-        balance = load_balance(settings.battle.balance)
-        self.lobby = Lobby(
-            settings,
-            self.clock,
-            backend,
-            maps,
-            balance,
-            load_catalogue(settings.shop.catalogue),
-            self.drops,
-            Random(seed),
-        )
-        self.receiver = self.lobby.switchboard
+        test.patch(game, "load_maps", _maps)
+        self.artillery = Artillery(settings.battle)
+        self.games = games = {DEFAULT_GAME: self.artillery, **dict(games)}
+        catalogue = load_catalogue(games.values(), settings.shop.catalogue)
+        given = games, catalogue, self.drops, Random(seed)
+        self.server = Server(settings, self.clock, backend, *given)
+        self.receiver = self.server.manager
         if settings.daemon.trace.networks:
             self.receiver = Tracer(self.receiver, settings.daemon.trace, self.clock)
         self.in_flight = deque()
@@ -357,6 +349,10 @@ class World:
     def log(self):
         """The lines logged so far."""
         return [formatEvent(event) for event in self._events]
+
+    def change_settings(self, section, **values):
+        """Change settings under a running server, which a host could do only by a restart."""
+        vars(getattr(self.settings, section)).update(values)
 
     def wall_time(self):
         return EPOCH + self.wall_offset + self.clock.seconds()
@@ -466,10 +462,10 @@ class World:
 
     def shut_down(self):
         """Stop in the order that the service does."""
-        self.lobby.wind_down()
+        self.server.wind_down()
         self.hasher.release()
         self.store.release()
-        self.lobby.stop()
+        self.server.stop()
         self.settle()
 
     def _observe(self, event):
@@ -481,7 +477,7 @@ _FIRST_HOST = parse_address("10.1.0.0")
 
 @cache
 def _maps(folder):
-    return load_maps(folder)[0]
+    return load_maps(folder)
 
 
 @cache

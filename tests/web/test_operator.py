@@ -19,11 +19,11 @@ FETCHED = "performance.getEntriesByType('resource').map(({ name }) => name).join
 class OperatorTests(Playing, TestCase):
     def setUp(self):
         self.serve()
-        self.lobby = self.daemon.linbound.lobby
-        self.moderation = self.lobby.community.moderation
+        self.server = self.daemon.linbound.server
+        self.moderation = self.server.moderation
 
     async def log_in(self, role=Role.ADMIN, **options):
-        await self.lobby.administration.add_user(HOST, "ann", PASSWORD, role)
+        await self.server.administration.add_user(HOST, "ann", PASSWORD, role)
         ann = await self.visit("/#operate", **options)
         await ann.press("Log in")
         await ann.submit({"Name": "ann", "Password": PASSWORD})
@@ -119,7 +119,7 @@ class OperatorTests(Playing, TestCase):
         """A report whose reporter is gone is listed, with no card to open for them."""
         _, cat = await self.on_udp("bob"), await self.on_udp("cat")
         await cat.report("bob", "rude")
-        await self.lobby.administration.delete(HOST, "cat")
+        await self.server.administration.delete(HOST, "cat")
         ann = await self.log_in()
         await ann.press("Reports")
         await ann.sees("by a deleted account", ".listing")
@@ -185,5 +185,5 @@ class OperatorTests(Playing, TestCase):
         await ann.press("Drain")
         await ann.press("Drain", "dialog")
         await ann.sees("when the last match ends; 1 under way")
-        self.assertTrue(self.lobby.draining)
+        self.assertTrue(self.server.matches.draining)
         self.assertEqual(ann.page.errors, [])

@@ -69,7 +69,7 @@ class FileTests(WebTestCase):
     async def test_pictures_in_a_row(self):
         """Requests sent together get a map's pictures whole and in order."""
         self.serve()
-        pictures = self.daemon.linbound.lobby.maps["canyon"].pictures
+        pictures = self.daemon.linbound.games["linbound"].maps["canyon"].pictures
         stream = await dial(self, self.daemon, tls=True)
         for name in pictures:
             stream.ask(f"/maps/canyon/{name}")
@@ -79,7 +79,7 @@ class FileTests(WebTestCase):
     async def test_closing(self):
         """A client that asks for the connection to be closed first gets all of a large answer."""
         self.serve()
-        picture = self.daemon.linbound.lobby.maps["canyon"].pictures["A"].read_bytes()
+        picture = self.daemon.linbound.games["linbound"].maps["canyon"].pictures["A"].read_bytes()
         for tls in False, True:
             stream = await dial(self, self.daemon, tls)
             stream.ask("/maps/canyon/A", {"Connection": "close"})

@@ -14,7 +14,7 @@ from tests.web.players import PASSWORD, Person, Playing
 class AccountTests(Playing, TestCase):
     @property
     def moderation(self):
-        return self.daemon.linbound.lobby.community.moderation
+        return self.daemon.linbound.server.moderation
 
     async def test_guest_to_member(self):
         """A guest is warned of logging out, signs up, changes password and stays logged in."""
@@ -98,7 +98,7 @@ class AccountTests(Playing, TestCase):
         await ann.sees("Closing at six.", "#toasts")
         await self.moderation.disconnect(HOST, "ann", "Cool off")
         await ann.sees("Cool off", ".entrance")
-        self.assertEqual(logged_in(self.daemon.linbound.lobby), {})
+        self.assertEqual(logged_in(self.daemon.linbound.server), {})
 
     async def test_restart(self):
         """After the server restarts, the page logs in by itself and says that the room is gone."""

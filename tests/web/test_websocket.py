@@ -43,7 +43,7 @@ class CarrierTests(TestCase):
         return await open_socket(self, self.daemon, tls=self.tls)
 
     def peer(self, token):
-        return self.daemon.linbound.lobby.switchboard.connections[token].peer
+        return self.daemon.linbound.server.manager.connections[token].peer
 
     async def assert_cut(self, stream, drop):
         await stream.lost.addTimeout(20, reactor)
@@ -260,7 +260,7 @@ class VisitorTests(TestCase):
         ):
             daemon = start_daemon(self, "web.enabled=yes", *settings)
             token = await open_connection(await open_socket(self, daemon, headers=headers))
-            peer = daemon.linbound.lobby.switchboard.connections[token].peer
+            peer = daemon.linbound.server.manager.connections[token].peer
             self.assertEqual((str(peer.address), peer.encrypted, peer.guests_only), expected)
 
     async def test_passwords_from_the_lan(self):

@@ -105,7 +105,9 @@ class ConnectionTests(TestCase):
             .request(Code.JOIN_ROOM, fields).catch(({ status, sentence }) => [status, sentence])),
         ])""")
         self.assertEqual(info["event"]["login"], "Zoë")
-        self.assertEqual([row["name"] for row in maps["rows"]], [*self.daemon.linbound.lobby.maps])
+        self.assertEqual(
+            [row["name"] for row in maps["rows"]], [*self.daemon.linbound.games["linbound"].maps]
+        )
         statuses = [status for status, sentence in refusals if sentence]
         self.assertEqual(statuses, [Status.NOT_FOUND, Status.INVALID, Status.INVALID])
 

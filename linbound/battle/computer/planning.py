@@ -3,12 +3,11 @@
 from collections.abc import Generator, Iterator
 from math import dist
 from random import Random
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from linbound.battle.aim import Aim, Body, Gunner, Outlook, angles_towards, blur, power_to_reach
 from linbound.battle.balance import SUPER_SHOT, WEAPONS, Weapon
 from linbound.battle.ballistics import Flight, centre
-from linbound.battle.computer.actions import Action, Shoot, Skip, Switch, UseItem, Walk
 from linbound.battle.computer.strengths import ABILITIES, Ability
 from linbound.battle.items import HEALING, ItemKind
 from linbound.battle.match import Battle
@@ -17,6 +16,8 @@ from linbound.battle.spawns import standing_places
 from linbound.battle.terrain import Point, rows
 from linbound.battle.volley import beacon_landing
 from linbound.battle.walking import walk
+from linbound.wire.request import Request
+from linbound.wire.requests.artillery import Shoot, Skip, SwitchMobile, UseItem, Walk
 
 # Work is counted in steps of a flight and in columns of ground. A slice ends with the shot or
 # walk that takes it past this many, which makes it about a millisecond.
@@ -33,10 +34,12 @@ _TELEPORT_DISTANCE = 450
 _BOOSTS = (ItemKind.DUAL_PLUS, ItemKind.DUAL, ItemKind.THUNDER, ItemKind.BUNGE)
 
 _T = TypeVar("_T")
-_Thought = Generator[int | Action, None, _T]
+_Thought = Generator[int | Request[Any], None, _T]
 
 
-def plan_turn(match: Battle, login: str, strength: str, random: Random) -> Iterator[Action | None]:
+def plan_turn(
+    match: Battle, login: str, strength: str, random: Random
+) -> Iterator[Request[Any] | None]:
     """Yield None after each slice of thought, and actions, the last of which ends the turn.
 
     Perform each action before asking for more. If the turn ends some other way, so does the plan.
@@ -76,7 +79,7 @@ class _Mind:
     def play(self) -> _Thought[None]:
         me = self._me
         if me.reserve and me.life < _LOW_LIFE * me.reserve.life and self._thinks_of_it():
-            yield Switch()
+            yield SwitchMobile()
         yield from self._fetch_or_take_cover()
         yield from self._heal()
         choice = yield from self._choose_shot()
@@ -105,7 +108,7 @@ class _Mind:
 
     def _shoot(self, aim: Aim, number: int, steadiness: int = 1) -> Shoot:
         error = self._ability.error / steadiness
-        return Shoot(*blur(aim, error, self._me.vehicle.figures, self._random), number)
+        return Shoot(*blur(aim, error, self._me.vehicle.figures, self._random), str(number))
 
     def _outlook(self) -> Outlook:
         field, me = self._field, self._me

@@ -11,6 +11,7 @@ import click
 from rich.console import Console
 
 from linbound.battle.maps import load_maps
+from linbound.battle.settings import ArtillerySettings
 from linbound.battle.terminal.scenes import Recording, stage
 from linbound.battle.terminal.showing import show, speed_option
 from linbound.battle.terrain import Mask
@@ -92,7 +93,7 @@ def _read(settings: Settings, match_id: str) -> tuple[Replay, Mask | None]:
         )
     stored = Replay.from_packed(packed)
     played = stored.match.settings
-    map = load_maps(settings.battle.maps_dir)[0].get(played.map)
+    map = load_maps(settings.section(ArtillerySettings).maps_dir)[0].get(played.map)
     return stored, map.sides.get(played.side) if map else None
 
 

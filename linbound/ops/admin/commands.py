@@ -3,25 +3,23 @@
 import os
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from itertools import count
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic import ValidationError, validate_call
 
 from linbound import __version__
-from linbound.lobby import overview
-from linbound.lobby.administration import Administration
-from linbound.lobby.moderation import CODE_SECONDS, Moderation, parse_block
 from linbound.ops.admin.control import CommandFailed, NotRunning, Row
 from linbound.runtime.workers import Overloaded
+from linbound.server.moderation.administration import Administration
+from linbound.server.moderation.moderation import Moderation, parse_block
+from linbound.server.overview import Census, describe
 from linbound.store.authority import HOST
 from linbound.store.errors import StoreError
 from linbound.store.sanctions import Target
 from linbound.wire.codes import Refusal
 from linbound.wire.community_events import Measure, Role
 from linbound.wire.event import Event
-
-if TYPE_CHECKING:
-    from linbound.lobby.lobby import Backend, Lobby
+from linbound.wire.requests.moderation import CODE_SECONDS
 
 Rows = AsyncIterator[Row]
 
@@ -30,15 +28,19 @@ _UNKNOWN = "The daemon does not understand that command. Has it been restarted s
 
 
 class Commands:
-    """A method `do_x` is the command `x`. With no lobby, those that need one raise NotRunning."""
+    """A method `do_x` is the command `x`. With no census, those that need one raise NotRunning."""
 
     def __init__(
-        self, backend: "Backend", lobby: "Lobby | None", facts: Callable[[], Row] = dict
+        self,
+        moderation: Moderation,
+        administration: Administration,
+        census: Census | None = None,
+        facts: Callable[[], Row] = dict,
     ) -> None:
-        self._running = lobby
+        self._moderation = moderation
+        self._administration = administration
+        self._running = census
         self._facts = facts
-        self._moderation = lobby.community.moderation if lobby else Moderation(backend, None)
-        self._administration = Administration(backend, lobby)
 
     async def perform(
         self, command: str, arguments: Mapping[str, Any]
@@ -62,22 +64,22 @@ class Commands:
             raise CommandFailed("The daemon is busy or stopping; try again.") from None
 
     @property
-    def _lobby(self) -> "Lobby":
+    def _census(self) -> Census:
         if self._running is None:
             raise NotRunning
         return self._running
 
     async def do_status(self) -> Rows:
-        counts = vars(overview.summary(self._lobby))
-        name = self._lobby.settings.daemon.name
+        counts = vars(self._census.overview())
+        name = self._census.logins.server_info().name
         yield {"name": name, "version": __version__, "pid": os.getpid(), **self._facts(), **counts}
 
     async def do_who(self, search: str = "", room: int = 0) -> Rows:
-        for player in list(overview.find_players(self._lobby, search, room)):
-            yield vars(overview.describe(player))
+        for player in list(self._census.find_players(search, room)):
+            yield vars(describe(player))
 
     async def do_rooms(self) -> Rows:
-        for room in self._lobby.rooms:
+        for room in self._census.rooms:
             yield vars(room.info()) | {"members": [member.login for member in room.members]}
 
     async def do_add_user(self, login: str, password: str, role: Role = Role.PLAYER) -> None:
@@ -142,9 +144,9 @@ class Commands:
         await self._moderation.announce(HOST, text)
 
     async def do_drain(self) -> Rows:
-        lobby = self._lobby
+        matches = self._census.matches
         await self._administration.drain(HOST)
-        yield {"matches": len(lobby.matches)}
+        yield {"matches": len(matches)}
 
 
 def _target(text: str, address: bool) -> Target:

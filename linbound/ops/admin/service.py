@@ -10,8 +10,6 @@ from twisted.internet.error import CannotListenError
 from twisted.internet.interfaces import IDelayedCall
 from twisted.logger import Logger
 
-from linbound.lobby.purging import purge
-from linbound.lobby.service import LinBoundService
 from linbound.ops.admin import control
 from linbound.ops.admin.commands import Commands
 from linbound.ops.admin.daily import DailyBackups
@@ -19,6 +17,8 @@ from linbound.ops.admin.sessions import Sessions
 from linbound.runtime.listeners import Carriers
 from linbound.runtime.state import State
 from linbound.runtime.workers import Worker
+from linbound.server.moderation.purging import purge
+from linbound.server.service import LinBoundService
 from linbound.store.database import sqlite_file
 
 FIRST_CHORES_SECONDS = 60  # After the rush of logins that follows a restart.
@@ -27,7 +27,7 @@ LINGER_SECONDS = 3  # For the last result to reach its players, even if a datagr
 
 
 class AdminService(Service):
-    """Start it after the lobby, and stop it before the store closes."""
+    """Start it after the server, and stop it before the store closes."""
 
     _log = Logger(namespace="linbound")
 
@@ -45,9 +45,10 @@ class AdminService(Service):
 
     def startService(self) -> None:
         super().startService()
-        lobby, folder = self._linbound.lobby, self._state.folder
+        server, folder = self._linbound.server, self._state.folder
         self._started_at = self._reactor.seconds()
-        self._sessions = Sessions(self._reactor, Commands(lobby.backend, lobby, self._facts))
+        commands = Commands(server.moderation, server.administration, server.census, self._facts)
+        self._sessions = Sessions(self._reactor, commands)
         self._listen()
         if keep := self._settings.retention.daily_backups:
             if database := sqlite_file(self._settings.daemon.database, folder):
@@ -56,7 +57,7 @@ class AdminService(Service):
                 self._log.info("Only SQLite is backed up daily; use pg_dump for PostgreSQL")
         self._backup_worker.start()
         self._timers["chores"] = self._reactor.callLater(FIRST_CHORES_SECONDS, self._every_hour)
-        lobby.drained.addCallback(self._exit_soon)
+        server.matches.drained.addCallback(self._exit_soon)
 
     def stopService(self) -> Deferred[None]:
         super().stopService()
@@ -70,7 +71,8 @@ class AdminService(Service):
         async with self._chores_lock:
             if self._daily and self.running:
                 await self._daily.make_if_due(now)
-            await purge(self._linbound.lobby)
+            server, days = self._linbound.server, self._settings.battle.replay_days
+            await purge(server.backend, server.administration, days)
 
     async def _stop(self) -> None:
         if self._port is not None:

@@ -9,11 +9,13 @@ from typing import ParamSpec, TypeVar
 from twisted.internet.defer import Deferred, execute
 from twisted.python.failure import Failure
 
-from linbound.lobby.lobby import Backend
 from linbound.ops.admin.commands import Commands
 from linbound.ops.admin.control import CommandFailed, Row
 from linbound.ops.admin.locking import locked
 from linbound.ops.admin.owner import as_owner_of
+from linbound.server.backend import Backend
+from linbound.server.moderation.administration import Administration
+from linbound.server.moderation.moderation import Moderation
 from linbound.store.database import Database, StoreError, require_file, sqlite_file
 
 P = ParamSpec("P")
@@ -37,7 +39,8 @@ def perform(
             if not folder.is_dir():
                 raise CommandFailed(f"There is no state folder at {folder}.")
             with locked(folder), closing(Database.open_current(url, folder)) as database:
-                commands = Commands(Backend(database, _AtOnce(), _AtOnce(), time.time), None)
+                backend = Backend(database, _AtOnce(), _AtOnce(), time.time)
+                commands = Commands(Moderation(backend, None), Administration(backend, None))
                 return _rows_of(commands, command, arguments)
     except StoreError as error:
         raise CommandFailed(str(error)) from None

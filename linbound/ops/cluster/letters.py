@@ -5,7 +5,8 @@ from typing import Annotated, Any, NamedTuple, get_args
 
 from pydantic import AfterValidator, ConfigDict, TypeAdapter
 
-from linbound.lobby.ties import Change, Whereabouts
+from linbound.server.sessions.logins import Whereabouts
+from linbound.server.social.changes import Change
 from linbound.wire.envelope import ZERO_TOKEN, MalformedDatagram, decode_datagram, encode_unnumbered
 
 

@@ -12,13 +12,15 @@ from twisted.logger import Logger
 
 from linbound.config import Configuration
 from linbound.config.errors import printable
-from linbound.lobby.lobby import Lobby
 from linbound.ops.cluster.bus import Bus
-from linbound.ops.cluster.courier import ClusterCourier
 from linbound.ops.cluster.letters import Letter, Pulse, WorldsChanged, write
 from linbound.ops.cluster.line import BusDown, Line
+from linbound.ops.cluster.router import ClusterRouter
+from linbound.ops.cluster.worlds import ClusterWorlds
 from linbound.runtime.listeners import Listeners
 from linbound.runtime.workers import Worker
+from linbound.server.accounts.worlds import Worlds
+from linbound.server.social.router import PlayerRouter
 from linbound.wire.community_events import World
 
 BEAT_SECONDS = 2
@@ -35,10 +37,11 @@ class NameTaken(BusDown):
 
 
 class Membership:
-    """Call `join`, give `make_courier` to the lobby, then call `start`."""
+    """Call `join`, give the server `make_worlds` and `make_router`, then call `start`."""
 
     _log = Logger(namespace="linbound")
-    _courier: ClusterCourier
+    _worlds: ClusterWorlds
+    _router: ClusterRouter
     _line: Line
 
     def __init__(self, reactor: Any, configuration: Configuration) -> None:
@@ -74,9 +77,13 @@ class Membership:
         except BusDown as error:
             raise self._configuration.error("cluster", "url", str(error)) from None
 
-    def make_courier(self, lobby: Lobby) -> ClusterCourier:
-        self._courier = ClusterCourier(lobby, self.bus)
-        return self._courier
+    def make_worlds(self, *parts: Any) -> Worlds:
+        self._worlds = ClusterWorlds(self._reactor, self.bus, *parts)
+        return self._worlds
+
+    def make_router(self, *parts: Any) -> PlayerRouter:
+        self._router = ClusterRouter(self.bus, self._worlds, *parts)
+        return self._router
 
     def start(self, listeners: Listeners, url: str) -> None:
         """Appear in the world list, with the game's ports and the address of its page."""
@@ -84,7 +91,7 @@ class Membership:
         public = settings.web.public_url
         host = settings.cluster.host or (public.host if public else "")
         # A port that was in use at the start is bound later.
-        self._courier.reached_at = lambda: {
+        self._worlds.reached_at = lambda: {
             "host": host,
             "port": listeners.port or 0,
             "tls_port": listeners.tls_port or 0,
@@ -122,8 +129,8 @@ class Membership:
             await self.bus.detach()
             if not await self._rejoin():
                 return
-            Deferred.fromCoroutine(self._courier.presence.restore())
-            self._settling = self._reactor.callLater(SETTLING_SECONDS, self._courier.catch_up)
+            Deferred.fromCoroutine(self._worlds.restore())
+            self._settling = self._reactor.callLater(SETTLING_SECONDS, self._worlds.catch_up)
 
     async def _keep_beating(self) -> None:
         self._heard_at = self._reactor.seconds()
@@ -136,11 +143,11 @@ class Membership:
                 self.bus.give_up("No letters arrive")
 
     async def _beat(self) -> None:
-        own = _ROW.dump_json(self._courier.own_row()).decode()
+        own = _ROW.dump_json(self._worlds.own_row()).decode()
         self._is_due = False
         is_unfinished, rows = await self.bus.ask("beat", row=own, seconds=LEASE_SECONDS)
         self._is_due |= bool(is_unfinished)
-        self._courier.other_worlds = others = []
+        self._worlds.others = others = []
         for row in rows:
             with suppress(ValidationError):
                 others.append(_ROW.validate_json(row))
@@ -180,4 +187,4 @@ class Membership:
         elif isinstance(letter, WorldsChanged):
             self._wake()
         else:
-            self._courier.receive(account_ids, letter)
+            self._router.receive(account_ids, letter)

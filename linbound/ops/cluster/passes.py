@@ -8,8 +8,8 @@ from hashlib import sha256
 from cryptography.fernet import Fernet
 from pydantic import TypeAdapter
 
-from linbound.lobby.ties import Pass
 from linbound.ops.cluster.bus import Bus
+from linbound.server.accounts.worlds import Pass
 
 SECONDS = 120  # Enough to get past a browser's warning of a self-signed certificate.
 _PASS = TypeAdapter(Pass)

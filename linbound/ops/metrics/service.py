@@ -10,7 +10,6 @@ from twisted.internet.defer import Deferred
 from twisted.logger import Logger
 from twisted.web.server import Site
 
-from linbound.lobby.service import LinBoundService
 from linbound.net.addresses import AddressSet
 from linbound.net.drops import Drops
 from linbound.net.http import HTTPRequest, HTTPServer
@@ -22,6 +21,7 @@ from linbound.ops.metrics.readings import GameClients, Readings
 from linbound.ops.metrics.resources import MetricsRoot
 from linbound.runtime.listeners import Carriers
 from linbound.runtime.state import State
+from linbound.server.service import LinBoundService
 from linbound.store.database import probe
 
 MAX_CONNECTIONS = 16
@@ -29,7 +29,7 @@ _BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 
 
 
 class MetricsService(Service):
-    """Making one binds its port, or raises ConfigError. It starts after the lobby has.
+    """Making one binds its port, or raises ConfigError. It starts after the server has.
 
     It answers until `close`, so that the health check can say that the daemon is stopping.
     """
@@ -71,9 +71,11 @@ class MetricsService(Service):
 
     def startService(self) -> None:
         super().startService()
-        lobby = self._linbound.lobby
-        self._registry.register(Readings(self._carriers, lobby, self._games, self._database))
-        lobby.switchboard.vitals.on_login = self._logins.observe
+        server = self._linbound.server
+        self._registry.register(
+            Readings(self._carriers, server.census, self._games, self._database)
+        )
+        server.manager.vitals.on_login = self._logins.observe
         self._state.worker.on_done = self._transaction_done
         self._binding.when_bound(self._serve)
 
@@ -95,16 +97,16 @@ class MetricsService(Service):
         self._database.note(outcome)
 
     def _probe_database(self) -> Deferred[Any]:
-        return self._linbound.lobby.backend.transact(probe)
+        return self._linbound.server.backend.transact(probe)
 
     def _scrape(self) -> bytes:
         self._lag.watch()
         return generate_latest(self._registry)
 
     async def _find_problem(self) -> str | None:
-        lobby = self._linbound.lobby
-        if lobby.stopping or lobby.draining:
+        server = self._linbound.server
+        if server.backend.stopping or server.matches.draining:
             return "the daemon is stopping"
-        if lobby.community.courier.is_cut_off:
+        if server.worlds.is_cut_off:
             return "cut off from the cluster"
         return await self._database.problem()

@@ -1,18 +1,18 @@
-"""The items on offer: those in catalogue.ini, and a host's additions and changes."""
+"""The items on offer: those that games bring, and a host's additions and changes."""
 
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal, TypeAlias, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 
-from linbound.battle.bonuses import Bonuses
 from linbound.config import values
 from linbound.config.errors import ConfigError
 from linbound.config.ini import read_ini
 from linbound.config.section import Frozen
+from linbound.game import RoomGame
 from linbound.server.shop.worth import PERIODS
 from linbound.wire.text import printable_line
 
@@ -20,9 +20,7 @@ Slot = Literal["head", "body", "glasses", "flag"]
 SLOTS: tuple[str, ...] = get_args(Slot)
 MAX_ITEMS = 200
 
-_BUILT_IN = Path(__file__).with_name("catalogue.ini")
 _ID = re.compile("[a-z0-9_]{1,32}")
-_EFFECTS = [field.name for field in fields(Bonuses)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +31,7 @@ class Item:
     name: str
     slot: str
     description: str
-    effects: Bonuses
+    effects: Mapping[str, int]
     prices: Mapping[str, int]
 
 
@@ -52,38 +50,39 @@ class _Section(Frozen):
 
 
 _LABELS = ("name", "slot", "description", "for_sale")
-_KEYS = (*_LABELS, *_EFFECTS, *PERIODS)
 
 
-def load_catalogue(changes: Path | None) -> Catalogue:
+def load_catalogue(games: Collection[RoomGame], changes: Path | None) -> Catalogue:
     """The items by id, or ConfigError at the first mistake."""
+    effects = [effect for game in games for effect in game.effect_caps]
     sections: dict[str, dict[str, str]] = {}
     items = {}
-    for file in filter(None, (_BUILT_IN, changes)):
+    for file in filter(None, (*(game.catalogue for game in games), changes)):
         for header, texts in read_ini(file).items():
             item_id = header.strip().lower()
             if not _ID.fullmatch(item_id):
                 raise ConfigError(file, f"[{header}]", "an id is 1 to 32 of a to z, 0 to 9 and _")
             sections.setdefault(item_id, {}).update(texts)
-            items[item_id] = _item(file, item_id, sections[item_id])
+            items[item_id] = _item(file, item_id, sections[item_id], effects)
             if len(items) > MAX_ITEMS:
                 raise ConfigError(file, f"[{header}]", f"the shop holds at most {MAX_ITEMS} items")
     return items
 
 
-def _item(file: Path, item_id: str, texts: Mapping[str, str]) -> Item:
+def _item(file: Path, item_id: str, texts: Mapping[str, str], effects: list[str]) -> Item:
     def error(key: object, cause: object) -> ConfigError:
         return ConfigError(file, f"[{item_id}] {key}", cause)
 
     def given(keys: Iterable[str]) -> dict[str, str]:
         return {key: texts[key] for key in keys if key in texts}
 
-    if unknown := [key for key in texts if key not in _KEYS]:
-        raise error(unknown[0], f"unknown key; expected one of {', '.join(_KEYS)}")
+    keys = (*_LABELS, *effects, *PERIODS)
+    if unknown := [key for key in texts if key not in keys]:
+        raise error(unknown[0], f"unknown key; expected one of {', '.join(keys)}")
     prices = {period: text for period, text in given(PERIODS).items() if text.lower() != "none"}
     try:
         section = _Section.model_validate(
-            {**given(_LABELS), "effects": given(_EFFECTS), "prices": prices}
+            {**given(_LABELS), "effects": given(effects), "prices": prices}
         )
     except ValidationError as invalid:
         mistake = invalid.errors()[0]
@@ -95,5 +94,4 @@ def _item(file: Path, item_id: str, texts: Mapping[str, str]) -> Item:
     if section.for_sale and not prices:
         raise error("day", "missing; give a price for some period, or write for_sale = no")
     offered = section.prices if section.for_sale else {}
-    effects = Bonuses(**section.effects)
-    return Item(item_id, section.name, section.slot, section.description, effects, offered)
+    return Item(item_id, section.name, section.slot, section.description, section.effects, offered)

@@ -119,4 +119,4 @@ class SendTicket(Request[TicketCode], code=Code.SEND_TICKET, states=ALWAYS):
 class CollectTicket(Request[CollectedTicket], code=Code.COLLECT_TICKET, states=ANONYMOUS):
     """Swap a code back for its ticket. A wrong, used or old code gets NOT_FOUND."""
 
-    code: Hidden  # type: ignore[assignment, misc]
+    link_code: Hidden

@@ -50,7 +50,7 @@ class BackupTests(BackupTestCase):
             while playing:
                 await start_match(ann, bob)
                 await bob.leave_room()
-                await until(lambda: not self.daemon.linbound.lobby.matches)
+                await until(lambda: not self.daemon.linbound.server.matches)
                 await ann.leave_room()
                 played.append(None)
 

@@ -147,9 +147,9 @@ class RunningTests(HostTestCase):
         [ann] = await self.guests("ann")
         later = time.time() + 3600
         self.patch(
-            self.daemon.linbound.lobby.community.last_seen,
+            self.daemon.linbound.server.last_seen,
             "_backend",
-            replace(self.daemon.linbound.lobby.backend, wall_time=lambda: later),
+            replace(self.daemon.linbound.server.backend, wall_time=lambda: later),
         )
         await ann.say("hi")
         await self.daemon.stopService()

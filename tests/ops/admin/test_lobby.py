@@ -7,7 +7,7 @@ from sqlalchemy import func, select
 from twisted.internet.defer import Deferred
 from twisted.trial.unittest import SynchronousTestCase
 
-from linbound.lobby.purging import purge
+from linbound.server.moderation.purging import purge
 from linbound.store import authority, batches, deletion, ranks, schema
 from linbound.store.authority import HOST
 from linbound.store.errors import StoreError
@@ -25,7 +25,7 @@ ACTIONS = ("add-user", "reset-password", "export", "delete", "drain")
 class AdminTestCase(SynchronousTestCase):
     def setUp(self):
         self.world = World(self, "battle.pace=0")
-        self.lobby = self.world.lobby
+        self.server = self.world.server
         self.boss = self.staff("boss", Role.ADMIN)
         self.ann, self.bob = self.world.guests("ann", "bob")
 
@@ -46,7 +46,7 @@ class RequestTests(AdminTestCase):
     def test_only_admins(self):
         """Players, moderators and former admins get a refusal and nothing else."""
         former = self.staff("former", Role.ADMIN)
-        Deferred.fromCoroutine(self.lobby.community.moderation.grant(HOST, "former", Role.PLAYER))
+        Deferred.fromCoroutine(self.server.moderation.grant(HOST, "former", Role.PLAYER))
         self.world.settle()
         clients = self.ann, self.staff("mod", Role.MODERATOR), former
         entries = self.count("audit_log")
@@ -55,7 +55,7 @@ class RequestTests(AdminTestCase):
             for client in clients:
                 self.assertEqual(client.request(*request).codes, [Status.FORBIDDEN])
             self.assertIn("Log in first.", self.world.connect().request(*request).fields)
-        self.assertEqual((self.count("audit_log"), self.lobby.draining), (entries, False))
+        self.assertEqual((self.count("audit_log"), self.server.matches.draining), (entries, False))
 
     def test_equals(self):
         """An admin can neither act on another admin nor see that one's address."""
@@ -129,7 +129,7 @@ class DeletionTests(AdminTestCase):
     def assert_paid(self, client):
         self.assertIn(Code.RESULTS, client.take().codes)
         self.assertEqual(self.world.account(client.login).wins, 1)
-        self.assertEqual((len(self.lobby.matches), self.count("replays")), (0, 1))
+        self.assertEqual((len(self.server.matches), self.count("replays")), (0, 1))
 
     def test_in_a_match(self):
         """An account deleted in a match deserts, and its opponent is paid."""
@@ -141,7 +141,7 @@ class DeletionTests(AdminTestCase):
     def test_kept_seat(self):
         """The seat that is kept for a deleted account is given up."""
         self.world.match(self.ann, self.bob)
-        self.lobby.switchboard.close(logged_in(self.lobby)["bob"].connection, CloseReason.IDLE)
+        self.server.manager.close(logged_in(self.server)["bob"].connection, CloseReason.IDLE)
         self.delete("bob")
         self.assert_paid(self.ann)
 
@@ -159,7 +159,7 @@ class DeletionTests(AdminTestCase):
         """A match of a deleted account against a computer leaves nothing behind."""
         self.ann.do(Code.QUICK_MATCH, "computer")
         self.delete("ann")
-        self.assertEqual((len(self.lobby.matches), len(self.lobby.rooms)), (0, 0))
+        self.assertEqual((len(self.server.matches), len(self.server.rooms)), (0, 0))
         self.assertEqual(self.count("matches"), 0)
 
     def test_history(self):
@@ -183,9 +183,7 @@ class DeletionTests(AdminTestCase):
         self.assertEqual(
             self.bob.take().lines[-3:], ["92 ann|none||0|", "72 Owls|ann|left", "72 Owls|bob|leads"]
         )
-        self.assertEqual(
-            (self.count("reports"), logged_in(self.lobby)["bob"].ties.friends), (0, set())
-        )
+        self.assertEqual((self.count("reports"), logged_in(self.server)["bob"].friends), (0, set()))
         self.delete("bob")
         self.assertEqual(self.count("guilds"), 0)
 
@@ -195,8 +193,8 @@ class DrainTests(AdminTestCase):
         """With no match under way a drain is over at once, and empties the queue."""
         self.ann.do(Code.QUICK_MATCH, "join")
         self.boss.do(Code.ADMINISTER, "drain")
-        self.successResultOf(self.lobby.drained)
-        self.assertEqual((len(self.lobby.quick_match), self.ann.take().codes), (0, [Code.NOTICE]))
+        self.successResultOf(self.server.matches.drained)
+        self.assertEqual((len(self.server.quick_match), self.ann.take().codes), (0, [Code.NOTICE]))
         self.assertEqual(self.bob.request(Code.QUICK_MATCH, "join").code, Status.BUSY)
 
     def test_store_down(self):
@@ -207,16 +205,16 @@ class DrainTests(AdminTestCase):
         for client in self.bob, self.ann:
             client.do(Code.LEAVE_ROOM)
         self.world.advance(10)
-        self.assertEqual((len(self.lobby.rooms), self.lobby.drained.called), (0, False))
+        self.assertEqual((len(self.server.rooms), self.server.matches.drained.called), (0, False))
         self.world.store.error = None
         self.world.advance(3)
-        self.assertEqual((self.count("matches"), self.lobby.drained.called), (1, True))
+        self.assertEqual((self.count("matches"), self.server.matches.drained.called), (1, True))
 
 
 class PurgeTests(AdminTestCase):
     def purge_on_day(self, day):
         self.world.wall_offset = day * DAY
-        return Deferred.fromCoroutine(purge(self.lobby))
+        return Deferred.fromCoroutine(purge(self.server.backend, self.server.administration, 30))
 
     def test_guests(self):
         """A guest is deleted only once no ticket can bring it back; a full account never is."""

@@ -48,9 +48,7 @@ class RecordTests(AdminTestCase):
         self.boss.do(Code.ADMINISTER, "add-user", "mod", PASSWORD)
         self.boss.do(Code.ROLE, "mod", "moderator")
         code, _ = self.world.player("mod").do(Code.INVITATION_CODE).fields
-        settings = self.lobby.settings
-        community = settings.community.model_copy(update={"registration": "invitation"})
-        self.lobby.settings = settings.model_copy(update={"community": community})
+        self.world.change_settings("community", registration="invitation")
         self.world.connect().do(Code.REGISTER, "cat", PASSWORD, code)
         self.assertEqual(self.entries("cat"), ["admit cat"])
         self.assertEqual(

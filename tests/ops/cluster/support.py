@@ -69,13 +69,13 @@ class ClusterTestCase(TestCase):
 
     def start_world(self, name, *overrides):
         daemon = start_daemon(self, *self.shared, f"daemon.name={name}", *overrides)
-        daemon.port, daemon.lobby = daemon.linbound.listeners.port, daemon.linbound.lobby
+        daemon.port, daemon.lobby = daemon.linbound.listeners.port, daemon.linbound.server
         return daemon
 
     async def start_worlds(self, *overrides):
         self.worlds = [self.start_world(name, *overrides) for name in NAMES]
         self.ash, self.birch, self.cedar = self.worlds
-        await until(lambda: all(len(w.lobby.community.courier.worlds()) == 3 for w in self.worlds))
+        await until(lambda: all(len(w.server.worlds.rows()) == 3 for w in self.worlds))
 
     def connect(self, world, guest=None):
         return connect_client(self, world.port, guest, carrier="plain")

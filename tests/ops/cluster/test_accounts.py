@@ -36,7 +36,7 @@ class AccountTests(ClusterTestCase):
             await bob.say("still there?", "ann")
             [survivor] = [each for each in everyone if each.ended is None]
             await survivor.ping()
-            self.assertEqual(sum("ann" in logged_in(world.lobby) for world in self.worlds), 1)
+            self.assertEqual(sum("ann" in logged_in(world.server) for world in self.worlds), 1)
 
     async def test_simultaneous_purchases(self):
         """With gold for one item, logins that each buy another at once get one between them."""
@@ -46,7 +46,7 @@ class AccountTests(ClusterTestCase):
         gold = offers[0].day + offers[1].day - 1
         # Without this, all but one login would be closed before they could buy.
         for world in self.worlds:
-            self.patch(world.lobby, "evict", lambda player: None)
+            self.patch(world.server, "evict", lambda player: None)
         clients = [ann, await self.again(ann, self.birch), await self.again(ann, self.cedar)]
         with psycopg.connect(self.database, autocommit=True) as database:
             for _ in range(5):
@@ -100,12 +100,12 @@ class AccountTests(ClusterTestCase):
         await self.start_worlds()
         ann = await self.connect(self.ash, "ann")
         await ann.log_out()
-        credentials = self.birch.lobby.credentials
+        credentials = self.birch.server.credentials
         enter = credentials.enter_by_ticket
 
         async def enter_then_ban(*arguments):
             entry = await enter(*arguments)
-            community = self.ash.lobby.community
+            community = self.ash.server.community
             await community.moderation.impose(HOST, Measure.BAN, "ann", None, "cheating")
             await community.courier.find("nobody")  # Answered after the ban has been sent.
             return entry

@@ -4,8 +4,8 @@ from redis import Redis
 from twisted.internet.defer import Deferred
 from twisted.internet.threads import deferToThread
 
-from linbound.lobby.moderation import parse_block
 from linbound.ops.admin.control import ask
+from linbound.server.moderation.moderation import parse_block
 from linbound.store.authority import HOST
 from linbound.wire.codes import Code, Scope, Status
 from linbound.wire.community_events import (
@@ -57,7 +57,7 @@ class CommunityTests(ClusterTestCase):
         self.assertEqual(lines[cat], ["last"])
 
         number = await bob.report("ann", "rude")
-        _, quoted = await self.ash.lobby.community.moderation.read_report(HOST, number)
+        _, quoted = await self.ash.server.moderation.read_report(HOST, number)
         self.assertEqual([line.text for line in quoted], ["psst é", "hoot", "to all"])
 
     async def test_room_is_local(self):
@@ -94,7 +94,7 @@ class CommunityTests(ClusterTestCase):
         self.addCleanup(bob.drop)
         await bob.join_room(invitation.room)
         await heard(ann, Location("robert", "room", room.number, ""))
-        await until(lambda: not logged_in(self.birch.lobby) and not len(self.birch.lobby.rooms))
+        await until(lambda: not logged_in(self.birch.server) and not len(self.birch.server.rooms))
 
         later = await self.again(bob, self.cedar)
         await heard(ann, Location("robert", "lobby", 0, "Cedar"))
@@ -182,7 +182,7 @@ class CommunityTests(ClusterTestCase):
         await ann.delete_account("dan")
         self.assertEqual(await closed(dan), "kicked")
         await heard(cat, Contact("dan", "none", "", 0))
-        moderation = self.birch.lobby.community.moderation
+        moderation = self.birch.server.moderation
         await moderation.impose(HOST, Measure.BAN, parse_block("127.0.0.1"), None, "everyone")
         self.assertEqual(await closed(cat), "kicked")
 

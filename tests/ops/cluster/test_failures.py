@@ -105,7 +105,7 @@ class RestartTests(ClusterTestCase):
         await ann.until(lambda: ann.match.results)
         room = await bob.create_room("den")
         await eve.log_out()
-        moderation = self.ash.lobby.community.moderation
+        moderation = self.ash.server.moderation
         await moderation.impose(HOST, Measure.BAN, "fay", None, "cheating")
         await moderation.impose(HOST, Measure.MUTE, "bob", None, "loud")
         await moderation.disconnect(HOST, "gus", "go away")
@@ -172,13 +172,13 @@ class RestartTests(ClusterTestCase):
         valkey().process.send_signal(signal.SIGSTOP)
         try:
             for _ in range(7):
-                self.cedar.lobby.community.courier.tell_everyone(Notice("", "", 0).encode())
+                self.cedar.server.router.tell_everyone(Notice("", "", 0).encode())
             self.assertEqual(self.cedar.cluster.bus.trouble, "It does not keep up")
             second = await self.connect(self.birch)
             with self.assertRaises(Disconnected):
                 await second.log_in_by_ticket("ann", ann.ticket)
             second.drop()
-            self.assertNotIn("ann", logged_in(self.birch.lobby))
+            self.assertNotIn("ann", logged_in(self.birch.server))
             await ann.ping()
         finally:
             valkey().process.send_signal(signal.SIGCONT)
@@ -211,7 +211,9 @@ class RestartTests(ClusterTestCase):
             await heard(owners[1], Chat("bob", "ann", "still here"))
             games = together(*(play_match(c, Random(1), error=0) for c in (owners[0], rivals[0])))
             await together(*(each.leave_room() for each in rivals[1:]))
-            await until(lambda: all(w.lobby.recorder._complained for w in self.worlds), 60)
+            await until(
+                lambda: all(w.server.matches._recorder._complained for w in self.worlds), 60
+            )
         finally:
             await deferToThread(postgres().start)
         await games

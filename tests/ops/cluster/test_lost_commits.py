@@ -1,6 +1,6 @@
 """What is online agrees with PostgreSQL after the answer to a commit has been lost."""
 
-from linbound.lobby import rereading
+from linbound.server.moderation import rereading
 from linbound.store import postgresql
 from linbound.store.authority import HOST
 from linbound.store.errors import Unconfirmed
@@ -19,7 +19,7 @@ class LostCommitTests(ClusterTestCase):
 
     def start_behind_relay(self, *overrides):
         self.world = self.start_world("Ash", f"daemon.database={self.relay.url}", *overrides)
-        self.moderation = self.world.lobby.community.moderation
+        self.moderation = self.world.server.moderation
 
     async def unconfirmed(self, coroutine):
         """The server commits, and is out of reach until the daemon has given up asking."""
@@ -59,7 +59,7 @@ class LostCommitTests(ClusterTestCase):
         """A ban that was in doubt reaches one who is on another world."""
         self.start_behind_relay()
         birch = self.start_world("Birch")
-        await until(lambda: len(self.world.lobby.community.courier.worlds()) == 2)
+        await until(lambda: len(self.world.server.worlds.rows()) == 2)
         bob = await self.connect(birch, "bob")
         await self.unconfirmed(self.moderation.impose(HOST, Measure.BAN, "bob", None, "rude"))
         self.assertEqual(await closed(bob), "kicked")

@@ -78,7 +78,7 @@ class ScrapeTests(MetricsCase):
         room = await ann.create_room("arena")
         ann.drop()
         await bob.join_room(room.number)
-        await until(lambda: self.daemon.linbound.lobby.switchboard.vitals.retransmissions)
+        await until(lambda: self.daemon.linbound.server.manager.vitals.retransmissions)
         self.assertGreater((await scrape(self.port))["retransmissions_total"], 0)
 
     async def test_drops_and_other_games(self):
@@ -98,7 +98,7 @@ class ScrapeTests(MetricsCase):
     async def test_manual(self):
         """The manual lists exactly the metrics that are served."""
         self.start("winter.enabled=yes")
-        self.daemon.linbound.lobby.switchboard.vitals.round_trips.append(0.02)
+        self.daemon.linbound.server.manager.vitals.round_trips.append(0.02)
         _, text = await fetch(self.port, "/metrics")
         served = {family.name for family in text_string_to_metric_families(text)}
         rows = "".join(re.findall(r"^\| `linbound_[^|]+", MANUAL.read_text(), re.MULTILINE))
@@ -141,9 +141,10 @@ class HealthTests(MetricsCase):
         """A daemon that waits for its last match is no place to send players."""
         self.start()
         await start_match(*[await connect_client(self, self.game_port, n) for n in ("ann", "bob")])
-        lobby = self.daemon.linbound.lobby
-        self.patch(lobby, "drained", Deferred())  # The daemon's own would stop trial's reactor.
-        lobby.drain()
+        server = self.daemon.linbound.server
+        # Firing the real one would stop the reactor.
+        self.patch(server.matches, "drained", Deferred())
+        server.administration.on_drain()
         self.assertEqual(
             await fetch(self.port, "/health"),
             (HTTPStatus.SERVICE_UNAVAILABLE, "the daemon is stopping\n"),

@@ -1,0 +1,174 @@
+"""A battle as the server hosts it: turns in time, prompts, secrets and computer players."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import chain
+from random import Random
+from typing import Any
+
+from linbound.battle.computer import plan_turn
+from linbound.battle.match import Battle
+from linbound.battle.settings import ArtillerySettings
+from linbound.game import (
+    Aside,
+    Begin,
+    Decision,
+    Departure,
+    Encoded,
+    Entrant,
+    Input,
+    Output,
+    Plan,
+    Play,
+    Timer,
+)
+from linbound.wire.codes import Refusal, Status
+from linbound.wire.event import Event
+from linbound.wire.match_events import Crater, MatchStarted, MobileState, YourTurn
+from linbound.wire.request import Request
+from linbound.wire.requests.artillery import ChooseDrop, Shoot, Skip, SwitchMobile, UseItem, Walk
+
+_HESITATION_SECONDS = 0.8, 1.8
+_MOST_OF_A_TURN = 0.1  # For one hesitation, so that no pace makes a computer run out of time.
+
+
+def perform(battle: Battle, login: str, move: object, now: float) -> list[Event]:
+    """Carry out a player's request, or raise Refusal."""
+    match move:
+        case Walk(x):
+            return battle.walk(login, x)
+        case UseItem(item, mate):
+            return battle.use_item(login, item, mate)
+        case SwitchMobile():
+            return battle.switch_mobile(login)
+        case ChooseDrop(x):
+            return battle.choose_drop(login, x)
+        case Shoot(power, angle, weapon):
+            return battle.shoot(login, power, angle, int(weapon), now)
+    return battle.skip(login, now)
+
+
+class ArtilleryMatch:
+    """Implements `Match`. The deadline is the end of the open turn, or of the pause after it."""
+
+    def __init__(
+        self,
+        battle: Battle,
+        started: MatchStarted,
+        entrants: Sequence[Entrant],
+        settings: ArtillerySettings,
+        seed: int,
+    ) -> None:
+        self.battle = battle
+        self.result = battle.result
+        self._started = started
+        self._teams = {each.login: each.team for each in entrants}
+        self._strengths = {each.login: each.strength for each in entrants if each.strength}
+        self._people = self._teams.keys() - self._strengths.keys()  # Those still in the room.
+        self._settings = settings
+        self._seed = seed
+        self._deadline: float | None = None
+        self._plan: Plan | None = None
+        self._turn_open = False
+        self._encode_crater = cache(_encode_crater)  # Newcomers may share thousands.
+
+    def deadline(self) -> float | None:
+        return self._deadline
+
+    def plan(self) -> Plan | None:
+        return self._plan
+
+    def apply(self, input: Input, now: float) -> list[Output]:
+        battle, was_open = self.battle, self._turn_open
+        match input:
+            case Begin():
+                events = [self._started, *battle.start(), *self._begin_turn(now)]
+            case Timer() if battle.current in self._strengths:  # A computer never deserts.
+                events = battle.skip(battle.current, now)
+            case Timer():
+                events = battle.time_out(now) if was_open else self._begin_turn(now)
+            case Departure(login):
+                self._people.discard(login)
+                events = battle.desert(login) + self._end_if_unattended(self._teams[login])
+            case Play():
+                events = self._play(input, now)
+        outputs = list(map(self._hide_items, events))
+        if self._turn_open and battle.current is None:
+            self._turn_open, self._plan = False, None
+            self._deadline = now + battle.pause_seconds * self._settings.pace
+        elif self._turn_open and not was_open:
+            outputs += self._prompt()
+        return outputs
+
+    def snapshot(self, now: float) -> list[Output]:
+        state = [
+            self._encode_crater(each.x, each.y, each.radius, each.time_ms)
+            if isinstance(each, Crater)
+            else self._hide_items(each)
+            for each in self.battle.snapshot(now)
+        ]
+        return [self._started, *state, *self._prompt()]
+
+    def _play(self, play: Play, now: float) -> list[Event]:
+        login, move, prompted = play
+        if isinstance(move, Shoot | Skip) and self.battle.current == login and not prompted:
+            raise Refusal(Status.INVALID, "The response ID must be the ID of this turn's 116.")
+        try:
+            return perform(self.battle, login, move, now)
+        except Refusal:
+            if login not in self._strengths:
+                raise
+            return self.battle.skip(login, now)  # Someone may have left since it was planned.
+
+    def _begin_turn(self, now: float) -> list[Event]:
+        events = self._end_if_unattended()
+        if not self.battle.over:
+            events += self.battle.begin_turn(now)
+            self._turn_open, self._deadline = True, now + self._settings.turn_seconds
+            if (login := self.battle.current) in self._strengths:
+                self._plan = self._think(login)
+        return events
+
+    def _think(self, login: str) -> Plan:
+        random, settings = Random(self._seed + self.battle.turn_number), self._settings
+        moves: Iterable[Request[Any] | None] = plan_turn(
+            self.battle, login, self._strengths[login], random
+        )
+        for move in chain(moves, [Skip()]):
+            if move is None:
+                yield None
+            else:
+                pause = random.uniform(*_HESITATION_SECONDS) * settings.pace
+                yield Decision(
+                    Play(login, move), min(pause, settings.turn_seconds * _MOST_OF_A_TURN)
+                )
+
+    def _end_if_unattended(self, leavers_team: str = "") -> list[Event]:
+        """Computers do not play on for nobody. People's teams give up first, so none gains."""
+        players, teams = self.battle.players, self._teams
+        if not self._strengths or any(not players[login].deserted for login in self._people):
+            return []
+        peopled = {team for login, team in teams.items() if login not in self._strengths}
+        events = []
+        for team in sorted(
+            set(teams.values()), key=lambda t: (t != leavers_team, t not in peopled, t)
+        ):
+            if not self.battle.over:
+                events += self.battle.give_up(team)
+        return events
+
+    def _prompt(self) -> list[Output]:
+        login = self.battle.current
+        return [] if login is None else [Aside(YourTurn(), [login], prompt=True)]
+
+    def _hide_items(self, event: Event) -> Output:
+        """Only a team learns what it carries."""
+        if not (isinstance(event, MobileState) and event.items):
+            return event
+        team = [login for login, each in self._teams.items() if each == self._teams[event.login]]
+        return Aside(event, team, replace(event, items=()))
+
+
+def _encode_crater(x: int, y: int, radius: int, time_ms: int) -> Encoded:
+    return Encoded(Crater(x, y, radius, time_ms).encode())

@@ -1,0 +1,167 @@
+"""An artillery room's options, and the mobiles and items that its members choose."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import astuple
+from random import Random
+from typing import Any, NamedTuple
+
+from linbound.battle.arsenal import allowed_items, check_loadout, check_mobile
+from linbound.battle.balance import Balance
+from linbound.battle.bonuses import Bonuses
+from linbound.battle.computer import choose_loadout
+from linbound.battle.hosted import ArtilleryMatch
+from linbound.battle.maps import GameMap
+from linbound.battle.match import Battle
+from linbound.battle.settings import ArtillerySettings
+from linbound.battle.spawns import MAX_PLAYERS
+from linbound.battle.terms import DEFAULT_MOBILE, RANDOM_MOBILE, Combatant, MatchRules
+from linbound.game import Aside, Entrant, Match, Output, Setup
+from linbound.wire.codes import USUAL_STRENGTH, Refusal, Status
+from linbound.wire.event import Event
+from linbound.wire.lobby_events import AllowedItems, Loadout, RoomSettings, Seat
+from linbound.wire.match_events import MatchStarted
+from linbound.wire.request import Request
+from linbound.wire.requests.artillery import AllowItems, ChangeLoadout, ChooseMobile, ConfigureRoom
+
+
+class Kit(NamedTuple):
+    """The second mobile is used only in `duo`."""
+
+    mobiles: tuple[str, str]
+    items: tuple[str, ...] = ()
+
+
+class ArtillerySetup(Setup):
+    """`allowed` is None while every item is."""
+
+    def __init__(
+        self,
+        options: RoomSettings,
+        maps: Mapping[str, GameMap],
+        balance: Balance,
+        settings: ArtillerySettings,
+    ) -> None:
+        self.allowed: tuple[str, ...] | None = None
+        self._maps = maps
+        self._balance = balance
+        self._settings = settings
+        self._choose(options)
+
+    def describe(self) -> list[Event]:
+        return (
+            [self.options] if self.allowed is None else [self.options, AllowedItems(self.allowed)]
+        )
+
+    def new_kit(self, entrant: Entrant, choice: str, random: Random) -> Kit:
+        mobile = choice or (RANDOM_MOBILE if entrant.strength else DEFAULT_MOBILE)
+        if entrant.ready and not entrant.strength:  # A computer packs as each match starts.
+            return Kit(
+                (mobile, mobile), choose_loadout(USUAL_STRENGTH, self._balance, None, random)
+            )
+        return Kit((mobile, mobile))
+
+    def describe_seat(self, entrant: Entrant) -> Seat:
+        first, second = entrant.kit.mobiles
+        return Seat(entrant.login, entrant.team, entrant.ready, first, second, entrant.strength)
+
+    def describe_kit(self, entrant: Entrant) -> list[Event]:
+        return [Loadout(entrant.login, entrant.kit.items)] if entrant.kit.items else []
+
+    def change(
+        self, request: Request[Any], entrant: Entrant, members: Sequence[Entrant]
+    ) -> list[Output]:
+        match request:
+            case ConfigureRoom():
+                self._configure(RoomSettings(*astuple(request)), len(members))
+                return [self.options]
+            case AllowItems(items):
+                return self._allow(items, members)
+            case ChooseMobile(mobile, second):
+                mobiles = mobile, second or entrant.kit.mobiles[1]
+                for each in mobiles:
+                    check_mobile(each, self._balance)
+                entrant.kit = entrant.kit._replace(mobiles=mobiles)
+                return [self.describe_seat(entrant)]
+        assert isinstance(request, ChangeLoadout)
+        items = _changed(entrant.kit.items, request.changes)
+        check_loadout(items, self._balance, self.allowed)
+        return [_carry(entrant, items, members)]
+
+    def check_teams(self, sizes: Collection[int]) -> None:
+        if len(set(sizes)) > 1:
+            raise Refusal(Status.INVALID, "Every team needs the same number of players.")
+
+    def start(self, match_id: str, entrants: Sequence[Entrant], random: Random) -> Match:
+        options, settings = self.options, self._settings
+        mask = self._maps[options.map].sides[options.side]
+        rules = MatchRules(
+            settings.turn_seconds,
+            options.sudden_death_turn,
+            options.sudden_death,
+            options.type,
+            self.allowed,
+            against_computer=any(each.strength for each in entrants),
+        )
+        combatants = [self._combatant(each, random) for each in entrants]
+        battle = Battle(mask, combatants, rules, self._balance, Random(random.getrandbits(64)))
+        seed = random.getrandbits(64) if rules.against_computer else 0
+        return ArtilleryMatch(battle, MatchStarted(match_id, mask.hash), entrants, settings, seed)
+
+    def _choose(self, options: RoomSettings) -> None:
+        self.options, self.mode, self.map = options, options.type, options.map
+        self.teams, self.team_size = options.teams, options.team_size
+
+    def _configure(self, options: RoomSettings, members: int) -> None:
+        if options.map not in self._maps:
+            raise Refusal(Status.INVALID, "This server has no such map.")
+        if options.side not in self._maps[options.map].sides:
+            raise Refusal(Status.INVALID, f"That map has no side {options.side}.")
+        if options.teams * options.team_size > MAX_PLAYERS:
+            raise Refusal(Status.INVALID, f"A room has at most {MAX_PLAYERS} seats.")
+        if options.teams * options.team_size < members:
+            raise Refusal(Status.INVALID, "The room has more members than that would seat.")
+        self._choose(options)
+
+    def _allow(self, items: Sequence[str], members: Sequence[Entrant]) -> list[Output]:
+        """Take every other item out of the loadouts. Whoever loses one must get ready again."""
+        for item in items:
+            check_loadout([item], self._balance)
+        self.allowed = tuple(allowed_items(self._balance, items))
+        news: list[Output] = [AllowedItems(self.allowed)]
+        for member in members:
+            kept = tuple(item for item in member.kit.items if item in self.allowed)
+            if kept != member.kit.items:
+                news.append(_carry(member, kept, members))
+                if member.ready:
+                    member.ready = False
+                    news.append(self.describe_seat(member))
+        return news
+
+    def _combatant(self, entrant: Entrant, random: Random) -> Combatant:
+        mobiles, items = entrant.kit
+        if entrant.strength:
+            items = choose_loadout(entrant.strength, self._balance, self.allowed, random)
+        known = self._balance.bonus_caps.model_dump()  # Other games' items have other effects.
+        bonuses = Bonuses(**{name: entrant.effects.get(name, 0) for name in known})
+        return Combatant(entrant.login, entrant.team, mobiles, items, bonuses)
+
+
+def _carry(entrant: Entrant, items: tuple[str, ...], members: Sequence[Entrant]) -> Aside:
+    entrant.kit = entrant.kit._replace(items=items)
+    team = [each.login for each in members if each.team == entrant.team]
+    return Aside(Loadout(entrant.login, items), team)
+
+
+def _changed(carried: Sequence[str], changes: Sequence[str]) -> tuple[str, ...]:
+    items = list(carried)
+    for change in changes:
+        sign, item = change[0], change[1:]
+        if sign == "+":
+            items.append(item)
+        elif sign != "-":
+            raise Refusal(Status.INVALID, "Each change must be +item or -item.")
+        elif item in items:
+            items.remove(item)
+        else:
+            raise Refusal(Status.INVALID, "You cannot put down an item that you do not carry.")
+    return tuple(items)

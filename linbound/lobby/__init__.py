@@ -1,1 +1,0 @@
-"""The LinBound service: connections, accounts, chat, rooms and matches."""

@@ -1,0 +1,216 @@
+"""The one place that builds the server's parts and connects them."""
+
+from collections.abc import Mapping
+from functools import partial
+from random import Random
+from typing import Any, Protocol
+
+from twisted.internet.interfaces import IReactorTime
+
+from linbound.config import LimitsSettings, Settings
+from linbound.game import RoomGame
+from linbound.net.drops import Drops
+from linbound.server.accounts.bare import BareDialect
+from linbound.server.accounts.credentials import Credentials
+from linbound.server.accounts.gate import LoginGate
+from linbound.server.accounts.last_seen import LastSeen
+from linbound.server.accounts.requests import AccountRequests
+from linbound.server.accounts.worlds import Worlds
+from linbound.server.backend import Backend
+from linbound.server.matches.matches import DRAINING, Matches
+from linbound.server.matches.quick_match import QuickMatch
+from linbound.server.matches.recorder import Recorder
+from linbound.server.matches.records import RecordRequests
+from linbound.server.matches.requests import MatchRequests
+from linbound.server.moderation.administration import Administration
+from linbound.server.moderation.enforcement import Enforcement
+from linbound.server.moderation.moderation import Moderation
+from linbound.server.moderation.requests import ModerationRequests
+from linbound.server.moderation.rereading import Rereader
+from linbound.server.overview import Census
+from linbound.server.rooms.requests import RoomRequests
+from linbound.server.rooms.room_list import RoomList
+from linbound.server.rooms.rooms import Rooms
+from linbound.server.sessions.dispatch import Dispatcher
+from linbound.server.sessions.logins import Logins, Player
+from linbound.server.sessions.manager import ConnectionManager
+from linbound.server.shop.catalogue import Catalogue
+from linbound.server.shop.outfits import Outfits
+from linbound.server.shop.requests import ShopRequests
+from linbound.server.social.changes import Sanctioned
+from linbound.server.social.channels import Channels
+from linbound.server.social.chat import ChatRequests
+from linbound.server.social.chat_memory import ChatMemory
+from linbound.server.social.community import Community
+from linbound.server.social.friends import FriendRequests
+from linbound.server.social.guilds import GuildRequests
+from linbound.server.social.router import PlayerRouter
+from linbound.server.social.ties import TieIndex
+from linbound.wire.community_events import Notice
+
+
+class Cluster(Protocol):
+    """Makes subclasses that reach other worlds too, from the arguments of the plain classes."""
+
+    def make_worlds(self, *parts: Any) -> Worlds: ...
+
+    def make_router(self, *parts: Any) -> PlayerRouter: ...
+
+
+class Server:
+    """One LinBound world. No part is given this object: each gets the few that it uses."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        clock: IReactorTime,
+        backend: Backend,
+        games: Mapping[str, RoomGame],
+        catalogue: Catalogue,
+        drops: Drops,
+        random: Random,
+        cluster: Cluster | None = None,
+    ) -> None:
+        limits, battle, now = settings.limits, settings.battle, backend.wall_time
+        self.backend = backend
+        self.outfits = outfits = Outfits(catalogue, now)
+
+        self.logins = logins = Logins(settings.daemon.name, settings.linbound)
+        dispatcher = Dispatcher(clock, logins, backend.require_running)
+        idle_timeout = settings.linbound.idle_timeout
+        self.manager = manager = ConnectionManager(
+            clock, drops, limits, idle_timeout, logins, dispatcher
+        )
+        self.rooms = rooms = Rooms(manager.outgoing, games, random)
+        self.room_list = RoomList(clock, rooms, manager.outgoing)
+
+        self.worlds = worlds = (cluster.make_worlds if cluster else Worlds)(logins, manager.end)
+        self.credentials = Credentials(clock, backend, limits)
+        self.last_seen = LastSeen(clock, backend)
+        gate = LoginGate(settings.linbound, logins, worlds, rooms.seat_of)
+        self.accounts = AccountRequests(
+            settings.community,
+            backend,
+            manager,
+            logins,
+            self.credentials,
+            gate,
+            worlds,
+            outfits.worn,
+        )
+        log_in, explain = self.accounts.log_in_bare, dispatcher.explain
+        self.bare = BareDialect(
+            clock, drops, settings, logins, manager.occupancy, log_in, explain, worlds
+        )
+
+        self.channels = channels = Channels(clock, manager.outgoing)
+        self.ties = ties = TieIndex(manager.outgoing)
+        self.chat = chat = ChatMemory(settings.community.remembered_lines)
+        make_router = cluster.make_router if cluster else PlayerRouter
+        self.router = router = make_router(clock, logins, channels, ties, chat)
+        self.community = community = Community(clock, backend, logins, worlds, router, ties)
+
+        self.enforcement = Enforcement(logins, manager.end, now)
+        self.rereader = Rereader(clock, backend, logins, worlds, community, self.enforcement)
+        self.moderation = Moderation(backend, router, self.last_seen)
+        self.administration = Administration(backend, router, self.last_seen)
+
+        recorder = Recorder(clock, backend, battle, worlds.keep_current)
+        starts, offer_seconds = limits.matches_per_minute, battle.computer_offer_seconds
+        self.matches = matches = Matches(
+            clock, backend, rooms, recorder, outfits.effects, starts, random
+        )
+        probe = manager.reachability.probe
+        self.quick_match = QuickMatch(clock, rooms, matches, probe, offer_seconds, random)
+        self.census = Census(manager, logins, rooms, matches, self.quick_match)
+
+        cooldown, staff = (
+            settings.community.server_chat_cooldown,
+            (self.moderation, self.administration),
+        )
+        caps = {name: cap for game in games.values() for name, cap in game.effect_caps.items()}
+        match_requests = MatchRequests(backend, games, rooms, matches)
+        match_requests.add_games_to(dispatcher)
+        dispatcher.add_handlers_of(
+            manager,
+            self.accounts,
+            ChatRequests(
+                clock, now, cooldown, community, router, channels, ties, chat, rooms.audience_of
+            ),
+            FriendRequests(backend, community, router),
+            GuildRequests(backend, community.approaches, router),
+            ModerationRequests(clock, backend, settings.community, logins, router, chat, *staff),
+            RoomRequests(
+                clock, now, battle.max_spectators, rooms, self.room_list, community, router, random
+            ),
+            match_requests,
+            self.quick_match,
+            RecordRequests(backend),
+            ShopRequests(backend, outfits, caps, worlds.keep_current),
+            self.census,
+        )
+        self._connect()
+
+    def apply_limits(self, limits: LimitsSettings) -> None:
+        """Take on new limits while running."""
+        self.manager.apply_limits(limits)
+        self.credentials.apply_limits(limits)
+        self.matches.starts.set_count(limits.matches_per_minute)
+
+    def wind_down(self) -> None:
+        """Refuse new work, and call off unfinished matches at no cost to anyone."""
+        self.backend.stopping = True
+        self.quick_match.stop()
+        self.matches.stop()
+        self.rereader.stop()
+
+    def stop(self) -> None:
+        """Close every connection, once the store has finished."""
+        self.channels.stop()
+        self.bare.stop()
+        self.manager.stop()
+        self.last_seen.stop()
+
+    def _connect(self) -> None:
+        """Listeners are called in order, which is the order of what a client is sent."""
+        logins, rooms, community, queue = self.logins, self.rooms, self.community, self.quick_match
+        channels, ties, enforcement, seen = (
+            self.channels,
+            self.ties,
+            self.enforcement,
+            self.last_seen.note,
+        )
+        self.manager.on_bare.connect(self.bare.datagram_received)
+        self.bare.on_seen.connect(seen)
+        logins.on_login.connect(
+            seen, channels.join, ties.add, rooms.return_to_seat, enforcement.greet, community.moved
+        )
+        logins.on_logout.connect(
+            seen,
+            channels.leave,
+            ties.remove,
+            self._stop_browsing,
+            community.logged_out,
+            rooms.logged_out,
+        )
+        logins.on_reach_changed.connect(community.moved, rooms.note_reach, queue.reach_changed)
+        self.accounts.on_renaming.connect(queue.leave)
+        self.accounts.on_renamed.connect(community.renamed)
+        kick = Sanctioned.kick("this account has a new password.")
+        self.accounts.on_secrets_changed.connect(lambda each: self.router.change([each], kick))
+        self.worlds.on_outdated.connect(self.rereader.reread)
+        self.worlds.on_evicted.connect(rooms.cut_off)
+        self.router.on_change.connect(community.apply, enforcement.apply)
+        enforcement.on_silenced.connect(rooms.withdraw_names)
+        self.administration.on_deleted.connect(rooms.forget)
+        notice = partial(channels.send_to_all, Notice("announcement", DRAINING, 0).encode(), ())
+        self.administration.on_drain.connect(queue.stop, notice, self.matches.drain)
+        rooms.on_moved.connect(self._stop_browsing, community.moved, self._review)
+
+    def _stop_browsing(self, player: Player, *_: object) -> None:
+        self.quick_match.leave(player)
+        self.room_list.forget(player.connection)
+
+    def _review(self, player: Player) -> None:
+        if not player.connection.closed:
+            self.manager.reachability.review(player.connection)

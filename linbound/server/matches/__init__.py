@@ -1,0 +1,1 @@
+"""Hosting the matches of any game, and recording their results."""

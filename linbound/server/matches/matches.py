@@ -1,0 +1,108 @@
+"""Starts matches, and counts each until its result is on disk, even if its room has gone."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from random import Random
+
+from twisted.internet.defer import Deferred
+from twisted.internet.interfaces import IReactorTime
+
+from linbound.game import Entrant, Result
+from linbound.server.backend import Backend
+from linbound.server.matches.computers import computer_scheduler
+from linbound.server.matches.hosting import HostedMatch
+from linbound.server.matches.recorder import Recorder
+from linbound.server.quota import Quota
+from linbound.server.rooms.room import Member, Room
+from linbound.server.rooms.rooms import Rooms
+from linbound.server.sessions.connection import Connection
+from linbound.server.sessions.logins import Player
+from linbound.store.accounts import Account
+from linbound.wire.codes import Refusal, Status
+from linbound.wire.match_events import Results
+
+DRAINING = "The server will shut down when the matches under way have ended; no more can start."
+
+
+class Matches:
+    """`effects_of` gives the effects of what an account wears."""
+
+    def __init__(
+        self,
+        clock: IReactorTime,
+        backend: Backend,
+        rooms: Rooms,
+        recorder: Recorder,
+        effects_of: Callable[[Account], Mapping[str, int]],
+        starts_per_minute: int,
+        random: Random,
+    ) -> None:
+        self.draining = False
+        self.drained: Deferred[None] = Deferred()
+        self.starts = Quota(clock, starts_per_minute, 60, "You are starting matches too fast.")
+        self._clock = clock
+        self._backend = backend
+        self._rooms = rooms
+        self._recorder = recorder
+        self._effects_of = effects_of
+        self._random = random
+        self._scheduler = computer_scheduler(clock)
+        self._by_room: dict[Room, HostedMatch] = {}
+
+    def __len__(self) -> int:
+        return len(self._by_room)
+
+    def in_room(self, room: Room) -> HostedMatch | None:
+        return self._by_room.get(room)
+
+    def spend_start(self, player: Player) -> None:
+        """Refuse one who starts matches without playing them, since each takes up disk."""
+        self._backend.require_running()
+        if self.draining:
+            raise Refusal(Status.BUSY, DRAINING)
+        self.starts.spend(player.account.id)
+
+    def start(self, room: Room, cause: Connection | None = None) -> None:
+        match_id = self._random.randbytes(12).hex()
+        match = room.setup.start(match_id, list(map(self._entrant, room.members)), self._random)
+        hosted = HostedMatch(self._clock, self._scheduler, room, match_id, match, self._ended)
+        self._by_room[room] = hosted
+        room.set_match(hosted)
+        hosted.start(cause)
+
+    def drain(self) -> None:
+        """Start no more matches, and fire `drained` once the last result is on disk."""
+        self.draining = True
+        self._check_drained()
+
+    def stop(self) -> None:
+        """Call off unfinished matches at no cost to anyone."""
+        for hosted in self._by_room.values():
+            hosted.call_off()
+        self._recorder.last_call()
+
+    def _entrant(self, member: Member) -> Entrant:
+        effects = self._effects_of(member.player.account) if member.player else {}
+        return Entrant(member.login, member.team, True, member.strength, member.kit, effects)
+
+    def _ended(self, hosted: HostedMatch, result: Result | None) -> None:
+        if result is None:
+            self._reopen(hosted.room, Results(()))
+        else:
+            self._recorder.record(hosted, result, partial(self._reopen, hosted.room))
+
+    def _reopen(self, room: Room, results: Results) -> None:
+        del self._by_room[room]
+        self._check_drained()
+        room.audience.send(results.encode())
+        room.set_match(None)
+        for member in room.people:
+            if member.player is None:
+                self._rooms.leave(member)
+            else:
+                room.clear_readiness(member)
+        self._rooms.close_if_deserted(room)
+
+    def _check_drained(self) -> None:
+        if self.draining and not self._by_room and not self.drained.called:
+            self.drained.callback(None)

@@ -1,0 +1,127 @@
+"""Gets each match's result onto disk, however long the store is down."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from sqlalchemy import Connection as Transaction
+from twisted.internet.interfaces import IDelayedCall, IReactorTime
+from twisted.logger import Logger
+from twisted.python.failure import Failure
+
+from linbound.config.battle import BattleSettings
+from linbound.game import Result
+from linbound.server.backend import Backend
+from linbound.server.matches.hosting import HostedMatch
+from linbound.store import replays, results
+from linbound.store.accounts import Account
+from linbound.store.results import FinishedMatch, Payout
+from linbound.wire.match_events import PlayerResult, Results
+from linbound.wire.replay import MatchLog, Moment
+
+RETRY_SECONDS = 2
+
+
+class _Unrecorded(NamedTuple):
+    """Nothing in it changes, so the database's thread may read it."""
+
+    match: FinishedMatch
+    log: MatchLog | None
+    ended_ms: int
+    announce: Callable[[Results], None]
+
+
+class Recorder:
+    """Retrying is safe, because the store applies a match only once."""
+
+    _log = Logger()
+
+    def __init__(
+        self,
+        clock: IReactorTime,
+        backend: Backend,
+        settings: BattleSettings,
+        keep_current: Callable[[Account], None],
+    ) -> None:
+        self._clock = clock
+        self._backend = backend
+        self._settings = settings
+        self._keep_current = keep_current
+        self._failed: list[_Unrecorded] = []
+        self._retry: IDelayedCall | None = None
+        self._complained = False
+
+    def record(
+        self, hosted: HostedMatch, result: Result, announce: Callable[[Results], None]
+    ) -> None:
+        """Store a result and its replay, and then announce what each player really gained."""
+        room, now = hosted.room, self._backend.wall_time()
+        place, private = (room.setup.map, room.setup.mode), bool(room.password)
+        match = FinishedMatch(hosted.id, room.game, *place, now, result, hosted.accounts, private)
+        log = hosted.log if self._settings.replays and not hosted.log.too_long else None
+        self._write(_Unrecorded(match, log, hosted.elapsed_ms, announce))
+
+    def last_call(self) -> None:
+        """The server is stopping: try once more now."""
+        if self._retry is not None:
+            self._retry.cancel()
+            self._try_again()
+
+    def _write(self, job: _Unrecorded) -> None:
+        writing = self._backend.transact(self._store, job)
+        writing.addCallbacks(partial(self._succeeded, job), partial(self._keep, job))
+        writing.addErrback(
+            lambda failure: self._log.failure("Could not announce a result", failure)
+        )
+
+    def _store(self, transaction: Transaction, job: _Unrecorded) -> list[Payout]:
+        match = job.match
+        payouts = results.record(transaction, match)
+        if job.log is not None and payouts:  # With every account deleted, nothing is stored.
+            packed = job.log.pack(Moment(job.ended_ms, _as_paid(match.result, payouts)))
+            replays.save(
+                transaction, match.id, packed, match.finished_at, self._settings.max_replays
+            )
+        return payouts
+
+    def _succeeded(self, job: _Unrecorded, payouts: list[Payout]) -> None:
+        if self._complained:
+            self._complained = False
+            self._log.info("Results are being recorded again")
+        for payout in payouts:
+            self._keep_current(payout.account)
+        job.announce(_as_paid(job.match.result, payouts))
+
+    def _keep(self, job: _Unrecorded, failure: Failure) -> None:
+        cause = failure.getErrorMessage() or "the database is too busy"
+        if self._backend.stopping:
+            self._log.error("Could not record {match}: {cause}", match=job.match, cause=cause)
+            return
+        if not self._complained:
+            self._complained = True
+            self._log.error("Cannot record results, and will keep trying: {cause}", cause=cause)
+        self._failed.append(job)
+        if self._retry is None:
+            self._retry = self._clock.callLater(RETRY_SECONDS, self._try_again)
+
+    def _try_again(self) -> None:
+        self._retry = None
+        failed, self._failed = self._failed, []
+        for job in failed:
+            self._write(job)
+
+
+def _as_paid(result: Result, payouts: list[Payout]) -> Results:
+    """Computers and deleted accounts earn nothing."""
+    paid = {payout.login: (payout.gold, payout.points) for payout in payouts}
+    rows = [
+        PlayerResult(
+            each.login,
+            each.team,
+            each.won,
+            each.figures.get("damage", 0),
+            *paid.get(each.login, (0, 0)),
+        )
+        for each in result.outcomes
+    ]
+    return Results(tuple(rows))

@@ -1,0 +1,1 @@
+"""Reports, sanctions, roles and the administration of accounts."""

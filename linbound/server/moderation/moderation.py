@@ -1,0 +1,153 @@
+"""All that moderators, admins and the host can do, whichever way they ask."""
+
+from linbound.net.addresses import AddressSet
+from linbound.server.accounts.last_seen import LastSeen
+from linbound.server.backend import Backend
+from linbound.server.social.changes import Appointed, Change, Sanctioned, Unmuted
+from linbound.server.social.router import PlayerRouter
+from linbound.store import authority, invitation_codes, reports, sanctions
+from linbound.store.addresses import Block
+from linbound.store.authority import Actor
+from linbound.store.sanctions import Target
+from linbound.store.standing import Sanction
+from linbound.wire import fields
+from linbound.wire.codes import Refusal, Status
+from linbound.wire.community_events import (
+    AddressUse,
+    AuditEntry,
+    InvitationCode,
+    Measure,
+    Notice,
+    ReportInfo,
+    ReportLine,
+    Role,
+    SanctionInfo,
+)
+from linbound.wire.requests.moderation import CODE_SECONDS, MAX_SECONDS
+
+MAX_REASON_BYTES = 160  # With the rest of its sentence, it must fit in a refusal.
+MAX_ANNOUNCEMENT_BYTES = 700
+
+
+def parse_block(text: str) -> Block:
+    """Read one address or CIDR block, or refuse."""
+    try:
+        [network] = AddressSet.parse(text).networks
+    except ValueError:
+        raise Refusal(Status.INVALID, "That is not an IP address or a CIDR block.") from None
+    return Block.covering(network)
+
+
+class Moderation:
+    """Each method is one transaction, which checks the actor's role, or raises Refusal.
+
+    A target is a login, or what `parse_block` returns. With no router, nobody is online to tell.
+    """
+
+    def __init__(
+        self, backend: Backend, router: PlayerRouter | None, last_seen: LastSeen | None = None
+    ) -> None:
+        self._transact = backend.transact
+        self._now = backend.wall_time
+        self._router = router
+        self._last_seen = last_seen
+
+    async def impose(
+        self,
+        actor: Actor,
+        measure: Measure,
+        target: Target,
+        seconds: int | None,
+        reason: str,
+        *,
+        shorten: bool = False,
+    ) -> None:
+        """Ban or mute for some seconds, or for good. Only `shorten` replaces a longer one."""
+        now = self._now()
+        sanction = Sanction(_reason(reason), None if seconds is None else now + _term(seconds))
+        reach = await self._transact(
+            sanctions.impose, actor, measure, target, sanction, now, shorten=shorten
+        )
+        self._change(reach.account_ids, Sanctioned(measure, sanction, _block(target)))
+
+    async def lift(self, actor: Actor, measure: Measure, target: Target, note: str = "") -> None:
+        """Undo a ban or a mute."""
+        note = note and _reason(note)
+        reach = await self._transact(sanctions.lift, actor, measure, target, note, self._now())
+        if measure is Measure.MUTE:
+            self._change(reach.account_ids, Unmuted(_block(target)))
+
+    async def disconnect(self, actor: Actor, target: Target, reason: str) -> None:
+        """Close the connections of a target, which may log in again."""
+        reach = await self._transact(sanctions.kick, actor, target, _reason(reason), self._now())
+        self._change(reach.account_ids, Sanctioned.kick(reason, _block(target)))
+
+    async def grant(self, actor: Actor, login: str, role: Role) -> None:
+        """Set an account's role."""
+        person = await self._transact(authority.grant, actor, login, role, self._now())
+        self._change([person.id], Appointed(role))
+
+    async def announce(self, actor: Actor, text: str) -> None:
+        """Send a notice to everyone."""
+        _line("text", text, MAX_ANNOUNCEMENT_BYTES)
+        await self._transact(authority.announce, actor, text, self._now())
+        if self._router:
+            self._router.tell_everyone(Notice("announcement", text, 0).encode())
+
+    async def make_code(self, actor: Actor, seconds: int = CODE_SECONDS) -> InvitationCode:
+        """Make a code that lets one person register within some seconds."""
+        now = self._now()
+        until = now + _term(seconds)
+        code = await self._transact(invitation_codes.make, actor, until, now)
+        return InvitationCode(code, int(until))
+
+    async def sanctions(self, actor: Actor, page: int = 0) -> list[SanctionInfo]:
+        """The bans and mutes in force, newest first."""
+        return await self._transact(sanctions.current, actor, page, self._now())
+
+    async def audit(self, actor: Actor, page: int = 0) -> list[AuditEntry]:
+        """The audit log, newest first."""
+        return await self._transact(authority.audit, actor, page)
+
+    async def sharing(self, actor: Actor, target: Target, page: int = 0) -> list[AddressUse]:
+        """The accounts seen at an address, or at any of an account's."""
+        if self._last_seen:
+            self._last_seen.flush()
+        return await self._transact(sanctions.sharing, actor, target, page, self._now())
+
+    async def reports(self, actor: Actor, page: int = 0) -> list[ReportInfo]:
+        """The open reports, oldest first."""
+        return await self._transact(reports.waiting, actor, page)
+
+    async def read_report(self, actor: Actor, number: int) -> tuple[ReportInfo, list[ReportLine]]:
+        """A report and its chat."""
+        return await self._transact(reports.read, actor, number)
+
+    async def close_report(self, actor: Actor, number: int, note: str = "") -> None:
+        """Mark a report as dealt with."""
+        await self._transact(reports.close, actor, number, note and _reason(note), self._now())
+
+    def _change(self, account_ids: list[int], change: Change) -> None:
+        if self._router:
+            self._router.change(account_ids, change)
+
+
+def _block(target: Target) -> Block | None:
+    return target if isinstance(target, Block) else None
+
+
+def _term(seconds: int) -> int:
+    if not 0 < seconds <= MAX_SECONDS:
+        raise Refusal(Status.INVALID, "The time must be from one second to ten years.")
+    return seconds
+
+
+def _reason(text: str) -> str:
+    return _line("reason", text, MAX_REASON_BYTES)
+
+
+def _line(name: str, text: str, most_bytes: int) -> str:
+    try:
+        return fields.text(most_bytes)(text)
+    except ValueError as error:
+        raise Refusal(Status.INVALID, f"The {name} {error}.") from None

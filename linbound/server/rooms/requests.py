@@ -1,0 +1,158 @@
+"""Making, finding, arranging and leaving rooms."""
+
+from collections.abc import Callable
+from random import Random
+
+from twisted.internet.interfaces import IReactorTime
+
+from linbound.server.accounts import notices
+from linbound.server.rooms.room_list import RoomList
+from linbound.server.rooms.rooms import Rooms
+from linbound.server.sessions.dispatch import handler
+from linbound.server.sessions.logins import Player
+from linbound.server.social.community import Community
+from linbound.server.social.router import PlayerRouter
+from linbound.wire.codes import DEFAULT_GAME, Refusal, Status
+from linbound.wire.community_events import RoomInvitation
+from linbound.wire.event import Event
+from linbound.wire.lobby_events import Kicked, RoomInfo
+from linbound.wire.requests import rooms as requests
+from linbound.wire.requests.social import InviteToRoom
+
+MAX_INVITED = 256
+
+
+class RoomRequests:
+    def __init__(
+        self,
+        clock: IReactorTime,
+        wall_time: Callable[[], float],
+        max_spectators: int,
+        rooms: Rooms,
+        room_list: RoomList,
+        community: Community,
+        router: PlayerRouter,
+        random: Random,
+    ) -> None:
+        self._clock = clock
+        self._wall_time = wall_time
+        self._max_spectators = max_spectators
+        self._rooms = rooms
+        self._room_list = room_list
+        self._community = community
+        self._router = router
+        self._random = random
+
+    @handler
+    def create(self, player: Player, request: requests.CreateRoom) -> None:
+        setup = self._rooms.game(DEFAULT_GAME).new_setup()
+        room = self._rooms.create(request.name, request.password, DEFAULT_GAME, setup)
+        if notices.binding(player.mutes, self._wall_time()):
+            room.withdraw_name()
+        else:
+            self._rooms.credit_name(room, player.account.id)
+        player.connection.done(room.number)
+        self._rooms.join(room, player)
+
+    @handler
+    def join(self, player: Player, request: requests.JoinRoom) -> None:
+        room = self._rooms.open_to(
+            player, request.room_number, request.password, self._clock.seconds()
+        )
+        if len(room.attending) >= room.seats:
+            raise Refusal(Status.FULL, "The room is full.")
+        if room.match is not None:
+            raise Refusal(Status.INVALID, "A match is being played in that room.")
+        player.connection.done()
+        self._rooms.join(room, player)
+
+    @handler
+    def spectate(self, player: Player, request: requests.Spectate) -> None:
+        room = self._rooms.open_to(
+            player, request.room_number, request.password, self._clock.seconds()
+        )
+        if len(room.spectators) >= self._max_spectators:
+            raise Refusal(Status.FULL, "The room has no place for another spectator.")
+        if room.match is not None and player.login in room.match.entrants:
+            raise Refusal(Status.INVALID, "You cannot watch a match that you have left.")
+        player.connection.done()
+        self._rooms.join(room, player, watching=True)
+
+    @handler
+    def leave(self, player: Player, request: requests.LeaveRoom) -> None:
+        player.connection.done()
+        self._rooms.leave(self._rooms.member(player))
+
+    @handler
+    def list_rooms(self, player: Player, request: requests.ListRooms) -> list[RoomInfo]:
+        if request.room_number:
+            return [self._rooms.require(request.room_number).info()]
+        return [room.info() for room in self._rooms.page(request.page)]
+
+    @handler
+    def watch_rooms(self, player: Player, request: requests.WatchRooms) -> list[Event]:
+        if request.page < 0:
+            self._room_list.forget(player.connection)
+            return []
+        if request.page >= self._rooms.pages:
+            raise Refusal(Status.NOT_FOUND, "The room list has no such page.")
+        return self._room_list.watch(player.connection, request.page)
+
+    @handler
+    def take_seat(self, player: Player, request: requests.TakeSeat) -> None:
+        member = self._rooms.member(player)
+        member.require_team()
+        room = member.room
+        if moving := request.team != member.team:
+            room.require_place_in(request.team)
+        member.team, member.ready = request.team, bool(request.ready)
+        room.audience.relay(member.describe(), player.connection)
+        if moving:
+            room.trade_kits(member)
+            self._rooms.relieve(room, member.team)
+
+    @handler
+    def add_computer(self, player: Player, request: requests.AddComputer) -> None:
+        room = self._rooms.owned_by(player)
+        self._rooms.game(room.game).check_choice(request.mobile)
+        team = request.team or room.smallest_team()
+        room.require_place_in(team)
+        computer = room.add_computer(request.strength, team, request.mobile, self._random)
+        room.audience.relay(computer.describe(), player.connection)
+        self._rooms.relieve(room, team)
+
+    @handler
+    def hand_over(self, player: Player, request: requests.HandOverRoom) -> None:
+        room = self._rooms.owned_by(player)
+        member = room.find(request.login)
+        if member.player is None or not (member.team and member.connected):
+            raise Refusal(Status.INVALID, "Only a connected player in a team can own the room.")
+        room.owner = member
+        room.audience.relay(room.describe_owner(), player.connection)
+
+    @handler
+    def kick(self, player: Player, request: requests.Kick) -> None:
+        room = self._rooms.owned_by(player)
+        member = room.find(request.login)
+        if member is room.owner:
+            raise Refusal(Status.INVALID, "You cannot kick yourself; leave the room instead.")
+        if member.team and room.match is not None:  # Or the owner could never lose.
+            raise Refusal(Status.INVALID, "A player cannot be kicked during a match.")
+        if member.account_id is not None:
+            room.kicked.add(member.account_id)
+        room.audience.relay(Kicked(member.login).encode(), player.connection)
+        self._rooms.leave(member)
+
+    @handler
+    async def invite(self, player: Player, request: InviteToRoom) -> None:
+        room = self._rooms.member(player).room
+        notices.require_voice(player, self._wall_time())
+        invitee_id, _ = await self._community.find_online(request.login)
+        if (seat := self._rooms.seat_of(invitee_id)) and seat.player and seat.room is room:
+            raise Refusal(Status.INVALID, "That player is here already.")
+        if len(room.invited) >= MAX_INVITED and invitee_id not in room.invited:
+            raise Refusal(Status.FULL, "Too many players have been invited to this room.")
+        self._community.approaches.spend(player.account.id)
+        room.invited.add(invitee_id)
+        invitation = RoomInvitation(player.login, room.number, room.name)
+        self._router.invite(invitee_id, invitation, player.account.id)

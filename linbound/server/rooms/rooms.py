@@ -1,0 +1,224 @@
+"""All of a server's rooms, and where each account sits."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping
+from hmac import compare_digest
+from itertools import count
+from math import ceil
+from random import Random
+
+from linbound.game import RoomGame, Setup
+from linbound.net.limits import TokenBuckets
+from linbound.server.rooms.room import Member, Room
+from linbound.server.sessions.audience import Audience
+from linbound.server.sessions.connection import Reach
+from linbound.server.sessions.logins import Player
+from linbound.server.sessions.outgoing import Outgoing
+from linbound.server.signal import Signal
+from linbound.store.identity.passwords import normalize_password
+from linbound.wire.codes import CloseReason, Refusal, Status
+from linbound.wire.lobby_events import Left
+
+PAGE_SIZE = 20
+GUESSES_PER_MINUTE = 10
+
+
+class Rooms:
+    """Numbers are never reused, so a stale one cannot lead into a stranger's room."""
+
+    def __init__(self, outgoing: Outgoing, games: Mapping[str, RoomGame], random: Random) -> None:
+        self.on_moved = Signal[[Player]]()
+        self._outgoing = outgoing
+        self._games = games
+        self._random = random
+        self._new_numbers = count(1)
+        self._by_number: dict[int, Room] = {}
+        self._by_namer: dict[int, set[Room]] = {}
+        self._sorted_numbers: list[int] = []
+        self._seats: dict[int, Member] = {}
+        self._guesses = TokenBuckets(GUESSES_PER_MINUTE / 60, GUESSES_PER_MINUTE)
+
+    def __iter__(self) -> Iterator[Room]:
+        return iter(list(self._by_number.values()))
+
+    def __len__(self) -> int:
+        return len(self._by_number)
+
+    @property
+    def pages(self) -> int:
+        """How many pages the list has. With no rooms it has one, which is empty."""
+        return max(1, ceil(len(self) / PAGE_SIZE))
+
+    def get(self, number: int) -> Room | None:
+        return self._by_number.get(number)
+
+    def require(self, number: int) -> Room:
+        if number not in self._by_number:
+            raise Refusal(Status.NOT_FOUND, "There is no such room.")
+        return self._by_number[number]
+
+    def open_to(self, player: Player, number: int, password: str, now: float) -> Room:
+        """Return a room that this player may enter, or refuse."""
+        room, guesser = self.require(number), (player.connection.origin, number)
+        if player.account.id in room.kicked:
+            raise Refusal(Status.BANNED, "You were kicked from this room.")
+        if not room.password or player.account.id in room.invited:
+            return room
+        if not self._guesses.available(guesser, now):
+            raise Refusal(Status.BUSY, "Too many wrong passwords for this room; wait a minute.")
+        right, typed = normalize_password(room.password), normalize_password(password)
+        if not compare_digest(right.encode(), typed.encode()):
+            self._guesses[guesser].take(now)
+            raise Refusal(Status.FORBIDDEN, "Wrong password for this room.")
+        return room
+
+    def seat_of(self, account_id: int) -> Member | None:
+        return self._seats.get(account_id)
+
+    def member(self, player: Player) -> Member:
+        """The place of a player who is known to be in a room."""
+        return self._seats[player.account.id]
+
+    def owned_by(self, player: Player) -> Room:
+        """The room of a player who is known to be in one, or refuse all but its owner."""
+        member = self.member(player)
+        if member is not member.room.owner:
+            raise Refusal(Status.FORBIDDEN, "Only the room's owner may do that.")
+        return member.room
+
+    def audience_of(self, player: Player, whole_room: bool) -> Audience:
+        """A player's room or team."""
+        if (member := self._seats.get(player.account.id)) is None:
+            raise Refusal(Status.INVALID, "You are not in a room.")
+        return member.room.audience if whole_room else member.room.team_audience(member.team)
+
+    def game(self, name: str) -> RoomGame:
+        if name not in self._games:
+            raise Refusal(Status.NOT_FOUND, "This server does not have that game.")
+        return self._games[name]
+
+    def page(self, page: int) -> list[Room]:
+        numbers = self._sorted_numbers[page * PAGE_SIZE : (page + 1) * PAGE_SIZE]
+        return [self._by_number[number] for number in numbers]
+
+    def create(self, name: str, password: str, game: str, setup: Setup) -> Room:
+        """Make a room, for its creator to join at once."""
+        room = Room(
+            next(self._new_numbers), name, password, game, setup, self._outgoing, self.on_moved
+        )
+        self._by_number[room.number] = room
+        self._sorted_numbers.append(room.number)
+        return room
+
+    def credit_name(self, room: Room, account_id: int) -> None:
+        """Note who chose a room's name."""
+        room.named_by = account_id
+        self._by_namer.setdefault(account_id, set()).add(room)
+
+    def withdraw_names(self, account_id: int) -> None:
+        """Rename the rooms that an account named, even those that it has left."""
+        for room in self._by_namer.pop(account_id, ()):
+            room.withdraw_name()
+
+    def join(
+        self, room: Room, player: Player, watching: bool = False, choice: str | None = None
+    ) -> None:
+        """Put a player in the smallest team, or among the spectators.
+
+        One who comes with a `choice`, as to a quick match, is ready.
+        """
+        team = "" if watching else room.smallest_team()
+        member = Member(
+            player.login, team, choice is not None, room=room, account_id=player.account.id
+        )
+        if team:
+            member.kit = room.setup.new_kit(member, choice or "", self._random)
+        self._seats[player.account.id] = member
+        room.add(member, player)
+        self.relieve(room, team)
+
+    def relieve(self, room: Room, team: str) -> None:
+        """If a team has one member too many, take the seat of one who is gone."""
+        if room.team_sizes().get(team, 0) > room.setup.team_size:
+            self._stand_aside(next(m for m in room.members if m.team == team and m.is_gone))
+
+    def leave_out_gone(self, room: Room) -> None:
+        """Before a match, so that nobody is booked a loss that they never saw."""
+        for member in [member for member in room.members if member.is_gone]:
+            self._stand_aside(member)
+
+    def return_to_seat(self, player: Player) -> None:
+        """Give a new login any place that was kept for its account."""
+        if (member := self.seat_of(player.account.id)) is None:
+            return
+        if member.login == player.login:
+            member.room.return_to(member, player)
+        else:  # The room knows the account by a name that it has given up.
+            self.leave(member)
+
+    def note_reach(self, player: Player) -> None:
+        """A player is away, gone, or back."""
+        if member := self.seat_of(player.account.id):
+            member.room.note_presence(member, player.connection.reach is Reach.HERE)
+            member.room.find_owner()
+
+    def logged_out(self, player: Player, reason: CloseReason) -> None:
+        """Keep the seat of a player whose connection has closed, or give it up."""
+        member = self.seat_of(player.account.id)
+        if member is None or reason is CloseReason.SHUTDOWN:
+            return
+        if reason is CloseReason.REPLACED:
+            member.room.vacate(member)
+        elif reason in (CloseReason.IDLE, CloseReason.SLOW):
+            self.cut_off(player.account.id)
+        else:
+            self.leave(member)
+
+    def cut_off(self, account_id: int) -> None:
+        """Keep only a seat in a match. Losing a connection is not desertion: timers decide that."""
+        if (member := self.seat_of(account_id)) is None:
+            return
+        if member.team and member.room.match is not None:
+            member.room.vacate(member)
+            member.room.note_presence(member, connected=False)
+            member.room.find_owner()
+        else:
+            self.leave(member)
+
+    def forget(self, account_id: int) -> None:
+        """Give up the seat of an account that has been deleted."""
+        if member := self.seat_of(account_id):
+            self.leave(member)
+
+    def leave(self, member: Member) -> None:
+        """Take someone out, and the room away if no person has a seat in it now."""
+        if member.account_id is not None:
+            del self._seats[member.account_id]
+        member.room.remove(member)
+        self.close_if_deserted(member.room)
+
+    def close_if_deserted(self, room: Room) -> None:
+        """Spectators stay until they have seen the result."""
+        if room.people:
+            return
+        if self._by_number.pop(room.number, None):
+            del self._sorted_numbers[bisect_left(self._sorted_numbers, room.number)]
+            if room.named_by is not None:
+                self._by_namer[room.named_by].remove(room)
+                if not self._by_namer[room.named_by]:
+                    del self._by_namer[room.named_by]
+        while room.match is None and room.spectators:
+            self._put_out(room.spectators[0])
+
+    def _put_out(self, member: Member) -> None:
+        if member.player is not None:
+            member.player.connection.send(Left(member.login).encode())
+        self.leave(member)
+
+    def _stand_aside(self, member: Member) -> None:
+        """Make a spectator of one who is gone, who then still finds the room."""
+        room, player = member.room, member.player
+        self._put_out(member)
+        if player is not None:
+            player.connection.send(room.info().encode())
+            self.join(room, player, watching=True)

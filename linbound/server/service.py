@@ -1,0 +1,89 @@
+"""Starts and stops the LinBound service."""
+
+import os
+import time
+from random import SystemRandom
+from typing import Any
+
+from twisted.application.service import Service
+from twisted.internet.defer import Deferred
+from twisted.logger import Logger
+
+from linbound.config import Settings
+from linbound.game import RoomGame
+from linbound.game.installed import installed_room_games
+from linbound.net.drops import Drops
+from linbound.net.peer import Receiver
+from linbound.runtime.listeners import Listeners
+from linbound.runtime.state import State
+from linbound.runtime.workers import Worker
+from linbound.server.assembly import Cluster, Server
+from linbound.server.backend import Backend
+from linbound.server.sessions.trace import Tracer
+from linbound.server.shop.catalogue import load_catalogue
+
+MAX_WAITING_HASHES = 512
+
+
+class LinBoundService(Service):
+    """A server with its games, password hashers and ports. A bad data file raises ConfigError."""
+
+    _log = Logger(namespace="linbound")
+    server: Server
+
+    def __init__(
+        self,
+        reactor: Any,
+        settings: Settings,
+        state: State,
+        listeners: Listeners,
+        drops: Drops,
+        cluster: Cluster | None,
+    ) -> None:
+        self.games = make_room_games(settings)
+        self.listeners = listeners
+        self.warnings = [warning for game in self.games.values() for warning in game.warnings]
+        self._reactor = reactor
+        self._settings = settings
+        self._catalogue = load_catalogue(self.games.values(), settings.shop.catalogue)
+        self._state = state
+        self._drops = drops
+        self._cluster = cluster
+        # One core is left for play.
+        threads = max(1, min(4, (os.cpu_count() or 1) - 1))
+        self._hashers = Worker(reactor, "passwords", threads, MAX_WAITING_HASHES)
+
+    def startService(self) -> None:
+        super().startService()
+        settings, state = self._settings, self._state
+        for warning in self.warnings:
+            self._log.warn("{warning}", warning=warning)
+        self._hashers.start()
+        backend = Backend(state.database, state.worker, self._hashers, time.time)
+        given = self.games, self._catalogue, self._drops, SystemRandom()
+        self.server = Server(settings, self._reactor, backend, *given, self._cluster)
+        receiver: Receiver = self.server.manager
+        if settings.daemon.trace.networks:
+            receiver = Tracer(receiver, settings.daemon.trace, self._reactor)
+        # A connection's 254 must go out before its carrier gives up.
+        carrier_timeout = settings.linbound.idle_timeout + 2
+        self.listeners.start(receiver, self.listeners.plaintext_from, carrier_timeout)
+
+    def stopService(self) -> Deferred[None]:
+        super().stopService()
+        return Deferred.fromCoroutine(self._stop())
+
+    async def _stop(self) -> None:
+        self.server.wind_down()
+        await self._hashers.stop(abandon_queue=True)
+        await self._state.worker.drain()
+        self.server.stop()
+        await self.listeners.stop()
+
+
+def make_room_games(settings: Settings) -> dict[str, RoomGame]:
+    """Make each installed game that is played in rooms, with its settings if it has any."""
+    return {
+        name: kind(*map(settings.section, filter(None, [kind.settings_model])))
+        for name, kind in installed_room_games().items()
+    }

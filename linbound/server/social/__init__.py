@@ -1,0 +1,1 @@
+"""Chat, friends and guilds, and how a message reaches any player."""

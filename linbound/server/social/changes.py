@@ -1,0 +1,44 @@
+"""The changes to an account that the store has recorded and its world must hear of."""
+
+from typing import NamedTuple, Self
+
+from linbound.store.addresses import Block
+from linbound.store.standing import Guild, Sanction
+from linbound.wire.community_events import Measure, Relation, Role
+
+
+class Related(NamedTuple):
+    """Another account has become something else to the player."""
+
+    other_id: int
+    login: str
+    relation: Relation
+
+
+class Enrolled(NamedTuple):
+    """The player has joined a guild, or left one."""
+
+    guild: Guild | None
+
+
+class Appointed(NamedTuple):
+    role: Role
+
+
+class Sanctioned(NamedTuple):
+    """A ban or mute, or with no measure a kick. With a block, it is only for a player there."""
+
+    measure: Measure | None
+    sanction: Sanction
+    block: Block | None
+
+    @classmethod
+    def kick(cls, reason: str, block: Block | None = None) -> Self:
+        return cls(None, Sanction(reason, None), block)
+
+
+class Unmuted(NamedTuple):
+    block: Block | None
+
+
+Change = Related | Enrolled | Appointed | Sanctioned | Unmuted

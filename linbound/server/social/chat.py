@@ -1,0 +1,125 @@
+"""Chat in every scope."""
+
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+from twisted.internet.interfaces import IReactorTime
+
+from linbound.server.accounts.notices import require_voice
+from linbound.server.quota import Quota
+from linbound.server.sessions.audience import Audience
+from linbound.server.sessions.dispatch import handler
+from linbound.server.sessions.logins import Player
+from linbound.server.social.channels import Channels
+from linbound.server.social.chat_memory import ChatMemory
+from linbound.server.social.community import Community
+from linbound.server.social.router import PlayerRouter
+from linbound.server.social.ties import TieIndex
+from linbound.wire.codes import Refusal, Scope, Status
+from linbound.wire.community_events import GUILD_SCOPE, Role
+from linbound.wire.envelope import SEPARATOR, encode_payload
+from linbound.wire.requests.social import Say, SayToRoom, SayToServer, SayToTeam
+
+_SERVER, _CHANNEL, _ROOM, _TEAM, _GUILD = (
+    scope.encode() for scope in (Scope.SERVER, Scope.CHANNEL, Scope.ROOM, Scope.TEAM, GUILD_SCOPE)
+)
+
+
+class ChatRequests:
+    """`room_audience` gives a player's whole room or only their team, or refuses."""
+
+    def __init__(
+        self,
+        clock: IReactorTime,
+        wall_time: Callable[[], float],
+        cooldown: float,
+        community: Community,
+        router: PlayerRouter,
+        channels: Channels,
+        ties: TieIndex,
+        memory: ChatMemory,
+        room_audience: Callable[[Player, bool], Audience],
+    ) -> None:
+        self._wall_time = wall_time
+        self._community = community
+        self._router = router
+        self._channels = channels
+        self._blockers = ties.blockers
+        self._remember = memory.remember
+        self._room_audience = room_audience
+        objection = f"You may write to everyone once in {cooldown} seconds."
+        self._server_lines = Quota(clock, 1, cooldown, objection) if cooldown else None
+
+    @handler
+    def say(self, player: Player, request: Say) -> Coroutine[Any, Any, None] | None:
+        assert player.connection.request is not None
+        recipient = player.connection.request[4] or _SERVER
+        content = player.login + SEPARATOR + request.text
+        if recipient in (_CHANNEL, _ROOM, _TEAM):
+            self._say_nearby(player, Say.code, recipient, content)
+        elif recipient == _SERVER:
+            self._say_to_everyone(player, Say.code, content)
+        elif recipient == _GUILD:
+            self._say_to_guild(player, content)
+        elif recipient.startswith(b"#"):
+            raise Refusal(Status.INVALID, "This server knows no such scope.")
+        else:
+            return self._whisper(player, recipient.decode(errors="replace"), content)
+        return None
+
+    @handler
+    def say_to_team(self, player: Player, request: SayToTeam) -> None:
+        self._say_nearby(player, request.code, _TEAM, request.text)
+
+    @handler
+    def say_to_room(self, player: Player, request: SayToRoom) -> None:
+        self._say_nearby(player, request.code, _ROOM, request.text)
+
+    @handler
+    def say_to_server(self, player: Player, request: SayToServer) -> None:
+        self._say_to_everyone(player, request.code, request.text)
+
+    def _say_nearby(self, player: Player, code: int, scope: bytes, content: str) -> None:
+        """The server's busiest path: every call that is added here shows in the relay benchmark."""
+        connection = player.connection
+        if scope == _CHANNEL:
+            audience = self._channels.channel_of[connection]
+        else:
+            audience = self._room_audience(player, scope == _ROOM)
+        payload, author_id = self._spend_on(player, code, scope, content), connection.account_id
+        listeners = audience.roster or audience.take_roster()
+        self._remember((author_id, listeners, payload, connection.heard_at))
+        if author_id in self._blockers:
+            audience.send_except(payload, self._router.deaf_to(author_id))
+        else:
+            audience.send(payload, connection)
+        connection.reply(payload)
+
+    async def _whisper(self, player: Player, recipient: str, content: str) -> None:
+        listener_id, login = await self._community.find_online(recipient)
+        payload = self._spend_on(player, Say.code, login.encode(), content)
+        self._router.tell([listener_id], payload, player.account.id)
+        player.connection.reply(payload)
+
+    def _say_to_guild(self, player: Player, content: str) -> None:
+        if player.guild is None:
+            raise Refusal(Status.INVALID, "You are not in a guild.")
+        payload = self._spend_on(player, Say.code, _GUILD, content)
+        self._router.tell_guild(player.guild.id, payload, player.account.id)
+        player.connection.reply(payload)
+
+    def _say_to_everyone(self, player: Player, code: int, content: str) -> None:
+        payload = self._spend_on(player, code, _SERVER, content)
+        if self._channels.is_backed_up:
+            raise Refusal(Status.BUSY, "Server-wide chat is busy; try again in a moment.")
+        if self._server_lines and player.role is Role.PLAYER:
+            self._server_lines.spend(player.account.id)
+        self._router.tell_everyone(payload, player.account.id)
+        player.connection.reply(payload)
+
+    def _spend_on(self, player: Player, code: int, recipient: bytes, content: str) -> bytes:
+        if player.mutes:
+            require_voice(player, self._wall_time())
+        if not player.chats.take(player.connection.heard_at):
+            raise Refusal(Status.BUSY, "You are chatting too fast.")
+        return encode_payload(code, content.encode(), player.account.login.encode(), recipient)
