@@ -17,7 +17,19 @@ from linbound.game.match import (
     Timer,
 )
 from linbound.game.rooms import RoomGame, Setup
-from linbound.game.rules import Action, Arguments, Event, Game, Joined, Left, Refused, State, TimeUp
+from linbound.game.rules import (
+    Action,
+    Arguments,
+    Event,
+    Game,
+    Joined,
+    Left,
+    Refused,
+    Started,
+    State,
+    Tick,
+    TimeUp,
+)
 
 __all__ = [
     "Action",
@@ -42,7 +54,9 @@ __all__ = [
     "Result",
     "RoomGame",
     "Setup",
+    "Started",
     "State",
+    "Tick",
     "TimeUp",
     "Timer",
 ]

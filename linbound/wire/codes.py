@@ -5,7 +5,8 @@ from enum import IntEnum, StrEnum
 PROTOCOL_VERSION = "1"
 DEFAULT_PORT = 6545
 DEFAULT_GAME = "linbound"
-TEAMS = "ABCD"
+ANY_GAME = "*"
+TEAMS = "ABCDEFGHIJKL"  # So many names fit in a result.
 STRENGTHS = "easy", "normal", "hard"
 USUAL_STRENGTH = "normal"
 
@@ -114,6 +115,11 @@ class Code(IntEnum):
     OVERVIEW = 170
     ONLINE = 171
     ADMINISTER = 172
+    GAMES = 180
+    GAME_SETTINGS = 181
+    GAME_INVITATION = 182
+    ACT = 183
+    VIEW = 184
     SERVER_INFO = 200
     WORLDS = 201
     SEND_TICKET = 202

@@ -25,15 +25,17 @@ class Event:
 
     Fields named `sender` and `recipient` travel in the message's header. A last field that is a
     tuple takes up the rest of the content, in groups if its items are named tuples. Events that
-    share a code are told apart by `tag`, a fixed first field.
+    share a code are told apart by `tag`, a fixed first field. With `optional`, the last field is
+    left out while it has its default.
     """
 
     code: ClassVar[int]
     tag: ClassVar[str | None]
+    optional: ClassVar[str | None]
     content_fields: ClassVar[dict[str, Any]]
     header_fields: ClassVar[tuple[str, ...]]
 
-    def __init_subclass__(cls, code: int, tag: str | None = None) -> None:
+    def __init_subclass__(cls, code: int, tag: str | None = None, optional: bool = False) -> None:
         if other := EVENT_TYPES.get((code, tag)):
             raise TypeError(f"{cls.__name__} and {other.__name__} share the code {code}")
         kinds = {field.name: field.type for field in fields(dataclass(cls))}  # type: ignore[arg-type]
@@ -41,6 +43,7 @@ class Event:
         cls.tag = tag
         cls.header_fields = tuple(name for name in _HEADER_FIELDS if kinds.pop(name, None))
         cls.content_fields = kinds
+        cls.optional = list(kinds)[-1] if optional else None
         EVENT_TYPES[code, tag] = cls
 
     def values(self) -> list[object]:
@@ -54,6 +57,8 @@ class Event:
                 values += [part for group in value for part in group]
             else:
                 values += value
+        if self.optional and values[-1] == getattr(type(self), self.optional):
+            values.pop()
         return values
 
     def encode(self) -> bytes:
@@ -80,13 +85,14 @@ def decode_event(message: Message) -> Event | None:
         kind = EVENT_TYPES.get((message.code, texts[0])) or EVENT_TYPES.get((message.code, None))
         if kind is None:
             return None
-        remaining = iter(texts if kind.tag is None else texts[1:])
+        texts = texts if kind.tag is None else texts[1:]
+        given = list(kind.content_fields.items())
+        if kind.optional and len(texts) < len(given):
+            given.pop()
+        remaining = iter(texts)
         return kind(
             **{name: getattr(message, name).decode() for name in kind.header_fields},
-            **{
-                name: read_value(annotation, remaining)
-                for name, annotation in kind.content_fields.items()
-            },
+            **{name: read_value(annotation, remaining) for name, annotation in given},
         )
     except (ValueError, StopIteration) as error:
         raise MalformedDatagram(f"a {message.code} with missing or unreadable fields") from error

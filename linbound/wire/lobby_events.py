@@ -1,6 +1,6 @@
 """What the server says outside a match."""
 
-from linbound.wire.codes import Code
+from linbound.wire.codes import DEFAULT_GAME, Code
 from linbound.wire.event import Event
 
 
@@ -63,7 +63,7 @@ class ServerChat(Event, code=Code.SERVER_CHAT):
     text: str
 
 
-class RoomInfo(Event, code=Code.ROOMS):
+class RoomInfo(Event, code=Code.ROOMS, optional=True):
     """A row of the room list or, with response ID 0, the room that you are now in.
 
     The status is `waiting` or `playing`. Players include computers, and in a waiting room leave out
@@ -79,9 +79,10 @@ class RoomInfo(Event, code=Code.ROOMS):
     players: int
     seats: int
     spectators: int
+    game: str = DEFAULT_GAME
 
 
-class RoomListed(RoomInfo, code=Code.ROOM_UPDATE, tag="room"):
+class RoomListed(RoomInfo, code=Code.ROOM_UPDATE, tag="room", optional=True):
     """A room is new on the watched page, or has changed."""
 
 
@@ -126,11 +127,12 @@ class Spectator(Event, code=Code.SPECTATE):
     login: str
 
 
-class Presence(Event, code=Code.PRESENCE):
+class Presence(Event, code=Code.PRESENCE, optional=True):
     """A player in a team is away, or is back."""
 
     login: str
     connected: bool
+    gone: bool = False
 
 
 class Loadout(Event, code=Code.LOADOUT):

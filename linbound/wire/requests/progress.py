@@ -7,7 +7,7 @@ end is empty.
 from typing import Annotated
 
 from linbound.wire import progress_events as events
-from linbound.wire.codes import Code
+from linbound.wire.codes import DEFAULT_GAME, Code
 from linbound.wire.fields import Flag, Page, one_of
 from linbound.wire.request import Request
 
@@ -18,6 +18,7 @@ class GetCareer(Request[list[events.Career | events.MobileRecord]], code=Code.ST
     """List an account's `Career`, then its totals with up to 20 mobiles, the most played first."""
 
     login: str = ""
+    game: str = DEFAULT_GAME
 
 
 class ListHistory(Request[list[events.PastMatch]], code=Code.HISTORY):
@@ -25,6 +26,7 @@ class ListHistory(Request[list[events.PastMatch]], code=Code.HISTORY):
 
     login: str = ""
     page: Page = 0
+    game: str = DEFAULT_GAME
 
 
 class ListLeaders(Request[list[events.Leader]], code=Code.LEADERBOARD):
@@ -32,6 +34,7 @@ class ListLeaders(Request[list[events.Leader]], code=Code.LEADERBOARD):
 
     board: BoardName = "rating"
     page: Page = 0
+    game: str = DEFAULT_GAME
 
 
 class GetRank(Request[events.Rank], code=Code.RANK):
@@ -39,6 +42,7 @@ class GetRank(Request[events.Rank], code=Code.RANK):
 
     board: BoardName = "rating"
     login: str = ""
+    game: str = DEFAULT_GAME
 
 
 class ListCatalogue(Request[list[events.Offer]], code=Code.CATALOGUE):

@@ -3,7 +3,7 @@
 from typing import Annotated, NamedTuple
 
 from linbound.wire import lobby_events as events
-from linbound.wire.codes import STRENGTHS, TEAMS, USUAL_STRENGTH, Code
+from linbound.wire.codes import DEFAULT_GAME, STRENGTHS, TEAMS, USUAL_STRENGTH, Code
 from linbound.wire.fields import Flag, Hidden, Page, RoomNumber, Secret, one_of, text
 from linbound.wire.match_events import MatchStarted
 from linbound.wire.request import IN_LOBBY, SEATED, WAITING, Request
@@ -22,18 +22,20 @@ class CreateRoom(Request[NewRoom], code=Code.CREATE_ROOM, states=IN_LOBBY):
 
     name: Annotated[str, text(48)]
     password: RoomPassword = ""
+    game: str = DEFAULT_GAME
 
 
 class JoinRoom(Request[None], code=Code.JOIN_ROOM, states=IN_LOBBY):
     """Join a room's smallest team; its description follows. An invitation replaces the password.
 
-    It gets NOT_FOUND if there is no such room, BANNED if you were kicked from it, FORBIDDEN for a
-    wrong password, BUSY once your address has tried ten in a minute, FULL without a free seat, and
-    INVALID during a match.
+    It gets NOT_FOUND if that game has no such room, BANNED if you were kicked from it, FORBIDDEN
+    for a wrong password, BUSY once your address has tried ten in a minute, FULL without a free
+    seat, and INVALID during a match of a game that is not open. The game `*` stands for any.
     """
 
     room_number: RoomNumber
     password: Hidden = ""
+    game: str = DEFAULT_GAME
 
 
 class Spectate(Request[None], code=Code.SPECTATE, states=IN_LOBBY):
@@ -45,6 +47,7 @@ class Spectate(Request[None], code=Code.SPECTATE, states=IN_LOBBY):
 
     room_number: RoomNumber
     password: Hidden = ""
+    game: str = DEFAULT_GAME
 
 
 class LeaveRoom(Request[None], code=Code.LEAVE_ROOM, states=SEATED):
@@ -52,10 +55,14 @@ class LeaveRoom(Request[None], code=Code.LEAVE_ROOM, states=SEATED):
 
 
 class ListRooms(Request[list[events.RoomInfo]], code=Code.ROOMS):
-    """List a page of 20 rooms, oldest first, or one room. An unknown number gets NOT_FOUND."""
+    """List a page of 20 rooms, oldest first, or one room. An unknown number gets NOT_FOUND.
+
+    The game `*` stands for all, here and in `WatchRooms`.
+    """
 
     page: Page = 0
     room_number: RoomNumber = 0
+    game: str = DEFAULT_GAME
 
 
 class WatchRooms(
@@ -64,6 +71,7 @@ class WatchRooms(
     """List a page of rooms and follow it, or with no page stop. A page too far gets NOT_FOUND."""
 
     page: Page = -1
+    game: str = DEFAULT_GAME
 
 
 class TakeSeat(Request[events.Seat], code=Code.SEAT, states=WAITING):
@@ -105,6 +113,7 @@ class FindMatch(Request[None], code=Code.QUICK_MATCH, states=IN_LOBBY):
     action: Annotated[str, one_of("join", "leave", "computer")]
     mobile: str = ""
     strength: Strength = USUAL_STRENGTH
+    game: str = DEFAULT_GAME
 
 
 class FetchReplay(Request[list[events.ReplayRow]], code=Code.REPLAY):

@@ -95,6 +95,11 @@ export const Code = Object.freeze({
   OVERVIEW: 170,
   ONLINE: 171,
   ADMINISTER: 172,
+  GAMES: 180,
+  GAME_SETTINGS: 181,
+  GAME_INVITATION: 182,
+  ACT: 183,
+  VIEW: 184,
   SERVER_INFO: 200,
   WORLDS: 201,
   SEND_TICKET: 202,
@@ -159,6 +164,7 @@ export const LISTS = new Set([
   Code.SHARED_ADDRESSES,
   Code.ONLINE,
   Code.ADMINISTER,
+  Code.GAMES,
   Code.WORLDS,
   Code.ROOMS,
   Code.STATISTICS,
@@ -335,6 +341,41 @@ export const LISTS = new Set([
  * @typedef {object} ExportPiece
  * @property {"ExportPiece"} event
  * @property {string} piece
+ */
+
+/**
+ * A game that rooms can play.
+ * @typedef {object} GameInfo
+ * @property {"GameInfo"} event
+ * @property {string} id
+ * @property {string} title
+ * @property {number} minSeats
+ * @property {number} maxSeats
+ * @property {boolean} rated
+ * @property {boolean} computers
+ * @property {number} tickMs
+ * @property {boolean} open
+ */
+
+/**
+ * Takes the place of `RoomInvitation`.
+ * @typedef {object} GameInvitation
+ * @property {"GameInvitation"} event
+ * @property {string} inviter
+ * @property {number} room
+ * @property {string} roomName
+ * @property {string} world
+ * @property {string} game
+ */
+
+/**
+ * Takes the place of `RoomSettings`. `options` is a JSON object of the owner's choices.
+ * @typedef {object} GameSettings
+ * @property {"GameSettings"} event
+ * @property {string} game
+ * @property {number} minSeats
+ * @property {number} maxSeats
+ * @property {string} options
  */
 
 /**
@@ -714,6 +755,7 @@ export const LISTS = new Set([
  * @property {"Presence"} event
  * @property {string} login
  * @property {boolean} connected
+ * @property {boolean} gone
  */
 
 /**
@@ -830,6 +872,7 @@ export const LISTS = new Set([
  * @property {number} players
  * @property {number} seats
  * @property {number} spectators
+ * @property {string} game
  */
 
 /**
@@ -855,6 +898,7 @@ export const LISTS = new Set([
  * @property {number} players
  * @property {number} seats
  * @property {number} spectators
+ * @property {string} game
  */
 
 /**
@@ -1022,6 +1066,17 @@ export const LISTS = new Set([
  */
 
 /**
+ * One of the `count` pieces of a JSON object. Join the pieces' `data` in order of `index`.
+ * @typedef {object} View
+ * @property {"View"} event
+ * @property {string} part
+ * @property {number} number
+ * @property {number} index
+ * @property {number} count
+ * @property {string} data
+ */
+
+/**
  * The way that a mobile took to the `Position` just sent, as x, y, x, y…
  * @typedef {object} Walked
  * @property {"Walked"} event
@@ -1169,6 +1224,9 @@ export const LISTS = new Set([
  *   | Drop
  *   | DroppedIn
  *   | ExportPiece
+ *   | GameInfo
+ *   | GameInvitation
+ *   | GameSettings
  *   | GuildChange
  *   | GuildInvitation
  *   | GuildMember
@@ -1236,6 +1294,7 @@ export const LISTS = new Set([
  *   | Teleported
  *   | Turn
  *   | TurnOrder
+ *   | View
  *   | Walked
  *   | WeaponInfo
  *   | Weather
@@ -1268,6 +1327,9 @@ export const LAYOUTS = {
   "142": ["Drop", [], {"item": "string", "x": "number", "y": "number", "number": "number"}],
   "133": ["DroppedIn", [], {"login": "string", "x": "number", "y": "number"}],
   "172": ["ExportPiece", [], {"piece": "string"}],
+  "180": ["GameInfo", [], {"id": "string", "title": "string", "minSeats": "number", "maxSeats": "number", "rated": "boolean", "computers": "boolean", "tickMs": "number", "open": "boolean"}],
+  "182": ["GameInvitation", [], {"inviter": "string", "room": "number", "roomName": "string", "world": "string", "game": "string"}],
+  "181": ["GameSettings", [], {"game": "string", "minSeats": "number", "maxSeats": "number", "options": "string"}],
   "72": ["GuildChange", [], {"guild": "string", "login": "string", "change": "string"}],
   "71": ["GuildInvitation", [], {"guild": "string", "inviter": "string"}],
   "74": ["GuildMember", [], {"guild": "string", "login": "string", "leads": "boolean", "level": "number", "online": "boolean"}],
@@ -1302,7 +1364,7 @@ export const LAYOUTS = {
   "136": ["Pickup", [], {"login": "string", "item": "string", "number": "number"}],
   "220": ["PlayerInfo", [], {"login": "string", "level": "number", "guild": "string", "points": "number", "gold": "number", "wins": "number", "games": "number", "wornItems": "string"}],
   "130": ["Position", [], {"login": "string", "x": "number", "y": "number", "life": "number"}],
-  "57": ["Presence", [], {"login": "string", "connected": "boolean"}],
+  "57": ["Presence", [], {"login": "string", "connected": "boolean", "gone": "boolean"}],
   "137 projectile": ["Projectile", [], {"projectile": "number", "kind": "string", "ending": "string", "endMs": "number"}],
   "228": ["Rank", [], {"login": "string", "board": "string", "rank": "number", "score": "number", "page": "number", "players": "number", "pages": "number"}],
   "21": ["Renamed", [], {"oldLogin": "string", "login": "string"}],
@@ -1314,9 +1376,9 @@ export const LAYOUTS = {
   "116": ["Reward", [], {"login": "string", "name": "string", "gold": "number", "points": "number"}],
   "102": ["RoomChat", ["sender"], {"text": "string"}],
   "52 gone": ["RoomGone", [], {"number": "number"}],
-  "210": ["RoomInfo", [], {"number": "number", "name": "string", "hasPassword": "boolean", "status": "string", "type": "string", "map": "string", "players": "number", "seats": "number", "spectators": "number"}],
+  "210": ["RoomInfo", [], {"number": "number", "name": "string", "hasPassword": "boolean", "status": "string", "type": "string", "map": "string", "players": "number", "seats": "number", "spectators": "number", "game": "string"}],
   "56": ["RoomInvitation", [], {"inviter": "string", "room": "number", "roomName": "string", "world": "string"}],
-  "52 room": ["RoomListed", [], {"number": "number", "name": "string", "hasPassword": "boolean", "status": "string", "type": "string", "map": "string", "players": "number", "seats": "number", "spectators": "number"}],
+  "52 room": ["RoomListed", [], {"number": "number", "name": "string", "hasPassword": "boolean", "status": "string", "type": "string", "map": "string", "players": "number", "seats": "number", "spectators": "number", "game": "string"}],
   "215": ["RoomSettings", [], {"type": "string", "map": "string", "side": "string", "teams": "number", "teamSize": "number", "suddenDeathTurn": "number", "suddenDeath": "string"}],
   "162": ["SanctionInfo", [], {"measure": "string", "kind": "string", "target": "string", "since": "number", "until": "number", "reason": "string"}],
   "131": ["Score", [], {"unit": "string", "goal": "number", "teams": [{"team": "string", "amount": "number"}]}],
@@ -1335,6 +1397,7 @@ export const LAYOUTS = {
   "137 teleport": ["Teleported", [], {"login": "string", "x": "number", "y": "number", "timeMs": "number"}],
   "114": ["Turn", [], {"login": "string", "number": "number", "seconds": "number"}],
   "113": ["TurnOrder", [], {"players": [{"login": "string", "delay": "number"}]}],
+  "184": ["View", [], {"part": "string", "number": "number", "index": "number", "count": "number", "data": "string"}],
   "137 walk": ["Walked", [], {"login": "string", "stepMs": "number", "coordinates": ["number"]}],
   "132 weapon": ["WeaponInfo", [], {"mobile": "string", "weapon": "number", "name": "string", "description": "string", "projectile": "string", "projectiles": "number", "damage": "number", "blastRadius": "number", "craterRadius": "number", "delay": "number"}],
   "110": ["Weather", [], {"columns": [{"kind": "string", "left": "number", "right": "number"}]}],

@@ -1,0 +1,185 @@
+"""One match of a `Game`, for rooms, Matrix and the author's tools alike.
+
+All of a game's own code is called from here, and all that it returns is checked.
+"""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from math import inf
+from random import Random
+from typing import Any, NamedTuple, Self
+
+from linbound.game.rules import (
+    Action,
+    Arguments,
+    Event,
+    Game,
+    Joined,
+    Left,
+    Refused,
+    Started,
+    State,
+    defines,
+)
+
+MAX_VIEW_BYTES = 60_000
+MAX_STATE_BYTES = 1_000_000
+MAX_MOVES = 1000
+"""How many of a player's moves are shown to them."""
+
+to_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
+
+
+class GameFault(Exception):
+    """A game raised, or returned what cannot be stored or sent. The cause says which."""
+
+
+class PlayerView(NamedTuple):
+    """What one player alone may see. `private` is JSON."""
+
+    private: str
+    moves: list[Action]
+
+
+class TableView(NamedTuple):
+    """All that follows from a state. `visible` is JSON."""
+
+    visible: str
+    board: str
+    over: bool
+    time_limit: float | None
+    players: Mapping[str, PlayerView]
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """A state, as JSON so that the game only ever gets a copy, and those who are playing.
+
+    Each method returns what is new, or raises Refused or GameFault and changes nothing.
+    """
+
+    game: Game
+    state: str
+    players: tuple[str, ...] = ()
+    started: bool = False
+    view: TableView | None = field(default=None, compare=False)
+    """There is none until play has begun."""
+
+    @classmethod
+    def begin(cls, game: Game, random: Random) -> Self:
+        with blaming_the_game():
+            return cls(game, _stored(game.start(random)), started=game.seats is None)
+
+    def after(self, event: Event, random: Random) -> Self:
+        """Return the table after an event: this same one if nothing has changed."""
+        players = seated_after(self.players, event)
+        started = self.started or isinstance(event, Started)
+        with blaming_the_game():
+            stored = _stored(self.game.update(json.loads(self.state), event, random))
+            if (stored, players, started) == (self.state, self.players, self.started):
+                return self
+            # From the stored form, so that the game behaves the same after a restart.
+            view = look(self.game, json.loads(stored), players) if started else None
+        return type(self)(self.game, stored, players, started, view)
+
+
+def seated_after(players: tuple[str, ...], event: Event) -> tuple[str, ...]:
+    if isinstance(event, Joined):
+        return (*players, event.player)
+    if isinstance(event, Left):
+        return tuple(player for player in players if player != event.player)
+    return players
+
+
+def look(game: Game, state: State, players: Sequence[str]) -> TableView:
+    """Ask a game all about a state. Call it while `blaming_the_game`."""
+    visible = game.visible(state)
+    shown = _within(MAX_VIEW_BYTES, "the visible state", to_json(visible))
+    board = _within(MAX_VIEW_BYTES, "the description", game.describe(visible))
+    over = bool(game.is_over(state)) or not players
+    limit = None if over else game.time_limit(state)
+    if limit is not None and not 0 < limit < inf:
+        raise ValueError(f"{limit} is not a time limit")
+    has_secrets, views = defines(game, "private"), {}
+    for player in players:
+        private = to_json(game.private(state, player)) if has_secrets else "null"
+        moves = [] if over else moves_of(game, state, player)
+        views[player] = PlayerView(_within(MAX_VIEW_BYTES, "a private view", private), moves)
+    return TableView(shown, board, over, limit and float(limit), views)
+
+
+def moves_of(game: Game, state: State, player: str) -> list[Action]:
+    """A player's moves, with their arguments as the strings that `update` will get."""
+    return [
+        Action(player, move.verb, {name: str(value) for name, value in move.arguments.items()})
+        for move in game.moves(state, player) or ()
+    ]
+
+
+def places_in(game: Game, state: State) -> dict[str, int]:
+    """The places in a match that is over, or raise GameFault."""
+    with blaming_the_game():
+        places = dict(game.places(state))
+        if not all(type(place) is int and 0 < place < 1000 for place in places.values()):
+            raise ValueError("places must be whole numbers from 1")
+        return places
+
+
+def read_action(game: Game, player: str, verb: str, given: Mapping[str, Any]) -> Action:
+    """Return the action that a player means, or raise Refused with what is allowed."""
+    if verb not in game.verbs:
+        allowed = ", ".join(usage(*each) for each in game.verbs.items())
+        raise Refused(f"{game.title} has no such move. It has: {allowed}")
+    expected = game.verbs[verb]
+    if not all(fits(given.get(name), choices) for name, choices in expected.items()):
+        raise Refused(f"That move is written: {usage(verb, expected)}")
+    return Action(player, verb, {name: given[name] for name in expected})
+
+
+def fits(value: object, choices: Sequence[str] | None) -> bool:
+    return isinstance(value, str) and (choices is None or value in choices)
+
+
+def read_words(words: Sequence[str], expected: Arguments) -> dict[str, str]:
+    """Name typed arguments. The last takes the rest of the line, and choices ignore case."""
+    words = list(words)
+    if expected and words[len(expected) :]:
+        words[len(expected) - 1 :] = [" ".join(words[len(expected) - 1 :])]
+    return {
+        name: next((each for each in choices or () if each.lower() == word.lower()), word)
+        for (name, choices), word in zip(expected.items(), words, strict=False)
+    }
+
+
+def usage(verb: str, arguments: Arguments) -> str:
+    """How a verb is typed."""
+    words = ("|".join(choices) if choices else name.upper() for name, choices in arguments.items())
+    return " ".join([verb, *words])
+
+
+def default_options(game: Game) -> dict[str, str]:
+    return {name: choices[0] if choices else "" for name, choices in game.options.items()}
+
+
+@contextmanager
+def blaming_the_game() -> Iterator[None]:
+    try:
+        yield
+    except (Refused, GameFault):
+        raise
+    except (Exception, SystemExit) as error:
+        raise GameFault(f"{type(error).__name__}: {error}") from error
+
+
+def _stored(state: object) -> str:
+    if not isinstance(state, dict):
+        raise TypeError("start and update must return the state, which is a dict")
+    return _within(MAX_STATE_BYTES, "the state", to_json(state))
+
+
+def _within(most_bytes: int, what: str, text: str) -> str:
+    if len(text.encode()) > most_bytes:
+        raise ValueError(f"{what} is over {most_bytes:,} bytes")
+    return text
