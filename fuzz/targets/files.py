@@ -9,9 +9,10 @@ from tempfile import TemporaryDirectory
 from PIL import Image
 
 from fuzz.target import target
+from linbound.battle.game import Artillery
 from linbound.battle.host_balance import load_balance
 from linbound.battle.maps.folder import read_map
-from linbound.config import ConfigError, load
+from linbound.config import ConfigError, Settings, load
 from linbound.config.settings import sections
 from linbound.config.template import default_texts, effective_settings
 from linbound.net.pins import remember
@@ -46,10 +47,15 @@ def balance(data):
         load_balance(path)
 
 
+@cache
+def _artillery():
+    return Artillery(Settings().battle)
+
+
 @target("[cap]\nname = Cap\nslot = head\nday = 5\nweek = none\n[paper_hat]\nfor_sale = no\n")
 def catalogue(data):
     with _saved(data) as path:
-        load_catalogue(path)
+        load_catalogue([_artillery()], path)
 
 
 @cache

@@ -41,6 +41,8 @@ def _lobby():
         invariants.check_seats(world.server)
         invariants.check_gold(world)
         assert not any(client.heard.only(Status.SERVER_FAULT) for client in clients)
+        for client in clients:
+            client.peer.client = None  # It would answer pings for ever.
         world.advance(3600)
         invariants.check_empty(world)
 

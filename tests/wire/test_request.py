@@ -52,9 +52,9 @@ class ContentTests(SynchronousTestCase):
         ):
             self.assertEqual(request.read(request.content()), request)
 
-    def test_field_named_code(self):
-        """A field does not take the request's own code for its default."""
-        self.assertEqual(accounts.CollectTicket.read(b"").code, "")
+    def test_link_code(self):
+        """A link's code is a field, apart from the request's own code."""
+        self.assertEqual(accounts.CollectTicket.read(b"").link_code, "")
         self.assertEqual(accounts.CollectTicket.code, Code.COLLECT_TICKET)
 
     def test_missing_version(self):

@@ -1,7 +1,8 @@
 """Names and numbers follow one rule in every file that a host writes."""
 
+from linbound.battle.game import Artillery
 from linbound.battle.host_balance import load_balance
-from linbound.config import ConfigError
+from linbound.config import ConfigError, Settings
 from linbound.server.shop.catalogue import load_catalogue
 from tests.config.support import ConfigTestCase
 
@@ -15,7 +16,8 @@ class TextTests(ConfigTestCase):
         return getattr(load_balance(path).weapon("duck", 2), key)
 
     def item(self, key, text):
-        return load_catalogue(self.write(f"[saucepan]\n{key} = {text}", "catalogue"))["saucepan"]
+        path = self.write(f"[saucepan]\n{key} = {text}", "catalogue")
+        return load_catalogue([Artillery(Settings().battle)], path)["saucepan"]
 
     def name_readers(self):
         return [

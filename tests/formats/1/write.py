@@ -10,10 +10,10 @@ from dataclasses import asdict, is_dataclass
 from pathlib import Path
 
 import ifaddr
+from tests.admin.support import HostTestCase
 
 from linbound.net import certificates
 from linbound.store import matrix as matrix_store
-from tests.admin.support import HostTestCase
 from tests.matrix.support import Bot, greedy_action
 from tests.support.daemons import connect_client, scratch_folder
 from tests.support.synapse import Person

@@ -69,7 +69,7 @@ class ClusterTestCase(TestCase):
 
     def start_world(self, name, *overrides):
         daemon = start_daemon(self, *self.shared, f"daemon.name={name}", *overrides)
-        daemon.port, daemon.lobby = daemon.linbound.listeners.port, daemon.linbound.server
+        daemon.port, daemon.server = daemon.linbound.listeners.port, daemon.linbound.server
         return daemon
 
     async def start_worlds(self, *overrides):

@@ -46,7 +46,7 @@ class AccountTests(ClusterTestCase):
         gold = offers[0].day + offers[1].day - 1
         # Without this, all but one login would be closed before they could buy.
         for world in self.worlds:
-            self.patch(world.server, "evict", lambda player: None)
+            self.patch(world.server.worlds, "evict", lambda player: None)
         clients = [ann, await self.again(ann, self.birch), await self.again(ann, self.cedar)]
         with psycopg.connect(self.database, autocommit=True) as database:
             for _ in range(5):
