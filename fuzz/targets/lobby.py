@@ -71,6 +71,7 @@ def requests(data):
                 (world.store.release if world.store.held else world.store.hold)()
             elif head in (b"ra", b"rb", b"rc"):
                 earlier = clients[b"abc".index(head[1])]
+                earlier.peer.client = None
                 client = clients[b"abc".index(head[1])] = world.return_of(earlier)
                 client.login, client.ticket = earlier.login, earlier.ticket
             elif head[1:4].isdigit() and head[0] in b"abc":
