@@ -44,7 +44,7 @@ class Traffic(NamedTuple):
     log_bytes: float
     calls: float
     commands: float
-    letters: float
+    messages: float
     bus_bytes: float
     microseconds: float
 
@@ -109,12 +109,12 @@ class _Gauges:
         [(log, written)] = self._database.execute(query).fetchall()
         verbs = _STATEMENT.findall(log)
         info = self._redis.info("all")
-        calls, letters = (info[f"cmdstat_{name}"]["calls"] for name in ("evalsha", "publish"))
+        calls, messages = (info[f"cmdstat_{name}"]["calls"] for name in ("evalsha", "publish"))
         carried = info["total_net_input_bytes"] + info["total_net_output_bytes"]
         commands = info["total_commands_processed"]
         spent = info["cmdstat_evalsha"]["usec"]
         begun = verbs.count("BEGIN")
-        return Traffic(begun, len(verbs), int(written), calls, commands, letters, carried, spent)
+        return Traffic(begun, len(verbs), int(written), calls, commands, messages, carried, spent)
 
 
 class _Crowd:
@@ -192,7 +192,7 @@ def _traffic(database: str, bus: str) -> Iterator[Row]:
                 f"traffic of {work}",
                 f"{each.transactions:.1f} transactions, {each.calls:.1f} bus calls",
                 f"{each.statements:.1f} statements, {each.log_bytes:,.0f} B of WAL; "
-                f"{each.commands:.0f} commands, {each.letters:.1f} letters, "
+                f"{each.commands:.0f} commands, {each.messages:.1f} messages, "
                 f"{each.bus_bytes:,.0f} B on the bus, {each.microseconds:.0f} µs in its script",
             )
 

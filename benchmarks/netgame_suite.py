@@ -13,7 +13,15 @@ from benchmarks import servers
 from benchmarks.report import RUNS, Row
 from benchmarks.servers import Server
 from benchmarks.swarm import plain_udp
-from linbound.netgame.codec import MAX_PLAYERS, Action, Do, Place, Signal, State, decode
+from linbound.netgame.codec import (
+    MAX_PLAYERS,
+    DoMessage,
+    PlaceMessage,
+    PlayerAction,
+    Signal,
+    StateMessage,
+    decode,
+)
 from linbound.netgame.rules import locate
 
 BOARDS = 500
@@ -22,7 +30,7 @@ _JOINING_AT_ONCE = 128
 _JOINING_SECONDS = 60
 _WARM_UP_SECONDS = 1
 # On so crowded a board, one shot in twenty actions kills a player every turn or two.
-_ACTIONS = [*[Action.WALK] * 11, *map(Action, [0, 1, 2, 3] * 2), Action.SHOOT]
+_ACTIONS = [*[PlayerAction.WALK] * 11, *map(PlayerAction, [0, 1, 2, 3] * 2), PlayerAction.SHOOT]
 
 
 @dataclass(slots=True)
@@ -69,9 +77,9 @@ class _Crowd:
             for descriptor, _ in self._poller.poll(0.01, 256):
                 player = self._players[descriptor]
                 message = decode(player.udp.recv(256))
-                if isinstance(message, State):
+                if isinstance(message, StateMessage):
                     self._answer(player, message, tally)
-                elif isinstance(message, Place):
+                elif isinstance(message, PlaceMessage):
                     player.number = message.player
                 else:
                     raise RuntimeError(f"the server sent {message}")
@@ -84,7 +92,7 @@ class _Crowd:
         player = self._players[udp.fileno()] = _Player(udp)
         return player
 
-    def _answer(self, player: _Player, state: State, tally: _Tally) -> None:
+    def _answer(self, player: _Player, state: StateMessage, tally: _Tally) -> None:
         if player.number is None:
             return
         tally.states += 1
@@ -95,7 +103,7 @@ class _Crowd:
             player.udp.send(Signal.PLAY.encode())
             tally.respawns += 1
         else:
-            player.udp.send(Do(state.timestamp, player.number, next(self._actions)).encode())
+            player.udp.send(DoMessage(state.timestamp, player.number, next(self._actions)).encode())
             tally.actions += 1
 
 

@@ -10,7 +10,14 @@ from benchmarks import servers
 from benchmarks.report import RUNS, Row
 from benchmarks.servers import Server
 from benchmarks.swarm import plain_udp
-from linbound.winter.codec import MAX_DATAGRAM, Hit, Miss, Shoot, decode, encode
+from linbound.winter.codec import (
+    MAX_DATAGRAM,
+    HitMessage,
+    MissMessage,
+    ShootMessage,
+    decode,
+    encode,
+)
 from linbound.winter.rules import LENGTH, WIDTH
 
 ARCHERS = 64
@@ -39,12 +46,12 @@ def winter(seconds: float) -> Iterator[Row]:
 
 def _shot(game: str, number: int) -> bytes:
     """Successive shots sweep the field, so that some hit."""
-    return encode(Shoot(game.encode(), b"archer", number % WIDTH, number // WIDTH % LENGTH))
+    return encode(ShootMessage(game.encode(), b"archer", number % WIDTH, number // WIDTH % LENGTH))
 
 
 def _await_verdicts(udp: socket.socket, count: int) -> None:
     while count:
-        count -= isinstance(decode(udp.recv(MAX_DATAGRAM)), (Hit, Miss))
+        count -= isinstance(decode(udp.recv(MAX_DATAGRAM)), (HitMessage, MissMessage))
 
 
 def _shots_per_cpu_second(

@@ -10,10 +10,10 @@ from twisted.internet.interfaces import IReactorTime
 
 from linbound.config import LimitsSettings, values
 from linbound.config.section import Section
-from linbound.net.drops import Drop, Drops
+from linbound.net.drops import DropReason, Drops
 from linbound.net.peer import Peer, Receiver
 
-__all__ = ["Drop", "Peer", "Port", "Service", "ServiceContext", "ServiceSettings", "TLSPort"]
+__all__ = ["DropReason", "Peer", "Port", "Service", "ServiceContext", "ServiceSettings", "TLSPort"]
 
 Port = Annotated[values.Port, Field(description="The UDP port, for DTLS and plaintext, or `off`.")]
 TLSPort = Annotated[values.Port, Field(description="The TCP port for TLS, or `off`.")]

@@ -14,12 +14,12 @@ from twisted.trial.unittest import TestCase
 from benchmarks.trials.routes import WebRoute, open_client
 from linbound.client import Carrier, Disconnected, Trust
 from linbound.client.greeting import HELLO
-from linbound.net.drops import Drop
+from linbound.net.drops import DropReason
 from linbound.net.peer import Receiver
 from linbound.net.route import Route
-from linbound.netgame.codec import Signal, State, decode
+from linbound.netgame.codec import Signal, StateMessage, decode
 from linbound.winter.bridge import codec as bridge
-from linbound.winter.codec import Shoot, Subscribe, encode
+from linbound.winter.codec import ShootMessage, SubscribeMessage, encode
 from linbound.wire.envelope import MAX_DATAGRAM
 from linbound.wire.lobby_events import Chat, Presence
 from linbound.wire.match_events import Shot
@@ -39,7 +39,11 @@ from tests.support.waiting import until
 from tests.support.world import logged_in
 
 HOST = "127.0.0.1"
-GREETINGS = {"linbound": HELLO, "netgame": Signal.PLAY.encode(), "winter": encode(Subscribe(b""))}
+GREETINGS = {
+    "linbound": HELLO,
+    "netgame": Signal.PLAY.encode(),
+    "winter": encode(SubscribeMessage(b"")),
+}
 CARRIERS = "udp", "dtls", "tls", "ws", "wss"
 SETTINGS = (
     *(f"{section}.enabled=yes" for section in ("netgame", "winter", "web")),
@@ -183,7 +187,7 @@ class FaultTests(TestCase):
             if game == "netgame":
                 turns = [each.timestamp for each in map(decode, news)]
                 self.assertEqual(turns, list(range(turns[0], turns[0] + 5)))
-        self.assertEqual(self.drops[Drop.RECEIVER_FAILED], 0)
+        self.assertEqual(self.drops[DropReason.RECEIVER_FAILED], 0)
 
     async def test_full_send_buffer(self):
         """When sends fail in the middle of a broadcast, everyone still hears it."""
@@ -201,7 +205,7 @@ class FaultTests(TestCase):
         await clients[0].say("hello")
         for client in clients[1:]:
             self.assertEqual((await client.next_event(Chat)).text, "hello")
-        self.assertEqual(self.drops[Drop.SEND_FAILED], 2)
+        self.assertEqual(self.drops[DropReason.SEND_FAILED], 2)
 
     async def test_wall_clock_jumps(self):
         """The small games neither stall nor forget subscribers when the clock jumps an hour."""
@@ -215,7 +219,7 @@ class FaultTests(TestCase):
             daemon.transport.signalProcess(signal.SIGUSR2)
             for _ in range(5):
                 board, _ = [await inbox.news() for inbox in inboxes]
-                self.assertIsInstance(decode(board), State)
+                self.assertIsInstance(decode(board), StateMessage)
 
     async def test_small_mtu(self):
         """The largest LinBound datagram is within 1,200 bytes inside DTLS too."""
@@ -257,7 +261,7 @@ class FaultTests(TestCase):
         for carrier in CARRIERS:
             link, inbox = await self.greet("winter", self.route("winter", carrier))
             link.send(b"raise")
-            link.send(encode(Shoot(b"winter", carrier.encode(), 9, 29)))
+            link.send(encode(ShootMessage(b"winter", carrier.encode(), 9, 29)))
             self.assertIn(carrier.encode(), await inbox.news())
         self.assertEqual(len(self.flushLoggedErrors(ZeroDivisionError)), len(CARRIERS))
 
@@ -266,7 +270,7 @@ class FaultTests(TestCase):
         self.serve("rendezvous.enabled=yes", "rendezvous.port=0")
         ports = {game: self.listeners(game).port for game in GREETINGS}
         ports["rendezvous"] = self.daemon.getServiceNamed("rendezvous").listeners.port
-        host = bridge.Message(bridge.Kind.HOST, bytes(16), bytes(16)).encode()
+        host = bridge.BridgeMessage(bridge.BridgeKind.HOST, bytes(16), bytes(16)).encode()
         questions = [*GREETINGS.items(), ("rendezvous", host), ("netgame", Signal.HI.encode())]
         questions += [("netgame", Signal.BYE.encode()), ("linbound", b"LB" + b"\1" * 16 + bytes(8))]
         questions += [("linbound", bare) for bare in (b"\x7b\0", b"\x08\0", b"\xff\0")]

@@ -15,8 +15,8 @@ from benchmarks.trials.routes import HOST, PATIENCE, routes_to
 from linbound.client import Trust
 from linbound.net.dialing import UDPLink
 from linbound.net.peer import Peer, Receiver
-from linbound.netgame.client import Client
-from linbound.netgame.codec import Action
+from linbound.netgame.client import NetgameClient
+from linbound.netgame.codec import PlayerAction
 from linbound.winter import codec as winter
 from linbound.winter.bridge import codec as bridge
 
@@ -76,12 +76,12 @@ class PassersBy:
         await Deferred.fromCoroutine(counted()).addTimeout(PATIENCE, self._reactor)
 
     async def _play_netgame(self) -> None:
-        with closing(Client(self._reactor, self._random.choice(self._netgame))) as client:
+        with closing(NetgameClient(self._reactor, self._random.choice(self._netgame))) as client:
             await client.connect()
             for _ in range(10):
                 await deferLater(self._reactor, 0.2)
                 client.pilot.tick(now := self._reactor.seconds())
-                client.pilot.press(self._random.choice(list(Action)), now)
+                client.pilot.press(self._random.choice(list(PlayerAction)), now)
             if client.pilot.state is None:
                 raise RuntimeError("netgame sent no STATE")
             if client.link and self._random.random() < _CHANCE_OF_A_CRASH:
@@ -91,14 +91,17 @@ class PassersBy:
     async def _shoot_a_zombie(self) -> None:
         inbox, route = _Inbox(), self._random.choice(self._winter)
         with closing(await route.dial(self._reactor, HOST, inbox)) as link:
-            link.send(winter.encode(winter.Subscribe(winter.ALL_GAMES)))
+            link.send(winter.encode(winter.SubscribeMessage(winter.ALL_GAMES)))
             while not isinstance(
-                news := winter.decode(await inbox.datagrams.get()), winter.Announce
+                news := winter.decode(await inbox.datagrams.get()), winter.AnnounceMessage
             ):
                 pass
-            shot = winter.encode(winter.Shoot(news.game, b"archer", news.x, news.y))
+            shot = winter.encode(winter.ShootMessage(news.game, b"archer", news.x, news.y))
             link.send(shot)
-            verdicts = {winter.verdict(shot, winter.Hit), winter.verdict(shot, winter.Miss)}
+            verdicts = {
+                winter.verdict(shot, winter.HitMessage),
+                winter.verdict(shot, winter.MissMessage),
+            }
             while await inbox.datagrams.get() not in verdicts:
                 pass
 
@@ -106,8 +109,8 @@ class PassersBy:
         inbox, meeting = _Inbox(), self._random.randbytes(bridge.MEETING_SIZE)
         with closing(UDPLink(self._reactor, HOST, self._rendezvous, inbox)) as link:
             token = bytes(bridge.TOKEN_SIZE)
-            for expected in bridge.Kind.CHALLENGE, bridge.Kind.HOSTING:
-                link.send(bridge.Message(bridge.Kind.HOST, meeting, token).encode())
+            for expected in bridge.BridgeKind.CHALLENGE, bridge.BridgeKind.HOSTING:
+                link.send(bridge.BridgeMessage(bridge.BridgeKind.HOST, meeting, token).encode())
                 answer = bridge.decode(await inbox.datagrams.get())
                 if answer.kind is not expected:
                     raise RuntimeError(f"the rendezvous sent {answer.kind.name}")

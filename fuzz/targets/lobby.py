@@ -9,7 +9,7 @@ from twisted.internet.testing import StringTransport
 from fuzz.target import NEXT, target
 from linbound.ops.admin.commands import Commands
 from linbound.ops.admin.sessions import Sessions
-from linbound.ops.cluster import letters
+from linbound.ops.cluster import messages
 from linbound.ops.cluster.bus import Bus
 from linbound.ops.cluster.router import ClusterRouter
 from linbound.ops.cluster.worlds import ClusterWorlds
@@ -104,7 +104,7 @@ def _command(name, **arguments):
 def control_socket(data):
     with _lobby() as (world, _):
         server = world.server
-        commands = Commands(server.moderation, server.administration, server.census)
+        commands = Commands(server.moderation, server.administration, server.status)
         sessions = Sessions(world.clock, commands)
         for line in data.split(NEXT)[:_MOST_STEPS]:
             session, transport = sessions.buildProtocol(None), StringTransport()
@@ -116,7 +116,7 @@ def control_socket(data):
 
 
 def _posted(*posted):
-    return [f"1,2,3 {letters.write(letter)}" for letter in posted]
+    return [f"1,2,3 {messages.write(message)}" for message in posted]
 
 
 _LINE = Chat("bob", "dan", "hi").encode()
@@ -124,12 +124,14 @@ _BLOCK = parse_block("10.1.0.0/24")
 
 
 @target(
-    _posted(letters.Told(_LINE, 4), letters.ToldEveryone("Birch", _LINE, 4), letters.Pulse()),
-    _posted(changes.Enrolled(Guild(1, "Owls")), letters.ToldGuild(1, _LINE, 4), letters.Outdated()),
+    _posted(messages.Told(_LINE, 4), messages.ToldEveryone("Birch", _LINE, 4), messages.Pulse()),
+    _posted(
+        changes.Enrolled(Guild(1, "Owls")), messages.ToldGuild(1, _LINE, 4), messages.Outdated()
+    ),
     _posted(
         changes.Related(4, "dan", Relation.FRIEND),
-        letters.Moved(4, "dan", Whereabouts(Place.ROOM, 1, "Birch")),
-        letters.Contested(),
+        messages.Moved(4, "dan", Whereabouts(Place.ROOM, 1, "Birch")),
+        messages.Contested(),
         changes.Appointed(Role.ADMIN),
     ),
     _posted(

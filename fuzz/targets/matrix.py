@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from fuzz.target import NEXT, target, text_of
 from linbound.dungeon import DungeonEscape
-from linbound.matrix.events import ACTION, MEMBER, MESSAGE, POWER_LEVELS, RoomEvent, Sync
+from linbound.matrix.events import ACTION, MEMBER, MESSAGE, POWER_LEVELS, RoomEvent, SyncResponse
 from linbound.matrix.referee import Referee
 
 _ROOM, _PEOPLE = "!room", ("@ann:x", "@bob:x")
@@ -40,7 +40,7 @@ def matrix_events(data):
     events = []
     for answer in data.split(NEXT):
         with suppress(ValidationError):
-            for news in Sync.model_validate_json(answer).rooms.join.values():
+            for news in SyncResponse.model_validate_json(answer).rooms.join.values():
                 events += news.timeline.events
     _referee_hears(events)
 

@@ -51,7 +51,7 @@ def winter(data):
 
 
 def _meet(kind, body):
-    return bridge_codec.Message(bridge_codec.Kind(kind), b"m" * 16, body).encode()
+    return bridge_codec.BridgeMessage(bridge_codec.BridgeKind(kind), b"m" * 16, body).encode()
 
 
 _GUEST = bytes(10) + b"\xff\xff\x0a\0\0\1\0\2"
@@ -68,7 +68,7 @@ def bridge(data):
         peer = peers[step % 2]
         rendezvous.datagram_received(peer, piece.replace(_TOKEN, tokens.get(peer, _TOKEN)), 0)
         for answer in peer.take(bridge_codec.decode):
-            if answer.kind == bridge_codec.Kind.CHALLENGE:
+            if answer.kind == bridge_codec.BridgeKind.CHALLENGE:
                 tokens[peer] = answer.body
     clock.pump([100] * 3)
     assert not len(rendezvous)

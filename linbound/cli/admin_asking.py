@@ -8,7 +8,7 @@ import click
 
 from linbound.cli.config import current_configuration
 from linbound.config.errors import printable
-from linbound.ops.admin.control import CommandFailed, NotRunning, Row, ask
+from linbound.ops.admin.control import NotRunning, Row, ask
 
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 7 * 86400, "y": 365 * 86400}
 
@@ -31,8 +31,6 @@ def ask_daemon(command: str, **arguments: object) -> list[Row]:
         return ask(folder, command, arguments)
     except NotRunning:
         raise DaemonStopped(folder) from None
-    except CommandFailed as error:
-        raise click.ClickException(printable(error)) from None
 
 
 def ask_store(command: str, **arguments: object) -> list[Row]:
@@ -48,10 +46,7 @@ def ask_store(command: str, **arguments: object) -> list[Row]:
             "This world is stopped, and could not tell the others. Use one that is running."
         )
     click.echo(f"The daemon is stopped; using {printable(settings.state_dir)}.", err=True)
-    try:
-        return stopped.perform(settings.database, settings.state_dir, command, arguments)
-    except CommandFailed as error:
-        raise click.ClickException(printable(error)) from None
+    return stopped.perform(settings.database, settings.state_dir, command, arguments)
 
 
 def read_password() -> str:

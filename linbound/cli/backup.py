@@ -1,8 +1,7 @@
 """`linbound backup` and `linbound restore`."""
 
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from pathlib import Path
 
 import click
@@ -26,14 +25,14 @@ def backup(target: Path | None) -> None:
     FILE is a new file, or a folder to make one in. Default: `backups` in the state folder.
     The backup's path is printed. It holds secrets, so keep it private.
     """
-    with _state("pg_dump") as (database, folder):
-        require_file(database)
-        if target is None:
-            with as_owner_of(folder):
-                target = backups.make(database, folder, _KIND, time.time())
-        else:
-            with backups.explained("Cannot back up"):
-                target = _back_up_to(target, database, folder)
+    database, folder = _state("pg_dump")
+    require_file(database)
+    if target is None:
+        with as_owner_of(folder):
+            target = backups.make(database, folder, _KIND, time.time())
+    else:
+        with backups.explained("Cannot back up"):
+            target = _back_up_to(target, database, folder)
     click.echo(printable(target))
 
 
@@ -47,32 +46,28 @@ def restore(file: Path) -> None:
     from linbound.store import migrations
 
     migrations.revisions()  # Loaded now, since the folder's owner may be unable to read them.
-    with _state("pg_restore") as (database, folder):
-        with backups.explained("Cannot restore"):
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            source = file.open("rb")
-        with source, as_owner_of(folder), locked(folder):
-            restored = restoring.restore(source, database, folder, time.time())
+    database, folder = _state("pg_restore")
+    with backups.explained("Cannot restore"):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        source = file.open("rb")
+    with source, as_owner_of(folder), locked(folder):
+        restored = restoring.restore(source, database, folder, time.time())
     click.echo(f"Restored {printable(folder)}.")
     click.echo(f"Accounts: {restored.accounts}. Matches: {restored.matches}.")
     if restored.replaced:
         click.echo(f"What was there before is in {printable(restored.replaced)}.")
 
 
-@contextmanager
-def _state(postgresql_tool: str) -> Iterator[tuple[Path, Path]]:
-    """The database's file and the state folder. A failure ends the command with one line."""
+def _state(postgresql_tool: str) -> tuple[Path, Path]:
+    """The database's file and the state folder."""
     settings = current_configuration().settings.daemon
-    try:
-        database = sqlite_file(settings.database, settings.state_dir)
-        if database is None:
-            raise CommandFailed(
-                f"This works on SQLite only. For PostgreSQL use {postgresql_tool}, "
-                f"and copy {settings.state_dir / backups.IDENTITY[0]} yourself."
-            )
-        yield database, settings.state_dir
-    except (StoreError, CommandFailed) as error:
-        raise click.ClickException(printable(error)) from None
+    database = sqlite_file(settings.database, settings.state_dir)
+    if database is None:
+        raise CommandFailed(
+            f"This works on SQLite only. For PostgreSQL use {postgresql_tool}, "
+            f"and copy {settings.state_dir / backups.IDENTITY[0]} yourself."
+        )
+    return database, settings.state_dir
 
 
 def _back_up_to(target: Path, database: Path, folder: Path) -> Path:

@@ -51,13 +51,10 @@ def new() -> None:
     settings = current_configuration().settings.daemon
     url, folder = settings.database, settings.state_dir
     migrations.revisions()  # Loaded now, since the folder's owner may be unable to read them.
-    try:
-        with backups.explained("Cannot start afresh"):
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with as_owner_of(folder), locked(folder):
-                kept = _start_afresh(url, folder)
-    except (StoreError, CommandFailed) as error:
-        raise click.ClickException(printable(error)) from None
+    with backups.explained("Cannot start afresh"):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with as_owner_of(folder), locked(folder):
+            kept = _start_afresh(url, folder)
     click.echo("Made an empty database.")
     if kept:
         click.echo(f"The last daily backup of the old one is kept as {printable(kept)}.")

@@ -37,17 +37,21 @@ class _LazyGroup(click.Group):
         return None
 
     def invoke(self, ctx: click.Context) -> Any:
-        from linbound.config import ConfigError  # Slow to import, and `--version` needs none.
+        """End the command with one line if it fails in a way that the host can mend."""
+        # Imported here, because `--version` needs none of them.
+        from linbound.config.errors import ConfigError, printable
+        from linbound.ops.admin.control import CommandFailed
+        from linbound.store.errors import StoreError
 
         try:
             return super().invoke(ctx)
-        except ConfigError as error:
-            raise click.ClickException(str(error)) from None
+        except (ConfigError, CommandFailed, StoreError) as error:
+            raise click.ClickException(printable(error)) from None
 
 
 @cache
 def _installed_commands() -> dict[str, str]:
-    from importlib.metadata import entry_points  # Slow to import, like the above.
+    from importlib.metadata import entry_points  # The built-in commands do without it.
 
     return {entry.name: entry.value for entry in entry_points(group="linbound.commands")}
 

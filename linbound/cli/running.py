@@ -9,7 +9,7 @@ import click
 from twisted.internet.defer import CancelledError, Deferred
 from twisted.python.failure import Failure
 
-from linbound.config.errors import ConfigError, printable
+from linbound.config.errors import printable
 from linbound.net.dialing import Unreachable
 from linbound.net.reactor_patches import use_steady_clock
 from linbound.net.trust import Untrusted
@@ -49,7 +49,7 @@ def run(main: Callable[[Any], Coroutine[Any, Any, T]], *explained: type[Exceptio
     if isinstance(outcome, Failure):
         if outcome.check(CancelledError):
             sys.exit(INTERRUPTED)
-        if outcome.check(ConfigError, Unreachable, Untrusted, *explained):
+        if outcome.check(Unreachable, Untrusted, *explained):
             raise click.ClickException(printable(outcome.getErrorMessage()))
         outcome.raiseException()
     return outcome

@@ -206,3 +206,12 @@ def sections() -> dict[str, type[Section]]:
             elif issubclass(model, Section):
                 models.setdefault(entry.name.lower(), model)
     return models
+
+
+def optional_parts_off() -> list[str]:
+    """Overrides that switch off every section which has an `enabled` key."""
+    return [
+        f"{name}.enabled=no"
+        for name, model in sections().items()
+        if "enabled" in model.model_fields
+    ]

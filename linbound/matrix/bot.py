@@ -17,21 +17,21 @@ from linbound.config.errors import printable
 from linbound.config.matrix import MatrixSettings
 from linbound.game import Game
 from linbound.matrix.commands import parse
-from linbound.matrix.doorman import Doorman
 from linbound.matrix.feed import Batch, Feed
 from linbound.matrix.homeserver import POLL_SECONDS, Homeserver
 from linbound.matrix.publisher import Publisher
-from linbound.matrix.referee import GREETING, Outcome, Referee
-from linbound.matrix.rooms import Room
-from linbound.matrix.tables import Table
+from linbound.matrix.referee import GREETING, BatchOutcome, Referee
+from linbound.matrix.room_manager import RoomManager
+from linbound.matrix.rooms import MatrixRoom
+from linbound.matrix.tables import GameTable
 from linbound.net.limits import TokenBucket
 from linbound.store import matrix as store
 
 Transact = Callable[..., Deferred[Any]]
 """Calls a function of the store in one transaction, after those asked for earlier."""
 
-_ROOM = TypeAdapter(Room)
-_TABLE = TypeAdapter(Table)
+_ROOM = TypeAdapter(MatrixRoom)
+_TABLE = TypeAdapter(GameTable)
 _PURGE_SECONDS = 3600
 _LOG_LINES_PER_MINUTE = 10
 
@@ -73,7 +73,7 @@ class Bot:
         )
         self._feed = Feed(homeserver, user, self._follows)
         self._publisher = Publisher(clock, homeserver)
-        self._doorman = Doorman(clock, homeserver, self._publisher.reply, self._shut_out)
+        self._room_manager = RoomManager(clock, homeserver, self._publisher.reply, self._shut_out)
         # What the last run left undone is done with the first batch, which may outdate it.
         self._unjoined = {room_id for room_id, room in rooms.items() if not room.joined}
         self._unpublished = {
@@ -83,7 +83,7 @@ class Bot:
     async def step(self) -> None:
         """Wait for news or a deadline, and deal with it."""
         asked_at = time.time()
-        batch = await self._feed.read(self._position, self._patience())
+        batch = await self._feed.read(self._position, self._sync_timeout())
         commands = [event.event_id for room_id, event in batch.events if parse(room_id, event)]
         repeats: set[str] = set()
         # Any other repeat would fail the store's primary key, and the next bot would look here.
@@ -114,11 +114,11 @@ class Bot:
 
     async def stop(self) -> None:
         """Abandon what is unsent, and wait for what is being stored."""
-        self._doorman.stop()
+        self._room_manager.stop()
         self._publisher.stop()
         await self._transact(store.mark_published, self._user, self._publisher.take_published())
 
-    def _patience(self) -> float:
+    def _sync_timeout(self) -> float:
         if not self._caught_up:
             return 0
         deadline = self._referee.next_deadline
@@ -134,7 +134,7 @@ class Bot:
         if not self._follows(room_id):
             self._referee.removed(room_id)
 
-    def _judge(self, batch: Batch, repeats: set[str]) -> Outcome:
+    def _judge(self, batch: Batch, repeats: set[str]) -> BatchOutcome:
         referee, heard = self._referee, set(repeats)
         for room_id in batch.left:
             referee.removed(room_id)
@@ -148,7 +148,9 @@ class Bot:
                 referee.hear(room_id, event)
         return referee.conclude(self._clock.seconds())
 
-    def _judge_restored(self, batch: Batch, repeats: set[str], now: float, until: float) -> Outcome:
+    def _judge_restored(
+        self, batch: Batch, repeats: set[str], now: float, until: float
+    ) -> BatchOutcome:
         """Pass over what may have been obeyed, and show those rooms their games as they now are."""
         skipped = {
             event.event_id: command
@@ -163,19 +165,19 @@ class Bot:
             outcome.changed_tables.add(room_id)
         return outcome
 
-    def _tend_rooms(self, outcome: Outcome) -> None:
+    def _tend_rooms(self, outcome: BatchOutcome) -> None:
         for room_id in outcome.changed_rooms | self._unjoined:
             if room_id in self._referee.rooms and not self._follows(room_id):
-                self._doorman.join(room_id)
+                self._room_manager.join(room_id)
         self._unjoined.clear()
         for room_id, reason in outcome.unwanted.items():
-            self._doorman.leave(room_id, reason)
+            self._room_manager.leave(room_id, reason)
             if self._log_lines.take(self._clock.seconds()):
                 self._log.info("matrix leaves {why}", why=printable(f"{room_id}: {reason}"))
         for origin, user, game in outcome.rooms_wanted:
-            self._doorman.make_room(origin, user, game, self._games[game].title)
+            self._room_manager.make_room(origin, user, game, self._games[game].title)
 
-    def _speak(self, outcome: Outcome) -> None:
+    def _speak(self, outcome: BatchOutcome) -> None:
         tables = self._referee.tables
         for room_id, text in outcome.replies:
             self._publisher.reply(room_id, text)

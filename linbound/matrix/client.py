@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 from secrets import token_hex
-from typing import Any
+from typing import Any, NoReturn
 
 from twisted.internet.task import deferLater
 
@@ -41,7 +41,7 @@ class GameRoom:
         self.trouble = ""
         """Why the homeserver is being waited for, if it is."""
 
-    async def follow(self, show: Callable[[State], None]) -> None:
+    async def follow(self, show: Callable[[State], None]) -> NoReturn:
         """Pass on each newest content, which is empty while there is no game."""
         position = None
         while True:

@@ -42,29 +42,29 @@ class RoomEvent(BaseModel):
 Events = list[OnErrorOmit[RoomEvent]]
 
 
-class Section(BaseModel):
+class EventSection(BaseModel):
     events: Events = Field(default_factory=list)
     limited: bool = False
     prev_batch: str | None = None
 
 
 class RoomNews(BaseModel):
-    state: Section = Field(default_factory=Section)
-    timeline: Section = Field(default_factory=Section)
-    invite_state: Section = Field(default_factory=Section)
+    state: EventSection = Field(default_factory=EventSection)
+    timeline: EventSection = Field(default_factory=EventSection)
+    invite_state: EventSection = Field(default_factory=EventSection)
 
 
-class Rooms(BaseModel):
+class SyncRooms(BaseModel):
     join: dict[str, RoomNews] = Field(default_factory=dict)
     invite: dict[str, RoomNews] = Field(default_factory=dict)
     leave: dict[str, RoomNews] = Field(default_factory=dict)
 
 
-class Sync(BaseModel):
+class SyncResponse(BaseModel):
     next_batch: str
-    rooms: Rooms = Field(default_factory=Rooms)
+    rooms: SyncRooms = Field(default_factory=SyncRooms)
 
 
-class Page(BaseModel):
+class EventPage(BaseModel):
     chunk: Events
     end: str | None = None

@@ -19,12 +19,12 @@ from zope.interface import implementer
 from linbound import __version__
 from linbound.config.errors import printable
 from linbound.game import State
-from linbound.matrix.events import Page, RoomEvent, Sync
+from linbound.matrix.events import EventPage, RoomEvent, SyncResponse
 
 M = TypeVar("M", bound=BaseModel)
 
 POLL_SECONDS = 30
-_PATIENCE_SECONDS = 60
+_TIMEOUT_SECONDS = 60
 _MAX_RETRY_SECONDS = 60
 _MAX_QUOTED = 200
 _IDLE_CONNECTIONS = 8
@@ -160,7 +160,7 @@ class Homeserver:
         """Send a timeline event. Repeating a transaction ID sends nothing new."""
         await self.request("PUT", "rooms", room_id, "send", kind, transaction, body=content)
 
-    async def sync(self, since: str | None, rooms: State, seconds: float) -> Sync:
+    async def sync(self, since: str | None, rooms: State, seconds: float) -> SyncResponse:
         """Wait so long for news that passes a room filter."""
         wanted = {
             "room": {"ephemeral": _NOTHING, "account_data": _NOTHING, **rooms},
@@ -168,17 +168,17 @@ class Homeserver:
             "account_data": _NOTHING,
         }
         query = {"since": since, "timeout": round(seconds * 1000), "filter": _compact(wanted)}
-        return self._read(Sync, await self.request("GET", "sync", query=query))
+        return self._read(SyncResponse, await self.request("GET", "sync", query=query))
 
     async def state(self, room_id: str) -> list[RoomEvent]:
         """Return a room's current state."""
         answer = await self.request("GET", "rooms", room_id, "state")
-        return self._read(Page, {"chunk": answer}).chunk
+        return self._read(EventPage, {"chunk": answer}).chunk
 
-    async def page(self, room_id: str, query: Mapping[str, object]) -> Page:
+    async def page(self, room_id: str, query: Mapping[str, object]) -> EventPage:
         """Return some of a room's history."""
         answer = await self.request("GET", "rooms", room_id, "messages", query=query)
-        return self._read(Page, answer)
+        return self._read(EventPage, answer)
 
     async def request(
         self, method: str, *path: str, query: Mapping[str, object] = {}, body: State | None = None
@@ -191,7 +191,7 @@ class Homeserver:
         # Cancelling a request raises one of several errors, depending on how far it has got.
         answered: Deferred[tuple[Any, bytes]] = Deferred()
         exchange.chainDeferred(answered)
-        answered.addTimeout(_PATIENCE_SECONDS, self._reactor)
+        answered.addTimeout(_TIMEOUT_SECONDS, self._reactor)
         try:
             response, data = await answered
         except CancelledError:

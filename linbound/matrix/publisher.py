@@ -10,7 +10,7 @@ from linbound.matrix import messages
 from linbound.matrix.events import GAME, MESSAGE
 from linbound.matrix.homeserver import Homeserver, Rejected
 from linbound.matrix.outbox import Outbox
-from linbound.matrix.tables import Table
+from linbound.matrix.tables import GameTable
 
 _MAX_WAITING_REPLIES = 5
 
@@ -30,14 +30,14 @@ class Publisher:
         """Abandon all that is unsent."""
         self._outbox.stop()
 
-    def publish(self, room_id: str, table: Table) -> None:
+    def publish(self, room_id: str, table: GameTable) -> None:
         """Show a state that has been stored."""
         self._owed[room_id] = {(kind, table.stamp) for kind in (GAME, MESSAGE)[: 1 + table.typed]}
         self._outbox.put(f"the state of {room_id}", partial(self._send_state, room_id, table))
         if table.typed:
             self.show_board(room_id, table, table.stamp)
 
-    def show_board(self, room_id: str, table: Table, transaction: str) -> None:
+    def show_board(self, room_id: str, table: GameTable, transaction: str) -> None:
         """Send the board as a message."""
         job = partial(self._send_board, room_id, table, transaction)
         self._outbox.put(f"the board of {room_id}", job)
@@ -50,7 +50,7 @@ class Publisher:
             job = partial(self._send_replies, room_id, token_hex(12))
             self._outbox.put(f"a reply in {room_id}", job)
 
-    def powers_changed(self, room_id: str, table: Table) -> None:
+    def powers_changed(self, room_id: str, table: GameTable) -> None:
         """Try again what the bot was not allowed to send."""
         if room_id in self._powerless:
             self._powerless.remove(room_id)
@@ -66,7 +66,7 @@ class Publisher:
         published, self._published = self._published, {}
         return published
 
-    async def _send_state(self, room_id: str, table: Table) -> None:
+    async def _send_state(self, room_id: str, table: GameTable) -> None:
         content = table.content()
         if room_id not in self._powerless:
             try:
@@ -82,7 +82,7 @@ class Publisher:
         await self._homeserver.send(room_id, GAME, content, table.stamp)
         return self._delivered(room_id, GAME, table)
 
-    async def _send_board(self, room_id: str, table: Table, transaction: str) -> None:
+    async def _send_board(self, room_id: str, table: GameTable, transaction: str) -> None:
         text = table.board + "\nType !start to play again." * table.over
         await self._homeserver.send(room_id, MESSAGE, messages.board(text), f"board-{transaction}")
         self._delivered(room_id, MESSAGE, table)
@@ -98,7 +98,7 @@ class Publisher:
             if not waiting:
                 del self._replies[room_id]
 
-    def _delivered(self, room_id: str, kind: str, table: Table) -> None:
+    def _delivered(self, room_id: str, kind: str, table: GameTable) -> None:
         if owed := self._owed.get(room_id):
             owed.discard((kind, table.stamp))
             if not owed:

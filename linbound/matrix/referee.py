@@ -8,15 +8,15 @@ from random import Random
 from linbound.game import Action, Event, Game, Joined, Left, Refused, TimeUp
 from linbound.matrix.commands import OWN_VERBS, Command, help_text, parse
 from linbound.matrix.events import CREATE, ENCRYPTION, MEMBER, POWER_LEVELS, RoomEvent
-from linbound.matrix.rooms import Room
-from linbound.matrix.tables import Faulty, Table
+from linbound.matrix.rooms import MatrixRoom
+from linbound.matrix.tables import Faulty, GameTable
 
 GREETING = "I keep games. Type !start to play, or !help."
 UNREADABLE = "This room is encrypted, so I cannot read it. Invite me to one without encryption."
 
 
 @dataclass(slots=True)
-class Outcome:
+class BatchOutcome:
     """What is to be stored, and then done. Each entry starts with a room ID, or is one."""
 
     changed_rooms: set[str] = field(default_factory=set)
@@ -40,8 +40,8 @@ class Referee:
         games: Mapping[str, Game],
         admits: Callable[[str], bool],
         random: Random,
-        rooms: dict[str, Room],
-        tables: dict[str, Table],
+        rooms: dict[str, MatrixRoom],
+        tables: dict[str, GameTable],
     ) -> None:
         self._bot = bot
         self._games = games
@@ -49,7 +49,7 @@ class Referee:
         self._random = random
         self.rooms = rooms
         self.tables = tables
-        self._outcome = Outcome()
+        self._outcome = BatchOutcome()
         self._deadlines: dict[str, float] = {}
         # The rooms whose time starts afresh at the next `conclude`.
         self._rewound = set(tables)
@@ -64,14 +64,14 @@ class Referee:
         """Accept or decline an invitation."""
         self.removed(room_id)
         if self._admits(inviter):
-            self.rooms[room_id] = Room(joined=False)
+            self.rooms[room_id] = MatrixRoom(joined=False)
             self._outcome.changed_rooms.add(room_id)
         else:
             self._outcome.unwanted[room_id] = f"{inviter} is not allowed to invite this bot."
 
     def entered(self, room_id: str, state: list[RoomEvent]) -> None:
         """Begin to follow a room."""
-        room = self.rooms[room_id] = Room()
+        room = self.rooms[room_id] = MatrixRoom()
         for event in state:
             if event.state_key != self._bot:
                 room.note(event)
@@ -104,7 +104,7 @@ class Referee:
                     name = self.rooms[room_id].name_of(command.sender)
                     self._outcome.replies.append((room_id, f"{name}: {reason}"))
 
-    def conclude(self, now: float) -> Outcome:
+    def conclude(self, now: float) -> BatchOutcome:
         """End a batch of events. Time is called only here, so that no waiting action is late."""
         for room_id in self._thinned & self.rooms.keys():
             if not (self.rooms[room_id].members or self.rooms[room_id].invited):
@@ -121,7 +121,7 @@ class Referee:
                 self._deadlines.setdefault(room_id, now + table.time_limit)
             else:
                 self._deadlines.pop(room_id, None)
-        outcome, self._outcome = self._outcome, Outcome()
+        outcome, self._outcome = self._outcome, BatchOutcome()
         self._rewound, self._thinned = set(), set()
         return outcome
 
@@ -169,15 +169,15 @@ class Referee:
         else:
             self._act(table, command)
 
-    def _start(self, table: Table | None, command: Command) -> None:
+    def _start(self, table: GameTable | None, command: Command) -> None:
         name = self._chosen_game(command)
         if table and table.game != name:
             raise Refused(f"{self._games[table.game].title} is being played here.")
         if table and command.sender in table.players and command.typed:
             self._show(command.game_room)
-        self._seat(table or Table.begin(name, self._games[name], self._random), command)
+        self._seat(table or GameTable.begin(name, self._games[name], self._random), command)
 
-    def _act(self, table: Table | None, command: Command) -> None:
+    def _act(self, table: GameTable | None, command: Command) -> None:
         name = self._usual_game(command.game_room)
         game = self._games[name]
         if command.verb not in game.verbs:
@@ -186,11 +186,11 @@ class Referee:
         if table is None and command.game_room in self.tables:
             # A key pressed once too often must not wipe the result away.
             raise Refused("The game is over. Type !start for another.")
-        table = self._seat(table or Table.begin(name, game, self._random), command)
+        table = self._seat(table or GameTable.begin(name, game, self._random), command)
         if not table.over:
             self._apply(table, action, command)
 
-    def _seat(self, table: Table, command: Command) -> Table:
+    def _seat(self, table: GameTable, command: Command) -> GameTable:
         if command.sender in table.players:
             return table
         name = self.rooms[command.game_room].name_of(command.sender)
@@ -201,7 +201,7 @@ class Referee:
             raise Refused("There is no game yet. Type !start")
         self._outcome.boards_wanted.add(room_id)
 
-    def _apply(self, table: Table, event: Event, command: Command) -> Table:
+    def _apply(self, table: GameTable, event: Event, command: Command) -> GameTable:
         if command.typed and not table.typed:
             table = replace(table, typed=True)
         return self._advance(command.game_room, table, event)
@@ -215,7 +215,7 @@ class Referee:
             except Faulty as fault:
                 self._outcome.faults.append((room_id, fault))
 
-    def _advance(self, room_id: str, table: Table, event: Event) -> Table:
+    def _advance(self, room_id: str, table: GameTable, event: Event) -> GameTable:
         after = table.after(event, self._games[table.game], self._random)
         if after is not table:
             self.tables[room_id] = after
@@ -225,7 +225,7 @@ class Referee:
                 self._rewound.add(room_id)
         return after
 
-    def _running(self, room_id: str) -> Table | None:
+    def _running(self, room_id: str) -> GameTable | None:
         table = self.tables.get(room_id)
         return table if table and not table.over and table.game in self._games else None
 

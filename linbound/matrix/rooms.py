@@ -7,7 +7,7 @@ from linbound.matrix.messages import plain_name
 
 
 @dataclass(slots=True)
-class Room:
+class MatrixRoom:
     """A room that the bot is in, or has yet to join. The bot is not among its members."""
 
     joined: bool = True

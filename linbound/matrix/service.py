@@ -21,7 +21,7 @@ from linbound.matrix.homeserver import (
     Unauthorized,
     retry_delays,
 )
-from linbound.runtime.state import State
+from linbound.runtime.state import StateFolder
 from linbound.runtime.workers import Overloaded
 from linbound.store import matrix as store
 from linbound.store.errors import StoreError
@@ -35,7 +35,7 @@ class MatrixService(Service):
 
     _log = Logger(namespace="linbound")
 
-    def __init__(self, reactor: Any, configuration: Configuration, state: State) -> None:
+    def __init__(self, reactor: Any, configuration: Configuration, state: StateFolder) -> None:
         self._reactor = reactor
         self._configuration = configuration
         self._state = state

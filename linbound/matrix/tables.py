@@ -22,7 +22,7 @@ class Faulty(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class GameTable:
     """A game's state, and all that follows from it."""
 
     game: str

@@ -9,7 +9,7 @@ from typing import Any
 
 from linbound.net.addresses import LAN, parse_address
 from linbound.net.dialing import DatagramReader, Link, Unreachable
-from linbound.net.drops import Drop, Drops
+from linbound.net.drops import DropReason, Drops
 from linbound.net.peer import Receiver
 
 ECHO_SECONDS = 2
@@ -61,7 +61,7 @@ class Broadcast(Link):
         try:
             self._udp.sendto(datagram, self._destination)
         except OSError as error:
-            self._drops.count(Drop.SEND_FAILED, self, error.strerror or "")
+            self._drops.count(DropReason.SEND_FAILED, self, error.strerror or "")
 
     def close(self) -> None:
         self.closed = True
@@ -108,9 +108,9 @@ class LANLink(Broadcast):
     def _received(self, udp: socket.socket, datagram: bytes, source: tuple[str, int]) -> None:
         now = self._reactor.seconds()
         if parse_address(source[0]) not in LAN:
-            self._drops.count(Drop.PLAINTEXT_REFUSED, self)
+            self._drops.count(DropReason.PLAINTEXT_REFUSED, self)
         elif self._echoes.is_echo(datagram, (udp, source), now):
-            self._drops.count(Drop.DUPLICATE, self)
+            self._drops.count(DropReason.DUPLICATE, self)
         else:
             self._receiver.datagram_received(self, datagram, now)
             self._receiver.flush()

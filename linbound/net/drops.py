@@ -11,7 +11,7 @@ from linbound.net.limits import TokenBucket
 from linbound.net.peer import Peer
 
 
-class Drop(StrEnum):
+class DropReason(StrEnum):
     """Why a datagram, or a message in one, was dropped."""
 
     PLAINTEXT_REFUSED = auto()
@@ -51,14 +51,14 @@ class Drops:
     _log = Logger()
 
     def __init__(self, clock: IReactorTime, traced: AddressSet) -> None:
-        self.totals: Counter[Drop] = Counter()
-        self._reported: Counter[Drop] = Counter()
+        self.totals: Counter[DropReason] = Counter()
+        self._reported: Counter[DropReason] = Counter()
         self._clock = clock
         self._traced = traced
         self._lines = TokenBucket(rate=20, burst=200)
         self._tracebacks = TokenBucket(rate=0.1, burst=10)
 
-    def count(self, reason: Drop, peer: Peer, detail: str = "") -> None:
+    def count(self, reason: DropReason, peer: Peer, detail: str = "") -> None:
         """Note one drop. The detail must hold nothing that the peer sent."""
         self.totals[reason] += 1
         if peer.address in self._traced and self._lines.take(self._clock.seconds()):
@@ -71,7 +71,7 @@ class Drops:
 
     def count_failure(self, peer: Peer) -> None:
         """Note that a receiver raised the exception now being handled."""
-        self.count(Drop.RECEIVER_FAILED, peer)
+        self.count(DropReason.RECEIVER_FAILED, peer)
         if self._tracebacks.take(self._clock.seconds()):
             self._log.failure("Could not handle a datagram from {peer}", peer=str(peer))
 

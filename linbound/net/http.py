@@ -15,7 +15,7 @@ from twisted.internet.protocol import Factory, connectionDone
 from twisted.web.server import Request, Site
 
 from linbound.net.addresses import IPAddress, parse_address
-from linbound.net.drops import Drop, Drops
+from linbound.net.drops import DropReason, Drops
 from linbound.net.limiter import ConnectionLimiter, LimitedPeer
 from linbound.net.stream import Secure, Stream, accepting
 
@@ -80,7 +80,7 @@ class HTTPConnection(LimitedPeer, Stream):
         self._request_bytes += len(piece)
         self.protocol.dataReceived(piece)
         if self._request_bytes > MAX_REQUEST_BYTES:
-            self._server.drops.count(Drop.MALFORMED, self, "the request is too long")
+            self._server.drops.count(DropReason.MALFORMED, self, "the request is too long")
             self.close()
         elif rest and not self.disconnecting:
             self.reader(rest)

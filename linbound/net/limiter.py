@@ -6,7 +6,7 @@ from collections import Counter
 from twisted.internet.interfaces import IReactorTime
 
 from linbound.net.addresses import IPAddress, origin_of
-from linbound.net.drops import Drop, Drops
+from linbound.net.drops import DropReason, Drops
 from linbound.net.limits import TokenBucket, TokenBuckets
 from linbound.net.peer import Peer
 from linbound.net.timers import Deadlines
@@ -82,7 +82,7 @@ class ConnectionLimiter:
         if half_open >= MAX_HALF_OPEN_PER_ADDRESS or not (
             self._handshakes_by_origin[origin].take(now) and self._handshakes.take(now)
         ):
-            self._drops.count(Drop.TOO_MANY_HANDSHAKES, peer)
+            self._drops.count(DropReason.TOO_MANY_HANDSHAKES, peer)
             return False
         if len(neighbours) >= self._per_address:
             # A client that crashed or moved leaves its association behind.
@@ -90,11 +90,11 @@ class ConnectionLimiter:
             if now - quietest.heard_at >= QUIET_SECONDS:
                 quietest.close()
         if len(neighbours) >= self._per_address or not self.capacity.has_room(peer.carrier):
-            self._drops.count(Drop.TOO_MANY_CONNECTIONS, peer)
+            self._drops.count(DropReason.TOO_MANY_CONNECTIONS, peer)
             return False
         if len(self._half_open) >= MAX_HALF_OPEN:
             oldest = next(iter(self._half_open))
-            self._drops.count(Drop.TOO_MANY_HANDSHAKES, oldest)
+            self._drops.count(DropReason.TOO_MANY_HANDSHAKES, oldest)
             oldest.close()
         self._by_origin.setdefault(origin, set()).add(peer)
         self.capacity.by_carrier[peer.carrier] += 1
@@ -123,5 +123,5 @@ class ConnectionLimiter:
                 self._deadlines.wake_by(peer, peer.heard_at + peer.idle_timeout)
                 continue
             if peer in self._half_open:
-                self._drops.count(Drop.HANDSHAKE_FAILED, peer, "it took too long")
+                self._drops.count(DropReason.HANDSHAKE_FAILED, peer, "it took too long")
             peer.close()

@@ -18,7 +18,7 @@ from zope.interface import implementer
 
 from linbound.net.addresses import AddressSet, IPAddress, parse_address
 from linbound.net.batch_delay import BatchDelay, ReadScheduler
-from linbound.net.drops import Drop, Drops
+from linbound.net.drops import DropReason, Drops
 from linbound.net.dtls.records import PREFIXES as DTLS_PREFIXES
 from linbound.net.peer import Peer, Receiver
 from linbound.net.sockets import Ancillary, answer_from
@@ -67,7 +67,7 @@ class UDPPeer(Peer):
         try:
             self._socket.sendmsg((datagram,), self.ancillary, 0, self._destination)
         except OSError as error:
-            self._drops.count(Drop.SEND_FAILED, self, error.strerror or "")
+            self._drops.count(DropReason.SEND_FAILED, self, error.strerror or "")
 
 
 @dataclass(frozen=True)
@@ -172,7 +172,7 @@ class UDPPort:
                 if peer.admitted:
                     table.receiver.datagram_received(peer, datagram, now)
                 else:
-                    self._drops.count(Drop.PLAINTEXT_REFUSED, peer)
+                    self._drops.count(DropReason.PLAINTEXT_REFUSED, peer)
                     table.receiver.plaintext_refused(peer, datagram)
             except Exception:
                 self._drops.count_failure(peer)
@@ -184,7 +184,7 @@ class UDPPort:
         destination = (source[0], table.client_port, *source[2:]) if table.client_port else source
         peer = UDPPeer(source, table.sending_socket, destination, self._drops)
         if destination[1] in self._own_ports and self._listens_at(peer.address, local_address):
-            self._drops.count(Drop.OWN_PORT, peer)
+            self._drops.count(DropReason.OWN_PORT, peer)
             return None
         peer.admitted = peer.address in table.admitted
         peer.packet_info, peer.ancillary = packet_info, ancillary

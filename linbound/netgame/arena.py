@@ -5,7 +5,7 @@ from collections.abc import Callable
 from linbound.net.limits import TokenBucket
 from linbound.net.peer import Peer
 from linbound.netgame import rules
-from linbound.netgame.codec import MAX_PLAYERS, TIMESTAMPS, Place, State
+from linbound.netgame.codec import MAX_PLAYERS, TIMESTAMPS, PlaceMessage, StateMessage
 from linbound.netgame.sync import MAX_AGE, Sync
 
 REMEMBERED_TURNS = MAX_AGE + 1
@@ -48,13 +48,13 @@ class Arena:
         del self.holders[player]
         self.sync.remove(player)
 
-    def place(self, player: int, pick_tile: Callable[[], int]) -> Place | None:
+    def place(self, player: int, pick_tile: Callable[[], int]) -> PlaceMessage | None:
         """Where a player stands, once spawned if it was dead. None if no tile is free."""
         position = rules.locate(self.sync.board, player)
         if position is None and rules.EMPTY in self.sync.board:
             self.sync.spawn(player, pick_tile())
             position = rules.locate(self.sync.board, player)
-        return None if position is None else Place(player, position)
+        return None if position is None else PlaceMessage(player, position)
 
     def state(self) -> bytes:
-        return State(self.sync.turn % TIMESTAMPS, self.sync.board).encode()
+        return StateMessage(self.sync.turn % TIMESTAMPS, self.sync.board).encode()

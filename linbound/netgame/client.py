@@ -11,8 +11,9 @@ from linbound.net.backoff import retry_delays
 from linbound.net.dialing import Dial, Link, Unreachable
 from linbound.net.peer import Peer, Receiver
 from linbound.net.route import Route
-from linbound.netgame.codec import Malformed, Place, Signal, State, decode
+from linbound.netgame.codec import PlaceMessage, Signal, StateMessage, decode
 from linbound.netgame.pilot import Pilot
+from linbound.wire.malformed import Malformed
 
 DIAL_SECONDS = 10
 REDIAL_SECONDS = 60
@@ -22,7 +23,7 @@ _TICK_SECONDS = 0.1
 _GREETING_SECONDS = 0.5
 
 
-class Refused(Exception):
+class TurnedAway(Exception):
     """The server answered a greeting with END."""
 
 
@@ -39,11 +40,11 @@ class _Inbox(Receiver):
         elif not self.admitted.called:
             with suppress(Malformed):
                 message = decode(datagram)
-                if isinstance(message, Place | State) or message is Signal.END:
+                if isinstance(message, PlaceMessage | StateMessage) or message is Signal.END:
                     self.admitted.callback(message is not Signal.END)
 
 
-class Client:
+class NetgameClient:
     """Call `connect`, then run `stay_connected` for as long as the game lasts, then `close`."""
 
     def __init__(
@@ -57,7 +58,7 @@ class Client:
         self.pilot = Pilot(self._send, playing)
 
     async def connect(self) -> None:
-        """Reach the server, or raise Unreachable, Untrusted or Refused."""
+        """Reach the server, or raise Unreachable, Untrusted or TurnedAway."""
         self.link, inbox = await self._route.open(self._reactor, self._attempt, DIAL_SECONDS)
         inbox.read = self._receive
         self._heard_at = self._reactor.seconds()
@@ -87,7 +88,7 @@ class Client:
         while self.link is None:
             try:
                 await self.connect()
-            except (Unreachable, Refused):
+            except (Unreachable, TurnedAway):
                 if self._reactor.seconds() > deadline:
                     raise
                 await deferLater(self._reactor, next(delays))
@@ -101,7 +102,7 @@ class Client:
         try:
             if not await inbox.admitted:
                 hint = "" if link.encrypted else ", or wants this address to encrypt"
-                raise Refused(f"The server at {link} turned us away: it is full{hint}.")
+                raise TurnedAway(f"The server at {link} turned us away: it is full{hint}.")
         except BaseException:
             _hang_up(link)
             raise

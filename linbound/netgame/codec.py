@@ -4,6 +4,8 @@ from enum import Enum, IntEnum
 from struct import Struct
 from typing import NamedTuple
 
+from linbound.wire.malformed import Malformed
+
 SIDE = 10
 TILES = SIDE * SIDE
 MAX_PLAYERS = 16
@@ -16,11 +18,7 @@ _PLACE_LAYOUT = Struct("!BBB")
 _STATE_LAYOUT = Struct(f"!BI{TILES}s")
 
 
-class Malformed(ValueError):
-    """Bytes that netgame gives no meaning. The text holds nothing that the peer sent."""
-
-
-class Kind(IntEnum):
+class TileKind(IntEnum):
     EMPTY = 0
     PLAYER = 1
     ROCKET = 2
@@ -34,7 +32,7 @@ class Direction(IntEnum):
     WEST = 3
 
 
-class Action(IntEnum):
+class PlayerAction(IntEnum):
     """Facing a direction has that direction's number."""
 
     NORTH = 0
@@ -45,13 +43,13 @@ class Action(IntEnum):
     SHOOT = 5
 
 
-_ACTIONS = tuple(Action)
+_ACTIONS = tuple(PlayerAction)
 
 
 class Tile(NamedTuple):
     """`number` is a player's id or a rocket's points. A rocket without points is an explosion."""
 
-    kind: Kind
+    kind: TileKind
     direction: Direction = Direction.NORTH
     number: int = 0
 
@@ -59,16 +57,18 @@ class Tile(NamedTuple):
         return self.kind | self.direction << 2 | self.number << 4
 
 
-TILE_OF = tuple(Tile(Kind(byte & 3), Direction(byte >> 2 & 3), byte >> 4) for byte in range(256))
+TILE_OF = tuple(
+    Tile(TileKind(byte & 3), Direction(byte >> 2 & 3), byte >> 4) for byte in range(256)
+)
 """What each byte of a board means."""
 
 
-def store_action(action: Action, position: int, turn: int) -> int:
+def store_action(action: PlayerAction, position: int, turn: int) -> int:
     """An action in 32 bits. Those of one turn sort by position."""
     return action | position << 3 | turn % STORED_TURNS << 10
 
 
-def load_action(stored: int) -> tuple[Action, int, int]:
+def load_action(stored: int) -> tuple[PlayerAction, int, int]:
     """The action, the position and the turn modulo 2**21, or raise Malformed."""
     action, position, turn = stored & 7, stored >> 3 & 127, stored >> 10
     if action < len(_ACTIONS) and position < TILES and 0 <= turn < STORED_TURNS:
@@ -90,18 +90,18 @@ class Signal(Enum):
         return self.value
 
 
-class Do(NamedTuple):
+class DoMessage(NamedTuple):
     """A player acts on the STATE with this timestamp."""
 
     timestamp: int
     player: int
-    action: Action
+    action: PlayerAction
 
     def encode(self) -> bytes:
         return _DO_LAYOUT.pack(_DO, *self)
 
 
-class Place(NamedTuple):
+class PlaceMessage(NamedTuple):
     """The id that a client holds, and where that player stands."""
 
     player: int
@@ -111,7 +111,7 @@ class Place(NamedTuple):
         return _PLACE_LAYOUT.pack(_PLACE, *self)
 
 
-class State(NamedTuple):
+class StateMessage(NamedTuple):
     """The board at the start of a turn."""
 
     timestamp: int
@@ -121,7 +121,7 @@ class State(NamedTuple):
         return _STATE_LAYOUT.pack(_STATE, *self)
 
 
-Message = Signal | Do | Place | State
+Message = Signal | DoMessage | PlaceMessage | StateMessage
 _SIGNALS = {signal.value: signal for signal in Signal}
 
 
@@ -131,14 +131,14 @@ def decode(datagram: bytes) -> Message:
     if size == _DO_LAYOUT.size and datagram[0] == _DO:
         _, timestamp, player, action = _DO_LAYOUT.unpack(datagram)
         if player < MAX_PLAYERS and action < len(_ACTIONS):
-            return Do(timestamp, player, _ACTIONS[action])
+            return DoMessage(timestamp, player, _ACTIONS[action])
         raise Malformed("no such player or action")
     if size == _STATE_LAYOUT.size and datagram[0] == _STATE:
-        return State(*_STATE_LAYOUT.unpack(datagram)[1:])
+        return StateMessage(*_STATE_LAYOUT.unpack(datagram)[1:])
     if size == _PLACE_LAYOUT.size and datagram[0] == _PLACE:
         _, player, position = datagram
         if player < MAX_PLAYERS and position < TILES:
-            return Place(player, position)
+            return PlaceMessage(player, position)
         raise Malformed("no such player or position")
     if datagram in _SIGNALS:
         return _SIGNALS[datagram]

@@ -6,7 +6,7 @@ from random import Random
 
 from twisted.internet.task import Clock
 
-from linbound.netgame.codec import Action, Do, State, decode
+from linbound.netgame.codec import DoMessage, PlayerAction, StateMessage, decode
 from linbound.netgame.settings import NetgameSettings
 from linbound.netgame.simulation import Computer, Network, Simulation
 from linbound.netgame.sync import MAX_AGE, MODES, Sync
@@ -36,7 +36,7 @@ class _Observed(Sync):
         self.stalled_turns: set[int] = set()
         self.replaying_turns: set[int] = set()
 
-    def submit(self, player: int, turn: int, action: Action) -> int | None:
+    def submit(self, player: int, turn: int, action: PlayerAction) -> int | None:
         applied = self._mode.submit(player, turn, action)
         if applied is not None:
             self.outcomes[player, turn] = applied, max(applied, self.turn) + 1
@@ -75,11 +75,11 @@ class _Subject(Computer):
         super()._to_server(datagram)
         do = decode(datagram)
         # While a key is queued, a DO can only be the repeat of an earlier one.
-        if isinstance(do, Do) and self._pressed_at is not None and not self.pilot.queued:
+        if isinstance(do, DoMessage) and self._pressed_at is not None and not self.pilot.queued:
             self._unseen[do.player, do.timestamp], self._pressed_at = self._pressed_at, None
 
     def _receive(self, datagram: bytes, now: float) -> None:
-        if isinstance(state := decode(datagram), State):
+        if isinstance(state := decode(datagram), StateMessage):
             self._note_effects(state.timestamp, now)
         super()._receive(datagram, now)
         if not self.pilot.queued:  # The key has been sent, or died with its player.

@@ -11,17 +11,17 @@ from linbound.netgame import rules
 from linbound.netgame.codec import (
     TILE_OF,
     TIMESTAMPS,
-    Action,
     Direction,
-    Do,
-    Kind,
-    Malformed,
-    Place,
+    DoMessage,
+    PlaceMessage,
+    PlayerAction,
     Signal,
-    State,
+    StateMessage,
+    TileKind,
     decode,
 )
 from linbound.netgame.sync import MAX_AGE
+from linbound.wire.malformed import Malformed
 
 GREETING_SECONDS = 1
 RESPAWN_SECONDS = 1.5
@@ -36,7 +36,7 @@ class Pose(NamedTuple):
 
 
 class _Sent(NamedTuple):
-    action: Action
+    action: PlayerAction
     at: float
 
 
@@ -57,13 +57,13 @@ class Pilot:
 
     def restart(self) -> None:
         """Forget the server, as when the link to it is new."""
-        self.state: State | None = None
+        self.state: StateMessage | None = None
         self.player: int | None = None
         self.refusal: Signal | None = None
         self.round_trip: float | None = None
-        self.queued: deque[Action] = deque()
+        self.queued: deque[PlayerAction] = deque()
         self._unconfirmed: deque[_Sent] = deque(maxlen=MAX_AGE)
-        self._answer: Do | None = None
+        self._answer: DoMessage | None = None
         self._reminders = 0
         self._greet_at = -inf
         self._greeted_at: float | None = None
@@ -96,9 +96,11 @@ class Pilot:
     def steer(self, direction: Direction, now: float) -> None:
         """Face a direction, or walk if the player already does."""
         if pose := self.pose:
-            self.press(Action.WALK if pose.direction is direction else Action(direction), now)
+            self.press(
+                PlayerAction.WALK if pose.direction is direction else PlayerAction(direction), now
+            )
 
-    def press(self, action: Action, now: float) -> None:
+    def press(self, action: PlayerAction, now: float) -> None:
         """Act in this turn if it is still free, else in a later one."""
         # A key that is held down must not keep the player moving long after its release.
         held = bool(self.queued) and self.queued[-1] is action
@@ -110,9 +112,9 @@ class Pilot:
         """Take a datagram from the server. Junk is ignored."""
         with suppress(Malformed):
             match decode(datagram):
-                case State() as state:
+                case StateMessage() as state:
                     self._state_received(state, now)
-                case Place(player, position):
+                case PlaceMessage(player, position):
                     self._placed(player, position, now)
                 case Signal.FULLBOARD | Signal.FULLPLAYERS | Signal.END as refusal:
                     self.refusal = refusal
@@ -130,7 +132,7 @@ class Pilot:
             self.state = self.state._replace(board=rules.spawn(self.state.board, player, position))
             self._act(now, or_pass=self._in_lockstep)
 
-    def _state_received(self, state: State, now: float) -> None:
+    def _state_received(self, state: StateMessage, now: float) -> None:
         if self.state is not None:
             age = (self.state.timestamp - state.timestamp) % TIMESTAMPS
             if age == 0:
@@ -148,7 +150,7 @@ class Pilot:
             self.corrections += 1
         self._act(now, or_pass=self._in_lockstep)
 
-    def _reminded(self, state: State, now: float) -> None:
+    def _reminded(self, state: StateMessage, now: float) -> None:
         """A lockstep server repeats a STATE to those it waits for."""
         self.state = state
         if self._answer is None:
@@ -165,10 +167,10 @@ class Pilot:
             action = self.queued.popleft()
             self._unconfirmed.append(_Sent(action, now))
         elif or_pass:
-            action = Action(pose.direction)  # The only action that does nothing.
+            action = PlayerAction(pose.direction)  # The only action that does nothing.
         else:
             return
-        self._answer = Do(self.state.timestamp, self.player, action)
+        self._answer = DoMessage(self.state.timestamp, self.player, action)
         self._send(self._answer.encode())
 
     def _confirm(self, board: bytes, now: float) -> None:
@@ -195,16 +197,16 @@ class Pilot:
         for _ in range(count):
             sent.popleft()
 
-    def _foresee(self, board: bytes, actions: Iterable[Action]) -> list[bytes]:
+    def _foresee(self, board: bytes, actions: Iterable[PlayerAction]) -> list[bytes]:
         """The board, and what it is after each action. Shots and deaths are left to the server."""
 
-        def after(board: bytes, action: Action) -> bytes:
+        def after(board: bytes, action: PlayerAction) -> bytes:
             pose = pose_of(board, self.player)
-            if pose is None or action is Action.SHOOT:
+            if pose is None or action is PlayerAction.SHOOT:
                 return board
             tiles = bytearray(board)
             ahead = rules.AHEAD[pose.direction][pose.position]
-            if action is Action.WALK and TILE_OF[tiles[ahead]].kind is Kind.ROCKET:
+            if action is PlayerAction.WALK and TILE_OF[tiles[ahead]].kind is TileKind.ROCKET:
                 tiles[ahead] = rules.EMPTY  # It will have moved on by then.
             rules.act(tiles, pose.position, action)
             return bytes(tiles)

@@ -7,18 +7,18 @@ from linbound.netgame.codec import (
     SIDE,
     TILE_OF,
     TILES,
-    Action,
     Direction,
-    Kind,
+    PlayerAction,
     Tile,
+    TileKind,
     load_action,
     store_action,
 )
 
 SHOT_POINTS = 9
-EMPTY = Tile(Kind.EMPTY).encode()
-SOLID = Tile(Kind.SOLID).encode()
-EXPLOSION = Tile(Kind.ROCKET).encode()
+EMPTY = Tile(TileKind.EMPTY).encode()
+SOLID = Tile(TileKind.SOLID).encode()
+EXPLOSION = Tile(TileKind.ROCKET).encode()
 
 BUILT_IN_MAP = (
     "..........",
@@ -41,7 +41,12 @@ AHEAD = tuple(
 
 _OPPOSITE = (Direction.SOUTH, Direction.NORTH, Direction.WEST, Direction.EAST)
 # A busy server plays thousands of turns a second, so tiles are looked up by their byte.
-_PLAYER, _ROCKET, _WALK, _SHOOT = Kind.PLAYER, Kind.ROCKET, Action.WALK, Action.SHOOT
+_PLAYER, _ROCKET, _WALK, _SHOOT = (
+    TileKind.PLAYER,
+    TileKind.ROCKET,
+    PlayerAction.WALK,
+    PlayerAction.SHOOT,
+)
 _NOBODY = 255
 _IDS = bytes(tile.number if tile.kind is _PLAYER else _NOBODY for tile in TILE_OF)
 _FLYING = bytes(tile.kind is _ROCKET and tile.number > 0 for tile in TILE_OF)
@@ -86,7 +91,7 @@ def remove(board: bytes, player: int) -> bytes:
     return board if position is None else _with(board, position, EMPTY)
 
 
-def play_turn(board: bytes, turn: int, actions: Mapping[int, Action]) -> bytes:
+def play_turn(board: bytes, turn: int, actions: Mapping[int, PlayerAction]) -> bytes:
     """The next board, given each acting player's action."""
     tiles = move_rockets(board)
     find = tiles.translate(_IDS).find
@@ -121,7 +126,7 @@ def move_rockets(board: bytes) -> bytearray:
     return tiles
 
 
-def act(tiles: bytearray, position: int, action: Action) -> None:
+def act(tiles: bytearray, position: int, action: PlayerAction) -> None:
     """Apply the action of the player at a position, unless it has just been killed."""
     actor = tiles[position]
     if _IDS[actor] == _NOBODY:

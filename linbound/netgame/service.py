@@ -7,17 +7,18 @@ from pathlib import Path
 from twisted.logger import Logger
 
 from linbound.net.addresses import origin_of
-from linbound.net.drops import Drop
+from linbound.net.drops import DropReason
 from linbound.net.leases import Leases
 from linbound.net.limits import Occupancy, TokenBucket, TokenBuckets
 from linbound.net.peer import Peer
 from linbound.net.timers import Deadlines
 from linbound.netgame.arena import REMEMBERED_TURNS, Arena, Subscriber
-from linbound.netgame.codec import MAX_PLAYERS, TILES, TIMESTAMPS, Do, Malformed, Signal, decode
+from linbound.netgame.codec import MAX_PLAYERS, TILES, TIMESTAMPS, DoMessage, Signal, decode
 from linbound.netgame.rules import EMPTY
 from linbound.netgame.settings import NetgameSettings
 from linbound.netgame.sync import MAX_AGE, MODES, Sync
 from linbound.service import Service, ServiceContext
+from linbound.wire.malformed import Malformed
 
 SILENCE_SECONDS = 30
 _BURST_SECONDS = 5
@@ -70,16 +71,16 @@ class NetgameService(Service):
         try:
             message = decode(datagram)
         except Malformed as error:
-            self._drops.count(Drop.MALFORMED, peer, str(error))
+            self._drops.count(DropReason.MALFORMED, peer, str(error))
             return
-        if isinstance(message, Do):
+        if isinstance(message, DoMessage):
             self._do(peer, message, now)
         elif message is Signal.HI or message is Signal.PLAY:
             self._greet(peer, message is Signal.PLAY, now)
         elif message is Signal.BYE:
             self._end(peer)
         else:  # Never answered, or two servers could be made to keep each other busy.
-            self._drops.count(Drop.UNEXPECTED, peer, "only servers send that")
+            self._drops.count(DropReason.UNEXPECTED, peer, "only servers send that")
 
     def plaintext_refused(self, peer: Peer, datagram: bytes) -> None:
         if datagram in _GREETINGS:
@@ -96,11 +97,11 @@ class NetgameService(Service):
         for arena in self.arenas:
             self._turns.cancel(arena)
 
-    def _do(self, peer: Peer, message: Do, now: float) -> None:
+    def _do(self, peer: Peer, message: DoMessage, now: float) -> None:
         timestamp, player, action = message
         subscriber = self.subscribers.get(peer)
         if subscriber is None or subscriber.player != player:
-            self._drops.count(Drop.WRONG_PLAYER, peer)
+            self._drops.count(DropReason.WRONG_PLAYER, peer)
             return
         self._leases.renew(peer, now)
         arena = subscriber.arena
@@ -108,11 +109,11 @@ class NetgameService(Service):
         age = (sync.turn - timestamp) % TIMESTAMPS  # The future looks very old.
         turn = sync.turn - age
         if age > MAX_AGE or turn < subscriber.seated_in:
-            self._drops.count(Drop.OUT_OF_TIME, peer)
+            self._drops.count(DropReason.OUT_OF_TIME, peer)
         elif subscriber.acted_in[turn % REMEMBERED_TURNS] == turn:
-            self._drops.count(Drop.DUPLICATE, peer)
+            self._drops.count(DropReason.DUPLICATE, peer)
         elif sync.submit(player, turn, action) is None:
-            self._drops.count(Drop.OUT_OF_TIME, peer, "its turn has been played")
+            self._drops.count(DropReason.OUT_OF_TIME, peer, "its turn has been played")
         else:
             subscriber.acted_in[turn % REMEMBERED_TURNS] = turn
             if arena.stalled and not sync.awaited():
@@ -128,10 +129,10 @@ class NetgameService(Service):
             if subscriber.requests.take(now):
                 peer.send(self._play(subscriber, now))
             else:
-                self._drops.count(Drop.TOO_FAST, peer)
+                self._drops.count(DropReason.TOO_FAST, peer)
         # Checked last, so that spectators cannot keep a player from a free id.
         if self._spectators > self._max_spectators:
-            self._drops.count(Drop.TOO_MANY_SUBSCRIPTIONS, peer, "max_spectators")
+            self._drops.count(DropReason.TOO_MANY_SUBSCRIPTIONS, peer, "max_spectators")
             self._end(peer)
 
     def _subscribe(self, peer: Peer, now: float) -> Subscriber | None:
@@ -139,10 +140,10 @@ class NetgameService(Service):
         if self._stopped:
             return None
         if not self._arrivals[origin].take(now):
-            self._drops.count(Drop.TOO_FAST, peer, "subscriptions from its address")
+            self._drops.count(DropReason.TOO_FAST, peer, "subscriptions from its address")
             return None
         if not self._occupancy.enter(origin):
-            self._drops.count(Drop.TOO_MANY_SUBSCRIPTIONS, peer, "connections_per_address")
+            self._drops.count(DropReason.TOO_MANY_SUBSCRIPTIONS, peer, "connections_per_address")
             return None
         rate = self._requests_per_second
         subscriber = Subscriber(peer, self.arenas[0], TokenBucket(rate, rate * _BURST_SECONDS))

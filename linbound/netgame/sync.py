@@ -8,7 +8,7 @@ from functools import partial
 from itertools import islice, pairwise
 
 from linbound.netgame import rules
-from linbound.netgame.codec import Action
+from linbound.netgame.codec import PlayerAction
 
 MAX_AGE = 16
 """How many turns old an action may be."""
@@ -22,10 +22,10 @@ class Sync(ABC):
     def __init__(self, board: bytes, turn: int = 0) -> None:
         self.board = board
         self.turn = turn
-        self._actions: dict[int, Action] = {}
+        self._actions: dict[int, PlayerAction] = {}
 
     @abstractmethod
-    def submit(self, player: int, turn: int, action: Action) -> int | None:
+    def submit(self, player: int, turn: int, action: PlayerAction) -> int | None:
         """Take an action meant for `turn`, and return the turn it applies in, if any.
 
         The caller passes one action for each player and turn, at most MAX_AGE turns old.
@@ -59,9 +59,9 @@ class Immediate(Sync):
 
     def __init__(self, board: bytes, turn: int = 0) -> None:
         super().__init__(board, turn)
-        self._later: deque[dict[int, Action]] = deque()
+        self._later: deque[dict[int, PlayerAction]] = deque()
 
-    def submit(self, player: int, turn: int, action: Action) -> int:
+    def submit(self, player: int, turn: int, action: PlayerAction) -> int:
         if player not in self._actions:
             self._actions[player] = action
             return self.turn
@@ -87,7 +87,7 @@ class _Frame:
     """All that is needed to play a turn again."""
 
     board: bytes
-    actions: dict[int, Action]
+    actions: dict[int, PlayerAction]
     edits: list[Edit] = field(default_factory=list)
 
     def edited_board(self) -> bytes:
@@ -108,7 +108,7 @@ class Rollback(Sync):
         self._history = deque([_Frame(board, self._actions)], maxlen=MAX_AGE + 1)
         self._turns_to_replay = 0
 
-    def submit(self, player: int, turn: int, action: Action) -> int | None:
+    def submit(self, player: int, turn: int, action: PlayerAction) -> int | None:
         age = self.turn - turn
         if age >= len(self._history):
             return None
@@ -137,7 +137,7 @@ class Rollback(Sync):
 class Lockstep(Sync):
     """A turn waits for every living player's action. One that misses its turn is void."""
 
-    def submit(self, player: int, turn: int, action: Action) -> int | None:
+    def submit(self, player: int, turn: int, action: PlayerAction) -> int | None:
         if turn != self.turn:
             return None
         self._actions[player] = action

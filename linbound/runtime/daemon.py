@@ -23,7 +23,7 @@ from linbound.runtime.certificate_store import CertificateStore
 from linbound.runtime.listeners import Carriers, Listeners
 from linbound.runtime.reloading import Reloader
 from linbound.runtime.services import host_enabled, installed_services
-from linbound.runtime.state import State
+from linbound.runtime.state import StateFolder
 from linbound.runtime.workers import Worker
 from linbound.server.service import LinBoundService
 from linbound.web.documents import GameFiles
@@ -60,7 +60,7 @@ class Daemon(MultiService):
         self._configuration = configuration
         self.cluster = _membership(reactor, configuration)
         self.drops = Drops(reactor, configuration.settings.daemon.trace)
-        self.state = State(reactor, configuration)
+        self.state = StateFolder(reactor, configuration)
         self._files = Worker(reactor, "files", 1, _MAX_WAITING_READS)
         self.certificate_store = CertificateStore(reactor, configuration, self._files)
         self.reloader = Reloader(
@@ -178,7 +178,7 @@ class Daemon(MultiService):
         return {name: count for name, count in counts.items() if count is not None}
 
 
-def _matrix_service(reactor: Any, configuration: Configuration, state: State) -> Service:
+def _matrix_service(reactor: Any, configuration: Configuration, state: StateFolder) -> Service:
     from linbound.matrix.service import MatrixService  # Most daemons need no HTTP client.
 
     service = MatrixService(reactor, configuration, state)

@@ -9,7 +9,7 @@ from twisted.internet.defer import Deferred
 from twisted.logger import Logger
 
 from linbound.config.settings import sections
-from linbound.net.drops import Drop
+from linbound.net.drops import DropReason
 from linbound.net.limits import TokenBuckets
 from linbound.net.peer import Peer, Receiver
 from linbound.plugins import SERVICES, load_plugins
@@ -104,7 +104,7 @@ class _RateLimited(Receiver):
         if self._buckets[peer.address, peer.port].take(now):
             self._receiver.datagram_received(peer, datagram, now)
         else:
-            self._drops.count(Drop.TOO_FAST, peer)
+            self._drops.count(DropReason.TOO_FAST, peer)
 
     def plaintext_refused(self, peer: Peer, datagram: bytes) -> None:
         self._receiver.plaintext_refused(peer, datagram)

@@ -19,7 +19,7 @@ from linbound.store.errors import Missing
 _MAX_WAITING_TRANSACTIONS = 4096
 
 
-class State:
+class StateFolder:
     """Open while the daemon runs, and by one daemon at a time."""
 
     _log = Logger(namespace="linbound")

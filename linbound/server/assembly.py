@@ -27,7 +27,7 @@ from linbound.server.moderation.enforcement import Enforcement
 from linbound.server.moderation.moderation import Moderation
 from linbound.server.moderation.requests import ModerationRequests
 from linbound.server.moderation.rereading import Rereader
-from linbound.server.overview import Census
+from linbound.server.overview import ServerStatus
 from linbound.server.rooms.requests import RoomRequests
 from linbound.server.rooms.room_list import RoomList
 from linbound.server.rooms.rooms import Rooms
@@ -122,7 +122,7 @@ class Server:
         )
         probe = manager.reachability.probe
         self.quick_match = QuickMatch(clock, rooms, matches, probe, offer_seconds, random)
-        self.census = Census(manager, logins, rooms, matches, self.quick_match)
+        self.status = ServerStatus(manager, logins, rooms, matches, self.quick_match)
 
         cooldown, staff = (
             settings.community.server_chat_cooldown,
@@ -147,7 +147,7 @@ class Server:
             self.quick_match,
             RecordRequests(backend),
             ShopRequests(backend, outfits, caps, worlds.keep_current),
-            self.census,
+            self.status,
         )
         self._connect()
 

@@ -17,7 +17,7 @@ from linbound.wire.requests.moderation import GetOverview, ListOnline
 
 
 @dataclass(frozen=True)
-class Census:
+class ServerStatus:
     """Counts the server's parts without walking them."""
 
     manager: ConnectionManager

@@ -15,7 +15,7 @@ from linbound.game.installed import installed_room_games
 from linbound.net.drops import Drops
 from linbound.net.peer import Receiver
 from linbound.runtime.listeners import Listeners
-from linbound.runtime.state import State
+from linbound.runtime.state import StateFolder
 from linbound.runtime.workers import Worker
 from linbound.server.assembly import Cluster, Server
 from linbound.server.backend import Backend
@@ -35,7 +35,7 @@ class LinBoundService(Service):
         self,
         reactor: Any,
         settings: Settings,
-        state: State,
+        state: StateFolder,
         listeners: Listeners,
         drops: Drops,
         cluster: Cluster | None,

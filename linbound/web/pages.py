@@ -11,7 +11,7 @@ from twisted.web.resource import Resource
 from twisted.web.server import NOT_DONE_YET
 
 from linbound.net.addresses import origin_of
-from linbound.net.drops import Drop
+from linbound.net.drops import DropReason
 from linbound.net.limits import TokenBuckets
 from linbound.runtime.listeners import Carriers
 from linbound.runtime.workers import Overloaded, Runner
@@ -115,7 +115,7 @@ class Pages(Resource):
                 "Plain HTTP is not served to you under this name. Open the server's https:// "
                 "address, or ask its host to set `[web] public_url`."
             )
-            return HTTPError(HTTPStatus.FORBIDDEN, sentence, Drop.PLAINTEXT_REFUSED)
+            return HTTPError(HTTPStatus.FORBIDDEN, sentence, DropReason.PLAINTEXT_REFUSED)
         request.setHeader("Location", str(site).encode() + request.uri)
         return HTTPError(HTTPStatus.TEMPORARY_REDIRECT, "This server is reached over HTTPS.")
 
@@ -142,7 +142,7 @@ class Pages(Resource):
             url += f"#room={int(rooms[0])}"
         asker = origin_of(request.visitor.address)
         if not self._qr_codes[asker].take(self._carriers.reactor.seconds()):
-            raise HTTPError(HTTPStatus.TOO_MANY_REQUESTS, "Too many QR codes.", Drop.TOO_FAST)
+            raise HTTPError(HTTPStatus.TOO_MANY_REQUESTS, "Too many QR codes.", DropReason.TOO_FAST)
         return await self._worker.run(lambda: Document.of(".svg", qr_code(url)))
 
     async def _game_file(self, address: str) -> Document:

@@ -7,7 +7,7 @@ from http import HTTPStatus
 
 from linbound.config.web import WebSettings
 from linbound.net.addresses import LAN, AddressSet, IPAddress, is_numeric, parse_address
-from linbound.net.drops import Drop
+from linbound.net.drops import DropReason
 from linbound.net.gateways import PlaintextPeers
 from linbound.net.origins import Origin
 
@@ -20,7 +20,7 @@ _SIGNS_OF_A_PROXY = ("X-Forwarded-For", "X-Forwarded-Proto", "X-Real-IP", "Forwa
 class HTTPError(Exception):
     """A request gets an error, and a sentence that holds nothing of the request."""
 
-    def __init__(self, status: HTTPStatus, sentence: str, drop: Drop | None = None) -> None:
+    def __init__(self, status: HTTPStatus, sentence: str, drop: DropReason | None = None) -> None:
         super().__init__(sentence)
         self.status = status
         self.sentence = sentence
@@ -77,12 +77,12 @@ class Policy:
         ):
             # Ignoring the headers would give all the proxy's visitors the rights of a neighbour.
             sentence = "This came through a proxy that `[web] trusted_proxies` does not list."
-            raise HTTPError(HTTPStatus.FORBIDDEN, sentence, Drop.UNTRUSTED_PROXY)
+            raise HTTPError(HTTPStatus.FORBIDDEN, sentence, DropReason.UNTRUSTED_PROXY)
         try:
             site = Origin.parse(f"{'https' if encrypted else 'http'}://{header('Host') or ''}")
         except ValueError:
             sentence = "The Host header is missing or unreadable."
-            raise HTTPError(HTTPStatus.BAD_REQUEST, sentence, Drop.MALFORMED) from None
+            raise HTTPError(HTTPStatus.BAD_REQUEST, sentence, DropReason.MALFORMED) from None
         return Visitor(address, site, proxied)
 
     def may_browse(self, visitor: Visitor) -> bool:
@@ -103,12 +103,12 @@ class Policy:
             visitor.encrypted or self._settings.plaintext_from or self._admits(game_from, visitor)
         ):
             sentence = "Connect over HTTPS: see `plaintext_from` and `[web] public_url`."
-            raise HTTPError(HTTPStatus.FORBIDDEN, sentence, Drop.PLAINTEXT_REFUSED)
+            raise HTTPError(HTTPStatus.FORBIDDEN, sentence, DropReason.PLAINTEXT_REFUSED)
         with suppress(ValueError):
             if origin is None or Origin.parse(origin) in {visitor.site, *self._origins}:
                 return
         sentence = "That page's origin is not in `[web] allowed_origins`."
-        raise HTTPError(HTTPStatus.FORBIDDEN, sentence, Drop.FOREIGN_ORIGIN)
+        raise HTTPError(HTTPStatus.FORBIDDEN, sentence, DropReason.FOREIGN_ORIGIN)
 
     def _admits(self, peers: PlaintextPeers, visitor: Visitor) -> bool:
         """A forwarder hides the source, so a visitor is no nearer than the host asked for."""
@@ -130,4 +130,4 @@ class Policy:
             if scheme in ("http", "https", "ws", "wss"):
                 return address, scheme in ("https", "wss")
         sentence = "A trusted proxy must send X-Forwarded-For and X-Forwarded-Proto."
-        raise HTTPError(HTTPStatus.BAD_REQUEST, sentence, Drop.MALFORMED)
+        raise HTTPError(HTTPStatus.BAD_REQUEST, sentence, DropReason.MALFORMED)

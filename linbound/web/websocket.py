@@ -12,7 +12,7 @@ from wsproto.frame_protocol import CloseReason
 from wsproto.handshake import H11Handshake
 
 from linbound.net.addresses import origin_of
-from linbound.net.drops import Drop
+from linbound.net.drops import DropReason
 from linbound.net.limits import Occupancy, TokenBucket
 from linbound.net.peer import Peer, Receiver
 from linbound.net.poller import Batches, batches_for
@@ -56,7 +56,7 @@ class WebSocketPeer(Peer):
 
     def send(self, datagram: bytes) -> None:
         if self._connection.congested:
-            self._server.drops.count(Drop.SLOW_READER, self)
+            self._server.drops.count(DropReason.SLOW_READER, self)
         else:
             self._connection.write(frame(datagram))
 
@@ -75,7 +75,9 @@ class WebSocketPeer(Peer):
         """The server sends no pings, so it ignores pongs."""
 
     def textMessageReceived(self, message: str) -> None:
-        self._close_with(CloseReason.UNSUPPORTED_DATA, Drop.BAD_FRAME, "a message must be binary")
+        self._close_with(
+            CloseReason.UNSUPPORTED_DATA, DropReason.BAD_FRAME, "a message must be binary"
+        )
 
     def bytesMessageReceived(self, data: bytes | bytearray) -> None:
         """Twisted has put together a message that came in fragments."""
@@ -93,17 +95,17 @@ class WebSocketPeer(Peer):
             start, size = find_payload(data, at)
             if not data[at + 1] & MASKED:
                 self._close_with(
-                    CloseReason.PROTOCOL_ERROR, Drop.BAD_FRAME, "a frame must be masked"
+                    CloseReason.PROTOCOL_ERROR, DropReason.BAD_FRAME, "a frame must be masked"
                 )
             elif size > MAX_FRAME and start <= len(data):
-                self._close_with(CloseReason.MESSAGE_TOO_BIG, Drop.BAD_FRAME, _SIZE_RULE)
+                self._close_with(CloseReason.MESSAGE_TOO_BIG, DropReason.BAD_FRAME, _SIZE_RULE)
             elif start + size > len(data):
                 break
             elif data[at] != WHOLE_BINARY:
                 self._leave_to_twisted(data[at : start + size])
             elif self._in_fragments:
                 self._close_with(
-                    CloseReason.PROTOCOL_ERROR, Drop.BAD_FRAME, "a message is unfinished"
+                    CloseReason.PROTOCOL_ERROR, DropReason.BAD_FRAME, "a message is unfinished"
                 )
             else:
                 self._deliver(unmask(data, start, size))
@@ -116,23 +118,23 @@ class WebSocketPeer(Peer):
         self._overhead += len(whole_frame)
         if self._overhead > _MAX_OVERHEAD_BYTES:
             rule = "too many pings or fragments"
-            self._close_with(CloseReason.POLICY_VIOLATION, Drop.BAD_FRAME, rule)
+            self._close_with(CloseReason.POLICY_VIOLATION, DropReason.BAD_FRAME, rule)
         else:
             self._connection.protocol.dataReceived(whole_frame)
 
     def _deliver(self, datagram: bytes) -> None:
         now = self._batches.begin()
         if not 0 < len(datagram) <= MAX_FRAME:
-            self._close_with(CloseReason.MESSAGE_TOO_BIG, Drop.BAD_FRAME, _SIZE_RULE)
+            self._close_with(CloseReason.MESSAGE_TOO_BIG, DropReason.BAD_FRAME, _SIZE_RULE)
         elif not self._datagrams.take(now):
-            self._close_with(CloseReason.POLICY_VIOLATION, Drop.TOO_FAST, "too many messages")
+            self._close_with(CloseReason.POLICY_VIOLATION, DropReason.TOO_FAST, "too many messages")
         else:
             if self._overhead and now - self._overhead_reset_at >= 1:
                 self._overhead, self._overhead_reset_at = 0, now
             self._connection.heard_at, self._connection.idle_timeout = now, self._idle_timeout
             self._batches.deliver(self, datagram)
 
-    def _close_with(self, code: CloseReason, drop: Drop, rule: str) -> None:
+    def _close_with(self, code: CloseReason, drop: DropReason, rule: str) -> None:
         self._server.drops.count(drop, self, rule)
         self._socket.loseConnection(code)
         self._connection.close()
@@ -156,7 +158,7 @@ class WebSocketServer:
         _check_handshake(request)
         if not self._occupancy.enter(origin_of(request.visitor.address)):
             sentence = "There are too many connections from your address."
-            raise HTTPError(HTTPStatus.TOO_MANY_REQUESTS, sentence, Drop.TOO_MANY_CONNECTIONS)
+            raise HTTPError(HTTPStatus.TOO_MANY_REQUESTS, sentence, DropReason.TOO_MANY_CONNECTIONS)
         WebSocketResource(WebSocketPeer(self, game, request)).render_GET(request)
 
     def forget(self, peer: WebSocketPeer) -> None:
@@ -197,7 +199,7 @@ def _check_handshake(request: WebRequest) -> None:
             with suppress(Exception):  # wsproto lets through those of h11 and of several codecs.
                 H11Handshake(ConnectionType.SERVER).initiate_upgrade_connection(lines, request.path)
                 return
-    raise HTTPError(status, sentence, Drop.HANDSHAKE_FAILED)
+    raise HTTPError(status, sentence, DropReason.HANDSHAKE_FAILED)
 
 
 def _asks_to_upgrade(request: WebRequest) -> bool:

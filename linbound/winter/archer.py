@@ -10,7 +10,7 @@ from linbound.net.addresses import AddressSet
 from linbound.net.dialing import Link, Unreachable
 from linbound.net.drops import Drops
 from linbound.net.peer import Peer, Receiver
-from linbound.winter.codec import ALL_GAMES, Shoot, Subscribe, encode
+from linbound.winter.codec import ALL_GAMES, ShootMessage, SubscribeMessage, encode
 from linbound.winter.screening import read_news
 from linbound.winter.settings import MAX_GAMES
 from linbound.winter.sights import Sight
@@ -58,7 +58,7 @@ class Archer(Receiver):
     def shoot(self, game: bytes, x: int, y: int) -> None:
         """The answer shows in `sights`. A shot that the network loses is not sent again."""
         if self.link is not None:
-            self.link.send(encode(Shoot(game, self.name, x, y)))
+            self.link.send(encode(ShootMessage(game, self.name, x, y)))
 
     def datagram_received(self, peer: Peer, datagram: bytes, now: float) -> None:
         news = read_news(peer, datagram, self.drops)
@@ -73,7 +73,7 @@ class Archer(Receiver):
         renew_at = began = self._clock.seconds()
         while (now := self._clock.seconds()) < max(began, self.heard_at) + SILENCE_SECONDS:
             if now >= renew_at or self.heard_at < began:
-                link.send(encode(Subscribe(self._game)))
+                link.send(encode(SubscribeMessage(self._game)))
                 renew_at = now + RENEW_SECONDS
             await deferLater(self._clock, _SEARCH_SECONDS)
             if link.closed:

@@ -7,7 +7,7 @@ from typing import Any
 
 from linbound.config import LimitsSettings
 from linbound.net.addresses import origin_of
-from linbound.net.drops import Drop, Drops
+from linbound.net.drops import DropReason, Drops
 from linbound.net.leases import Leases
 from linbound.net.limits import Occupancy, TokenBucket
 from linbound.net.peer import Peer
@@ -31,7 +31,7 @@ class _Subscription:
 _NOBODY: Mapping[Peer, _Subscription] = {}
 
 
-class Audience:
+class WinterAudience:
     """Subscribers, and everyone on the LAN if there is a `broadcast` peer."""
 
     def __init__(
@@ -54,10 +54,10 @@ class Audience:
         """Begin or renew a subscription for a request, unless a limit refuses the request."""
         subscription = self._by_game.get(game, _NOBODY).get(peer) or self._add(peer, game)
         if subscription is None:
-            self._drops.count(Drop.TOO_MANY_SUBSCRIPTIONS, peer)
+            self._drops.count(DropReason.TOO_MANY_SUBSCRIPTIONS, peer)
             return False
         if not subscription.requests.take(now):
-            self._drops.count(Drop.TOO_FAST, peer)
+            self._drops.count(DropReason.TOO_FAST, peer)
             return False
         self._leases.renew(subscription, now)
         return True
@@ -82,7 +82,9 @@ class Audience:
             self._copies_left -= listeners * (1 + len(datagram) // _BYTES_PER_COPY)
             self.tell(game, datagram)
             return
-        self._drops.count(Drop.TOO_FAST, archer, "other subscribers were not told of this miss")
+        self._drops.count(
+            DropReason.TOO_FAST, archer, "other subscribers were not told of this miss"
+        )
         archer.send(datagram)
         if self.broadcast is not None:
             self.broadcast.send(datagram)

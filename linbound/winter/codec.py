@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
+from linbound.wire.malformed import Malformed
+
 HEAD = b"winter"
 MAX_DATAGRAM = 2048
 ALL_GAMES = b""
@@ -11,12 +13,8 @@ _OP_AT = len(HEAD)
 _GAME_AT = _OP_AT + 2
 
 
-class Malformed(ValueError):
-    """Bytes that are not a winter message, or a message that does not fit a datagram."""
-
-
 @dataclass(slots=True)
-class Subscribe:
+class SubscribeMessage:
     """An ANNOUNCE with no payload: a client asks for the news of one game, or of ALL_GAMES."""
 
     op: ClassVar[int] = 0x01
@@ -34,28 +32,28 @@ class Placed:
     y: int
 
 
-class Announce(Placed):
+class AnnounceMessage(Placed):
     """Where the named zombie stands."""
 
     __slots__ = ()
     op = 0x01
 
 
-class Shoot(Placed):
+class ShootMessage(Placed):
     """The named archer shoots at a cell."""
 
     __slots__ = ()
     op = 0x05
 
 
-class Hit(Placed):
+class HitMessage(Placed):
     """That shot killed the zombie."""
 
     __slots__ = ()
     op = 0x06
 
 
-class Miss(Placed):
+class MissMessage(Placed):
     """That shot did not."""
 
     __slots__ = ()
@@ -63,19 +61,19 @@ class Miss(Placed):
 
 
 @dataclass(slots=True)
-class Lose:
+class LoseMessage:
     """The zombie has reached the Wall."""
 
     op: ClassVar[int] = 0x09
     game: bytes
 
 
-Request = Subscribe | Shoot
-News = Announce | Hit | Miss | Lose
+Request = SubscribeMessage | ShootMessage
+News = AnnounceMessage | HitMessage | MissMessage | LoseMessage
 Message = Request | News
 
-_PLACED: dict[int, type[Announce | Shoot | Hit | Miss]] = {
-    kind.op: kind for kind in (Announce, Shoot, Hit, Miss)
+_PLACED: dict[int, type[AnnounceMessage | ShootMessage | HitMessage | MissMessage]] = {
+    kind.op: kind for kind in (AnnounceMessage, ShootMessage, HitMessage, MissMessage)
 }
 
 
@@ -104,10 +102,10 @@ def decode(datagram: bytes) -> Message:
     game, payload = datagram[_GAME_AT:game_ends], datagram[game_ends + 2 :]
     if game_ends + 2 > size or datagram[game_ends] << 8 | datagram[game_ends + 1] != len(payload):
         raise Malformed("the lengths disagree with the datagram's size")
-    if op == Lose.op:
-        return Lose(game)
-    if op == Subscribe.op and not payload:
-        return Subscribe(game)
+    if op == LoseMessage.op:
+        return LoseMessage(game)
+    if op == SubscribeMessage.op and not payload:
+        return SubscribeMessage(game)
     if op not in _PLACED:
         raise Malformed("unknown op")
     if len(payload) < 4 or payload[0] << 8 | payload[1] != len(payload) - 4:
@@ -115,7 +113,7 @@ def decode(datagram: bytes) -> Message:
     return _PLACED[op](game, payload[2:-2], payload[-2], payload[-1])
 
 
-def verdict(shot: bytes, kind: type[Hit | Miss]) -> bytes:
+def verdict(shot: bytes, kind: type[HitMessage | MissMessage]) -> bytes:
     """The answer to a SHOOT's datagram: the same bytes under another op."""
     return HEAD + kind.op.to_bytes() + shot[_OP_AT + 1 :]
 

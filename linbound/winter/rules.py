@@ -22,7 +22,7 @@ class Zombie:
     y: int
 
 
-class Game:
+class ZombieField:
     """One field, on which one zombie walks at a time."""
 
     def __init__(self, random: Random) -> None:

@@ -1,9 +1,10 @@
 """The checks that every datagram passes before anything acts on it."""
 
-from linbound.net.drops import Drop, Drops
+from linbound.net.drops import DropReason, Drops
 from linbound.net.peer import Peer
-from linbound.winter.codec import Malformed, Message, News, Placed, Request, decode
+from linbound.winter.codec import Message, News, Placed, Request, decode
 from linbound.winter.rules import on_field
+from linbound.wire.malformed import Malformed
 
 
 def read_request(peer: Peer, datagram: bytes, drops: Drops) -> Request | None:
@@ -11,7 +12,7 @@ def read_request(peer: Peer, datagram: bytes, drops: Drops) -> Request | None:
     message = _read(peer, datagram, drops)
     if message is None or isinstance(message, Request):
         return message
-    drops.count(Drop.UNEXPECTED, peer, "only a server sends that")
+    drops.count(DropReason.UNEXPECTED, peer, "only a server sends that")
     return None
 
 
@@ -20,7 +21,7 @@ def read_news(peer: Peer, datagram: bytes, drops: Drops) -> News | None:
     message = _read(peer, datagram, drops)
     if not isinstance(message, Request):
         return message
-    drops.count(Drop.UNEXPECTED, peer, "only an archer sends that")
+    drops.count(DropReason.UNEXPECTED, peer, "only an archer sends that")
     return None
 
 
@@ -28,9 +29,9 @@ def _read(peer: Peer, datagram: bytes, drops: Drops) -> Message | None:
     try:
         message = decode(datagram)
     except Malformed as error:
-        drops.count(Drop.MALFORMED, peer, str(error))
+        drops.count(DropReason.MALFORMED, peer, str(error))
         return None
     if isinstance(message, Placed) and not on_field(message.x, message.y):
-        drops.count(Drop.OFF_FIELD, peer)
+        drops.count(DropReason.OFF_FIELD, peer)
         return None
     return message

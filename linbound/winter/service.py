@@ -8,12 +8,21 @@ from twisted.internet.task import LoopingCall
 from twisted.logger import Logger
 
 from linbound.net.broadcast import Broadcast
-from linbound.net.drops import Drop
+from linbound.net.drops import DropReason
 from linbound.net.peer import Peer
 from linbound.service import Service, ServiceContext
-from linbound.winter.audience import SUBSCRIPTION_SECONDS, Audience
-from linbound.winter.codec import ALL_GAMES, Announce, Hit, Lose, Miss, Shoot, encode, verdict
-from linbound.winter.rules import WALL, Game, Zombie
+from linbound.winter.audience import SUBSCRIPTION_SECONDS, WinterAudience
+from linbound.winter.codec import (
+    ALL_GAMES,
+    AnnounceMessage,
+    HitMessage,
+    LoseMessage,
+    MissMessage,
+    ShootMessage,
+    encode,
+    verdict,
+)
+from linbound.winter.rules import WALL, Zombie, ZombieField
 from linbound.winter.screening import read_request
 from linbound.winter.settings import WinterSettings
 
@@ -31,8 +40,8 @@ class WinterService(Service):
 
     def __init__(self, settings: WinterSettings, context: ServiceContext) -> None:
         super().__init__(settings, context)
-        self.games = {name.encode(): Game(context.random) for name in settings.games}
-        self.audience = Audience(context.clock, context.limits, context.drops)
+        self.games = {name.encode(): ZombieField(context.random) for name in settings.games}
+        self.audience = WinterAudience(context.clock, context.limits, context.drops)
         self._drops = context.drops
         self._steps = LoopingCall(self.step)
         self._steps.clock = context.clock
@@ -59,16 +68,16 @@ class WinterService(Service):
         if request is None:
             return
         name = request.game
-        if name not in self.games and (name != ALL_GAMES or isinstance(request, Shoot)):
-            self._drops.count(Drop.OTHER_GAME, peer)
+        if name not in self.games and (name != ALL_GAMES or isinstance(request, ShootMessage)):
+            self._drops.count(DropReason.OTHER_GAME, peer)
         elif not self.audience.admit(peer, name, now):
             return
-        elif not isinstance(request, Shoot):
+        elif not isinstance(request, ShootMessage):
             self._show_zombies(peer, self.games if name == ALL_GAMES else [name])
         elif self.games[name].shoot(request.x, request.y):
-            self.audience.tell(name, verdict(datagram, Hit))
+            self.audience.tell(name, verdict(datagram, HitMessage))
         else:
-            self.audience.tell_miss(name, verdict(datagram, Miss), peer, now)
+            self.audience.tell_miss(name, verdict(datagram, MissMessage), peer, now)
 
     def step(self) -> None:
         """Move every zombie, and say where to."""
@@ -76,7 +85,7 @@ class WinterService(Service):
             if zombie := game.step():
                 self.audience.tell(name, _announcement(name, zombie))
                 if zombie.y == WALL:
-                    self.audience.tell(name, encode(Lose(name)))
+                    self.audience.tell(name, encode(LoseMessage(name)))
 
     def _show_zombies(self, peer: Peer, names: Iterable[bytes]) -> None:
         for name in names:
@@ -85,4 +94,4 @@ class WinterService(Service):
 
 
 def _announcement(game: bytes, zombie: Zombie) -> bytes:
-    return encode(Announce(game, zombie.name, zombie.x, zombie.y))
+    return encode(AnnounceMessage(game, zombie.name, zombie.x, zombie.y))

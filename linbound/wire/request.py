@@ -25,7 +25,7 @@ from linbound.wire.fields import CheckedByHandler, Secret
 A = TypeVar("A", covariant=True)
 
 
-class State(IntEnum):
+class SessionState(IntEnum):
     """Where a connection stands. Every state but the first is logged in."""
 
     ANONYMOUS = 0
@@ -34,10 +34,10 @@ class State(IntEnum):
     MATCH = 3
 
 
-ANONYMOUS = frozenset({State.ANONYMOUS})
-IN_LOBBY = frozenset({State.LOBBY})
-WAITING = frozenset({State.ROOM})
-PLAYING = frozenset({State.MATCH})
+ANONYMOUS = frozenset({SessionState.ANONYMOUS})
+IN_LOBBY = frozenset({SessionState.LOBBY})
+WAITING = frozenset({SessionState.ROOM})
+PLAYING = frozenset({SessionState.MATCH})
 SEATED = WAITING | PLAYING
 LOGGED_IN = IN_LOBBY | SEATED
 ALWAYS = ANONYMOUS | LOGGED_IN
@@ -70,7 +70,7 @@ class Request(Generic[A]):
     """
 
     code: ClassVar[int]
-    states: ClassVar[frozenset[State]]
+    states: ClassVar[frozenset[SessionState]]
     owner_only: ClassVar[bool]
     ends_turn: ClassVar[bool]
     content_fields: ClassVar[tuple[Field, ...]]
@@ -80,7 +80,7 @@ class Request(Generic[A]):
     def __init_subclass__(
         cls,
         code: int,
-        states: frozenset[State] = LOGGED_IN,
+        states: frozenset[SessionState] = LOGGED_IN,
         owner_only: bool = False,
         ends_turn: bool = False,
     ) -> None:

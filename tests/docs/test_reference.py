@@ -4,7 +4,7 @@ from collections import Counter
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from linbound.net.drops import Drop
+from linbound.net.drops import DropReason
 from linbound.wire.codes import CloseReason, Status
 from tests.docs.pages import rows_with
 from tools import write_reference
@@ -64,7 +64,7 @@ class ReferenceTests(SynchronousTestCase):
 
     def test_drop_reasons(self):
         """Each reason for a drop is listed in a table of some page."""
-        wanted = {f"| `{reason}` |" for reason in Drop}
+        wanted = {f"| `{reason}` |" for reason in DropReason}
         self.assert_rows(
             "a table with a `reason` column, such as that under Debugging in docs/protocol.md",
             {f"| {row['reason']} |" for row in rows_with("reason")} & wanted,

@@ -10,7 +10,7 @@ from twisted.internet.task import Clock
 
 from linbound.config.matrix import MatrixSettings
 from linbound.matrix.bot import Bot
-from linbound.matrix.events import ACTION, MEMBER, Page, Sync
+from linbound.matrix.events import ACTION, MEMBER, EventPage, SyncResponse
 from linbound.matrix.homeserver import Homeserver
 from linbound.store import backups, restoring
 from linbound.store import matrix as store
@@ -43,10 +43,10 @@ class Scripted(Homeserver):
         self.rooms, self.history, self.requests, self.stalled = {}, [], [], False
 
     async def sync(self, since, rooms, seconds):
-        return Sync(next_batch=f"{since}+", rooms=self.rooms)
+        return SyncResponse(next_batch=f"{since}+", rooms=self.rooms)
 
     async def page(self, room_id, query):
-        return Page(chunk=self.history)
+        return EventPage(chunk=self.history)
 
     async def request(self, method, *path, body):
         self.requests.append((path, body))

@@ -13,7 +13,7 @@ from twisted.trial.unittest import SkipTest, SynchronousTestCase
 
 from linbound.net.addresses import AddressSet, parse_address
 from linbound.net.contexts import dtls_context
-from linbound.net.drops import Drop, Drops
+from linbound.net.drops import DropReason, Drops
 from linbound.net.dtls import records
 from linbound.net.dtls.association import Association, AssociationEnded, new_connection
 from linbound.net.dtls.client import DTLSLink
@@ -281,7 +281,7 @@ class HandshakeTests(SynchronousTestCase):
         self.assertEqual(len(network.limiter), 1)
         pass_time(network.clock, 2)
         self.assertEqual((len(network.limiter), network.clock.getDelayedCalls()), (0, []))
-        self.assertEqual(network.drops.totals, {Drop.HANDSHAKE_FAILED: 1})
+        self.assertEqual(network.drops.totals, {DropReason.HANDSHAKE_FAILED: 1})
 
     def test_endless_handshake(self):
         """A client that piles up early records loses its handshake."""
@@ -299,7 +299,7 @@ class HandshakeTests(SynchronousTestCase):
             for length in (9, 100_000)
         )
         client.inject(record(22, 0, 9, small + huge))
-        self.assertEqual(client.network.drops.totals, {Drop.BAD_RECORD: 1})
+        self.assertEqual(client.network.drops.totals, {DropReason.BAD_RECORD: 1})
         self.assertEqual(client.settle().ask(b"hi"), [b"hi"])
 
     def test_junk(self):
@@ -321,7 +321,7 @@ class HandshakeTests(SynchronousTestCase):
         """Past the cap a handshake is ignored, and its repeat succeeds once there is room."""
         network = Network(most=1)
         first, second = Client(network, 1).settle(), Client(network, 2).settle()
-        self.assertEqual(network.drops.totals, {Drop.TOO_MANY_CONNECTIONS: 1})
+        self.assertEqual(network.drops.totals, {DropReason.TOO_MANY_CONNECTIONS: 1})
         first.association.close()
         first.go_up()
         second.association.retransmit()
@@ -410,4 +410,6 @@ class AssociationTests(SynchronousTestCase):
         """A record from a port with no association gets no answer."""
         stranger = Client(self.network, port=2)
         stranger.inject(record(23, 1, 1, bytes(50)))
-        self.assertEqual((stranger.down, self.network.drops.totals), ([], {Drop.NO_ASSOCIATION: 1}))
+        self.assertEqual(
+            (stranger.down, self.network.drops.totals), ([], {DropReason.NO_ASSOCIATION: 1})
+        )

@@ -5,7 +5,7 @@ from twisted.logger import capturedLogs, formatEvent
 from twisted.trial.unittest import SynchronousTestCase
 
 from linbound.net.addresses import LAN, AddressSet, origin_of, parse_address
-from linbound.net.drops import Drop, Drops
+from linbound.net.drops import DropReason, Drops
 from linbound.net.limits import Occupancy, TokenBucket, TokenBuckets
 from linbound.net.peer import Peer
 
@@ -72,7 +72,7 @@ class DropTests(SynchronousTestCase):
         drops = Drops(Clock(), AddressSet.parse(traced))
         with capturedLogs() as events:
             for _ in range(1000):
-                drops.count(Drop.MALFORMED, SilentPeer(parse_address("10.0.0.1"), 9), "why")
+                drops.count(DropReason.MALFORMED, SilentPeer(parse_address("10.0.0.1"), 9), "why")
             drops.report()
             drops.report()
         return list(map(formatEvent, events))

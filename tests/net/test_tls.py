@@ -15,7 +15,7 @@ from twisted.trial.unittest import TestCase
 from linbound.net.addresses import AddressSet
 from linbound.net.contexts import tls_context
 from linbound.net.dialing import Unreachable
-from linbound.net.drops import Drop, Drops
+from linbound.net.drops import DropReason, Drops
 from linbound.net.limiter import ConnectionLimiter
 from linbound.net.sockets import bind_all, tcp_socket
 from linbound.net.tls.client import TLSLink
@@ -107,7 +107,7 @@ class TLSTests(TestCase):
             tls.sendall(length.to_bytes(2) + frame(b"after"))
             self.assertEqual(await deferToThread(tls.recv, 1), b"")
         self.assertEqual(self.echo.heard, [b"first"] * 2)
-        self.assertEqual((self.drops.totals, len(self.limiter)), ({Drop.BAD_FRAME: 2}, 0))
+        self.assertEqual((self.drops.totals, len(self.limiter)), ({DropReason.BAD_FRAME: 2}, 0))
 
     async def test_unfit_datagrams(self):
         """A datagram that fits no frame is lost, and the stream stays in step."""
@@ -120,7 +120,9 @@ class TLSTests(TestCase):
         """A client of another protocol is counted and closed."""
         self.connect().sendall(b"GET / HTTP/1.0\r\n\r\n")
         await until(lambda: self.drops.totals)
-        self.assertEqual((self.drops.totals, len(self.limiter)), ({Drop.HANDSHAKE_FAILED: 1}, 0))
+        self.assertEqual(
+            (self.drops.totals, len(self.limiter)), ({DropReason.HANDSHAKE_FAILED: 1}, 0)
+        )
 
     async def test_handshake_deadline(self):
         """A connection that never shakes hands is closed after 10 seconds."""
@@ -130,7 +132,9 @@ class TLSTests(TestCase):
         self.assertEqual(len(self.limiter), 1)
         pass_time(self.clock, 2)
         await deferToThread(tcp.makefile("rb").read)
-        self.assertEqual((self.drops.totals, len(self.limiter)), ({Drop.HANDSHAKE_FAILED: 1}, 0))
+        self.assertEqual(
+            (self.drops.totals, len(self.limiter)), ({DropReason.HANDSHAKE_FAILED: 1}, 0)
+        )
 
     async def test_idle(self):
         """A silent connection gets close_notify after the service's timeout."""
@@ -144,14 +148,14 @@ class TLSTests(TestCase):
         """A connection past the cap is closed at once."""
         *_, last = [self.connect() for _ in range(4)]
         self.assertEqual(await deferToThread(last.recv, 1), b"")
-        self.assertEqual(self.drops.totals, {Drop.TOO_MANY_CONNECTIONS: 1})
+        self.assertEqual(self.drops.totals, {DropReason.TOO_MANY_CONNECTIONS: 1})
 
     def flood(self, peer):
         """Send 8 MB, and return the datagrams that were not dropped."""
         datagrams = [number.to_bytes(2) * 1000 for number in range(4000)]
         for datagram in datagrams:
             peer.send(datagram)
-        return datagrams[: len(datagrams) - self.drops.totals[Drop.SLOW_READER]]
+        return datagrams[: len(datagrams) - self.drops.totals[DropReason.SLOW_READER]]
 
     async def test_slow_reader(self):
         """A slow reader loses whole datagrams, delays nobody, and can catch up."""

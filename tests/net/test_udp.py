@@ -9,7 +9,7 @@ from twisted.trial.unittest import SkipTest, TestCase
 
 from linbound.net import sockets
 from linbound.net.addresses import LAN, AddressSet
-from linbound.net.drops import Drop, Drops
+from linbound.net.drops import DropReason, Drops
 from linbound.net.peer import Receiver
 from linbound.net.sockets import bind_all, udp_socket
 from linbound.net.udp import SplitPorts, UDPPort
@@ -96,7 +96,7 @@ class UDPTests(TestCase):
         server = ("127.0.0.1", self.listen(policy=AddressSet.parse("127.0.0.9")))
         self.assertEqual((await Socket(self).ask(b"hi", server))[0], b"no")
         self.assertEqual((await Socket(self, "127.0.0.9").ask(b"hi", server))[0], b"hi")
-        self.assertEqual(self.drops.totals, {Drop.PLAINTEXT_REFUSED: 1})
+        self.assertEqual(self.drops.totals, {DropReason.PLAINTEXT_REFUSED: 1})
 
     async def test_dead_client(self):
         """ICMP errors from a client that has gone disturb nobody."""
@@ -123,7 +123,7 @@ class UDPTests(TestCase):
         for datagram in b"1", b"2", b"3":
             client.send(datagram, ("127.0.0.1", port))
         self.assertEqual((await client.receive())[0], b"3")
-        self.assertEqual(self.drops.totals, {Drop.SEND_FAILED: 2})
+        self.assertEqual(self.drops.totals, {DropReason.SEND_FAILED: 2})
 
     async def test_receiver_raises(self):
         """An exception costs one datagram, and the port goes on."""
@@ -139,7 +139,7 @@ class UDPTests(TestCase):
         Socket(self).send(b"loop", ("127.0.0.1", port))
         neighbour = Socket(self, "127.0.0.2", port)
         self.assertEqual((await neighbour.ask(b"hi", ("127.0.0.1", port)))[0], b"hi")
-        self.assertEqual((len(self.echo.peers), self.drops.totals), (1, {Drop.OWN_PORT: 1}))
+        self.assertEqual((len(self.echo.peers), self.drops.totals), (1, {DropReason.OWN_PORT: 1}))
 
     async def test_split_ports(self):
         """With split ports, answers leave another socket for a fixed port."""

@@ -9,7 +9,7 @@ from linbound.config import LimitsSettings
 from linbound.net.addresses import AddressSet
 from linbound.net.drops import Drops
 from linbound.net.peer import Peer
-from linbound.netgame.codec import Direction, Kind, Signal, State, Tile, decode
+from linbound.netgame.codec import Direction, Signal, StateMessage, Tile, TileKind, decode
 from linbound.netgame.service import NetgameService
 from linbound.netgame.settings import NetgameSettings
 from linbound.netgame.sync import MODES
@@ -20,11 +20,11 @@ OPEN = bytes(100)
 
 
 def player(number, direction=NORTH):
-    return Tile(Kind.PLAYER, direction, number).encode()
+    return Tile(TileKind.PLAYER, direction, number).encode()
 
 
 def rocket(direction, points=5):
-    return Tile(Kind.ROCKET, direction, points).encode()
+    return Tile(TileKind.ROCKET, direction, points).encode()
 
 
 def board(tiles):
@@ -53,7 +53,7 @@ class Visitor(Peer):
 
     @property
     def states(self):
-        return [message for message in self.inbox if isinstance(message, State)]
+        return [message for message in self.inbox if isinstance(message, StateMessage)]
 
 
 class Server:

@@ -7,16 +7,25 @@ from hypothesis import strategies as st
 from twisted.trial.unittest import SynchronousTestCase
 
 from linbound.netgame import codec
-from linbound.netgame.codec import Action, Direction, Do, Kind, Place, Signal, State, Tile
+from linbound.netgame.codec import (
+    Direction,
+    DoMessage,
+    PlaceMessage,
+    PlayerAction,
+    Signal,
+    StateMessage,
+    Tile,
+    TileKind,
+)
 from tests.support.properties import seeded
 
 LITERALS = {
     b"\x00": Signal.HI,
     b"\x01": Signal.PLAY,
     b"\x02": Signal.BYE,
-    b"\x03\x01\x02\x03\x04\x0f\x05": Do(0x01020304, 15, Action.SHOOT),
-    b"\x05\x03\x63": Place(3, 99),
-    b"\x06\x00\x00\x01\x00" + bytes(range(100)): State(256, bytes(range(100))),
+    b"\x03\x01\x02\x03\x04\x0f\x05": DoMessage(0x01020304, 15, PlayerAction.SHOOT),
+    b"\x05\x03\x63": PlaceMessage(3, 99),
+    b"\x06\x00\x00\x01\x00" + bytes(range(100)): StateMessage(256, bytes(range(100))),
     b"\x07": Signal.FULLBOARD,
     b"\x08": Signal.FULLPLAYERS,
     b"\x09": Signal.END,
@@ -24,9 +33,9 @@ LITERALS = {
 timestamps, ids, positions = st.integers(0, 2**32 - 1), st.integers(0, 15), st.integers(0, 99)
 messages = st.one_of(
     st.sampled_from(Signal),
-    st.builds(Do, timestamps, ids, st.sampled_from(Action)),
-    st.builds(Place, ids, positions),
-    st.builds(State, timestamps, st.binary(min_size=100, max_size=100)),
+    st.builds(DoMessage, timestamps, ids, st.sampled_from(PlayerAction)),
+    st.builds(PlaceMessage, ids, positions),
+    st.builds(StateMessage, timestamps, st.binary(min_size=100, max_size=100)),
 )
 bodies = st.sampled_from([0, 2, 6, 104]).flatmap(lambda n: st.binary(min_size=n, max_size=n))
 nearly_messages = st.builds(lambda code, body: bytes([code]) + body, st.integers(0, 10), bodies)
@@ -68,12 +77,12 @@ class TileTests(SynchronousTestCase):
     def test_literals(self):
         """From the low bits up: type, direction, then id or points."""
         for byte, tile in {
-            0x00: Tile(Kind.EMPTY),
-            0x03: Tile(Kind.SOLID),
-            0x02: Tile(Kind.ROCKET, Direction.NORTH, 0),
-            0x8A: Tile(Kind.ROCKET, Direction.EAST, 8),
-            0x15: Tile(Kind.PLAYER, Direction.SOUTH, 1),
-            0xFD: Tile(Kind.PLAYER, Direction.WEST, 15),
+            0x00: Tile(TileKind.EMPTY),
+            0x03: Tile(TileKind.SOLID),
+            0x02: Tile(TileKind.ROCKET, Direction.NORTH, 0),
+            0x8A: Tile(TileKind.ROCKET, Direction.EAST, 8),
+            0x15: Tile(TileKind.PLAYER, Direction.SOUTH, 1),
+            0xFD: Tile(TileKind.PLAYER, Direction.WEST, 15),
         }.items():
             self.assertEqual((tile.encode(), codec.TILE_OF[byte]), (byte, tile))
 
@@ -85,11 +94,11 @@ class TileTests(SynchronousTestCase):
 class StoredActionTests(SynchronousTestCase):
     def test_literal(self):
         """From the low bits up: action, position, then turn."""
-        self.assertEqual(codec.store_action(Action.WALK, 99, 1), 0b1_1100011_100)
-        self.assertEqual(codec.store_action(Action.SHOOT, 0, 2**21 - 1), 0x7FFFFC05)
+        self.assertEqual(codec.store_action(PlayerAction.WALK, 99, 1), 0b1_1100011_100)
+        self.assertEqual(codec.store_action(PlayerAction.SHOOT, 0, 2**21 - 1), 0x7FFFFC05)
 
     @seeded()
-    @given(st.sampled_from(Action), positions, timestamps)
+    @given(st.sampled_from(PlayerAction), positions, timestamps)
     def test_round_trip(self, action, position, turn):
         """A stored action keeps its turn modulo 2**21."""
         stored = codec.store_action(action, position, turn)

@@ -4,9 +4,9 @@ from random import Random
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from linbound.net.drops import Drop
+from linbound.net.drops import DropReason
 from linbound.netgame import rules
-from linbound.netgame.codec import Action, Do, Place, Signal, State
+from linbound.netgame.codec import DoMessage, PlaceMessage, PlayerAction, Signal, StateMessage
 from linbound.netgame.sync import MODES
 from tests.netgame.support import OPEN, Server
 
@@ -24,7 +24,7 @@ class SubscriptionTests(SynchronousTestCase):
         visitor = server.visitor()
         self.assertEqual(visitor.say(HI), [])
         server.wait(20.1)
-        self.assertEqual(visitor.inbox, [State(turn, OPEN) for turn in range(1, 101)])
+        self.assertEqual(visitor.inbox, [StateMessage(turn, OPEN) for turn in range(1, 101)])
 
     def test_silence(self):
         """HI keeps a subscription alive, and 30 seconds of silence end it and all timers."""
@@ -67,16 +67,16 @@ class PlayTests(SynchronousTestCase):
         """PLAY again gives the same id at its present position."""
         server = Server()
         visitor = server.join()
-        visitor.say(Do(0, 0, Action.WALK))
+        visitor.say(DoMessage(0, 0, PlayerAction.WALK))
         server.play_turns()
-        self.assertEqual(visitor.say(PLAY), [Place(0, (visitor.place.position - 10) % 100)])
+        self.assertEqual(visitor.say(PLAY), [PlaceMessage(0, (visitor.place.position - 10) % 100)])
 
     def test_respawn(self):
         """A dead player keeps its id, and PLAY revives it once a tile is free."""
         server = Server(room_for(2))
         left, right = sorted([server.join(), server.join()], key=lambda each: each.place.position)
-        for turn, action in enumerate([Action.EAST, Action.SHOOT]):
-            left.say(Do(turn, left.place.player, action))
+        for turn, action in enumerate([PlayerAction.EAST, PlayerAction.SHOOT]):
+            left.say(DoMessage(turn, left.place.player, action))
             server.play_turns()
         self.assertEqual(right.say(PLAY), [Signal.FULLBOARD])
         server.play_turns()
@@ -121,17 +121,21 @@ class DoTests(SynchronousTestCase):
         spectator = server.visitor()
         spectator.say(HI)
         for visitor in server.join(), spectator, server.visitor():
-            walk = Do(server.sync.turn, 0, Action.WALK)
-            self.assert_dropped(server, visitor, walk, Drop.WRONG_PLAYER)
+            walk = DoMessage(server.sync.turn, 0, PlayerAction.WALK)
+            self.assert_dropped(server, visitor, walk, DropReason.WRONG_PLAYER)
 
     def test_only_the_first(self):
         """A second DO for a timestamp is dropped, even 16 turns on."""
         server = Server()
         visitor = server.join()
-        visitor.say(Do(0, 0, Action.NORTH))
-        self.assert_dropped(server, visitor, Do(0, 0, Action.WALK), Drop.DUPLICATE)
+        visitor.say(DoMessage(0, 0, PlayerAction.NORTH))
+        self.assert_dropped(
+            server, visitor, DoMessage(0, 0, PlayerAction.WALK), DropReason.DUPLICATE
+        )
         server.play_turns(15)
-        self.assert_dropped(server, visitor, Do(0, 0, Action.WALK), Drop.DUPLICATE)
+        self.assert_dropped(
+            server, visitor, DoMessage(0, 0, PlayerAction.WALK), DropReason.DUPLICATE
+        )
 
     def test_window(self):
         """A DO may be 16 turns old, but no older and not from the future."""
@@ -139,9 +143,13 @@ class DoTests(SynchronousTestCase):
             server = Server(sync=mode)
             visitor = server.join()
             server.play_turns(17)
-            self.assert_dropped(server, visitor, Do(0, 0, Action.WALK), Drop.OUT_OF_TIME)
-            self.assert_dropped(server, visitor, Do(19, 0, Action.WALK), Drop.OUT_OF_TIME)
-            visitor.say(Do(3, 0, Action.WALK))
+            self.assert_dropped(
+                server, visitor, DoMessage(0, 0, PlayerAction.WALK), DropReason.OUT_OF_TIME
+            )
+            self.assert_dropped(
+                server, visitor, DoMessage(19, 0, PlayerAction.WALK), DropReason.OUT_OF_TIME
+            )
+            visitor.say(DoMessage(3, 0, PlayerAction.WALK))
             server.play_turns()
             self.assertNotEqual(visitor.say(PLAY), [visitor.place])
 
@@ -151,20 +159,28 @@ class DoTests(SynchronousTestCase):
         earlier = server.join()
         server.play_turns(3)
         earlier.say(BYE)
-        self.assert_dropped(server, server.join(), Do(2, 0, Action.SHOOT), Drop.OUT_OF_TIME)
+        self.assert_dropped(
+            server, server.join(), DoMessage(2, 0, PlayerAction.SHOOT), DropReason.OUT_OF_TIME
+        )
 
     def test_junk(self):
         """Truncated, oversized and impossible datagrams change nothing and are counted."""
         server = Server()
-        visitor, walk = server.join(), Do(0, 0, Action.WALK).encode()
+        visitor, walk = server.join(), DoMessage(0, 0, PlayerAction.WALK).encode()
         for junk in b"", walk[:-1], walk + b"\x00", walk[:-1] + b"\x06", b"\x02" * 2000:
-            self.assert_dropped(server, visitor, junk, Drop.MALFORMED)
+            self.assert_dropped(server, visitor, junk, DropReason.MALFORMED)
 
     def test_answers_are_not_answered(self):
         """Nothing that a server sends draws an answer from another."""
         server = Server()
-        for message in Place(0, 0), State(0, OPEN), Signal.FULLBOARD, Signal.FULLPLAYERS, END:
-            self.assert_dropped(server, server.join(), message, Drop.UNEXPECTED)
+        for message in (
+            PlaceMessage(0, 0),
+            StateMessage(0, OPEN),
+            Signal.FULLBOARD,
+            Signal.FULLPLAYERS,
+            END,
+        ):
+            self.assert_dropped(server, server.join(), message, DropReason.UNEXPECTED)
 
     def test_wrapping(self):
         """Every mode plays through turns 2**21 and 2**32, with late actions where it takes them."""
@@ -174,9 +190,11 @@ class DoTests(SynchronousTestCase):
                 visitor, lag = server.join(), 0 if mode == "lockstep" else 2
                 server.play_turns(lag)
                 for turn in range(wrap - 3, wrap + 3):
-                    visitor.say(Do(turn % 2**32, 0, Action.WALK))
+                    visitor.say(DoMessage(turn % 2**32, 0, PlayerAction.WALK))
                     server.play_turns()
-                self.assertEqual(visitor.say(PLAY), [Place(0, (visitor.place.position - 60) % 100)])
+                self.assertEqual(
+                    visitor.say(PLAY), [PlaceMessage(0, (visitor.place.position - 60) % 100)]
+                )
                 self.assertEqual(visitor.states[-1].timestamp, (wrap + 3 + lag) % 2**32)
 
 
@@ -184,13 +202,13 @@ class LockstepTests(SynchronousTestCase):
     def setUp(self):
         self.server = Server(sync="lockstep")
         self.quick, self.slow = self.server.join(), self.server.join()
-        self.quick.say(Do(0, 0, Action.EAST))
+        self.quick.say(DoMessage(0, 0, PlayerAction.EAST))
         self.server.wait(0.3)
 
     def test_waits(self):
         """The turn waits, reminds only the laggard, and ends as soon as that one acts."""
         self.assertEqual((self.quick.states, self.slow.states[-1].timestamp), ([], 0))
-        self.slow.say(Do(0, 1, Action.EAST))
+        self.slow.say(DoMessage(0, 1, PlayerAction.EAST))
         self.server.wait(0.02)
         self.assertEqual(self.server.sync.turn, 1)
 
@@ -214,7 +232,7 @@ class FloodTests(SynchronousTestCase):
         server = Server(limits={"connections_per_address": 2})
         visitors = [server.visitor(f"fd00::{n}") for n in range(3)]
         self.assertEqual([each.say(HI) for each in visitors], [[], [], [END]])
-        self.assertEqual(server.drops.totals, {Drop.TOO_MANY_SUBSCRIPTIONS: 1})
+        self.assertEqual(server.drops.totals, {DropReason.TOO_MANY_SUBSCRIPTIONS: 1})
         self.assertEqual(server.visitor().say(HI), [])
         visitors[0].say(BYE)
         self.assertEqual(visitors[2].say(HI), [])
@@ -225,7 +243,7 @@ class FloodTests(SynchronousTestCase):
         for n in range(200):
             server.visitor(f"10.1.0.{n}").say(HI)
         self.assertEqual(len(server.game.subscribers), 5)
-        self.assertIsInstance(server.join().place, Place)
+        self.assertIsInstance(server.join().place, PlaceMessage)
 
     def test_hammering(self):
         """Repeating PLAY, or coming and going, is limited in rate."""
@@ -244,7 +262,9 @@ class FloodTests(SynchronousTestCase):
                 for visitor in random.sample(visitors, 10):
                     held = server.game.subscribers.get(visitor)
                     turn = max(0, held.arena.sync.turn - random.randrange(4)) if held else 0
-                    do = Do(turn, (held and held.player) or 0, random.choice(list(Action)))
+                    do = DoMessage(
+                        turn, (held and held.player) or 0, random.choice(list(PlayerAction))
+                    )
                     visitor.say(random.choices([HI, PLAY, BYE, do], [1, 6, 1, 12])[0])
                 server.wait(0.05)
                 for arena in server.game.arenas:

@@ -5,7 +5,14 @@ from statistics import fmean
 from twisted.trial.unittest import SynchronousTestCase
 
 from linbound.netgame import lab, rules
-from linbound.netgame.codec import Action, Do, Place, Signal, State, decode
+from linbound.netgame.codec import (
+    DoMessage,
+    PlaceMessage,
+    PlayerAction,
+    Signal,
+    StateMessage,
+    decode,
+)
 from linbound.netgame.pilot import Pilot
 from linbound.netgame.settings import NetgameSettings
 from linbound.netgame.simulation import Network
@@ -19,27 +26,31 @@ class PilotTests(SynchronousTestCase):
         self.sent = []
         self.pilot = Pilot(lambda datagram: self.sent.append(decode(datagram)))
         self.pilot.tick(0)
-        self.pilot.receive(Place(2, 55).encode(), 0.3)
+        self.pilot.receive(PlaceMessage(2, 55).encode(), 0.3)
         self.show(10, 55, 0.4)
         self.sent.clear()
 
     def show(self, turn, position, now, direction=NORTH):
-        self.pilot.receive(State(turn, board({position: player(2, direction)})).encode(), now)
+        self.pilot.receive(
+            StateMessage(turn, board({position: player(2, direction)})).encode(), now
+        )
 
     def test_predicts(self):
         """Keys move the player at once, and are sent one a turn."""
         self.pilot.steer(EAST, 0.41)
         self.pilot.steer(EAST, 0.42)
-        self.assertEqual((self.pilot.pose, self.sent), ((56, EAST), [Do(10, 2, Action.EAST)]))
+        self.assertEqual(
+            (self.pilot.pose, self.sent), ((56, EAST), [DoMessage(10, 2, PlayerAction.EAST)])
+        )
         self.show(11, 55, 0.6)
-        self.assertEqual(self.sent[1:], [Do(11, 2, Action.WALK)])
+        self.assertEqual(self.sent[1:], [DoMessage(11, 2, PlayerAction.WALK)])
         self.show(12, 55, 0.8, EAST)
         self.show(13, 56, 1.0, EAST)
         self.assertEqual((self.pilot.pose, self.pilot.corrections), ((56, EAST), 0))
 
     def test_corrects(self):
         """A move that never shows is taken back."""
-        self.pilot.press(Action.WALK, 0.41)
+        self.pilot.press(PlayerAction.WALK, 0.41)
         for turn in 11, 12, 13:
             self.show(turn, 55, turn * 0.2 - 1.6)
         self.assertEqual((self.pilot.pose, self.pilot.corrections), ((55, NORTH), 1))
@@ -58,7 +69,7 @@ class PilotTests(SynchronousTestCase):
 
     def test_respawn(self):
         """Death is shown for a moment before PLAY is sent."""
-        self.pilot.receive(State(11, OPEN).encode(), 0.6)
+        self.pilot.receive(StateMessage(11, OPEN).encode(), 0.6)
         self.pilot.tick(2)
         self.assertEqual((self.pilot.pose, self.sent), (None, []))
         self.pilot.tick(2.2)
@@ -69,7 +80,9 @@ class PilotTests(SynchronousTestCase):
         for turn in 10, 11, 12:
             self.show(turn, 55, 1)
             self.show(turn + 1, 55, 1)
-        self.assertEqual(self.sent, [Do(turn, 2, Action.NORTH) for turn in range(10, 14)])
+        self.assertEqual(
+            self.sent, [DoMessage(turn, 2, PlayerAction.NORTH) for turn in range(10, 14)]
+        )
 
 
 class LabTests(SynchronousTestCase):

@@ -3,11 +3,11 @@
 from twisted.trial.unittest import SynchronousTestCase
 
 from linbound.netgame import rules
-from linbound.netgame.codec import Action
+from linbound.netgame.codec import PlayerAction
 from linbound.netgame.rules import EXPLOSION, SOLID
 from tests.netgame.support import EAST, NORTH, SOUTH, WEST, board, player, rocket
 
-WALK, SHOOT = Action.WALK, Action.SHOOT
+WALK, SHOOT = PlayerAction.WALK, PlayerAction.SHOOT
 
 
 class TurnTestCase(SynchronousTestCase):
@@ -59,7 +59,7 @@ class ActionTests(TurnTestCase):
     def test_facing(self):
         """Actions 0 to 3 turn a player on the spot."""
         for way in NORTH, SOUTH, EAST, WEST:
-            self.assert_turn({5: player(9, WEST)}, {5: player(9, way)}, {9: Action(way)})
+            self.assert_turn({5: player(9, WEST)}, {5: player(9, way)}, {9: PlayerAction(way)})
 
     def test_walking(self):
         """Walking goes a tile ahead, around the edge too."""

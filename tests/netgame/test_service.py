@@ -6,11 +6,11 @@ from twisted.internet import reactor
 from twisted.internet.defer import CancelledError, Deferred
 from twisted.trial.unittest import TestCase
 
-from linbound.net.drops import Drop
+from linbound.net.drops import DropReason
 from linbound.net.route import Carrier, Route
 from linbound.net.trust import Trust
-from linbound.netgame.client import Client, Refused
-from linbound.netgame.codec import Action, Direction, Signal
+from linbound.netgame.client import NetgameClient, TurnedAway
+from linbound.netgame.codec import Direction, PlayerAction, Signal
 from tests.support.daemons import launch_daemon, scratch_folder, start_daemon
 from tests.support.proxy import Proxy
 from tests.support.sockets import Socket
@@ -34,7 +34,7 @@ class ServiceTestCase(TestCase):
         route = Route(
             "127.0.0.1", port or self.port, carrier, trust, self.service.listeners.tls_port
         )
-        client = Client(reactor, route, **options)
+        client = NetgameClient(reactor, route, **options)
         await client.connect()
         self.addCleanup(client.close)
         return client
@@ -51,7 +51,7 @@ class DuelTests(ServiceTestCase):
         await until(lambda: all(client.pilot.pose for client in clients))
         winner, loser = sorted((client.pilot for client in clients), key=lambda pilot: pilot.pose)
         winner.steer(Direction.EAST, reactor.seconds())
-        winner.press(Action.SHOOT, reactor.seconds())
+        winner.press(PlayerAction.SHOOT, reactor.seconds())
         await until(lambda: loser.pose is None)
         self.assertEqual(winner.pose, (0, Direction.EAST))
         clients[0].link.send(Signal.BYE.encode())
@@ -78,7 +78,7 @@ class FaultTests(ServiceTestCase):
         self.start("plaintext_from=none")
         answer, _ = await Socket(self).ask(b"\x01", ("127.0.0.1", self.port))
         self.assertEqual((answer, self.service.server.subscribers), (b"\x09", {}))
-        with self.assertRaisesRegex(Refused, "encrypt"):
+        with self.assertRaisesRegex(TurnedAway, "encrypt"):
             await self.connect(Carrier.PLAIN)
 
     def test_anywhere(self):
@@ -93,7 +93,7 @@ class FaultTests(ServiceTestCase):
         self.start("max_spectators=1")
         for _ in range(3):
             await self.connect(Carrier.PLAIN)
-        with self.assertRaisesRegex(Refused, "full"):
+        with self.assertRaisesRegex(TurnedAway, "full"):
             await self.connect(Carrier.DTLS)
 
     async def test_flood(self):
@@ -104,7 +104,7 @@ class FaultTests(ServiceTestCase):
         for burst in range(1, 11):
             for size in range(100):
                 flooder.send(b"\xff" * size, ("127.0.0.1", self.port))
-            await until(lambda n=burst: self.daemon.drops.totals[Drop.MALFORMED] == 100 * n)
+            await until(lambda n=burst: self.daemon.drops.totals[DropReason.MALFORMED] == 100 * n)
         pilot.steer(Direction.WEST, reactor.seconds())
         await until(lambda: pilot.state.board[pilot.pose.position] == 0x0D)
 

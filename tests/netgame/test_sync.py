@@ -5,14 +5,14 @@ from hypothesis import strategies as st
 from twisted.trial.unittest import SynchronousTestCase
 
 from linbound.netgame import rules
-from linbound.netgame.codec import Action
+from linbound.netgame.codec import PlayerAction
 from linbound.netgame.sync import MAX_AGE, Immediate, Lockstep, Rollback
 from tests.netgame.support import EAST, board, player, rocket
 from tests.support.properties import seeded
 
 ids = st.integers(0, 5)
 turns = st.tuples(
-    st.dictionaries(ids, st.tuples(st.sampled_from(Action), st.integers(0, MAX_AGE))),
+    st.dictionaries(ids, st.tuples(st.sampled_from(PlayerAction), st.integers(0, MAX_AGE))),
     st.dictionaries(ids, st.integers(0, 29), max_size=3),
 )
 
@@ -21,7 +21,7 @@ class ImmediateTests(SynchronousTestCase):
     def test_next_free_turn(self):
         """Actions that arrive together apply one a turn, in order."""
         sync = Immediate(board({0: player(1)}), 10)
-        actions = enumerate([Action.EAST, Action.WALK, Action.WALK], 7)
+        actions = enumerate([PlayerAction.EAST, PlayerAction.WALK, PlayerAction.WALK], 7)
         self.assertEqual([sync.submit(1, *each) for each in actions], [10, 11, 12])
         for position in 0, 1, 2, 2:
             sync.advance()
@@ -30,8 +30,8 @@ class ImmediateTests(SynchronousTestCase):
     def test_id_changes_hands(self):
         """The next holder of an id inherits none of its actions."""
         sync = Immediate(board({0: player(1)}), 10)
-        sync.submit(1, 9, Action.WALK)
-        sync.submit(1, 10, Action.WALK)
+        sync.submit(1, 9, PlayerAction.WALK)
+        sync.submit(1, 10, PlayerAction.WALK)
         sync.remove(1)
         sync.spawn(1, 50)
         sync.advance()
@@ -46,7 +46,7 @@ class RollbackTests(SynchronousTestCase):
         sync.advance()
         sync.advance()
         self.assertEqual(rules.players(sync.board), set())
-        sync.submit(1, 0, Action.WALK)
+        sync.submit(1, 0, PlayerAction.WALK)
         sync.advance()
         self.assertEqual(sync.board, board({12: player(1), 23: rocket(EAST, 2)}))
 
@@ -78,7 +78,7 @@ class RollbackTests(SynchronousTestCase):
         sync.advance()
         sync.remove(2)
         sync.advance()
-        sync.submit(1, 0, Action.WALK)
+        sync.submit(1, 0, PlayerAction.WALK)
         sync.advance()
         self.assertEqual(sync.board, board({10: player(1)}))
 
@@ -87,8 +87,8 @@ class LockstepTests(SynchronousTestCase):
     def test_awaited(self):
         """A turn awaits the living who have not acted, and a missed turn stays missed."""
         sync = Lockstep(board({0: player(1), 5: player(2)}))
-        sync.submit(1, 0, Action.EAST)
+        sync.submit(1, 0, PlayerAction.EAST)
         self.assertEqual(sync.awaited(), {2})
         sync.advance()
-        self.assertIsNone(sync.submit(2, 0, Action.WALK))
+        self.assertIsNone(sync.submit(2, 0, PlayerAction.WALK))
         self.assertEqual(sync.awaited(), {1, 2})

@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 from twisted.trial.unittest import SkipTest, TestCase
 
 from linbound.client import Carrier, Refusal, Trust
-from linbound.net.drops import Drop
+from linbound.net.drops import DropReason
 from linbound.runtime import capacity
 from tests.ops.metrics.support import fetch, scrape
 from tests.support import certificates
@@ -213,7 +213,7 @@ class CapacityTests(TestCase):
         await connect_client(self, daemon.port, "ann", carrier=Carrier.DTLS)
         values = await scrape(self.metrics)
         self.assertEqual(values["tcp_connections"], 30)
-        self.assertEqual(values[f"drops_total {Drop.TOO_MANY_CONNECTIONS}"], 20)
+        self.assertEqual(values[f"drops_total {DropReason.TOO_MANY_CONNECTIONS}"], 20)
 
     async def test_no_descriptor_left(self):
         """With none left, connections are shed instead of left waiting, and the store works."""

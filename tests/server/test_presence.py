@@ -18,7 +18,7 @@ class ClosedTabTests(ServerTestCase):
         client.peer.close()
 
     def online(self):
-        return self.world.server.census.overview().players
+        return self.world.server.status.overview().players
 
     def wait_until_gone(self):
         self.world.advance(self.seconds_to_notice + 15.5)
@@ -142,4 +142,4 @@ class ClosedDuringLoginTests(ServerTestCase):
         ann.peer.close()
         self.world.store.release()
         self.world.advance(15)
-        self.assertEqual(self.world.server.census.overview().players, 0)
+        self.assertEqual(self.world.server.status.overview().players, 0)

@@ -9,7 +9,7 @@ from linbound.wire.codes import Code, Status
 from linbound.wire.event import decode_event
 from linbound.wire.match_events import MatchStarted, Results, YourTurn
 from linbound.wire.progress_events import Bought, Sold
-from linbound.wire.request import REQUESTS, State
+from linbound.wire.request import REQUESTS, SessionState
 from tests.simulation.invariants import rows
 from tests.simulation.network import QUALITIES, Path
 from tests.simulation.session import Session
@@ -111,7 +111,7 @@ class Person:
         player, random = self._player, self._random
         if player is None:
             self.session.keep_alive()
-        elif player.connection.state is State.LOBBY:
+        elif player.connection.state is SessionState.LOBBY:
             rooms = [r for r in self._network.world.server.rooms if r.match is None]
             if random.random() < 0.15:
                 self._ask(Code.QUICK_MATCH, "join")
@@ -121,7 +121,7 @@ class Person:
             else:
                 self._ask(Code.CREATE_ROOM, "room")
                 self._ask(Code.ROOM_SETTINGS, *self._fields(Code.ROOM_SETTINGS))
-        elif player.connection.state is State.MATCH:
+        elif player.connection.state is SessionState.MATCH:
             code = random.choice([Code.USE_ITEM, Code.POSITION, Code.DROP_IN, Code.SHOT])
             self._ask(*[code, *self._fields(code)] if random.random() < 0.93 else [Code.LEAVE_ROOM])
         elif self._member.room.owner is self._member:

@@ -2,7 +2,7 @@
 
 from twisted.trial.unittest import TestCase
 
-from linbound.netgame.codec import TILE_OF, Direction, Kind
+from linbound.netgame.codec import TILE_OF, Direction, TileKind
 from tests.support.browser import PHONE, expect, open_page, until, web_url
 from tests.support.daemons import start_daemon
 from tests.web.support import SPY_ON_SOCKETS, open_socket
@@ -35,20 +35,20 @@ class NetgamePageTests(TestCase):
         """A key turns the tank; and a page that loses its WebSocket gets back on the board."""
         page = await self.join()
         await page.keyboard.press("ArrowRight")
-        await self.board_shows(Kind.PLAYER, Direction.EAST)
+        await self.board_shows(TileKind.PLAYER, Direction.EAST)
         await page.evaluate("sockets[0].close()")
         await until(page, "sockets[1]?.readyState === WebSocket.OPEN")
         await expect(page.get_by_role("status")).to_have_text("Playing")
         await expect(page.locator("#players")).to_have_text("1")
         await page.keyboard.press("KeyA")
-        await self.board_shows(Kind.PLAYER, Direction.WEST)
+        await self.board_shows(TileKind.PLAYER, Direction.WEST)
         self.assertEqual(page.errors, [])
 
     async def test_touch_in_lockstep(self):
         """On a phone the pad turns and fires, also when the server waits for every player."""
         page = await self.join("netgame.sync=lockstep", **PHONE)
         await page.get_by_role("button", name="South").tap()
-        await self.board_shows(Kind.PLAYER, Direction.SOUTH)
+        await self.board_shows(TileKind.PLAYER, Direction.SOUTH)
         # A shot at a solid does nothing, and no tile has solids on three sides.
         for side in "West", "East", "North":
             await page.get_by_role("button", name="Fire").tap()
@@ -62,8 +62,8 @@ class NetgamePageTests(TestCase):
     async def fired_before_facing(self, direction):
         while True:
             for tile in map(TILE_OF.__getitem__, (await self.watcher.receive())[5:]):
-                if tile.kind is Kind.ROCKET or tile[:2] == (Kind.PLAYER, direction):
-                    return tile.kind is Kind.ROCKET
+                if tile.kind is TileKind.ROCKET or tile[:2] == (TileKind.PLAYER, direction):
+                    return tile.kind is TileKind.ROCKET
 
     async def test_switched_off(self):
         """The page of a game that is off says so."""

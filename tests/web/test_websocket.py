@@ -10,7 +10,7 @@ from wsproto.frame_protocol import CloseReason, Opcode
 from wsproto.utilities import ACCEPT_GUID
 
 from linbound.client.greeting import HELLO
-from linbound.net.drops import Drop
+from linbound.net.drops import DropReason
 from linbound.wire.codes import PROTOCOL_VERSION, Code, Status
 from linbound.wire.envelope import decode_datagram, encode_payload, encode_unnumbered
 from tests.support.daemons import start_daemon
@@ -77,7 +77,7 @@ class CarrierTests(TestCase):
         stream.send(b"never finished", fin=False)
         stream.transport.write(bytes(stream.frames.ping()) + whole)
         self.assertEqual((await stream.receive(Opcode.CLOSE))[0], CloseReason.PROTOCOL_ERROR)
-        await self.assert_cut(stream, Drop.BAD_FRAME)
+        await self.assert_cut(stream, DropReason.BAD_FRAME)
 
     async def test_unlawful_frames(self):
         """No mask, a reserved bit or opcode, or a stray continuation ends the connection."""
@@ -101,47 +101,47 @@ class CarrierTests(TestCase):
         other.send(ping(other_token, b"still here"))
         self.assertTrue((await other.receive()).endswith(b"still here"))
         await leaver.lost
-        self.assertEqual(self.drops, {Drop.MALFORMED: 1})
+        self.assertEqual(self.drops, {DropReason.MALFORMED: 1})
 
     async def test_text(self):
         """A text message ends the connection, whatever follows it."""
         stream = await self.connect()
         stream.transport.write(bytes(stream.frames.send_data("hi") + stream.frames.ping()))
         self.assertEqual((await stream.receive(Opcode.CLOSE))[0], CloseReason.UNSUPPORTED_DATA)
-        await self.assert_cut(stream, Drop.BAD_FRAME)
+        await self.assert_cut(stream, DropReason.BAD_FRAME)
 
     async def test_too_big(self):
         """So does a message of over 4,096 bytes."""
         stream = await self.connect()
         stream.send(bytes(4097))
         self.assertEqual((await stream.receive(Opcode.CLOSE))[0], CloseReason.MESSAGE_TOO_BIG)
-        await self.assert_cut(stream, Drop.BAD_FRAME)
+        await self.assert_cut(stream, DropReason.BAD_FRAME)
 
     async def test_endless_frame(self):
         """A huge frame is cut off while it is still arriving."""
         stream = await self.connect()
         stream.transport.write(b"\x82\xff" + (1 << 40).to_bytes(8) + bytes(13_000))
-        await self.assert_cut(stream, Drop.BAD_FRAME)
+        await self.assert_cut(stream, DropReason.BAD_FRAME)
 
     async def test_endless_message(self):
         """So is a message of ever more small fragments."""
         stream = await self.connect()
         for _ in range(130):
             stream.send(bytes(100), fin=False)
-        await self.assert_cut(stream, Drop.BAD_FRAME)
+        await self.assert_cut(stream, DropReason.BAD_FRAME)
 
     async def test_ping_flood(self):
         """A flood of pings is cut off, though datagrams come between them."""
         stream = await self.connect()
         pings = stream.frames.ping() * 100 + stream.frames.send_data(b"x")
         stream.transport.write(bytes(pings * 100))
-        await self.assert_cut(stream, Drop.BAD_FRAME)
+        await self.assert_cut(stream, DropReason.BAD_FRAME)
 
     async def test_datagram_flood(self):
         """So is a flood of datagrams."""
         stream = await self.connect()
         stream.transport.write(bytes(stream.frames.send_data(b"x") * 30_000))
-        await self.assert_cut(stream, Drop.TOO_FAST)
+        await self.assert_cut(stream, DropReason.TOO_FAST)
 
     async def test_slow_reader(self):
         """Datagrams for one who does not read are dropped, and flow again when it does."""
@@ -150,7 +150,7 @@ class CarrierTests(TestCase):
         stream.transport.pauseProducing()
         for _ in range(1000):
             self.peer(token).send(bytes(1000))
-        self.assertGreater(self.drops[Drop.SLOW_READER], 500)
+        self.assertGreater(self.drops[DropReason.SLOW_READER], 500)
         stream.transport.resumeProducing()
         stream.send(ping(token, b"back"))
         while not (await stream.receive()).endswith(b"back"):
@@ -177,7 +177,7 @@ class CarrierTests(TestCase):
         stream = await dial(self, self.daemon, self.tls)
         stream.ask("/", {"Content-Length": 10**9}, "POST")
         stream.transport.write(bytes(30_000))
-        await self.assert_cut(stream, Drop.MALFORMED)
+        await self.assert_cut(stream, DropReason.MALFORMED)
 
     async def test_deadlines(self):
         """An unfinished request has 10 seconds, an idle connection 30, and a WebSocket longer."""
@@ -295,7 +295,7 @@ class VisitorTests(TestCase):
             await open_socket(self, daemon)
             await open_socket(self, daemon)
             await (await dial(self, daemon)).lost
-            self.assertEqual(daemon.drops.totals[Drop.TOO_MANY_CONNECTIONS], 1)
+            self.assertEqual(daemon.drops.totals[DropReason.TOO_MANY_CONNECTIONS], 1)
 
     async def test_caps_behind_a_proxy(self):
         """Behind a proxy each visitor has a cap, however its address is written; IPv6 by /64."""

@@ -7,13 +7,13 @@ from hypothesis import strategies as st
 from twisted.trial.unittest import SynchronousTestCase
 
 from linbound.winter.codec import (
-    Announce,
-    Hit,
-    Lose,
+    AnnounceMessage,
+    HitMessage,
+    LoseMessage,
     Malformed,
-    Miss,
-    Shoot,
-    Subscribe,
+    MissMessage,
+    ShootMessage,
+    SubscribeMessage,
     decode,
     encode,
     verdict,
@@ -23,21 +23,21 @@ from tests.support.properties import seeded
 
 SHOT = b"winter\x05\x05north\x00\x07\x00\x03Ann\x04\x11"
 LITERALS = {
-    b"winter\x01\x00\x00\x00": Subscribe(b""),
-    b"winter\x01\x05north\x00\x00": Subscribe(b"north"),
-    b"winter\x01\x05north\x00\x08\x00\x04Rime\x04\x11": Announce(b"north", b"Rime", 4, 17),
-    SHOT: Shoot(b"north", b"Ann", 4, 17),
-    b"winter\x06\x05north\x00\x07\x00\x03Ann\x04\x11": Hit(b"north", b"Ann", 4, 17),
-    b"winter\x07\x05north\x00\x07\x00\x03Ann\x04\x11": Miss(b"north", b"Ann", 4, 17),
-    b"winter\x09\x05north\x00\x00": Lose(b"north"),
+    b"winter\x01\x00\x00\x00": SubscribeMessage(b""),
+    b"winter\x01\x05north\x00\x00": SubscribeMessage(b"north"),
+    b"winter\x01\x05north\x00\x08\x00\x04Rime\x04\x11": AnnounceMessage(b"north", b"Rime", 4, 17),
+    SHOT: ShootMessage(b"north", b"Ann", 4, 17),
+    b"winter\x06\x05north\x00\x07\x00\x03Ann\x04\x11": HitMessage(b"north", b"Ann", 4, 17),
+    b"winter\x07\x05north\x00\x07\x00\x03Ann\x04\x11": MissMessage(b"north", b"Ann", 4, 17),
+    b"winter\x09\x05north\x00\x00": LoseMessage(b"north"),
 }
 
 games, bytes_ = st.binary(max_size=255), st.integers(0, 255)
 messages = st.one_of(
-    *(st.builds(kind, games) for kind in (Subscribe, Lose)),
+    *(st.builds(kind, games) for kind in (SubscribeMessage, LoseMessage)),
     *(
         st.builds(kind, games, st.binary(max_size=600), bytes_, bytes_)
-        for kind in (Announce, Shoot, Hit, Miss)
+        for kind in (AnnounceMessage, ShootMessage, HitMessage, MissMessage)
     ),
 )
 
@@ -55,12 +55,12 @@ class CodecTests(SynchronousTestCase):
 
     def test_verdicts(self):
         """A HIT or MISS has its SHOOT's payload."""
-        for kind in Hit, Miss:
+        for kind in HitMessage, MissMessage:
             self.assertEqual(LITERALS[verdict(SHOT, kind)], kind(b"north", b"Ann", 4, 17))
 
     def test_lose_with_payload(self):
         """A LOSE that has a payload is accepted."""
-        self.assertEqual(decode(b"winter\x09\x01g\x00\x02hi"), Lose(b"g"))
+        self.assertEqual(decode(b"winter\x09\x01g\x00\x02hi"), LoseMessage(b"g"))
 
     def test_wrong_size(self):
         """No message can be cut short or added to."""
@@ -82,14 +82,18 @@ class CodecTests(SynchronousTestCase):
 
     def test_size_limit(self):
         """2,048 bytes pass, and 2,049 do not."""
-        largest = encode(Shoot(b"g", bytes(2033), 0, 0))
+        largest = encode(ShootMessage(b"g", bytes(2033), 0, 0))
         self.assertEqual((len(largest), len(decode(largest).name)), (2048, 2033))
         self.assertRaises(Malformed, decode, b"winter\x05\x02gg" + largest[9:])
-        self.assertRaises(Malformed, encode, Shoot(b"g", bytes(2034), 0, 0))
+        self.assertRaises(Malformed, encode, ShootMessage(b"g", bytes(2034), 0, 0))
 
     def test_fields_that_do_not_fit(self):
         """Encoding refuses what the bytes cannot hold."""
-        for bad in Lose(bytes(256)), Shoot(b"g", b"a", 256, 0), Shoot(b"g", b"a", 0, -1):
+        for bad in (
+            LoseMessage(bytes(256)),
+            ShootMessage(b"g", b"a", 256, 0),
+            ShootMessage(b"g", b"a", 0, -1),
+        ):
             self.assertRaises(Malformed, encode, bad)
 
     @seeded()
@@ -106,4 +110,4 @@ class CodecTests(SynchronousTestCase):
         damaged = datagram[:at] + added + datagram[at + removed :]
         with contextlib.suppress(Malformed):
             decoded = decode(damaged)
-            self.assertTrue(isinstance(decoded, Lose) or encode(decoded) == damaged)
+            self.assertTrue(isinstance(decoded, LoseMessage) or encode(decoded) == damaged)

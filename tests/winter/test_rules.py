@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from twisted.trial.unittest import SynchronousTestCase
 
-from linbound.winter.rules import Game
+from linbound.winter.rules import ZombieField
 from tests.support.properties import seeded
 
 
@@ -23,7 +23,7 @@ class RulesTests(SynchronousTestCase):
     @given(st.integers())
     def test_walk(self, seed):
         """A zombie goes from y 0 to 29 a cell at a time, forward at least half the time."""
-        cells = walk(Game(Random(seed)))
+        cells = walk(ZombieField(Random(seed)))
         moves = [(b.x - a.x, b.y - a.y) for a, b in pairwise(cells)]
         self.assertEqual((cells[0].y, cells[-1].y), (0, 29))
         self.assertLessEqual({*moves}, {(0, 1), (1, 0), (-1, 0)})
@@ -32,13 +32,13 @@ class RulesTests(SynchronousTestCase):
 
     def test_seed(self):
         """A seed fixes the walk, which has steps to both sides."""
-        cells = walk(Game(Random(1)))
-        self.assertEqual(walk(Game(Random(1))), cells)
+        cells = walk(ZombieField(Random(1)))
+        self.assertEqual(walk(ZombieField(Random(1))), cells)
         self.assertEqual({b.x - a.x for a, b in pairwise(cells)}, {-1, 0, 1})
 
     def test_first_shot_hits(self):
         """Only the first shot at the zombie's cell hits."""
-        game = Game(Random(1))
+        game = ZombieField(Random(1))
         x = game.zombie.x
         shots = [(x, 1), ((x + 1) % 10, 0), (x, 0), (x, 0)]
         self.assertEqual([game.shoot(*cell) for cell in shots], [False, False, True, False])
@@ -46,6 +46,6 @@ class RulesTests(SynchronousTestCase):
     def test_next_zombie(self):
         """After either ending, a new zombie starts on the third step."""
         for end in walk, lambda game: game.shoot(game.zombie.x, 0):
-            game = Game(Random(1))
+            game = ZombieField(Random(1))
             end(game)
             self.assertEqual([game.step(), game.step(), game.step().y], [None, None, 0])

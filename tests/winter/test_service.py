@@ -5,7 +5,15 @@ from twisted.trial.unittest import TestCase
 
 from linbound.net.route import Carrier, Route
 from linbound.net.trust import Trust
-from linbound.winter.codec import Announce, Hit, Lose, Miss, Shoot, Subscribe, encode
+from linbound.winter.codec import (
+    AnnounceMessage,
+    HitMessage,
+    LoseMessage,
+    MissMessage,
+    ShootMessage,
+    SubscribeMessage,
+    encode,
+)
 from linbound.winter.lan import Lan
 from tests.support.daemons import start_daemon
 from tests.support.sockets import Socket
@@ -39,15 +47,15 @@ class ServiceTests(TestCase):
         return link
 
     async def play_to_both_endings(self, link):
-        link.send(encode(Subscribe(b"")))
-        at = await self.inbox.next(Announce)
+        link.send(encode(SubscribeMessage(b"")))
+        at = await self.inbox.next(AnnounceMessage)
         longest = b"winter", b"A" * 2028, at.x, at.y + 1
-        for shot, kind in (longest, Miss), ((b"winter", b"Ann", at.x, at.y), Hit):
-            link.send(encode(Shoot(*shot)))
+        for shot, kind in (longest, MissMessage), ((b"winter", b"Ann", at.x, at.y), HitMessage):
+            link.send(encode(ShootMessage(*shot)))
             self.assertEqual(await self.inbox.next(), kind(*shot))
         for _ in range(3 + 2 * 29):
             self.winter.server.step()
-        self.assertEqual(await self.inbox.next(Lose), Lose(b"winter"))
+        self.assertEqual(await self.inbox.next(LoseMessage), LoseMessage(b"winter"))
 
     async def test_udp(self):
         """A game is won and a game is lost in plaintext."""
@@ -76,22 +84,25 @@ class ServiceTests(TestCase):
         )
         self.lan_link(port, listener)
         await self.play_to_both_endings(self.lan_link(port, self.inbox))
-        self.assertEqual([type(await listener.next()) for _ in range(3)], [Miss, Hit, Announce])
+        self.assertEqual(
+            [type(await listener.next()) for _ in range(3)],
+            [MissMessage, HitMessage, AnnounceMessage],
+        )
 
     async def test_pace(self):
         """Zombies walk by themselves."""
         self.start("winter.step_ms=2", "winter.games=north")
-        (await self.dial(Carrier.PLAIN)).send(encode(Subscribe(b"north")))
-        self.assertEqual(await self.inbox.next(Lose), Lose(b"north"))
+        (await self.dial(Carrier.PLAIN)).send(encode(SubscribeMessage(b"north")))
+        self.assertEqual(await self.inbox.next(LoseMessage), LoseMessage(b"north"))
 
     async def test_plaintext_refused(self):
         """A source that must encrypt gets nothing in plaintext."""
         self.start("winter.plaintext_from=none")
         stranger = Socket(self)
-        stranger.send(encode(Subscribe(b"")), ("127.0.0.1", self.winter.listeners.port))
+        stranger.send(encode(SubscribeMessage(b"")), ("127.0.0.1", self.winter.listeners.port))
         await until(lambda: self.daemon.drops.totals["plaintext_refused"])
-        (await self.dial(Carrier.DTLS)).send(encode(Subscribe(b"")))
-        await self.inbox.next(Announce)
+        (await self.dial(Carrier.DTLS)).send(encode(SubscribeMessage(b"")))
+        await self.inbox.next(AnnounceMessage)
         self.assertEqual(stranger.queue.pending, [])
 
     def test_quiet_by_default(self):

@@ -10,7 +10,7 @@ from twisted.trial.unittest import SynchronousTestCase, TestCase
 
 from linbound.cli.main import main
 from linbound.winter.archer import Archer
-from linbound.winter.codec import Announce, Hit, Miss, encode
+from linbound.winter.codec import AnnounceMessage, HitMessage, MissMessage, encode
 from linbound.winter.terminal.screen import Screen
 from tests.support.daemons import Process, scratch_folder, start_daemon
 from tests.support.sockets import Socket
@@ -140,16 +140,16 @@ class ScreenTests(SynchronousTestCase):
     def test_names_stay_text(self):
         """Escapes, markup and bytes that are not UTF-8 are shown, not obeyed."""
         name = b"\x1b[2J[red]\n\xff"
-        for news in Announce(name, name, 0, 0), Hit(name, name, 0, 0):
+        for news in AnnounceMessage(name, name, 0, 0), HitMessage(name, name, 0, 0):
             picture = self.draw(news)
             self.assertIn("\\x1b[2J[red]\\n\ufffd", picture)
             self.assertNotIn("\x1b", picture)
 
     def test_crowd(self):
         """With more archers than lines, the picture fits and still has the player's own score."""
-        crowd = [Hit(b"g", b"%d" % n * 200, 0, 0) for n in range(40)]
+        crowd = [HitMessage(b"g", b"%d" % n * 200, 0, 0) for n in range(40)]
         for size in (80, 24), (64, 17):
-            lines = self.draw(*crowd, Miss(b"g", b"Ann", 0, 0), size=size).splitlines()
+            lines = self.draw(*crowd, MissMessage(b"g", b"Ann", 0, 0), size=size).splitlines()
             self.assertEqual((len(lines), lines[-1].split()), (size[1], ["Ann", "0", "1"]))
 
     def test_small_window(self):

@@ -15,7 +15,7 @@ from linbound.battle.terminal.showing import show, speed_option
 from linbound.cli.running import INTERRUPTED, run
 from linbound.client import Client, Disconnected, Refusal, Trust, connect, play_match
 from linbound.config import Configuration, load
-from linbound.config.settings import sections
+from linbound.config.settings import optional_parts_off
 from linbound.runtime.daemon import Daemon
 from linbound.wire.event import Event
 
@@ -75,11 +75,7 @@ def _throw_away_configuration(folder: Path) -> Configuration:
         "linbound.tls_port=off",
         "battle.pace=0",
         "metrics.port=off",
-        *(
-            f"{name}.enabled=no"
-            for name, model in sections().items()
-            if "enabled" in model.model_fields
-        ),
+        *optional_parts_off(),
     ]
     return load(empty, overrides)
 

@@ -16,7 +16,7 @@ from rich.table import Table
 from rich.text import Text
 
 from linbound.battle.terminal.painting import TEAM_COLOURS, Size, locate, paint
-from linbound.battle.terminal.scenes import Mobile, Scene, eighth_of
+from linbound.battle.terminal.scenes import MobileView, Scene, eighth_of
 from linbound.config.errors import printable
 from linbound.wire.match_events import Results
 
@@ -68,7 +68,7 @@ def _life_bars(scene: Scene, columns: int) -> Table:
     return grid
 
 
-def _life_bar(mobile: Mobile, width: int) -> Text:
+def _life_bar(mobile: MobileView, width: int) -> Text:
     name, colour = printable(mobile.login), TEAM_COLOURS[mobile.team]
     length = max(0, min(30, width - cell_len(name) - 6))
     left, before = (

@@ -6,7 +6,7 @@ from math import cos, radians, sin
 
 from PIL import Image, ImageChops, ImageDraw, ImageOps
 
-from linbound.battle.terminal.scenes import Mobile, Scene
+from linbound.battle.terminal.scenes import MobileView, Scene
 from linbound.battle.terrain import Mask, Point
 
 Size = tuple[int, int]
@@ -64,7 +64,9 @@ def _paint_fixtures(pen: ImageDraw.ImageDraw, scene: Scene, size: Size) -> None:
         pen.line([(x, y - 1), (x + 1, y - 1)], "#ffafff")
 
 
-def _paint_tank(pen: ImageDraw.ImageDraw, mobile: Mobile, at: Point, rows: tuple[str, ...]) -> None:
+def _paint_tank(
+    pen: ImageDraw.ImageDraw, mobile: MobileView, at: Point, rows: tuple[str, ...]
+) -> None:
     colour = TEAM_COLOURS[mobile.team] if mobile.life else "#6c6c6c"
     x, top = at[0], at[1] - len(rows) + 1
     if mobile.life:

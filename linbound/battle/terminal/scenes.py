@@ -48,7 +48,7 @@ class Recording:
 
 
 @dataclass(frozen=True)
-class Mobile:
+class MobileView:
     """A player on the field. `hurt` is the life just lost, and `angle` the last aim."""
 
     login: str
@@ -67,7 +67,7 @@ class Scene:
 
     mask: Mask
     seconds: float = 0
-    mobiles: Mapping[str, Mobile] = field(default_factory=dict)
+    mobiles: Mapping[str, MobileView] = field(default_factory=dict)
     craters: tuple[Crater, ...] = ()
     wind: Wind = field(default_factory=lambda: Wind(0, 0))
     weather: tuple[Column, ...] = ()
@@ -123,7 +123,7 @@ class _Director:
                 self._change(login, x=x, y=y, life=life)
             case Position(login, x, y, life):
                 angle = 45 if x < self._scene.mask.width / 2 else 135
-                self._place(Mobile(login, self._teams[login], x, y, life, life, angle))
+                self._place(MobileView(login, self._teams[login], x, y, life, life, angle))
             case MobileState() if event.login in self._scene.mobiles:
                 self._change(event.login, full_life=event.max_life)
             case Shot():
@@ -202,7 +202,7 @@ class _Director:
     def _change(self, login: str, **changes: int) -> None:
         self._place(replace(self._scene.mobiles[login], **changes))  # type: ignore[arg-type]
 
-    def _place(self, mobile: Mobile) -> None:
+    def _place(self, mobile: MobileView) -> None:
         self._scene = replace(self._scene, mobiles={**self._scene.mobiles, mobile.login: mobile})
 
 

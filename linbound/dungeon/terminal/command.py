@@ -22,7 +22,7 @@ from linbound.matrix.homeserver import Homeserver, MatrixError, Unauthorized
 _MOST_MEMBERS_LISTED = 20
 
 
-class Credentials(BaseModel):
+class CredentialsFile(BaseModel):
     """The file. The original client's has no homeserver and no bots."""
 
     model_config = ConfigDict(extra="allow")
@@ -85,7 +85,7 @@ def dungeon(credentials_file: Path, room: str, url: str | None, bot: str | None)
         try:
             if (credentials := known) is None:
                 login = await homeserver.log_in(user, password, "linbound dungeon")
-                credentials = Credentials(**login.model_dump(), homeserver=address)
+                credentials = CredentialsFile(**login.model_dump(), homeserver=address)
                 credentials.save(path)
             room_id = await homeserver.join(room)
             believed = bot or credentials.bots.get(room_id)
@@ -103,10 +103,10 @@ def dungeon(credentials_file: Path, room: str, url: str | None, bot: str | None)
     run(main, MatrixError)
 
 
-def _load(path: Path) -> Credentials | None:
+def _load(path: Path) -> CredentialsFile | None:
     try:
         text = path.read_text("utf-8-sig", "replace")
-        return Credentials.model_validate_json(text) if text.strip() else None
+        return CredentialsFile.model_validate_json(text) if text.strip() else None
     except FileNotFoundError:
         return None
     except OSError as error:
@@ -116,7 +116,7 @@ def _load(path: Path) -> Credentials | None:
     raise click.ClickException(printable(f"{path}: {cause}"))
 
 
-def _find_bot(state: list[RoomEvent], credentials: Credentials) -> str:
+def _find_bot(state: list[RoomEvent], credentials: CredentialsFile) -> str:
     """Sending a board proves nothing, so the bot is the room's maker or the player's choice."""
     members = [
         event.sender

@@ -1,26 +1,21 @@
 """Dungeon Escape in a terminal: the picture and the keys."""
 
 from contextlib import suppress
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NoReturn
 
 from pydantic import AfterValidator, BaseModel, Field, ValidationError
-from rich.console import Console, Group, RenderableType
-from rich.live import Live
+from rich.console import Group, RenderableType
 from rich.text import Text
-from twisted.internet.defer import Deferred
-from twisted.internet.task import deferLater
-from twisted.python.failure import Failure
+from twisted.internet.defer import DeferredQueue
 
-from linbound.cli.keyboard import key_presses
+from linbound.cli.terminal import play_in_terminal
 from linbound.config.errors import printable
 from linbound.dungeon import picture
 from linbound.game import State
 from linbound.matrix.client import GameRoom
 
-_FRAME_SECONDS = 1 / 20
 # After this long without a new board, a key is taken again.
 _ANSWER_SECONDS = 10
-_QUIT_KEYS = ("q", "c-c", "c-d")
 _START = {"verb": "start", "game": "dungeon"}
 _ACTIONS = {
     key: {"verb": "move", "direction": direction}
@@ -68,7 +63,7 @@ class _Dungeon(BaseModel):
     winners: list[str] = Field(default_factory=list)
 
 
-class Seat:
+class PlayerView:
     """What one player sees, and which keys mean something now."""
 
     def __init__(self, player: str) -> None:
@@ -115,50 +110,41 @@ class Seat:
 
 async def play(reactor: Any, room: GameRoom, player: str, bot: str) -> None:
     """Draw the game and send actions until the player quits."""
-    seat, console, shown = Seat(player), Console(), None
-    endings: list[Failure | None] = []
-    tasks: list[Deferred[None]] = []
+    view = PlayerView(player)
+    actions: DeferredQueue[State] = DeferredQueue()
 
-    def begin(work: Any) -> None:
-        tasks[:] = [task for task in tasks if not task.called]
-        tasks.append(Deferred.fromCoroutine(work).addErrback(endings.append))
-
-    def pressed(key: str) -> None:
-        action, now = seat.action_for(key.lower()), reactor.seconds()
-        if key.lower() in _QUIT_KEYS:
-            endings.append(None)
-        elif action and now >= seat.busy_until and not room.trouble:
+    def press(key: str) -> None:
+        action, now = view.action_for(key), reactor.seconds()
+        if action and now >= view.busy_until and not room.trouble:
             # One action a board, so that a held key does not spend turns unseen.
-            seat.busy_until = now + _ANSWER_SECONDS
-            begin(room.act(action))
+            view.busy_until = now + _ANSWER_SECONDS
+            actions.put(action)
 
-    with (
-        key_presses(reactor, pressed),
-        Live(console=console, screen=True, auto_refresh=False) as live,
-    ):
-        begin(room.follow(seat.show))
-        try:
-            while not endings:
-                busy = reactor.seconds() < seat.busy_until
-                waiting = room.trouble or printable(f"Waiting for {bot}") * busy
-                if shown != (frame := (seat.dungeon, seat.absence, waiting, console.size)):
-                    shown = frame
-                    live.update(draw(seat, waiting, console.encoding), refresh=True)
-                await deferLater(reactor, _FRAME_SECONDS)
-        finally:
-            for task in tasks:
-                task.cancel()
-    if endings[0] is not None:
-        endings[0].raiseException()
+    async def send_actions() -> NoReturn:
+        while True:
+            await room.act(await actions.get())
+
+    def waiting() -> str:
+        busy = reactor.seconds() < view.busy_until
+        return room.trouble or (printable(f"Waiting for {bot}") if busy else "")
+
+    await play_in_terminal(
+        reactor,
+        press,
+        lambda: (view.dungeon, view.absence, waiting()),
+        lambda console: draw(view, waiting(), console.encoding),
+        lambda: room.follow(view.show),
+        send_actions,
+    )
 
 
-def draw(seat: Seat, waiting: str, encoding: str) -> RenderableType:
+def draw(view: PlayerView, waiting: str, encoding: str) -> RenderableType:
     """The whole screen, in what the terminal's encoding can spell."""
     lines = [Text("Dungeon Escape", "bold"), Text()]
-    if dungeon := seat.dungeon:
+    if dungeon := view.dungeon:
         lines[0].append(f"   Turn {dungeon['turn'] + 1}", "not bold dim")
         styles = [
-            f"bold color(16) on color({46 if each['id'] == seat.player else _COLOURS[number % 8]})"
+            f"bold color(16) on color({46 if each['id'] == view.player else _COLOURS[number % 8]})"
             for number, each in enumerate(dungeon["characters"])
         ]
         for row in picture.tiles(dungeon):
@@ -166,10 +152,10 @@ def draw(seat: Seat, waiting: str, encoding: str) -> RenderableType:
             lines.append(Text.assemble(*cells))
         lines.append(Text())
         for number, (each, style) in enumerate(zip(dungeon["characters"], styles, strict=True), 1):
-            remarks = " (you)" * (each["id"] == seat.player) + picture.remark(dungeon, each)
+            remarks = " (you)" * (each["id"] == view.player) + picture.remark(dungeon, each)
             lines.append(_roster_line(number, each, style, remarks))
         lines += [Text(), Text(picture.headline(dungeon), "bold" if dungeon["over"] else "")]
-    lines += [Text(waiting, "yellow") if waiting else seat.advice(), Text(), Text(_HELP, "dim")]
+    lines += [Text(waiting, "yellow") if waiting else view.advice(), Text(), Text(_HELP, "dim")]
     for line in lines:
         line.plain = line.plain.encode(encoding, "replace").decode(encoding)
     return Group(*lines)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from OpenSSL import SSL
 from twisted.internet.interfaces import IReactorTime
 
-from linbound.net.drops import Drop, Drops
+from linbound.net.drops import DropReason, Drops
 from linbound.net.dtls import records
 from linbound.net.dtls.association import Association, AssociationEnded
 from linbound.net.dtls.cookies import CookieVerifier
@@ -86,13 +86,13 @@ class DTLSServer(Receiver):
             return
         handshaking = self._handshaking.get(peer)
         if max(records.claimed_lengths(datagram), default=0) > MAX_HANDSHAKE_MESSAGE:
-            self._drops.count(Drop.BAD_RECORD, peer, "a handshake message is too long")
+            self._drops.count(DropReason.BAD_RECORD, peer, "a handshake message is too long")
         elif random := records.client_random(datagram):
             if handshaking and handshaking.random == random:
                 self._feed(handshaking, datagram, now)
                 self._retransmit(handshaking, now)
             elif established and established.random == random:
-                self._drops.count(Drop.DUPLICATE, peer)
+                self._drops.count(DropReason.DUPLICATE, peer)
             else:
                 self._handle_hello(peer, datagram, random, now)
         elif established and datagram[0] == records.ALERT and records.is_protected(datagram):
@@ -100,7 +100,7 @@ class DTLSServer(Receiver):
         elif newest := handshaking or established:
             self._feed(newest, datagram, now)
         else:
-            self._drops.count(Drop.NO_ASSOCIATION, peer)
+            self._drops.count(DropReason.NO_ASSOCIATION, peer)
 
     def flush(self) -> None:
         self._service.flush()
@@ -124,7 +124,7 @@ class DTLSServer(Receiver):
         try:
             connection = self._cookie_verifier.verify(path, hello, random, now)
         except SSL.Error:
-            self._drops.count(Drop.BAD_RECORD, path, "not a ClientHello")
+            self._drops.count(DropReason.BAD_RECORD, path, "not a ClientHello")
             return
         if connection is None:
             return
@@ -161,7 +161,7 @@ class DTLSServer(Receiver):
             if association.established:
                 self._promote(peer, now)
         elif not payloads:
-            self._drops.count(Drop.BAD_RECORD, peer, "forged, damaged or repeated")
+            self._drops.count(DropReason.BAD_RECORD, peer, "forged, damaged or repeated")
         for payload in payloads:
             peer.heard_at, peer.idle_timeout = now, self._idle_timeout
             self._service.datagram_received(peer, payload, now)
@@ -177,7 +177,7 @@ class DTLSServer(Receiver):
 
     def _ended(self, peer: DTLSPeer, ended: AssociationEnded) -> None:
         if self._handshaking.get(peer.path) is peer:
-            self._drops.count(Drop.HANDSHAKE_FAILED, peer, str(ended))
+            self._drops.count(DropReason.HANDSHAKE_FAILED, peer, str(ended))
         peer.close()
 
     def _timed_out(self, peers: list[DTLSPeer], now: float) -> None:

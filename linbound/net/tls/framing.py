@@ -1,6 +1,6 @@
 """What both ends of a TLS connection do."""
 
-from linbound.net.drops import Drop
+from linbound.net.drops import DropReason
 from linbound.net.stream import Secure, Stream
 
 MAX_FRAME = 4096
@@ -16,13 +16,13 @@ class FramedStream(Stream):
     def frame_received(self, datagram: bytes) -> None:
         """Handle one datagram."""
 
-    def frame_dropped(self, reason: Drop) -> None:
+    def frame_dropped(self, reason: DropReason) -> None:
         """A datagram was lost to congestion, or a bad length is about to end the connection."""
 
     def send(self, datagram: bytes) -> None:
         """Send one datagram, unless it fits no frame or the peer is too far behind."""
         if self.congested and not self.disconnecting:
-            self.frame_dropped(Drop.SLOW_READER)
+            self.frame_dropped(DropReason.SLOW_READER)
         elif self.established and 0 < len(datagram) <= MAX_FRAME:
             self.write(len(datagram).to_bytes(2) + datagram)
 
@@ -31,7 +31,7 @@ class FramedStream(Stream):
         while not self.disconnecting and start + 2 <= len(data):
             size = data[start] << 8 | data[start + 1]
             if not 0 < size <= MAX_FRAME:
-                self.frame_dropped(Drop.BAD_FRAME)
+                self.frame_dropped(DropReason.BAD_FRAME)
                 self.end("it sent a bad frame")
                 return
             end = start + 2 + size

@@ -8,7 +8,7 @@ from OpenSSL import SSL
 from twisted.internet.protocol import Factory
 
 from linbound.net.addresses import parse_address
-from linbound.net.drops import Drop, Drops
+from linbound.net.drops import DropReason, Drops
 from linbound.net.limiter import ConnectionLimiter, LimitedPeer
 from linbound.net.peer import Receiver
 from linbound.net.poller import batches_for
@@ -47,13 +47,13 @@ class TLSPeer(FramedStream, LimitedPeer):
             self.heard_at, self.idle_timeout = now, server.idle_timeout
         server.batches.deliver(self, datagram)
 
-    def frame_dropped(self, reason: Drop) -> None:
-        rule = f"a frame has 1 to {MAX_FRAME} bytes" if reason is Drop.BAD_FRAME else ""
+    def frame_dropped(self, reason: DropReason) -> None:
+        rule = f"a frame has 1 to {MAX_FRAME} bytes" if reason is DropReason.BAD_FRAME else ""
         self._server.drops.count(reason, self, rule)
 
     def ended(self, cause: str) -> None:
         if not self.established:
-            self._server.drops.count(Drop.HANDSHAKE_FAILED, self, cause)
+            self._server.drops.count(DropReason.HANDSHAKE_FAILED, self, cause)
         self.close()
 
 

@@ -13,7 +13,7 @@ from linbound.cli.config import current_configuration
 from linbound.cli.connecting import Connecting, connection_options
 from linbound.cli.numbers import NumberRange
 from linbound.cli.running import run
-from linbound.netgame.client import Client, Refused
+from linbound.netgame.client import NetgameClient, TurnedAway
 from linbound.netgame.codec import MAX_PLAYERS
 from linbound.netgame.lab import Findings, measure
 from linbound.netgame.settings import DEFAULT_PORT, MAX_TURN_MS, MIN_TURN_MS, NetgameSettings
@@ -45,12 +45,12 @@ def client(server: str, watch: bool, connecting: Connecting) -> None:
     route = connecting.route(server, DEFAULT_PORT)
 
     async def main(reactor: Any) -> None:
-        client = Client(reactor, route, playing=not watch)
+        client = NetgameClient(reactor, route, playing=not watch)
         await client.connect()
         with closing(client):
             await play(reactor, client.pilot, lambda: str(client.link or ""), client.stay_connected)
 
-    run(main, Refused)
+    run(main, TurnedAway)
 
 
 @netgame.command()

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from linbound.cli.terminal import play_in_terminal
 from linbound.netgame import rules
-from linbound.netgame.codec import SIDE, TILE_OF, Action, Direction, Kind, Signal, Tile
+from linbound.netgame.codec import SIDE, TILE_OF, Direction, PlayerAction, Signal, Tile, TileKind
 from linbound.netgame.pilot import Pilot
 
 _STEERING = {
@@ -57,7 +57,7 @@ async def play(
         if key in _STEERING:
             pilot.steer(_STEERING[key], reactor.seconds())
         elif key == " ":
-            pilot.press(Action.SHOOT, reactor.seconds())
+            pilot.press(PlayerAction.SHOOT, reactor.seconds())
 
     def frame() -> Frame:
         return _frame(pilot, where())
@@ -137,19 +137,19 @@ class _Look(NamedTuple):
 
 def _draw_tile(tile: Tile, own: int | None, glyphs: _Glyphs, floor: str) -> _Look:
     match tile.kind:
-        case Kind.PLAYER:
+        case TileKind.PLAYER:
             arrow = glyphs.players[tile.direction]
             if tile.number == own:
                 return _Look(f" {arrow * 2} ", " me ", f"@{arrow}", _OWN_STYLE)
             style = f"color(16) on color({_RIVAL_COLOURS[tile.number % len(_RIVAL_COLOURS)]})"
             return _Look(f" {arrow * 2} ", f" {tile.number:02} ", f"{tile.number:x}{arrow}", style)
-        case Kind.ROCKET if tile.number:
+        case TileKind.ROCKET if tile.number:
             arrows = glyphs.rockets[tile.direction] * 2
             return _Look(f" {arrows} ", f" {arrows} ", arrows, f"bold color(226) {floor}")
-        case Kind.ROCKET:
+        case TileKind.ROCKET:
             return _Look("\\**/", "/**\\", "**", "bold color(226) on color(160)")
-        case Kind.SOLID:
+        case TileKind.SOLID:
             wall = glyphs.solid * 2
             return _Look(wall * 2, wall * 2, wall, "color(244) on color(244)")
-        case Kind.EMPTY:
+        case TileKind.EMPTY:
             return _Look(" .  ", "    ", ". ", f"color(240) {floor}")

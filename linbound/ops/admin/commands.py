@@ -12,7 +12,7 @@ from linbound.ops.admin.control import CommandFailed, NotRunning, Row
 from linbound.runtime.workers import Overloaded
 from linbound.server.moderation.administration import Administration
 from linbound.server.moderation.moderation import Moderation, parse_block
-from linbound.server.overview import Census, describe
+from linbound.server.overview import ServerStatus, describe
 from linbound.store.authority import HOST
 from linbound.store.errors import StoreError
 from linbound.store.sanctions import Target
@@ -28,18 +28,18 @@ _UNKNOWN = "The daemon does not understand that command. Has it been restarted s
 
 
 class Commands:
-    """A method `do_x` is the command `x`. With no census, those that need one raise NotRunning."""
+    """A method `do_x` is the command `x`. With no status, those that need one raise NotRunning."""
 
     def __init__(
         self,
         moderation: Moderation,
         administration: Administration,
-        census: Census | None = None,
+        status: ServerStatus | None = None,
         facts: Callable[[], Row] = dict,
     ) -> None:
         self._moderation = moderation
         self._administration = administration
-        self._running = census
+        self._running = status
         self._facts = facts
 
     async def perform(
@@ -64,22 +64,22 @@ class Commands:
             raise CommandFailed("The daemon is busy or stopping; try again.") from None
 
     @property
-    def _census(self) -> Census:
+    def _status(self) -> ServerStatus:
         if self._running is None:
             raise NotRunning
         return self._running
 
     async def do_status(self) -> Rows:
-        counts = vars(self._census.overview())
-        name = self._census.logins.server_info().name
+        counts = vars(self._status.overview())
+        name = self._status.logins.server_info().name
         yield {"name": name, "version": __version__, "pid": os.getpid(), **self._facts(), **counts}
 
     async def do_who(self, search: str = "", room: int = 0) -> Rows:
-        for player in list(self._census.find_players(search, room)):
+        for player in list(self._status.find_players(search, room)):
             yield vars(describe(player))
 
     async def do_rooms(self) -> Rows:
-        for room in self._census.rooms:
+        for room in self._status.rooms:
             yield vars(room.info()) | {"members": [member.login for member in room.members]}
 
     async def do_add_user(self, login: str, password: str, role: Role = Role.PLAYER) -> None:
@@ -144,7 +144,7 @@ class Commands:
         await self._moderation.announce(HOST, text)
 
     async def do_drain(self) -> Rows:
-        matches = self._census.matches
+        matches = self._status.matches
         await self._administration.drain(HOST)
         yield {"matches": len(matches)}
 

@@ -17,7 +17,7 @@ SOCKET_NAME = "control.sock"
 HAS_UNIX_SOCKETS = hasattr(socket, "AF_UNIX")
 
 _LONGEST_ADDRESS = 107
-_PATIENCE_SECONDS = 60
+_TIMEOUT_SECONDS = 60
 
 Row = dict[str, Any]
 
@@ -54,7 +54,7 @@ def ask(folder: Path, command: str, arguments: Mapping[str, object]) -> list[Row
     rows = []
     try:
         with socket.socket(socket.AF_UNIX) as link:
-            link.settimeout(_PATIENCE_SECONDS)
+            link.settimeout(_TIMEOUT_SECONDS)
             with address_in(folder) as address:
                 link.connect(address)
             link.sendall(encode(command=command, arguments=arguments))

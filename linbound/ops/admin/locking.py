@@ -10,10 +10,10 @@ from linbound.ops.admin.control import CommandFailed
 
 
 @contextmanager
-def locked(folder: Path, patience: float = 2) -> Iterator[None]:
+def locked(folder: Path, timeout: float = 2) -> Iterator[None]:
     """Hold the daemon's own lock, waiting some seconds for it, or raise CommandFailed."""
     try:
-        lock = FileLock(folder / "lock", mode=0o600).acquire(patience)
+        lock = FileLock(folder / "lock", mode=0o600).acquire(timeout)
     except Timeout:
         raise CommandFailed(f"A daemon is using {folder}; stop it first.") from None
     except OSError as error:

@@ -15,7 +15,7 @@ from linbound.ops.admin.commands import Commands
 from linbound.ops.admin.daily import DailyBackups
 from linbound.ops.admin.sessions import Sessions
 from linbound.runtime.listeners import Carriers
-from linbound.runtime.state import State
+from linbound.runtime.state import StateFolder
 from linbound.runtime.workers import Worker
 from linbound.server.moderation.purging import purge
 from linbound.server.service import LinBoundService
@@ -31,7 +31,7 @@ class AdminService(Service):
 
     _log = Logger(namespace="linbound")
 
-    def __init__(self, carriers: Carriers, state: State, linbound: LinBoundService) -> None:
+    def __init__(self, carriers: Carriers, state: StateFolder, linbound: LinBoundService) -> None:
         self._reactor = carriers.reactor
         self._settings = carriers.configuration.settings
         self._state = state
@@ -47,7 +47,7 @@ class AdminService(Service):
         super().startService()
         server, folder = self._linbound.server, self._state.folder
         self._started_at = self._reactor.seconds()
-        commands = Commands(server.moderation, server.administration, server.census, self._facts)
+        commands = Commands(server.moderation, server.administration, server.status, self._facts)
         self._sessions = Sessions(self._reactor, commands)
         self._listen()
         if keep := self._settings.retention.daily_backups:

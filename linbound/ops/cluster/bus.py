@@ -8,9 +8,9 @@ from twisted.internet.defer import Deferred, fail, succeed
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
-from linbound.ops.cluster import letters
-from linbound.ops.cluster.letters import Letter
+from linbound.ops.cluster import messages
 from linbound.ops.cluster.line import BusDown, Call, Line
+from linbound.ops.cluster.messages import BusMessage
 from linbound.runtime.workers import Runner
 
 MAX_WAITING_CALLS = 20_000
@@ -32,7 +32,7 @@ class Bus:
         self._has_complained = False
         self.trouble = "not connected"
         self.common_channel = ""
-        self.on_letter: Callable[[list[int], Letter], None] = lambda accounts, letter: None
+        self.on_message: Callable[[list[int], BusMessage], None] = lambda accounts, message: None
         self.on_loss: Callable[[], None] = lambda: None
 
     @property
@@ -96,18 +96,18 @@ class Bus:
         """Nothing queues here: Valkey holds what is unread, and cuts off a reader too slow."""
         try:
             while self.is_up:
-                for message in await self._worker.run(line.read):
-                    self._open(message)
+                for published in await self._worker.run(line.read):
+                    self._open(published)
         except Exception as error:
             self.give_up(str(error) or repr(error))
 
-    def _open(self, message: bytes) -> None:
+    def _open(self, published: bytes) -> None:
         try:
-            accounts, letter = letters.read(message)
+            accounts, message = messages.read(published)
         except ValueError:
             if not self._has_complained:
                 self._has_complained = True
-                self._log.warn("Ignoring unreadable letters. Do all worlds run the same version?")
+                self._log.warn("Ignoring unreadable messages. Do all worlds run the same version?")
             return
-        with self._log.failuresHandled("Could not act on a letter from another world"):
-            self.on_letter(accounts, letter)
+        with self._log.failuresHandled("Could not act on a message from another world"):
+            self.on_message(accounts, message)

@@ -10,7 +10,7 @@
 --   guild:ID        hash: run -> how many members it holds
 --   changed:ID      exists for a minute after a change to an account
 --   pass:DIGEST     a sealed ticket on its way to a world
--- Lists of accounts are numbers joined by commas. letters.py describes what is published.
+-- Lists of accounts are numbers joined by commas. messages.py describes what is published.
 
 local operation, own_run, given = ARGV[1], ARGV[2], cjson.decode(ARGV[3])
 local RUNS, PLAYERS = "linbound:runs", "linbound:players"
@@ -38,11 +38,11 @@ local function is_reachable(record)
   return record and record.place ~= "offline" and is_alive(record.run)
 end
 
-local function post(run, accounts, letter)
-  redis.call("PUBLISH", key("to", run), accounts .. " " .. letter)
+local function post(run, accounts, message)
+  redis.call("PUBLISH", key("to", run), accounts .. " " .. message)
 end
 
-local function deliver(accounts, letter, skipped_run)
+local function deliver(accounts, message, skipped_run)
   local all, by_run = {}, {}
   for account in each(accounts) do
     table.insert(all, account)
@@ -57,7 +57,7 @@ local function deliver(accounts, letter, skipped_run)
     end
   end
   for run, held in pairs(by_run) do
-    post(run, table.concat(held, ","), letter)
+    post(run, table.concat(held, ","), message)
   end
 end
 
@@ -226,26 +226,26 @@ function operations.locate()
 end
 
 function operations.tell()
-  deliver(given.accounts, given.letter, own_run)
+  deliver(given.accounts, given.message, own_run)
 end
 
 function operations.change()
   for account in each(given.accounts) do
     redis.call("SET", key("changed", account), "", "EX", CHANGED_SECONDS)
   end
-  deliver(given.accounts, given.letter, own_run)
+  deliver(given.accounts, given.message, own_run)
 end
 
 function operations.tell_guild()
   for _, run in ipairs(redis.call("HKEYS", key("guild", given.guild))) do
     if run ~= own_run then
-      post(run, "", given.letter)
+      post(run, "", given.message)
     end
   end
 end
 
 function operations.tell_all()
-  redis.call("PUBLISH", given.channel, " " .. given.letter)
+  redis.call("PUBLISH", given.channel, " " .. given.message)
 end
 
 function operations.leave_pass()

@@ -8,7 +8,7 @@ from twisted.application.service import Service
 from twisted.internet.defer import Deferred, maybeDeferred
 from twisted.logger import Logger
 
-from linbound.runtime.state import State
+from linbound.runtime.state import StateFolder
 from linbound.runtime.workers import Worker
 from linbound.store.errors import StoreError
 from linbound.store.locks import HeldLock
@@ -24,7 +24,7 @@ class Elected(Service):
 
     _log = Logger(namespace="linbound")
 
-    def __init__(self, reactor: Any, state: State, service: Service) -> None:
+    def __init__(self, reactor: Any, state: StateFolder, service: Service) -> None:
         self._state = state
         self._service = service
         self._worker = Worker(reactor, "election", 1, 2)

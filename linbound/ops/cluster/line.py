@@ -35,7 +35,7 @@ class Line:
                 url,
                 socket_timeout=TIMEOUT_SECONDS,
                 socket_connect_timeout=TIMEOUT_SECONDS,
-                # Subscribing again unnoticed would hide that letters were lost.
+                # Subscribing again unnoticed would hide that messages were lost.
                 retry=Retry(NoBackoff(), 0),
             )
             self._inbox: Any = self._redis.pubsub()
@@ -63,16 +63,16 @@ class Line:
             return results
 
     def read(self) -> list[bytes]:
-        """Wait a moment for letters, and return those that have come."""
-        letters: list[bytes] = []
+        """Wait a moment for messages, and return those that have come."""
+        messages: list[bytes] = []
         with self._as_bus_down():
-            while len(letters) < _READ_AT_ONCE:
-                message = self._inbox.get_message(timeout=0 if letters else _WAIT_SECONDS)
-                if message is None:
+            while len(messages) < _READ_AT_ONCE:
+                published = self._inbox.get_message(timeout=0 if messages else _WAIT_SECONDS)
+                if published is None:
                     break
-                if message["type"] == "message":
-                    letters.append(message["data"])
-        return letters
+                if published["type"] == "message":
+                    messages.append(published["data"])
+        return messages
 
     def close(self) -> None:
         self._inbox.close()

@@ -13,8 +13,8 @@ from twisted.logger import Logger
 from linbound.config import Configuration
 from linbound.config.errors import printable
 from linbound.ops.cluster.bus import Bus
-from linbound.ops.cluster.letters import Letter, Pulse, WorldsChanged, write
 from linbound.ops.cluster.line import BusDown, Line
+from linbound.ops.cluster.messages import BusMessage, Pulse, WorldsChanged, write
 from linbound.ops.cluster.router import ClusterRouter
 from linbound.ops.cluster.worlds import ClusterWorlds
 from linbound.runtime.listeners import Listeners
@@ -32,7 +32,7 @@ SETTLING_SECONDS = 2
 _ROW = TypeAdapter(World)
 
 
-class NameTaken(BusDown):
+class WorldNameTaken(BusDown):
     """Another world has this one's name."""
 
 
@@ -52,7 +52,7 @@ class Membership:
         self._runs = count()
         self._worker = Worker(reactor, "bus", threads=2, capacity=8)  # A reader and a writer.
         self.bus = Bus(self._worker)
-        self.bus.on_letter = self._receive
+        self.bus.on_message = self._receive
         self.bus.on_loss = self._wake
         self._task: Deferred[None] = succeed(None)
         self._alarm: IDelayedCall | None = None
@@ -72,7 +72,7 @@ class Membership:
         """Enter the cluster or raise ConfigError. It blocks, so it is only for start-up."""
         try:
             self._line = self._connect()
-        except NameTaken as error:
+        except WorldNameTaken as error:
             raise self._configuration.error("daemon", "name", str(error)) from None
         except BusDown as error:
             raise self._configuration.error("cluster", "url", str(error)) from None
@@ -114,7 +114,9 @@ class Membership:
             on_failure.callback(line.close)
             given = {"name": self._name, "daemon": self._daemon, "seconds": LEASE_SECONDS}
             if not line.perform([("join", given)])[0]:
-                raise NameTaken(f"another world is called {self._name}; each needs its own name")
+                raise WorldNameTaken(
+                    f"another world is called {self._name}; each needs its own name"
+                )
             on_failure.pop_all()
         return line
 
@@ -135,12 +137,12 @@ class Membership:
     async def _keep_beating(self) -> None:
         self._heard_at = self._reactor.seconds()
         await self._beat()
-        self.bus.send("tell_all", channel=self.bus.common_channel, letter=write(WorldsChanged()))
+        self.bus.send("tell_all", channel=self.bus.common_channel, message=write(WorldsChanged()))
         while not self._is_leaving:
             await self._rest(BEAT_SECONDS)
             await self._beat()
             if self._reactor.seconds() - self._heard_at > LEASE_SECONDS + BEAT_SECONDS:
-                self.bus.give_up("No letters arrive")
+                self.bus.give_up("No messages arrive")
 
     async def _beat(self) -> None:
         own = _ROW.dump_json(self._worlds.own_row()).decode()
@@ -181,10 +183,10 @@ class Membership:
         if self._alarm is not None and self._alarm.active():
             self._alarm.reset(0)
 
-    def _receive(self, account_ids: list[int], letter: Letter) -> None:
-        if isinstance(letter, Pulse):
+    def _receive(self, account_ids: list[int], message: BusMessage) -> None:
+        if isinstance(message, Pulse):
             self._heard_at = self._reactor.seconds()
-        elif isinstance(letter, WorldsChanged):
+        elif isinstance(message, WorldsChanged):
             self._wake()
         else:
-            self._router.receive(account_ids, letter)
+            self._router.receive(account_ids, message)

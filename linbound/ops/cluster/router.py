@@ -6,9 +6,10 @@ from dataclasses import replace
 from typing import Any
 
 from linbound.ops.cluster.bus import Bus
-from linbound.ops.cluster.letters import (
+from linbound.ops.cluster.line import BusDown
+from linbound.ops.cluster.messages import (
+    BusMessage,
     Contested,
-    Letter,
     Moved,
     Outdated,
     OutdatedEveryone,
@@ -20,7 +21,6 @@ from linbound.ops.cluster.letters import (
     address,
     write,
 )
-from linbound.ops.cluster.line import BusDown
 from linbound.ops.cluster.worlds import ClusterWorlds, refusing_when_down
 from linbound.server.sessions.logins import OFFLINE, Player, Whereabouts
 from linbound.server.social.changes import Change
@@ -59,17 +59,17 @@ class ClusterRouter(PlayerRouter):
         account_ids = list(account_ids)
         super().tell(account_ids, payload, author_id)
         if absent := self._absent(account_ids):
-            self._bus.send("tell", accounts=absent, letter=write(Told(payload, author_id)))
+            self._bus.send("tell", accounts=absent, message=write(Told(payload, author_id)))
 
     def tell_guild(self, guild_id: int, payload: bytes, author_id: int = NOBODY) -> None:
         super().tell_guild(guild_id, payload, author_id)
-        letter = write(ToldGuild(guild_id, payload, author_id))
-        self._bus.send("tell_guild", guild=guild_id, letter=letter)
+        message = write(ToldGuild(guild_id, payload, author_id))
+        self._bus.send("tell_guild", guild=guild_id, message=message)
 
     def tell_everyone(self, payload: bytes, author_id: int = NOBODY) -> None:
         super().tell_everyone(payload, author_id)
-        letter = write(ToldEveryone(self._name, payload, author_id))
-        self._bus.send("tell_all", channel=self._bus.common_channel, letter=letter)
+        message = write(ToldEveryone(self._name, payload, author_id))
+        self._bus.send("tell_all", channel=self._bus.common_channel, message=message)
 
     def invite(self, account_id: int, invitation: RoomInvitation, author_id: int) -> None:
         if account_id not in self._logins:
@@ -82,9 +82,9 @@ class ClusterRouter(PlayerRouter):
         if account_ids:  # Even those who are here may be logging in elsewhere.
             self._worlds.send_change(address(account_ids), change)
 
-    def receive(self, account_ids: list[int], letter: Letter) -> None:
-        """Act on a letter from another world."""
-        match letter:
+    def receive(self, account_ids: list[int], message: BusMessage) -> None:
+        """Act on a message from another world."""
+        match message:
             case Told(payload, author_id):
                 super().tell(account_ids, payload, author_id)
             case ToldGuild(guild_id, payload, author_id):
@@ -108,8 +108,8 @@ class ClusterRouter(PlayerRouter):
             case Pulse() | WorldsChanged():
                 pass
             case _:
-                super().change(account_ids, letter)
-                # A later change made on this world may have overtaken the letter.
+                super().change(account_ids, message)
+                # A later change made on this world may have overtaken the message.
                 self._worlds.on_outdated(account_ids, False)
 
     def _absent(self, account_ids: Iterable[int]) -> str:

@@ -12,8 +12,8 @@ from twisted.python.failure import Failure
 
 from linbound.ops.cluster import passes
 from linbound.ops.cluster.bus import Bus
-from linbound.ops.cluster.letters import Outdated, OutdatedEveryone, address, write
 from linbound.ops.cluster.line import BusDown
+from linbound.ops.cluster.messages import Outdated, OutdatedEveryone, address, write
 from linbound.server.accounts.worlds import Pass, Worlds
 from linbound.server.quota import Quota
 from linbound.server.sessions.logins import Login, Logins, Player, whereabouts
@@ -102,11 +102,13 @@ class ClusterWorlds(Worlds):
         def keep(failure: Failure) -> None:
             failure.trap(BusDown)
             self._owes_outdating = True
-            self.reread_everyone()  # The letter will not come back to us.
+            self.reread_everyone()  # The message will not come back to us.
 
         self._owes_outdating = False
-        letter = write(OutdatedEveryone())
-        self._bus.ask("tell_all", channel=self._bus.common_channel, letter=letter).addErrback(keep)
+        message = write(OutdatedEveryone())
+        self._bus.ask("tell_all", channel=self._bus.common_channel, message=message).addErrback(
+            keep
+        )
 
     async def send_ahead(self, world: str, held: Pass) -> str:
         if not any(each.name == world for each in self.others):
@@ -126,7 +128,7 @@ class ClusterWorlds(Worlds):
             failure.trap(BusDown)
             self._unsent.append((accounts, change))
 
-        self._bus.ask("change", accounts=accounts, letter=write(change)).addErrback(keep)
+        self._bus.ask("change", accounts=accounts, message=write(change)).addErrback(keep)
 
     async def restore(self) -> None:
         """Write every record anew."""

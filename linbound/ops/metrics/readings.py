@@ -15,10 +15,10 @@ from prometheus_client.core import (
 from prometheus_client.registry import Collector
 
 from linbound import __version__
-from linbound.net.drops import Drop
+from linbound.net.drops import DropReason
 from linbound.ops.metrics.health import DatabaseHealth
 from linbound.runtime.listeners import Carriers
-from linbound.server.overview import Census
+from linbound.server.overview import ServerStatus
 
 GameClients = Callable[[], Mapping[str, int]]
 
@@ -27,10 +27,10 @@ class Readings(Collector):
     """No reading walks players, rooms or descriptors."""
 
     def __init__(
-        self, carriers: Carriers, census: Census, games: GameClients, database: DatabaseHealth
+        self, carriers: Carriers, status: ServerStatus, games: GameClients, database: DatabaseHealth
     ) -> None:
         self._carriers = carriers
-        self._census = census
+        self._status = status
         self._games = games
         self._database = database
         self._started_at = time.time()
@@ -44,7 +44,7 @@ class Readings(Collector):
         yield _counter("database_failures", "Transactions that failed.", self._database.failures)
 
     def _play(self) -> Iterator[Metric]:
-        counts = self._census.overview()
+        counts = self._status.overview()
         yield _gauge("players_online", "Players logged in.", counts.players)
         yield _gauge("players_queued", "Players waiting for a quick match.", counts.queued)
         yield _gauge("connections", "LinBound connections, logged in or not.", counts.connections)
@@ -58,7 +58,7 @@ class Readings(Collector):
         yield clients
 
     def _traffic(self) -> Iterator[Metric]:
-        vitals = self._census.manager.vitals
+        vitals = self._status.manager.vitals
         yield _counter("messages_received", "Requests handled.", vitals.requests)
         yield _counter("messages_sent", "Messages sent, without repeats.", vitals.messages_sent)
         yield _counter("retransmissions", "Messages sent again.", vitals.retransmissions)
@@ -69,7 +69,7 @@ class Readings(Collector):
         drops = CounterMetricFamily(
             "linbound_drops", "Datagrams, messages and connections dropped.", labels=["reason"]
         )
-        for reason in Drop:
+        for reason in DropReason:
             drops.add_metric([reason.value], self._carriers.drops.totals[reason])
         yield drops
 

@@ -20,7 +20,7 @@ from linbound.ops.metrics.lag import LagProbe
 from linbound.ops.metrics.readings import GameClients, Readings
 from linbound.ops.metrics.resources import MetricsRoot
 from linbound.runtime.listeners import Carriers
-from linbound.runtime.state import State
+from linbound.runtime.state import StateFolder
 from linbound.server.service import LinBoundService
 from linbound.store.database import probe
 
@@ -40,7 +40,7 @@ class MetricsService(Service):
         self,
         carriers: Carriers,
         on_failure: ExitStack,
-        state: State,
+        state: StateFolder,
         linbound: LinBoundService,
         games: GameClients,
     ) -> None:
@@ -73,7 +73,7 @@ class MetricsService(Service):
         super().startService()
         server = self._linbound.server
         self._registry.register(
-            Readings(self._carriers, server.census, self._games, self._database)
+            Readings(self._carriers, server.status, self._games, self._database)
         )
         server.manager.vitals.on_login = self._logins.observe
         self._state.worker.on_done = self._transaction_done

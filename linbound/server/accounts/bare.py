@@ -7,7 +7,7 @@ from twisted.internet.interfaces import IReactorTime
 
 from linbound.config import Settings
 from linbound.net.addresses import LAN, origin_of
-from linbound.net.drops import Drop, Drops
+from linbound.net.drops import DropReason, Drops
 from linbound.net.limits import Occupancy, TokenBuckets
 from linbound.net.peer import Peer
 from linbound.net.timers import Deadlines
@@ -59,11 +59,11 @@ class BareDialect:
     def datagram_received(self, peer: Peer, datagram: bytes, now: float) -> None:
         """Handle a datagram that has no envelope."""
         if not 2 <= len(datagram) <= MAX_DATAGRAM or datagram[-1]:
-            self._drops.count(Drop.MALFORMED, peer, "a datagram starts with LB")
+            self._drops.count(DropReason.MALFORMED, peer, "a datagram starts with LB")
         elif not (peer.encrypted or peer.address in LAN):  # Nothing here proves an address.
-            self._drops.count(Drop.PLAINTEXT_REFUSED, peer, "the bare dialect is for the LAN")
+            self._drops.count(DropReason.PLAINTEXT_REFUSED, peer, "the bare dialect is for the LAN")
         elif not self._messages[peer.address, peer.port].take(now):
-            self._drops.count(Drop.TOO_FAST, peer)
+            self._drops.count(DropReason.TOO_FAST, peer)
         else:
             self._handle(peer, datagram[0], datagram[1:-1], now)
 
@@ -100,9 +100,9 @@ class BareDialect:
                 self._log_out(player)
             peer.send(_encode(Code.CLOSED))
         elif code != Code.LOGIN or len(fields) < 2:
-            self._drops.count(Drop.MALFORMED, peer, "not a request of the bare dialect")
+            self._drops.count(DropReason.MALFORMED, peer, "not a request of the bare dialect")
         elif peer in self._logging_in:
-            self._drops.count(Drop.DUPLICATE, peer)
+            self._drops.count(DropReason.DUPLICATE, peer)
         else:
             Deferred.fromCoroutine(self._answer_login(peer, *fields[:2]))
 

@@ -13,7 +13,7 @@ from linbound.server.sessions.outgoing import Outgoing
 from linbound.store.identity.names import fold, name_key
 from linbound.wire.codes import TEAMS, Refusal, Status
 from linbound.wire.lobby_events import Left, Owner, Presence, RoomInfo, Spectator
-from linbound.wire.request import State
+from linbound.wire.request import SessionState
 
 # No login can hold a space.
 _COMPUTERS = [
@@ -207,7 +207,7 @@ class Room:
         """Part a place from its player, and keep it for the account."""
         if (player := member.player) is not None:
             self.audience.discard(player.connection)
-            member.player, player.room_number, player.connection.state = None, 0, State.LOBBY
+            member.player, player.room_number, player.connection.state = None, 0, SessionState.LOBBY
             self._moved(player)
 
     def remove(self, member: Member) -> None:
@@ -310,5 +310,5 @@ class Room:
 
     def _place(self, player: Player) -> None:
         player.room_number = self.number
-        player.connection.state = State.ROOM if self.match is None else State.MATCH
+        player.connection.state = SessionState.ROOM if self.match is None else SessionState.MATCH
         self._moved(player)

@@ -11,7 +11,7 @@ from linbound.net.peer import Peer
 from linbound.wire.channel import Channel
 from linbound.wire.codes import Status
 from linbound.wire.envelope import SERVER, RawMessage, encode_payload, in_response_to, join_fields
-from linbound.wire.request import State
+from linbound.wire.request import SessionState
 from linbound.wire.vitals import Vitals
 
 BURST_SECONDS = 5
@@ -79,7 +79,7 @@ class Connection:
         self.closed = False
         self.reach = Reach.HERE
         self.doubted_at: float | None = None  # Since when it has owed an answer.
-        self.state = State.ANONYMOUS
+        self.state = SessionState.ANONYMOUS
         self.account_id = 0  # Until it logs in.
         self.messages = per_second(rate)
         self.request: RawMessage | None = None  # Until something ends it.

@@ -16,7 +16,7 @@ from linbound.store.errors import StoreError, Unconfirmed
 from linbound.wire.codes import Code, Refusal, Status
 from linbound.wire.envelope import MAX_CONTENT, SEPARATOR
 from linbound.wire.event import Event
-from linbound.wire.request import Request, State
+from linbound.wire.request import Request, SessionState
 from linbound.wire.vitals import Vitals
 
 Handler = Callable[[Any, Any], Any]
@@ -57,7 +57,7 @@ class Dispatcher:
     def add(self, kind: type[Request[Any]], handle: Handler) -> None:
         if kind.code in self._routes:
             raise ValueError(f"{kind.__name__} has two handlers")
-        self._routes[kind.code] = kind, handle, State.ANONYMOUS not in kind.states
+        self._routes[kind.code] = kind, handle, SessionState.ANONYMOUS not in kind.states
 
     def add_handlers_of(self, *parts: object) -> None:
         for part in parts:
@@ -154,15 +154,17 @@ async def _stream(connection: Connection, rows: Iterable[Event]) -> None:
         connection.send_row(row.encode())
 
 
-def _why_not(code: int, request: type[Request[Any]] | None, state: State) -> str:
-    if state is State.ANONYMOUS:
+def _why_not(code: int, request: type[Request[Any]] | None, state: SessionState) -> str:
+    if state is SessionState.ANONYMOUS:
         return "Log in first."
     if request is None:
         return f"This server knows no request {code}."
-    if State.ANONYMOUS in request.states:
+    if SessionState.ANONYMOUS in request.states:
         return "You are already logged in."
-    if state is State.LOBBY:
+    if state is SessionState.LOBBY:
         return "You are not in a room."
-    if State.LOBBY in request.states:
+    if SessionState.LOBBY in request.states:
         return "Leave your room first."
-    return "No match is being played." if state is State.ROOM else "Wait for the match to end."
+    return (
+        "No match is being played." if state is SessionState.ROOM else "Wait for the match to end."
+    )

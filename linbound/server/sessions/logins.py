@@ -14,12 +14,16 @@ from linbound.store.standing import Sanction, Standing
 from linbound.wire.codes import PROTOCOL_VERSION, CloseReason
 from linbound.wire.community_events import Place
 from linbound.wire.lobby_events import ServerInfo
-from linbound.wire.request import State
+from linbound.wire.request import SessionState
 
 # Shared, because most players have no ties and an empty set of one's own takes 216 bytes.
 _NOBODY: frozenset[int] = frozenset()
 _NO_MUTES: Mapping[str, Sanction] = MappingProxyType({})
-_PLACES = {State.LOBBY: Place.LOBBY, State.ROOM: Place.ROOM, State.MATCH: Place.MATCH}
+_PLACES = {
+    SessionState.LOBBY: Place.LOBBY,
+    SessionState.ROOM: Place.ROOM,
+    SessionState.MATCH: Place.MATCH,
+}
 
 
 class Whereabouts(NamedTuple):

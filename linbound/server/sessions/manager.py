@@ -8,7 +8,7 @@ from twisted.internet.interfaces import IReactorTime
 
 from linbound.config import LimitsSettings
 from linbound.net.addresses import origin_of
-from linbound.net.drops import Drop, Drops
+from linbound.net.drops import DropReason, Drops
 from linbound.net.limits import Occupancy, TokenBucket, TokenBuckets
 from linbound.net.peer import Peer, Receiver
 from linbound.net.timers import Deadlines
@@ -36,7 +36,7 @@ from linbound.wire.envelope import (
     in_response_to,
 )
 from linbound.wire.lobby_events import Closed
-from linbound.wire.request import State
+from linbound.wire.request import SessionState
 from linbound.wire.requests.accounts import LogOut, Ping, RelaxAcks
 from linbound.wire.tokens import Tokens
 
@@ -47,7 +47,10 @@ MAX_ANONYMOUS_BACKLOG_BYTES = 64 * 1024
 MAX_FAREWELLS = 200_000
 
 _PING, _PONG = int(Code.PING), int(Code.PONG)
-_REJECTIONS = {Rejection.DUPLICATE: Drop.DUPLICATE, Rejection.WINDOW_FULL: Drop.WINDOW_FULL}
+_REJECTIONS = {
+    Rejection.DUPLICATE: DropReason.DUPLICATE,
+    Rejection.WINDOW_FULL: DropReason.WINDOW_FULL,
+}
 _ENCRYPT = status_payload(Status.FORBIDDEN, "Connect with encryption from your address.")
 _CROWDED = status_payload(Status.FULL, "There are too many connections from your address.")
 
@@ -154,7 +157,7 @@ class ConnectionManager(Receiver):
         if earlier := self._logins.get(account.id):
             self.end(earlier, CloseReason.REPLACED)
         player = Player(account, standing, connection, self._limits.chats_per_second)
-        connection.state, connection.account_id = State.LOBBY, account.id
+        connection.state, connection.account_id = SessionState.LOBBY, account.id
         connection.channel.capacity = WINDOW
         del self._anonymous[connection]
         self._logins.add(player)
@@ -227,7 +230,7 @@ class ConnectionManager(Receiver):
 
     def _not_an_envelope(self, peer: Peer, datagram: bytes, cause: str, now: float) -> None:
         if datagram.startswith(MAGIC):
-            self._drops.count(Drop.MALFORMED, peer, cause)
+            self._drops.count(DropReason.MALFORMED, peer, cause)
         elif not self._stopped:
             self.on_bare(peer, datagram, now)
 
@@ -246,12 +249,12 @@ class ConnectionManager(Receiver):
                     self._dispatcher.drain(connection, now)
             elif message[2] != _PING:
                 if message[2] != _PONG:
-                    self._drops.count(Drop.MISSING_ID, connection.peer)
+                    self._drops.count(DropReason.MISSING_ID, connection.peer)
             elif connection.messages.take(now):
                 pong = encode_payload(_PONG, message[5], SERVER)
                 self._send(connection.peer, channel.unnumbered(pong))
             else:
-                self._drops.count(Drop.TOO_FAST, connection.peer)
+                self._drops.count(DropReason.TOO_FAST, connection.peer)
         if not connection.account_id and channel.backlog_bytes > MAX_ANONYMOUS_BACKLOG_BYTES:
             self.close(connection, CloseReason.SLOW)
 
@@ -262,7 +265,7 @@ class ConnectionManager(Receiver):
         if token == ZERO_TOKEN:
             self._hello(peer, messages, size, now)
         elif farewell := self._farewells.get(token):
-            self._drops.count(Drop.CLOSED_TOKEN, peer)
+            self._drops.count(DropReason.CLOSED_TOKEN, peer)
             if not _is_an_answer(messages) and farewell.repeats.take(now):
                 # A handshake has proven an encrypted path, so the longer answer is safe there too.
                 proven = peer is farewell.peer or peer.encrypted
@@ -270,7 +273,7 @@ class ConnectionManager(Receiver):
         elif self._tokens.opens(token, _address_of(peer), now) and not self._stopped:
             return self._open(token, peer, now)
         else:
-            self._drops.count(Drop.UNKNOWN_TOKEN, peer)
+            self._drops.count(DropReason.UNKNOWN_TOKEN, peer)
             if not _is_an_answer(messages):
                 self._send(peer, RESET)
         return None
@@ -281,7 +284,7 @@ class ConnectionManager(Receiver):
             self._send(peer, encode_unnumbered(token, self._logins.server_info().encode()))
         else:
             rule = f"a zero token is for a 123 of ID 0 in a datagram of {MIN_HELLO} bytes or more"
-            self._drops.count(Drop.BAD_HELLO, peer, rule)
+            self._drops.count(DropReason.BAD_HELLO, peer, rule)
 
     def _open(self, token: bytes, peer: Peer, now: float) -> Connection | None:
         origin = origin_of(peer.address)
@@ -290,7 +293,7 @@ class ConnectionManager(Receiver):
             and self._openings[origin].take(now)
             and self.occupancy.enter(origin)
         ):
-            self._drops.count(Drop.TOO_MANY_CONNECTIONS, peer)
+            self._drops.count(DropReason.TOO_MANY_CONNECTIONS, peer)
             self._send(peer, encode_unnumbered(ZERO_TOKEN, _CROWDED))
             return None
         if len(self._anonymous) >= MAX_ANONYMOUS:
@@ -308,7 +311,7 @@ class ConnectionManager(Receiver):
     ) -> bool:
         """Challenge a new path, or move the connection to it if this is the right answer."""
         if connection.peer.encrypted and not peer.encrypted:
-            self._drops.count(Drop.DOWNGRADE, peer)
+            self._drops.count(DropReason.DOWNGRADE, peer)
             return False
         token = connection.channel.token
         challenge = self._tokens.challenge(token, connection.moves, str(peer).encode())
@@ -318,7 +321,7 @@ class ConnectionManager(Receiver):
             connection.channel.repeat_now(now)
             self.outgoing.add(connection)
             return True
-        self._drops.count(Drop.UNPROVEN_PATH, peer)
+        self._drops.count(DropReason.UNPROVEN_PATH, peer)
         if not _is_an_answer(messages):
             self._send(peer, encode_unnumbered(token, encode_payload(_PING, challenge, SERVER)))
         return False

@@ -7,6 +7,7 @@ from struct import Struct
 from typing import NamedTuple
 
 from linbound.net.addresses import IPAddress
+from linbound.wire.malformed import Malformed
 
 VERSION = 1
 MEETING_SIZE = 16
@@ -19,11 +20,7 @@ _ENDPOINT = Struct(">16sH")
 _IPV4_PREFIX = bytes(10) + b"\xff\xff"
 
 
-class Malformed(ValueError):
-    """Bytes that are not a message of this protocol."""
-
-
-class Kind(IntEnum):
+class BridgeKind(IntEnum):
     """A bridge sends HOST, JOIN and RELAY to the rendezvous, and PUNCH to another bridge."""
 
     HOST = 1
@@ -40,13 +37,15 @@ class Kind(IntEnum):
 
 
 _BODY_SIZES = {
-    **dict.fromkeys((Kind.HOST, Kind.JOIN, Kind.CHALLENGE), (TOKEN_SIZE,)),
-    Kind.INTRODUCTION: (_ENDPOINT.size,),
-    **dict.fromkeys((Kind.RELAY, Kind.RELAYED), range(_ENDPOINT.size + 1, MAX_BODY + 1)),
+    **dict.fromkeys((BridgeKind.HOST, BridgeKind.JOIN, BridgeKind.CHALLENGE), (TOKEN_SIZE,)),
+    BridgeKind.INTRODUCTION: (_ENDPOINT.size,),
+    **dict.fromkeys(
+        (BridgeKind.RELAY, BridgeKind.RELAYED), range(_ENDPOINT.size + 1, MAX_BODY + 1)
+    ),
 }
 
 
-class Endpoint(NamedTuple):
+class PublicAddress(NamedTuple):
     """A bridge's public address, as the rendezvous sees it."""
 
     address: IPAddress
@@ -58,20 +57,20 @@ class Endpoint(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Message:
+class BridgeMessage:
     """The header is the same in every version. Another version's body is not checked."""
 
-    kind: Kind
+    kind: BridgeKind
     meeting: bytes
     body: bytes = b""
     version: int = VERSION
 
     @property
-    def endpoint(self) -> Endpoint:
+    def endpoint(self) -> PublicAddress:
         """The other bridge, in an INTRODUCTION, RELAY or RELAYED."""
         packed, port = _ENDPOINT.unpack_from(self.body)
         address = IPv6Address(packed)
-        return Endpoint(address.ipv4_mapped or address, port)
+        return PublicAddress(address.ipv4_mapped or address, port)
 
     @property
     def cargo(self) -> bytes:
@@ -82,13 +81,13 @@ class Message:
         return _HEADER.pack(_MAGIC, self.version, self.kind, self.meeting) + self.body
 
 
-def decode(datagram: bytes) -> Message:
+def decode(datagram: bytes) -> BridgeMessage:
     """The message in a datagram, or raise Malformed."""
     if len(datagram) < _HEADER.size or not datagram.startswith(_MAGIC):
         raise Malformed("not a bridge's datagram")
     _, version, number, meeting = _HEADER.unpack_from(datagram)
     try:
-        message = Message(Kind(number), meeting, datagram[_HEADER.size :], version)
+        message = BridgeMessage(BridgeKind(number), meeting, datagram[_HEADER.size :], version)
     except ValueError:
         raise Malformed("unknown kind") from None
     if version == VERSION and len(message.body) not in _BODY_SIZES.get(message.kind, (0,)):

@@ -11,15 +11,15 @@ from linbound.config import LimitsSettings
 from linbound.net.addresses import LAN
 from linbound.net.broadcast import Broadcast, Echoes
 from linbound.net.dialing import Link, Unreachable
-from linbound.net.drops import Drop
+from linbound.net.drops import DropReason
 from linbound.net.dtls.client import DTLSLink, HandshakeFailed
 from linbound.net.gateways import Gateways, PlaintextPeers
 from linbound.net.peer import Peer, Receiver
 from linbound.net.sockets import CannotListen, bind_all, udp_socket
 from linbound.net.udp import UDPPort
-from linbound.winter.audience import Audience
-from linbound.winter.bridge.codec import Endpoint, Kind
-from linbound.winter.bridge.outpost import RETRY_SECONDS, Outpost
+from linbound.winter.audience import WinterAudience
+from linbound.winter.bridge.bridge_socket import RETRY_SECONDS, BridgeSocket
+from linbound.winter.bridge.codec import BridgeKind, PublicAddress
 from linbound.winter.bridge.tunnel import PING, PONG, Bridge, describe_way
 from linbound.winter.screening import read_news, read_request
 
@@ -35,9 +35,11 @@ async def join(bridge: Bridge) -> NoReturn:
     """
     with ExitStack() as stack:
         archers = _open_lan(bridge, stack)
-        outpost = await Outpost.open(bridge.reactor, bridge.invitation, Kind.JOIN, bridge.drops)
-        stack.callback(outpost.close)
-        caller = _Caller(bridge, outpost, archers)
+        socket = await BridgeSocket.open(
+            bridge.reactor, bridge.invitation, BridgeKind.JOIN, bridge.drops
+        )
+        stack.callback(socket.close)
+        caller = _Caller(bridge, socket, archers)
         await caller.connect()
         while True:
             await caller.keep_alive()
@@ -57,7 +59,7 @@ def _open_lan(bridge: Bridge, stack: ExitStack) -> "_Archers":
     except CannotListen as error:
         advice = " Stop this machine's winter server or bridge." if error.busy else ""
         raise Unreachable(f"The bridge {error}.{advice}") from None
-    archers = _Archers(bridge, Audience(reactor, LimitsSettings(), drops, broadcast))
+    archers = _Archers(bridge, WinterAudience(reactor, LimitsSettings(), drops, broadcast))
     stack.callback(archers.audience.dismiss)
     port = UDPPort(reactor, udp, archers, PlaintextPeers(LAN, Gateways(reactor)), drops)
     port.start()
@@ -68,7 +70,7 @@ def _open_lan(bridge: Bridge, stack: ExitStack) -> "_Archers":
 class _Archers(Receiver):
     """Requests come from the LAN and go into the tunnel."""
 
-    def __init__(self, bridge: Bridge, audience: Audience) -> None:
+    def __init__(self, bridge: Bridge, audience: WinterAudience) -> None:
         self.audience = audience
         self.tunnel: Link | None = None
         self._drops = bridge.drops
@@ -80,7 +82,7 @@ class _Archers(Receiver):
             return
         # A request that other bridges have carried round to this LAN must not cross again.
         if self._echoes.is_echo(datagram, (peer.address, peer.port), now):
-            self._drops.count(Drop.DUPLICATE, peer)
+            self._drops.count(DropReason.DUPLICATE, peer)
         elif self.tunnel is not None:
             self.tunnel.send(datagram)
 
@@ -88,18 +90,18 @@ class _Archers(Receiver):
 class _Caller(Receiver):
     """Makes the tunnel and keeps it open. News comes out of it and goes to the LAN."""
 
-    def __init__(self, bridge: Bridge, outpost: Outpost, archers: _Archers) -> None:
+    def __init__(self, bridge: Bridge, socket: BridgeSocket, archers: _Archers) -> None:
         self._bridge = bridge
-        self._outpost = outpost
+        self._socket = socket
         self._archers = archers
         self._context = bridge.invitation.guest_context()
         self._unanswered = 0
 
     async def connect(self) -> None:
         """Punch, or else use the relay, or raise Unreachable."""
-        host = (await self._outpost.register()).endpoint
+        host = (await self._socket.register()).endpoint
         # The host punches each time we register. Our hellos are our own punches.
-        reminders = LoopingCall(self._outpost.renew)
+        reminders = LoopingCall(self._socket.renew)
         reminders.clock = self._bridge.reactor
         reminders.start(RETRY_SECONDS, now=False)
         try:
@@ -120,7 +122,7 @@ class _Caller(Receiver):
             while not tunnel.closed and self._unanswered < _MISSED_PINGS:
                 self._unanswered += 1
                 tunnel.send(PING)
-                self._outpost.renew()
+                self._socket.renew()
                 await deferLater(self._bridge.reactor, self._bridge.keepalive)
         self._archers.tunnel = None
 
@@ -129,9 +131,9 @@ class _Caller(Receiver):
         if datagram != PONG and (news := read_news(peer, datagram, self._bridge.drops)):
             self._archers.audience.tell(news.game, datagram)
 
-    async def _shake_hands(self, host: Endpoint, relayed: bool, seconds: float) -> Link:
+    async def _shake_hands(self, host: PublicAddress, relayed: bool, seconds: float) -> Link:
         def open_path(records: Receiver) -> Link:
-            path = self._outpost.path(host, relayed)
+            path = self._socket.path(host, relayed)
             path.receiver = records
             return path
 

@@ -6,13 +6,13 @@ from typing import NoReturn
 
 from twisted.internet.task import deferLater
 
-from linbound.net.drops import Drop
+from linbound.net.drops import DropReason
 from linbound.net.dtls.server import DTLSPeer, DTLSServer
 from linbound.net.limiter import ConnectionLimiter
 from linbound.net.limits import TokenBucket
 from linbound.net.peer import Peer, Receiver
-from linbound.winter.bridge.codec import Kind
-from linbound.winter.bridge.outpost import Outpost, Path
+from linbound.winter.bridge.bridge_socket import BridgePath, BridgeSocket
+from linbound.winter.bridge.codec import BridgeKind
 from linbound.winter.bridge.rendezvous import MAX_GUESTS
 from linbound.winter.bridge.tunnel import MAX_KEEPALIVE_SECONDS, PING, PONG, Bridge, describe_way
 from linbound.winter.screening import read_news, read_request
@@ -28,18 +28,18 @@ async def host(bridge: Bridge, ready: Callable[[], None]) -> NoReturn:
     with ExitStack() as stack:
         guests = _Guests(bridge)
         stack.enter_context(closing(guests.lan))
-        outpost = await Outpost.open(reactor, bridge.invitation, Kind.HOST, drops)
-        stack.callback(outpost.close)
+        socket = await BridgeSocket.open(reactor, bridge.invitation, BridgeKind.HOST, drops)
+        stack.callback(socket.close)
         context = bridge.invitation.host_context()
         limiter = ConnectionLimiter(reactor, drops, _ASSOCIATIONS, MAX_GUESTS * 2)
         tunnels = DTLSServer(reactor, lambda: context, guests, limiter, drops, _IDLE_SECONDS)
         stack.callback(tunnels.stop)
-        outpost.receiver, outpost.introduced = tunnels, outpost.punch
-        await outpost.register()
+        socket.receiver, socket.introduced = tunnels, socket.punch
+        await socket.register()
         ready()
         while True:
             await deferLater(reactor, bridge.keepalive)
-            outpost.renew()
+            socket.renew()
             guests.forget_the_departed()
 
 
@@ -54,13 +54,13 @@ class _Guests(Receiver):
     def datagram_received(self, peer: Peer, datagram: bytes, now: float) -> None:
         drops = self._bridge.drops
         if peer not in self._present:
-            assert isinstance(peer, DTLSPeer) and isinstance(peer.path, Path)
+            assert isinstance(peer, DTLSPeer) and isinstance(peer.path, BridgePath)
             self._present[peer] = TokenBucket(REQUESTS_PER_SECOND, REQUESTS_PER_SECOND)
             self._bridge.report(f"{peer.address} joined {describe_way(peer.path.relayed)}.")
         if datagram == PING:
             peer.send(PONG)
         elif not self._present[peer].take(now):
-            drops.count(Drop.TOO_FAST, peer)
+            drops.count(DropReason.TOO_FAST, peer)
         elif read_request(peer, datagram, drops):
             self.lan.send(datagram)
 

@@ -5,13 +5,14 @@ from math import ceil
 from secrets import token_bytes
 
 from linbound.net.addresses import origin_of
-from linbound.net.drops import Drop
+from linbound.net.drops import DropReason
 from linbound.net.leases import Leases
 from linbound.net.limits import Occupancy, TokenBucket, TokenBuckets
 from linbound.net.peer import Peer
 from linbound.service import Service, ServiceContext
-from linbound.winter.bridge.codec import VERSION, Endpoint, Kind, Malformed, Message, decode
+from linbound.winter.bridge.codec import VERSION, BridgeKind, BridgeMessage, PublicAddress, decode
 from linbound.winter.settings import RendezvousSettings
+from linbound.wire.malformed import Malformed
 from linbound.wire.tokens import Tokens
 
 SEAT_SECONDS = 45
@@ -34,9 +35,9 @@ class _Seat:
 @dataclass(eq=False)
 class _Meeting:
     name: bytes
-    host: Endpoint
+    host: PublicAddress
     relaying: TokenBucket
-    seats: dict[Endpoint, _Seat] = field(default_factory=dict)
+    seats: dict[PublicAddress, _Seat] = field(default_factory=dict)
 
 
 class Rendezvous(Service):
@@ -66,38 +67,38 @@ class Rendezvous(Service):
         try:
             message = decode(datagram)
         except Malformed as error:
-            self._drops.count(Drop.MALFORMED, peer, str(error))
+            self._drops.count(DropReason.MALFORMED, peer, str(error))
             return
-        if message.kind in (Kind.HOST, Kind.JOIN):
+        if message.kind in (BridgeKind.HOST, BridgeKind.JOIN):
             self._register(peer, message, now)
-        elif message.kind == Kind.RELAY and message.version == VERSION:
+        elif message.kind == BridgeKind.RELAY and message.version == VERSION:
             self._relay(peer, message, now)
         else:
-            self._drops.count(Drop.UNEXPECTED, peer)
+            self._drops.count(DropReason.UNEXPECTED, peer)
 
     def stop(self) -> None:
         """Forget everyone."""
         for meeting in list(self._meetings.values()):
             self._close(meeting)
 
-    def _register(self, peer: Peer, request: Message, now: float) -> None:
+    def _register(self, peer: Peer, request: BridgeMessage, now: float) -> None:
         name, path = request.meeting, _endpoint_of(peer).pack()
         if request.version != VERSION:
-            answer = Message(Kind.WRONG_VERSION, name)
+            answer = BridgeMessage(BridgeKind.WRONG_VERSION, name)
         elif not self._tokens.opens(request.body, path, now):
-            answer = Message(Kind.CHALLENGE, name, self._tokens.issue(path, now))
+            answer = BridgeMessage(BridgeKind.CHALLENGE, name, self._tokens.issue(path, now))
         elif not self._registrations[origin_of(peer.address)].take(now):
-            self._drops.count(Drop.TOO_FAST, peer)
+            self._drops.count(DropReason.TOO_FAST, peer)
             return
-        elif request.kind == Kind.HOST:
+        elif request.kind == BridgeKind.HOST:
             answer = self._host(peer, name, now)
         else:
             answer = self._join(peer, name, now)
-        if answer.kind == Kind.FULL:
-            self._drops.count(Drop.TOO_MANY_CONNECTIONS, peer)
+        if answer.kind == BridgeKind.FULL:
+            self._drops.count(DropReason.TOO_MANY_CONNECTIONS, peer)
         peer.send(answer.encode())
 
-    def _host(self, peer: Peer, name: bytes, now: float) -> Message:
+    def _host(self, peer: Peer, name: bytes, now: float) -> BridgeMessage:
         meeting = self._meetings.get(name)
         if meeting is not None and meeting.host != _endpoint_of(peer):
             self._close(meeting)  # The host has a new address, which its guests must ask for.
@@ -105,26 +106,26 @@ class Rendezvous(Service):
         if meeting is None:
             full = len(self._meetings) >= self.settings.max_meetings
             if full or not self._hosts.enter(origin_of(peer.address)):
-                return Message(Kind.FULL, name)
+                return BridgeMessage(BridgeKind.FULL, name)
             rate = self.settings.relay_kib_per_second * _UNITS_PER_KIB
             meeting = _Meeting(name, _endpoint_of(peer), TokenBucket(rate, rate * _BURST_SECONDS))
             self._meetings[name] = meeting
         self._seat(meeting, peer, now)
-        return Message(Kind.HOSTING, name)
+        return BridgeMessage(BridgeKind.HOSTING, name)
 
-    def _join(self, peer: Peer, name: bytes, now: float) -> Message:
+    def _join(self, peer: Peer, name: bytes, now: float) -> BridgeMessage:
         meeting, guest = self._meetings.get(name), _endpoint_of(peer)
         if meeting is None or guest == meeting.host:
-            return Message(Kind.NO_HOST, name)
+            return BridgeMessage(BridgeKind.NO_HOST, name)
         if guest not in meeting.seats and len(meeting.seats) > MAX_GUESTS:
-            return Message(Kind.FULL, name)
+            return BridgeMessage(BridgeKind.FULL, name)
         self._seat(meeting, peer, now)
         meeting.seats[meeting.host].peer.send(
-            Message(Kind.INTRODUCTION, name, guest.pack()).encode()
+            BridgeMessage(BridgeKind.INTRODUCTION, name, guest.pack()).encode()
         )
-        return Message(Kind.INTRODUCTION, name, meeting.host.pack())
+        return BridgeMessage(BridgeKind.INTRODUCTION, name, meeting.host.pack())
 
-    def _relay(self, peer: Peer, message: Message, now: float) -> None:
+    def _relay(self, peer: Peer, message: BridgeMessage, now: float) -> None:
         meeting = self._meetings.get(message.meeting)
         ends = source, target = _endpoint_of(peer), message.endpoint
         if (
@@ -132,14 +133,16 @@ class Rendezvous(Service):
             or not all(end in meeting.seats for end in ends)
             or ends.count(meeting.host) != 1
         ):
-            self._drops.count(Drop.UNPROVEN_PATH, peer)
+            self._drops.count(DropReason.UNPROVEN_PATH, peer)
             return
-        relayed = Message(Kind.RELAYED, meeting.name, source.pack() + message.cargo).encode()
+        relayed = BridgeMessage(
+            BridgeKind.RELAYED, meeting.name, source.pack() + message.cargo
+        ).encode()
         units = ceil(len(relayed) * _UNITS_PER_KIB / 1024)
         if all(meeting.relaying.take(now) for _ in range(units)):
             meeting.seats[target].peer.send(relayed)
         else:
-            self._drops.count(Drop.TOO_FAST, peer)
+            self._drops.count(DropReason.TOO_FAST, peer)
 
     def _seat(self, meeting: _Meeting, peer: Peer, now: float) -> None:
         seat = meeting.seats.setdefault(_endpoint_of(peer), _Seat(meeting, peer))
@@ -160,5 +163,5 @@ class Rendezvous(Service):
             self._leases.cancel(meeting.seats.popitem()[1])
 
 
-def _endpoint_of(peer: Peer) -> Endpoint:
-    return Endpoint(peer.address, peer.port)
+def _endpoint_of(peer: Peer) -> PublicAddress:
+    return PublicAddress(peer.address, peer.port)

@@ -6,15 +6,15 @@ from typing import Any
 
 from linbound.net.drops import Drops
 from linbound.winter.bridge.invitation import Invitation
-from linbound.winter.codec import Lose, Subscribe, encode
+from linbound.winter.codec import LoseMessage, SubscribeMessage, encode
 from linbound.winter.lan import Lan
 
 KEEPALIVE_SECONDS = 5
 MAX_KEEPALIVE_SECONDS = 15
 
 # Winter messages, like all that the tunnel carries, about a game that no setting can name.
-PING = encode(Subscribe(b"\0"))
-PONG = encode(Lose(b"\0"))
+PING = encode(SubscribeMessage(b"\0"))
+PONG = encode(LoseMessage(b"\0"))
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from rich.text import Text
 
 from linbound.config.errors import printable
 from linbound.winter.archer import SILENCE_SECONDS, Archer
-from linbound.winter.codec import Hit, Lose
+from linbound.winter.codec import HitMessage, LoseMessage
 from linbound.winter.rules import LENGTH, WALL, WIDTH, on_field
 from linbound.winter.sights import Sight
 
@@ -91,7 +91,7 @@ class Screen:
 
     def _field(self, sight: Sight) -> list[Text]:
         marks = {(arrow.x, arrow.y): ("<-", "bold grey23 on grey89") for arrow in sight.arrows}
-        if isinstance(sight.ending, Hit):
+        if isinstance(sight.ending, HitMessage):
             marks[sight.ending.x, sight.ending.y] = "XX", "bold white on red3"
         if sight.zombie is not None:
             marks[sight.zombie.x, sight.zombie.y] = "Z>", "bold white on dark_green"
@@ -100,7 +100,7 @@ class Screen:
             marks[self._aim] = f"[{glyphs[0]}", f"{style} on dark_orange3"
         else:
             marks[self._aim] = "[]", _AIM
-        wall = "white on red3" if isinstance(sight.ending, Lose) else "white on steel_blue"
+        wall = "white on red3" if isinstance(sight.ending, LoseMessage) else "white on steel_blue"
         rows = []
         for x, letter in enumerate(" THE WALL "):
             row = _line()
@@ -112,9 +112,9 @@ class Screen:
     def _status(self, sight: Sight) -> Text:
         if sight.zombie is not None:
             return _line(f"{_shown(sight.zombie.name)} is {WALL - sight.zombie.y} from the Wall.")
-        if isinstance(sight.ending, Hit):
+        if isinstance(sight.ending, HitMessage):
             return _line(f"{_shown(sight.ending.name)} hit the zombie!", "bold green")
-        if isinstance(sight.ending, Lose):
+        if isinstance(sight.ending, LoseMessage):
             return _line("The zombie reached the Wall.", "bold red")
         return _line("The next zombie is on its way.")
 

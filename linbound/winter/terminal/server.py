@@ -11,7 +11,7 @@ from twisted.logger import globalLogBeginner
 from linbound.cli.config import current_configuration
 from linbound.cli.running import run
 from linbound.config import ConfigError, load
-from linbound.config.settings import sections
+from linbound.config.settings import optional_parts_off
 from linbound.logs import as_plain
 from linbound.net.broadcast import Broadcast
 from linbound.net.sockets import CannotListen
@@ -48,11 +48,7 @@ def server(game_name: str | None, broadcast: str | None) -> None:
     address = broadcast or settings.broadcast or EVERYONE
     overrides = [
         *options["overrides"],
-        *(
-            f"{name}.enabled=no"
-            for name, kind in sections().items()
-            if "enabled" in kind.model_fields
-        ),
+        *optional_parts_off(),
         "linbound.port=off",
         "linbound.tls_port=off",
         "linbound.send_port=off",

@@ -132,18 +132,18 @@ class CommunityTests(ClusterTestCase):
         self.assertEqual(await closed(dan), "replaced")
         await heard(ann, Location("dan", "offline", 0))
 
-    async def test_overtaken_letter(self):
+    async def test_overtaken_message(self):
         """A friend request that arrives after its acceptance does not undo the friendship."""
         await self.start_worlds()
         ann, bob, _ = await self.guests()
         bus, held = self.birch.cluster.bus, []
-        receive, bus.on_letter = bus.on_letter, lambda *letter: held.append(letter)
+        receive, bus.on_message = bus.on_message, lambda *message: held.append(message)
         await ann.add_friend("bob")
         await bob.add_friend("ann")
         await until(lambda: any(accounts for accounts, _ in held))
-        bus.on_letter = receive
-        for letter in held:
-            receive(*letter)
+        bus.on_message = receive
+        for message in held:
+            receive(*message)
         await heard(bob, Contact("ann", "incoming", "", 0))
         await heard(bob, Contact("ann", "friend", "lobby", 0, "Ash"))
         room = await bob.create_room("den")

@@ -139,7 +139,7 @@ class RestartTests(ClusterTestCase):
         """The cause of a failed call, which is logged, does not quote the call."""
         stranger = line.Line(self.bus_url, "a")
         self.addCleanup(stranger.close)
-        error = self.assertRaises(line.BusDown, stranger.perform, [("tell", {"letter": "psst"})])
+        error = self.assertRaises(line.BusDown, stranger.perform, [("tell", {"message": "psst"})])
         self.assertEqual(str(error), "this world's lease has run out")
 
     async def test_login_before_world_is_back(self):
@@ -186,7 +186,7 @@ class RestartTests(ClusterTestCase):
         await eventually(lambda: outcome(cat.say("back", "bob")), None)
 
     async def test_flushed(self):
-        """A server that forgets everything but stays up is noticed too, as are bad letters."""
+        """A server that forgets everything but stays up is noticed too, as are bad messages."""
         await self.start_worlds()
         ann, bob, _ = await self.guests()
         with Redis.from_url(self.bus_url) as redis:

@@ -6,17 +6,24 @@ from twisted.trial.unittest import TestCase
 
 from linbound.net.broadcast import Broadcast
 from linbound.net.dialing import Unreachable
-from linbound.winter.bridge import codec, guest, host, outpost
+from linbound.winter.bridge import bridge_socket, codec, guest, host
 from linbound.winter.bridge.invitation import Invitation
 from linbound.winter.bridge.tunnel import Bridge
-from linbound.winter.codec import Announce, Hit, Lose, Shoot, decode, encode
+from linbound.winter.codec import (
+    AnnounceMessage,
+    HitMessage,
+    LoseMessage,
+    ShootMessage,
+    decode,
+    encode,
+)
 from linbound.winter.lan import Lan
 from tests.support.daemons import start_daemon
 from tests.support.sockets import Socket
 from tests.support.waiting import until
 from tests.winter.support import LOOPBACK_BROADCAST, Inbox, free_port, new_drops
 
-SHOT, HIT = (kind(b"north", b"Ann", 1, 2) for kind in (Shoot, Hit))
+SHOT, HIT = (kind(b"north", b"Ann", 1, 2) for kind in (ShootMessage, HitMessage))
 
 
 def new_lan():
@@ -88,7 +95,7 @@ class BridgeTests(TestCase):
         archer.send(encode(shot), ("127.0.0.1", self.south.port))
         datagram, source = await server.receive()
         self.assertEqual(decode(datagram), shot)
-        answer = Hit(shot.game, shot.name, shot.x, shot.y)
+        answer = HitMessage(shot.game, shot.name, shot.x, shot.y)
         server.send(encode(answer), source)
         self.assertEqual(decode((await archer.receive())[0]), answer)
 
@@ -96,18 +103,18 @@ class BridgeTests(TestCase):
         """Messages of the largest size cross both ways."""
         _, south = await self.bridge(self.north, self.south)
         self.assertEqual(south.way, "Joined 127.0.0.1 directly.")
-        await self.assert_carries(Shoot(b"g", bytes(2033), 1, 2))
+        await self.assert_carries(ShootMessage(b"g", bytes(2033), 1, 2))
 
     async def test_relayed(self):
         """They cross through the relay too, which sees nothing of them, and may restart."""
-        seen, send = [], outpost.Outpost.send
+        seen, send = [], bridge_socket.BridgeSocket.send
 
-        def only_to_the_rendezvous(outpost, datagram, endpoint):
+        def only_to_the_rendezvous(socket, datagram, endpoint):
             if endpoint.port == self.port:
                 seen.append(datagram)
-                send(outpost, datagram, endpoint)
+                send(socket, datagram, endpoint)
 
-        self.patch(outpost.Outpost, "send", only_to_the_rendezvous)
+        self.patch(bridge_socket.BridgeSocket, "send", only_to_the_rendezvous)
         self.patch(guest, "PUNCH_SECONDS", 0.1)
         _, south = await self.bridge(self.north, self.south)
         self.assertIn("relay", south.way)
@@ -115,7 +122,7 @@ class BridgeTests(TestCase):
         self.start_rendezvous(self.port)
         await until(lambda: len(self.daemon.getServiceNamed("rendezvous").server) == 2)
         await until(lambda: south.reports.pending[-1:] in ([], [south.way]))
-        await self.assert_carries(Shoot(b"g", b"Ann" * 677 + b"ie", 1, 2))
+        await self.assert_carries(ShootMessage(b"g", b"Ann" * 677 + b"ie", 1, 2))
         for secret in b"winter", b"AnnAnn", self.invitation.secret:
             self.assertNotIn(secret, b"".join(seen))
 
@@ -123,7 +130,9 @@ class BridgeTests(TestCase):
         """Junk, cells off the field and messages going the wrong way stay on their own LAN."""
         ends = await self.bridge(self.north, self.south)
         server, archer = self.server(), self.archer(self.south)
-        far_shot, far_zombie = (encode(kind(b"g", b"A", 0, 30)) for kind in (Shoot, Announce))
+        far_shot, far_zombie = (
+            encode(kind(b"g", b"A", 0, 30)) for kind in (ShootMessage, AnnounceMessage)
+        )
         self.broadcast(self.south.port, b"junk", far_shot, encode(HIT), encode(SHOT))
         self.broadcast(self.north.broadcast_port, b"junk", far_zombie, encode(SHOT), encode(HIT))
         self.assertEqual((decode((await server.receive())[0]), await archer.next()), (SHOT, HIT))
@@ -140,8 +149,8 @@ class BridgeTests(TestCase):
         self.broadcast(self.north.broadcast_port, encode(HIT))
         await until(lambda: north_guest.drops.totals["duplicate"])
         await until(lambda: north_host.drops.totals["duplicate"])
-        self.broadcast(self.north.broadcast_port, encode(Lose(b"north")))
-        self.assertEqual([await archer.next(), await archer.next()], [HIT, Lose(b"north")])
+        self.broadcast(self.north.broadcast_port, encode(LoseMessage(b"north")))
+        self.assertEqual([await archer.next(), await archer.next()], [HIT, LoseMessage(b"north")])
         self.assertEqual(north_guest.drops.totals["duplicate"], 1)
 
     async def test_several_guests(self):
@@ -153,8 +162,10 @@ class BridgeTests(TestCase):
         await self.join(self.south, self.invitation)
         await self.assert_carries()
         archers = [self.archer(lan) for lan in (east, self.south)]
-        self.broadcast(self.north.broadcast_port, encode(Lose(b"north")))
-        self.assertEqual([await each.next(Lose) for each in archers], [Lose(b"north")] * 2)
+        self.broadcast(self.north.broadcast_port, encode(LoseMessage(b"north")))
+        self.assertEqual(
+            [await each.next(LoseMessage) for each in archers], [LoseMessage(b"north")] * 2
+        )
 
     async def test_host_moves(self):
         """A guest that loses its host finds it at its new address."""
@@ -172,7 +183,7 @@ class BridgeTests(TestCase):
     async def test_nobody_there(self):
         """A guest is told whether the host or the rendezvous is missing."""
         await self.assert_cannot_join(Invitation("127.0.0.1", self.port), "Nobody is hosting")
-        self.patch(outpost, "RETRY_SECONDS", 0.01)
+        self.patch(bridge_socket, "RETRY_SECONDS", 0.01)
         await self.assert_cannot_join(Invitation("127.0.0.1", Socket(self).port), "No answer")
 
     async def test_busy_port(self):
@@ -184,6 +195,6 @@ class BridgeTests(TestCase):
         """A rendezvous of another version is named as the cause."""
         newer = Socket(self)
         invitation = Invitation("127.0.0.1", newer.port)
-        refusal = codec.Message(codec.Kind.WRONG_VERSION, invitation.meeting, version=2)
+        refusal = codec.BridgeMessage(codec.BridgeKind.WRONG_VERSION, invitation.meeting, version=2)
         newer.receive().addCallback(lambda heard: newer.send(refusal.encode(), heard[1]))
         await self.assert_cannot_join(invitation, "another version")

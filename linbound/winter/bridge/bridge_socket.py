@@ -14,73 +14,77 @@ from twisted.internet.defer import Deferred, TimeoutError
 
 from linbound.net.addresses import parse_address
 from linbound.net.dialing import DatagramReader, Link, Unreachable, resolve
-from linbound.net.drops import Drop, Drops
+from linbound.net.drops import DropReason, Drops
 from linbound.net.dtls.records import PREFIXES as DTLS_PREFIXES
 from linbound.net.peer import Receiver
 from linbound.winter.bridge.codec import (
     TOKEN_SIZE,
     VERSION,
-    Endpoint,
-    Kind,
-    Malformed,
-    Message,
+    BridgeKind,
+    BridgeMessage,
+    PublicAddress,
     decode,
 )
 from linbound.winter.bridge.invitation import Invitation
+from linbound.wire.malformed import Malformed
 
 ATTEMPTS = 10
 RETRY_SECONDS = 0.5
 
 _REFUSALS = {
-    Kind.NO_HOST: "Nobody is hosting this invitation at {}. Ask your friend for a new one.",
-    Kind.FULL: "The rendezvous at {} has no room. Try again in a minute.",
-    Kind.WRONG_VERSION: "The rendezvous at {} speaks another version. Update the older linbound.",
+    BridgeKind.NO_HOST: "Nobody is hosting this invitation at {}. Ask your friend for a new one.",
+    BridgeKind.FULL: "The rendezvous at {} has no room. Try again in a minute.",
+    BridgeKind.WRONG_VERSION: (
+        "The rendezvous at {} speaks another version. Update the older linbound."
+    ),
 }
-_ANSWERS = {Kind.HOST: Kind.HOSTING, Kind.JOIN: Kind.INTRODUCTION}
+_ANSWERS = {BridgeKind.HOST: BridgeKind.HOSTING, BridgeKind.JOIN: BridgeKind.INTRODUCTION}
 
 
-class Path(Link):
+class BridgePath(Link):
     """The way to another bridge: straight there, or through the rendezvous."""
 
     encrypted = False
 
-    def __init__(self, outpost: "Outpost", endpoint: Endpoint, relayed: bool) -> None:
+    def __init__(self, owner: "BridgeSocket", endpoint: PublicAddress, relayed: bool) -> None:
         super().__init__(*endpoint)
         self.carrier = "relay" if relayed else "udp"
-        self.receiver = outpost.receiver
+        self.receiver = owner.receiver
         self.relayed = relayed
         self._endpoint = endpoint
-        self._outpost = outpost
+        self._socket = owner
 
     def send(self, datagram: bytes) -> None:
         if self.relayed:
-            self._outpost.tell_rendezvous(Kind.RELAY, self._endpoint.pack() + datagram)
+            self._socket.tell_rendezvous(BridgeKind.RELAY, self._endpoint.pack() + datagram)
         else:
-            self._outpost.send(datagram, self._endpoint)
+            self._socket.send(datagram, self._endpoint)
 
     def close(self) -> None:
         self.receiver = None
 
 
-class Outpost:
+class BridgeSocket:
     """Registers in one role, HOST or JOIN, and hands DTLS datagrams to their path's receiver."""
 
     def __init__(
-        self, reactor: Any, invitation: Invitation, address: str, role: Kind, drops: Drops
+        self, reactor: Any, invitation: Invitation, address: str, role: BridgeKind, drops: Drops
     ) -> None:
         self.receiver: Receiver | None = None
         """What a new path delivers to."""
-        self.introduced: Callable[[Endpoint], None] = lambda endpoint: None
+        self.introduced: Callable[[PublicAddress], None] = lambda endpoint: None
         self._reactor = reactor
         self._invitation = invitation
         self._meeting = invitation.meeting
         self._role = role
         self._drops = drops
-        self._rendezvous = Endpoint(parse_address(address), invitation.port)
+        self._rendezvous = PublicAddress(parse_address(address), invitation.port)
         self._token = bytes(TOKEN_SIZE)
         self._may_answer_challenge = False
-        self._answer: Deferred[Message] | None = None
-        self._paths: WeakValueDictionary[tuple[Endpoint, bool], Path] = WeakValueDictionary()
+        self._answer: Deferred[BridgeMessage] | None = None
+        self._paths: WeakValueDictionary[tuple[PublicAddress, bool], BridgePath] = (
+            WeakValueDictionary()
+        )
         family = socket.AF_INET if self._rendezvous.address.version == 4 else socket.AF_INET6
         self._udp = socket.socket(family, socket.SOCK_DGRAM)
         self._udp.bind(("", 0))
@@ -88,15 +92,15 @@ class Outpost:
 
     @classmethod
     async def open(
-        cls, reactor: Any, invitation: Invitation, role: Kind, drops: Drops
-    ) -> "Outpost":
+        cls, reactor: Any, invitation: Invitation, role: BridgeKind, drops: Drops
+    ) -> "BridgeSocket":
         """Look up the rendezvous, or raise Unreachable."""
         # IPv4 if it has that, because the two ends can only punch within one family.
         addresses = await resolve(reactor, invitation.host)
         address = min(addresses, key=lambda each: parse_address(each).version)
         return cls(reactor, invitation, address, role, drops)
 
-    async def register(self) -> Message:
+    async def register(self) -> BridgeMessage:
         """Return the rendezvous's HOSTING or INTRODUCTION, or raise Unreachable."""
         problem = "No answer from a rendezvous at {}."
         for _ in range(ATTEMPTS):
@@ -115,22 +119,22 @@ class Outpost:
         self._may_answer_challenge = True
         self.tell_rendezvous(self._role, self._token)
 
-    def punch(self, endpoint: Endpoint) -> None:
+    def punch(self, endpoint: PublicAddress) -> None:
         """Make our NAT expect datagrams from another bridge."""
-        self.send(Message(Kind.PUNCH, self._meeting).encode(), endpoint)
+        self.send(BridgeMessage(BridgeKind.PUNCH, self._meeting).encode(), endpoint)
 
-    def path(self, endpoint: Endpoint, relayed: bool) -> Path:
-        return self._paths.setdefault((endpoint, relayed), Path(self, endpoint, relayed))
+    def path(self, endpoint: PublicAddress, relayed: bool) -> BridgePath:
+        return self._paths.setdefault((endpoint, relayed), BridgePath(self, endpoint, relayed))
 
-    def tell_rendezvous(self, kind: Kind, body: bytes) -> None:
-        self.send(Message(kind, self._meeting, body).encode(), self._rendezvous)
+    def tell_rendezvous(self, kind: BridgeKind, body: bytes) -> None:
+        self.send(BridgeMessage(kind, self._meeting, body).encode(), self._rendezvous)
 
-    def send(self, datagram: bytes, endpoint: Endpoint) -> None:
+    def send(self, datagram: bytes, endpoint: PublicAddress) -> None:
         with suppress(OSError):  # One more way to lose it, which retries cover.
             self._udp.sendto(datagram, (str(endpoint.address), endpoint.port))
 
     def _received(self, datagram: bytes, source: tuple[Any, ...]) -> None:
-        endpoint = Endpoint(parse_address(source[0]), source[1])
+        endpoint = PublicAddress(parse_address(source[0]), source[1])
         path = self.path(endpoint, relayed=False)
         if datagram[:2] in DTLS_PREFIXES:
             self._deliver(path, datagram)
@@ -138,20 +142,20 @@ class Outpost:
         try:
             message = decode(datagram)
         except Malformed:
-            self._drops.count(Drop.MALFORMED, path)
+            self._drops.count(DropReason.MALFORMED, path)
             return
         if endpoint == self._rendezvous and message.meeting == self._meeting:
             self._obey(message)
-        elif message.kind != Kind.PUNCH:
-            self._drops.count(Drop.UNEXPECTED, path)
+        elif message.kind != BridgeKind.PUNCH:
+            self._drops.count(DropReason.UNEXPECTED, path)
 
-    def _obey(self, message: Message) -> None:
+    def _obey(self, message: BridgeMessage) -> None:
         kind = message.kind
-        if message.version != VERSION and kind != Kind.WRONG_VERSION:
+        if message.version != VERSION and kind != BridgeKind.WRONG_VERSION:
             return
-        if kind == Kind.RELAYED:
+        if kind == BridgeKind.RELAYED:
             self._deliver(self.path(message.endpoint, relayed=True), message.cargo)
-        elif kind == Kind.CHALLENGE:
+        elif kind == BridgeKind.CHALLENGE:
             self._token = message.body
             # Once, or a NAT that moves us with every datagram would start an endless exchange.
             if self._may_answer_challenge:
@@ -160,12 +164,12 @@ class Outpost:
         elif kind == _ANSWERS[self._role] or kind in _REFUSALS:
             if self._answer is not None and not self._answer.called:
                 self._answer.callback(message)
-        elif kind == Kind.INTRODUCTION:
+        elif kind == BridgeKind.INTRODUCTION:
             self.introduced(message.endpoint)
 
-    def _deliver(self, path: Path, datagram: bytes) -> None:
+    def _deliver(self, path: BridgePath, datagram: bytes) -> None:
         if path.receiver is None:
-            self._drops.count(Drop.NO_ASSOCIATION, path)
+            self._drops.count(DropReason.NO_ASSOCIATION, path)
             return
         try:
             path.receiver.datagram_received(path, datagram, self._reactor.seconds())

@@ -38,7 +38,7 @@ class ToldGuild(NamedTuple):
 
 
 class ToldEveryone(NamedTuple):
-    """Like every letter to all worlds, it also comes back to the one that sent it."""
+    """Like every message to all worlds, it also comes back to the one that sent it."""
 
     world: str
     payload: News
@@ -70,10 +70,10 @@ class WorldsChanged(NamedTuple):
 
 
 class Pulse(NamedTuple):
-    """A world's proof to itself that letters still reach it."""
+    """A world's proof to itself that messages still reach it."""
 
 
-Letter = (
+BusMessage = (
     Told
     | ToldGuild
     | ToldEveryone
@@ -88,7 +88,7 @@ Letter = (
 
 _BYTES_AS_BASE64 = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
 _KINDS: dict[str, TypeAdapter[Any]] = {
-    kind.__name__: TypeAdapter(kind, config=_BYTES_AS_BASE64) for kind in get_args(Letter)
+    kind.__name__: TypeAdapter(kind, config=_BYTES_AS_BASE64) for kind in get_args(BusMessage)
 }
 
 
@@ -97,15 +97,15 @@ def address(account_ids: Iterable[int]) -> str:
     return ",".join(map(str, account_ids))
 
 
-def write(letter: Letter) -> str:
-    """A letter's kind and content. The directory puts the address in front."""
-    kind = type(letter).__name__
-    return f"{kind} {_KINDS[kind].dump_json(letter).decode()}"
+def write(message: BusMessage) -> str:
+    """A message's kind and content. The directory puts the address in front."""
+    kind = type(message).__name__
+    return f"{kind} {_KINDS[kind].dump_json(message).decode()}"
 
 
-def read(message: bytes) -> tuple[list[int], Letter]:
-    """Return the accounts addressed and the letter, or raise ValueError."""
-    accounts, kind, content = message.decode().split(" ", 2)
+def read(published: bytes) -> tuple[list[int], BusMessage]:
+    """Return the accounts addressed and the message, or raise ValueError."""
+    accounts, kind, content = published.decode().split(" ", 2)
     if kind not in _KINDS:
-        raise ValueError("no such kind of letter")
+        raise ValueError("no such kind of message")
     return [int(each) for each in accounts.split(",") if each], _KINDS[kind].validate_json(content)

@@ -14,7 +14,7 @@ ROOMS_PER_HOUR = 10
 _MAX_WAITING_EXITS = 1000
 
 
-class Doorman:
+class RoomManager:
     """`reply` says something in a room, and `shut_out` hears of a room that cannot be joined."""
 
     def __init__(
