@@ -6,6 +6,7 @@ WALLS = "XV<>"
 GOLD = "G"
 FLOOR = " "
 FULL_HEALTH = 10
+STEPS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 ARROWS = {"up": "^", "down": "v", "left": "<", "right": ">"}
 
 WALL_TILE, GOLD_TILE, FLOOR_TILE, EXIT_TILE = "##", "$ ", ". ", "[]"

@@ -5,10 +5,11 @@ A character's status is `playing`, `away`, `dead`, `escaped` or `left`. Only the
 
 from collections.abc import Mapping
 from random import Random
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from linbound.dungeon import picture
-from linbound.dungeon.picture import FLOOR, FULL_HEALTH, GOLD, WALLS
+from linbound.dungeon.computer import way_to_go
+from linbound.dungeon.picture import FLOOR, FULL_HEALTH, GOLD, STEPS, WALLS
 from linbound.game import (
     Action,
     Arguments,
@@ -26,7 +27,6 @@ GOLD_PIECES = 7
 TURN_SECONDS = 600
 # Enough to walk to the exit from anywhere.
 CLOSING_ROUNDS = 30
-STEPS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 
 _PLAN = (
     "XXXXXXXXXXXXX",
@@ -52,6 +52,7 @@ class DungeonEscape(Game):
         "pickup": {},
         "attack": {},
     }
+    page = "page"
 
     def start(self, random: Random) -> State:
         state: State = {
@@ -92,6 +93,36 @@ class DungeonEscape(Game):
     def time_limit(self, state: State) -> float | None:
         keeps_others_waiting = len(_having(state, "playing", "escaped")) > 1
         return TURN_SECONDS if keeps_others_waiting else None
+
+    def moves(self, state: State, player: str) -> list[Action]:
+        character = _character(state, player)
+        # Any action brings back one who is away.
+        if player != state["current_player"] and character["status"] != "away":
+            return []
+        moves = [Action(player, "move", {"direction": direction}) for direction in STEPS]
+        if _tile(state, character["position"]) == GOLD:
+            moves.append(Action(player, "pickup"))
+        if _occupant(state, _ahead(character)):
+            moves.append(Action(player, "attack"))
+        return moves
+
+    def places(self, state: State) -> dict[str, int]:
+        """Those who escaped come first, by their gold. All others share the last place."""
+        hauls = {
+            each["id"]: each["gold"] if each["status"] == "escaped" else -1
+            for each in state["characters"]
+        }
+        return {
+            player: 1 + sum(other > haul for other in hauls.values())
+            for player, haul in hauls.items()
+        }
+
+    def computer(self, visible: State, private: Any, moves: list[Action], random: Random) -> Action:
+        player = moves[0].player
+        if (pickup := Action(player, "pickup")) in moves:
+            return pickup
+        step = Action(player, "move", {"direction": way_to_go(visible, player) or ""})
+        return step if step in moves else random.choice(moves)
 
 
 def _enter(state: State, player: str, name: str, random: Random) -> None:

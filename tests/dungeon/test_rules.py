@@ -120,6 +120,37 @@ class DungeonTests(SynchronousTestCase):
             dungeon.act("move", direction="right")
         self.assertTrue(GAME.describe(dungeon.state).endswith("A and B win with 2 gold!"))
 
+    def test_moves(self):
+        """Only what does something is offered, and only in turn or to one who is away."""
+        dungeon = Dungeon("ab")
+        dungeon.state["map"][1] = "XG  X       X"
+        dungeon.put("a", 1, 1, direction="right")
+        dungeon.put("b", 2, 1)
+
+        def verbs(player):
+            return [move.verb for move in GAME.moves(dungeon.state, player)]
+
+        self.assertEqual((verbs("a"), verbs("b")), (["move"] * 4 + ["pickup", "attack"], []))
+        dungeon.apply(TimeUp())
+        self.assertEqual((len(verbs("a")), verbs("b")), (6, ["move"] * 4))
+
+    def test_places(self):
+        """Gold counts only for those who got out with it."""
+        dungeon = Dungeon("abcde")
+        for player, gold in zip("abcde", (0, 1, 1, 5, 0), strict=True):
+            dungeon[player].update(gold=gold, status="escaped" if player in "abc" else "left")
+        self.assertEqual(GAME.places(dungeon.state), {"b": 1, "c": 1, "a": 3, "d": 4, "e": 4})
+
+    @seeded(10)
+    @given(st.integers(), st.integers(1, MAX_PLAYERS))
+    def test_computers(self, seed, players):
+        """Any number of computer players finish the game, and the winners are placed first."""
+        dungeon = Dungeon("abcdefgh"[:players], seed)
+        while not dungeon.state["over"] and dungeon.state["turn"] < 1000:
+            dungeon.act(**greedy_action(dungeon.state))
+        first = [player for player, place in GAME.places(dungeon.state).items() if place == 1]
+        self.assertEqual(first, dungeon.state["winners"])
+
     @seeded(60)
     @given(st.integers(), st.integers(1, 4))
     def test_any_play(self, seed, players):

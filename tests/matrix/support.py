@@ -3,12 +3,12 @@
 import re
 import shutil
 import tomllib
-from collections import deque
 from pathlib import Path
+from random import Random
 
 from twisted.logger import formatEvent, globalLogPublisher
 
-from linbound.dungeon.rules import STEPS
+from linbound.dungeon import DungeonEscape
 from tests.docs.pages import DOCS
 from tests.support.daemons import scratch_folder, spawn_daemon
 from tests.support.synapse import Person, synapse
@@ -63,25 +63,9 @@ def character(visible, player):
 
 def greedy_action(visible):
     """What the current player does to get the nearest gold, and then out."""
-    start = tuple(character(visible, visible["current_player"])["position"][axis] for axis in "xy")
-    if visible["map"][start[1]][start[0]] == "G":
-        return {"verb": "pickup"}
-    blocked = {
-        (each["position"]["x"], each["position"]["y"])
-        for each in visible["characters"]
-        if each["status"] in ("playing", "away")
-    }
-    frontier = deque([(start, None)])
-    while frontier:
-        (x, y), first = frontier.popleft()
-        if visible["map"][y][x] == "G" or {"x": x, "y": y} == visible["exit"]:
-            return {"verb": "move", "direction": first}
-        for direction, (across, down) in STEPS.items():
-            step = x + across, y + down
-            if step not in blocked and visible["map"][step[1]][step[0]] != "X":
-                blocked.add(step)
-                frontier.append((step, first or direction))
-    return {"verb": "pickup"}  # Someone is in the way.
+    game, player = DungeonEscape(), visible["current_player"]
+    move = game.computer(visible, None, game.moves(visible, player), Random(visible["turn"]))
+    return {"verb": move.verb, **move.arguments}
 
 
 def watch_log(test):
