@@ -149,7 +149,7 @@ def bus_letters(data):
         parts = server.logins, server.channels, server.ties, server.chat
         router = ClusterRouter(bus, worlds, world.clock, *parts)
         router.on_change, worlds.on_outdated = server.router.on_change, server.worlds.on_outdated
-        bus.on_letter = router.receive
+        bus.on_message = router.receive
         for piece in data.split(NEXT)[:_MOST_STEPS]:
             bus._open(piece)
             world.settle()
