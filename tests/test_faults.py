@@ -237,6 +237,8 @@ class FaultTests(TestCase):
         self.serve()
         clients = [await self.client(carrier, f"on{carrier}") for carrier in CARRIERS]
         pilots = [await self.greet("netgame", self.route("netgame", each)) for each in CARRIERS]
+        for client in clients:
+            client.wait_for_restart = False
         await self.daemon.stopService()
         for client in clients:
             with self.assertRaises(Disconnected) as caught:

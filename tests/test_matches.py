@@ -159,6 +159,7 @@ class MatchTests(TestCase):
         state = scratch_folder(self)
         daemon = await spawn_daemon(self, state)
         ann, bob = await self.duel(daemon.port)
+        ann.wait_for_restart = bob.wait_for_restart = False
         await daemon.stop()
         for client in ann, bob:
             with self.assertRaises(Disconnected) as caught:

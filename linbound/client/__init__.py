@@ -3,6 +3,7 @@
 from linbound.client.client import Client, connect
 from linbound.client.computer import play_match
 from linbound.client.connection import Disconnected
+from linbound.client.game_view import Move
 from linbound.client.greeting import FoundServer, discover
 from linbound.client.views import MatchView, Replay, RoomListView, RoomView
 from linbound.net.dialing import Unreachable
@@ -16,6 +17,7 @@ __all__ = [
     "Disconnected",
     "FoundServer",
     "MatchView",
+    "Move",
     "Refusal",
     "Replay",
     "RoomListView",

@@ -9,6 +9,7 @@ from twisted.internet.defer import Deferred, TimeoutError
 
 from linbound.client.community import CommunityRequests
 from linbound.client.connection import Disconnected
+from linbound.client.games import GameRequests
 from linbound.client.moderation import ModerationRequests
 from linbound.client.rooms import RoomRequests
 from linbound.client.session import sends
@@ -16,7 +17,7 @@ from linbound.client.views import MatchView, Replay
 from linbound.net.dialing import Dial
 from linbound.net.route import Carrier, Route
 from linbound.net.trust import Trust
-from linbound.wire.codes import DEFAULT_PORT, PROTOCOL_VERSION, Refusal, Status
+from linbound.wire.codes import DEFAULT_GAME, DEFAULT_PORT, PROTOCOL_VERSION, Refusal, Status
 from linbound.wire.community_events import World
 from linbound.wire.requests import accounts, artillery, rooms
 
@@ -35,6 +36,7 @@ async def connect(
     trust: Trust | None = None,
     tls_port: int | None = None,
     timeout: float = 10,
+    wait_for_restart: bool = True,
 ) -> "Client":
     """Open a connection, or raise Unreachable, Untrusted or Refusal. Log in within 30 seconds."""
 
@@ -45,11 +47,11 @@ async def connect(
 
     route = Route(host, port, Carrier(carrier), trust or Trust(), tls_port)
     client = await route.open(reactor, attempt, timeout)
-    client.route = route
+    client.route, client.wait_for_restart = route, wait_for_restart
     return client
 
 
-class Client(RoomRequests, CommunityRequests, ModerationRequests):
+class Client(RoomRequests, GameRequests, CommunityRequests, ModerationRequests):
     """Every request raises Refusal if the server refuses it, and Disconnected if it cannot end."""
 
     route: Route
@@ -124,6 +126,7 @@ class Client(RoomRequests, CommunityRequests, ModerationRequests):
             trust=route.trust,
             tls_port=world.tls_port or None,
             timeout=self._timeout,
+            wait_for_restart=self.wait_for_restart,
         )
         with ExitStack() as on_failure:
             on_failure.callback(client.drop)
@@ -156,25 +159,30 @@ class Client(RoomRequests, CommunityRequests, ModerationRequests):
         await self.send(rooms.StartMatch("start"))
         return await self.wait_for_match()
 
-    async def play_computer(self, strength: str = "normal", mobile: str = "") -> MatchView:
+    async def play_computer(
+        self, strength: str = "normal", mobile: str = "", game: str = DEFAULT_GAME
+    ) -> MatchView:
         """Start a match against a computer at once, in a new room."""
-        await self.send(rooms.FindMatch("computer", mobile, strength))
+        await self.send(rooms.FindMatch("computer", mobile, strength, game))
         return await self.wait_for_match()
 
     async def wait_for_match(self) -> MatchView:
-        """Wait until a match is being played, and every player's position is known."""
-        await self.until(lambda: self.match and self.match.is_under_way)
+        """Wait until a match is being played, and has been described in full."""
+        earlier = self.match.results if self.match else None
+
+        def has_begun(match: MatchView) -> bool:  # One may be called off before its first view.
+            return match.is_under_way or (match.results or earlier) is not earlier
+
+        await self.until(lambda: self.match and has_begun(self.match))
         assert self.match is not None
         return self.match
 
     async def wait_for_turn(self) -> bool:
         """Wait for one's turn and return True, or for the match to end and return False."""
-
-        def over() -> bool:
-            return self.match is None or self.match.results is not None
-
-        await self.until(lambda: self._prompt_id or over())
-        return not over()
+        await self.until(
+            lambda: not self._is_playing or self._prompt_id or (self.match and self.match.moves)
+        )
+        return self._is_playing
 
     async def terrain(self) -> "Terrain":
         """The match's ground as it is now."""
@@ -184,7 +192,7 @@ class Client(RoomRequests, CommunityRequests, ModerationRequests):
         if match is None:
             raise Refusal(Status.INVALID, "No match is being played.")
         if self._mask is None or self._mask.hash != match.mask_hash:
-            self._mask = await self.fetch_mask(match.settings.map, match.settings.side)
+            self._mask = await self.fetch_mask(*match.ground)
         terrain = Terrain(self._mask)
         for crater in match.craters:
             terrain.carve(crater.x, crater.y, crater.radius)

@@ -1,7 +1,7 @@
 """The client's methods for chat, friends, guilds, careers and the shop."""
 
 from linbound.client.session import ClientSession, only, sends
-from linbound.wire.codes import Scope
+from linbound.wire.codes import DEFAULT_GAME, Scope
 from linbound.wire.community_events import GUILD_SCOPE, GuildInvitation, GuildMember, Relation
 from linbound.wire.progress_events import Career, MobileRecord, Outfit
 from linbound.wire.requests import progress, social
@@ -56,8 +56,8 @@ class CommunityRequests(ClientSession):
     async def guild_members(self, name: str = "") -> list[GuildMember]:
         return only(GuildMember, await self.send(social.ListGuild(name)))
 
-    async def career(self, login: str = "") -> Career:
-        return only(Career, await self.send(progress.GetCareer(login)))[0]
+    async def career(self, login: str = "", game: str = DEFAULT_GAME) -> Career:
+        return only(Career, await self.send(progress.GetCareer(login, game)))[0]
 
     async def mobile_records(self, login: str = "") -> list[MobileRecord]:
         return only(MobileRecord, await self.send(progress.GetCareer(login)))

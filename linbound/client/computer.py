@@ -17,13 +17,18 @@ async def play_match(
 ) -> Results | None:
     """Wait for a match and play it out. `error`, from 0 to 1, blurs the aim.
 
+    In any game but the artillery game it picks its moves at random.
     Returns None if the match ended while the client was cut off.
     """
     random = random or Random()
     await client.wait_for_match()
     while await client.wait_for_turn():
         try:
-            await _take_turn(client, random, error)
+            if client.match and client.match.moves:
+                move = random.choice(client.match.moves)
+                await client.act(move["verb"], **move["arguments"])
+            else:
+                await _take_turn(client, random, error)
         except Disconnected:
             if client.ended is not None:
                 raise

@@ -111,6 +111,18 @@ class ClientConnection(Receiver):
         request = self._requests[self._channel.last_queued_id] = _PendingRequest(lists, on_done)
         return request.answered
 
+    def send_unnumbered(self, payload: bytes) -> None:
+        """Send a message once, ahead of any that wait. It may be lost."""
+        if self.ended is None and self.link is not None and not self.link.closed:
+            self.link.send(self._channel.unnumbered(payload))
+
+    @property
+    def is_stalled(self) -> bool:
+        """Whether the server has stopped answering, or seems to have forgotten us."""
+        if self.link is None:
+            return False
+        return self._dialing is not None or self._probes is not None or self._needs_new_path()
+
     async def redial(self, dial: Dial | None = None) -> None:
         """Take a new path, on another carrier if given one, and resume there."""
         link = await (dial or self._dial)(self)
@@ -169,6 +181,8 @@ class ClientConnection(Receiver):
                 peer.send(self._channel.unnumbered(encode_payload(Code.PONG, message[5])))
             elif message[2] == Code.CLOSED:
                 self.end([*Message(*message).fields, CloseReason.IDLE][1])
+            elif message[2] == Code.VIEW and self.ended is None:
+                self._on_message(Message(*message))
 
     def flush(self) -> None:
         if self.ended is None and self.link is not None:

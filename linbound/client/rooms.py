@@ -5,8 +5,8 @@ from typing import Any
 
 from linbound.client.session import ClientSession, sends
 from linbound.client.views import RoomListView, RoomView
-from linbound.wire.codes import Refusal, Status
-from linbound.wire.lobby_events import RoomInfo, Seat
+from linbound.wire.codes import ANY_GAME, DEFAULT_GAME, Refusal, Status
+from linbound.wire.lobby_events import RoomInfo, RoomSettings, Seat
 from linbound.wire.request import Request
 from linbound.wire.requests import accounts, artillery, rooms
 
@@ -22,14 +22,14 @@ class RoomRequests(ClientSession):
     async def room_info(self, number: int) -> RoomInfo:
         if number < 1:
             raise Refusal(Status.NOT_FOUND, "There is no such room.")
-        return (await self.send(rooms.ListRooms(room_number=number)))[0]
+        return (await self.send(rooms.ListRooms(room_number=number, game=ANY_GAME)))[0]
 
-    async def watch_rooms(self, page: int = 0) -> RoomListView:
+    async def watch_rooms(self, page: int = 0, game: str = DEFAULT_GAME) -> RoomListView:
         """Return a page of the room list that keeps itself up to date while in the lobby."""
         if page < 0:  # The request's default would stop the watch.
             raise Refusal(Status.INVALID, "Pages count from 0.")
         view = RoomListView(page)
-        for row in await self.send(rooms.WatchRooms(page)):
+        for row in await self.send(rooms.WatchRooms(page, game)):
             view.apply(row)
         self.room_list = view
         return view
@@ -38,22 +38,25 @@ class RoomRequests(ClientSession):
         await self.send(rooms.WatchRooms())
         self.room_list = None
 
-    async def create_room(self, name: str, password: str = "") -> RoomView:
-        return await self._enter(rooms.CreateRoom(name, password))
+    async def create_room(
+        self, name: str, password: str = "", game: str = DEFAULT_GAME
+    ) -> RoomView:
+        return await self._enter(rooms.CreateRoom(name, password, game))
 
     async def join_room(self, number: int, password: str = "") -> RoomView:
-        return await self._enter(rooms.JoinRoom(number, password))
+        return await self._enter(rooms.JoinRoom(number, password, ANY_GAME))
 
     async def spectate(self, number: int, password: str = "") -> RoomView:
         """Watch a room. If a match is being played there, `match` describes it."""
-        await self._enter(rooms.Spectate(number, password))
+        await self._enter(rooms.Spectate(number, password, ANY_GAME))
         await self.send(accounts.Ping())  # Order is kept, so the match has been described too.
         return self._require_room()
 
     async def configure_room(self, **changes: Any) -> None:
         """Change some fields of the room's RoomSettings."""
         settings = self._require_room().settings
-        assert settings is not None
+        if not isinstance(settings, RoomSettings):
+            raise Refusal(Status.INVALID, "This game has options in place of these settings.")
         await self.send(artillery.ConfigureRoom(*astuple(replace(settings, **changes))))
 
     async def allow_items(self, *items: str) -> None:
@@ -78,9 +81,9 @@ class RoomRequests(ClientSession):
     ) -> Seat:
         return await self.send(rooms.AddComputer(strength, team, mobile))
 
-    async def join_queue(self, mobile: str = "") -> None:
+    async def join_queue(self, mobile: str = "", game: str = DEFAULT_GAME) -> None:
         """Ask for a quick match. `wait_for_match` returns when there is one."""
-        await self.send(rooms.FindMatch("join", mobile))
+        await self.send(rooms.FindMatch("join", mobile, game=game))
 
     async def leave_queue(self) -> None:
         await self.send(rooms.FindMatch("leave"))

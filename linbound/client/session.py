@@ -17,6 +17,7 @@ from linbound.wire.codes import PROTOCOL_VERSION, CloseReason, Refusal, Status
 from linbound.wire.community_events import OwnRole, Role
 from linbound.wire.envelope import MalformedDatagram, Message, encode_payload, join_fields
 from linbound.wire.event import Event, decode_event
+from linbound.wire.game_events import View
 from linbound.wire.lobby_events import Kicked, Left, RoomInfo, ServerInfo
 from linbound.wire.match_events import MatchStarted, YourTurn
 from linbound.wire.request import Request
@@ -47,13 +48,14 @@ class ClientSession:
         self.room_list: RoomListView | None = None
         self.listeners: list[Callable[[Event], object]] = []
         self.ended: Disconnected | None = None
+        self.wait_for_restart = True
         self._dial = dial
         self._timeout = timeout
         self._prompt_id = 0
         self._unread: deque[Event] = deque(maxlen=MAX_UNREAD_EVENTS)
         self._waiters: list[Deferred[None]] = []
         self._reconnecting: Deferred[None] | None = None
-        self._is_reconnecting = False
+        self._reconnecting_after: Disconnected | None = None
         self._may_reconnect = True
         self.connection = self._new_connection()
 
@@ -61,6 +63,24 @@ class ClientSession:
     def server(self) -> ServerInfo:
         """How the server described itself."""
         return self.connection.server
+
+    @property
+    def interruption(self) -> str | None:
+        """While the client is finding its way back to the server, a sentence that says so."""
+        lost = self._reconnecting_after
+        if self.ended is not None or not (lost or self.connection.is_stalled):
+            return None
+        if lost is not None and lost.reason in (CloseReason.SHUTDOWN, "reset"):
+            return "The server is restarting."
+        return "The server does not answer. It may be restarting."
+
+    @property
+    def _is_reconnecting(self) -> bool:
+        return self._reconnecting_after is not None
+
+    @property
+    def _is_playing(self) -> bool:
+        return self.match is not None and self.match.results is None
 
     async def open(self) -> None:
         """Say hello and open the connection."""
@@ -179,8 +199,13 @@ class ClientSession:
             return
         if event is None:
             return
+        if isinstance(event, View) and not message.id:
+            # Before the first reliable view, it could be a straggler from another match.
+            if self.match is None or not self.match.is_under_way:
+                return
+        else:
+            self._unread.append(event)
         self._follow(event, message.id)
-        self._unread.append(event)
         for listener in list(self.listeners):
             with self._log.failuresHandled("A listener raised"):
                 listener(event)
@@ -207,7 +232,7 @@ class ClientSession:
             self._prompt_id = message_id
         elif self.match.turn is None:
             self._prompt_id = 0
-        playing = self.match.results is None
+        playing = self._is_playing
         self.connection.keepalive = _MATCH_KEEPALIVE_SECONDS if playing else KEEPALIVE_SECONDS
 
     def _wake_waiters(self) -> None:
@@ -218,8 +243,9 @@ class ClientSession:
     def _connection_ended(self, ended: Disconnected) -> None:
         if self._is_reconnecting or self.ended is not None:
             return
-        if self._may_reconnect and self.ticket is not None and ended.reason in _WORTH_RECONNECTING:
-            self._is_reconnecting = True
+        if self._may_reconnect and self.ticket is not None and self._may_pass(ended):
+            self._reconnecting_after = ended
+            self._log.info("{sentence} Trying to log in again.", sentence=self.interruption)
             self._reconnecting = Deferred.fromCoroutine(self._reconnect(ended))
         else:
             self._end(ended)
@@ -234,14 +260,22 @@ class ClientSession:
                 await self.log_in_by_ticket(self.login or "", self.ticket or "")
             except Exception as error:
                 self.connection.end("closed")
-                if isinstance(error, CancelledError) or not _may_pass(error):
+                if isinstance(error, CancelledError) or not self._may_pass(error):
                     break
             else:
-                self._is_reconnecting = False
+                self._reconnecting_after = None
                 self._wake_waiters()
                 return
-        self._is_reconnecting = False
+        self._reconnecting_after = None
         self._end(ended)
+
+    def _may_pass(self, error: Exception) -> bool:
+        if isinstance(error, Disconnected):
+            restarting = error.reason == CloseReason.SHUTDOWN and self.wait_for_restart
+            return restarting or error.reason in _WORTH_RECONNECTING
+        if isinstance(error, Refusal):
+            return error.status in (Status.BUSY, Status.SERVER_FAULT, Status.FULL)
+        return isinstance(error, Unreachable)
 
     def _end(self, ended: Disconnected) -> None:
         self.ended = self.ended or ended
@@ -263,11 +297,3 @@ def sends(
 def only(kind: type[E], rows: Iterable[object]) -> list[E]:
     """The rows of one kind."""
     return [row for row in rows if isinstance(row, kind)]
-
-
-def _may_pass(error: Exception) -> bool:
-    if isinstance(error, Disconnected):
-        return error.reason in _WORTH_RECONNECTING
-    if isinstance(error, Refusal):
-        return error.status in (Status.BUSY, Status.SERVER_FAULT, Status.FULL)
-    return isinstance(error, Unreachable)

@@ -1,12 +1,19 @@
 """What a client knows of the room list, its room and its match, kept up to date from events."""
 
+import json
 from dataclasses import dataclass, field
 from typing import Self
 
+from linbound.client.game_view import GameView
 from linbound.wire import lobby_events, match_events
+from linbound.wire.codes import DEFAULT_GAME, Refusal, Status
 from linbound.wire.envelope import MalformedDatagram
 from linbound.wire.event import Event
+from linbound.wire.game_events import GameSettings, View, ViewJoiner
 from linbound.wire.replay import Moment, unpack
+
+Choices = dict[str, list[str] | None]
+"""Arguments or options by name, each with its choices, or None for any text."""
 
 
 @dataclass
@@ -34,17 +41,33 @@ class RoomListView:
 
 @dataclass
 class RoomView:
-    """The room that `viewer` is in. `allowed_items` is None while all are allowed."""
+    """The room that `viewer` is in. `allowed_items` is None while all are allowed.
+
+    Those in `disconnected` are away, and some of them are also `gone`: a match starts without them.
+    """
 
     number: int
     viewer: str | None = field(default=None, compare=False)
-    settings: lobby_events.RoomSettings | None = None
+    settings: lobby_events.RoomSettings | GameSettings | None = None
     allowed_items: tuple[str, ...] | None = None
     seats: dict[str, lobby_events.Seat] = field(default_factory=dict)
     loadouts: dict[str, tuple[str, ...]] = field(default_factory=dict)
     spectators: set[str] = field(default_factory=set)
     disconnected: set[str] = field(default_factory=set)
     owner: str | None = None
+    gone: set[str] = field(default_factory=set)
+    verbs: dict[str, Choices] = field(default_factory=dict)
+    option_choices: Choices = field(default_factory=dict)
+    _joiner: ViewJoiner = field(default_factory=ViewJoiner, repr=False, compare=False)
+
+    @property
+    def game(self) -> str:
+        return self.settings.game if isinstance(self.settings, GameSettings) else DEFAULT_GAME
+
+    @property
+    def options(self) -> dict[str, str]:
+        """What the owner has chosen from `option_choices`."""
+        return json.loads(self.settings.options) if isinstance(self.settings, GameSettings) else {}
 
     @property
     def teams(self) -> dict[str, str]:
@@ -52,21 +75,32 @@ class RoomView:
 
     @property
     def can_start(self) -> bool:
-        """Whether the teams are equal and everyone but the owner is ready."""
-        teams = list(self.teams.values())
-        return (
-            self.settings is not None
-            and len(set(teams)) == self.settings.teams
-            and len({teams.count(team) for team in teams}) == 1
-            and all(seat.ready or login == self.owner for login, seat in self.seats.items())
+        """Whether there are enough players in equal teams, and all are here and ready."""
+        seats = [seat for login, seat in self.seats.items() if login not in self.gone]
+        teams = [seat.team for seat in seats]
+        if isinstance(self.settings, lobby_events.RoomSettings):
+            sizes = {teams.count(team) for team in teams}
+            enough = len(set(teams)) == self.settings.teams and len(sizes) == 1
+        else:
+            enough = self.settings is not None and len(seats) >= self.settings.min_seats
+        return enough and all(
+            seat.login not in self.disconnected and (seat.ready or seat.login == self.owner)
+            for seat in seats
         )
 
     def apply(self, event: Event) -> None:
         match event:
-            case lobby_events.RoomSettings():
+            case lobby_events.RoomSettings() | GameSettings():
                 self.settings = event
             case lobby_events.AllowedItems():
                 self.allowed_items = event.items
+            case View("rules") if rules := self._joiner.add(event):
+                self.verbs, self.option_choices = rules["verbs"], rules["options"]
+            case _:
+                self._follow_members(event)
+
+    def _follow_members(self, event: Event) -> None:
+        match event:
             case lobby_events.Seat():
                 self.seats[event.login] = event
                 self._forget_others_loadouts()
@@ -74,10 +108,9 @@ class RoomView:
                 self.loadouts[event.login] = event.items
             case lobby_events.Spectator():
                 self.spectators.add(event.login)
-            case lobby_events.Presence(login, connected=True):
-                self.disconnected.discard(login)
-            case lobby_events.Presence(login):
-                self.disconnected.add(login)
+            case lobby_events.Presence(login, connected, gone):
+                (self.disconnected.discard if connected else self.disconnected.add)(login)
+                (self.gone.add if gone else self.gone.discard)(login)
             case lobby_events.Owner():
                 self.owner = event.login
             case lobby_events.Left(login):
@@ -85,6 +118,7 @@ class RoomView:
                 self.loadouts.pop(login, None)
                 self.spectators.discard(login)
                 self.disconnected.discard(login)
+                self.gone.discard(login)
 
     def _forget_others_loadouts(self) -> None:
         teams = self.teams
@@ -93,12 +127,16 @@ class RoomView:
 
 
 @dataclass
-class MatchView:
-    """The match being played, or the last one. `results` is set when it is over."""
+class MatchView(GameView):
+    """The match being played, or the last one. `results` is set when it is over.
+
+    The artillery game fills the fields from `positions` to `sudden_death`, and any other game
+    those of `GameView`.
+    """
 
     id: str
     mask_hash: str
-    settings: lobby_events.RoomSettings
+    settings: lobby_events.RoomSettings | GameSettings
     teams: dict[str, str]
     positions: dict[str, match_events.Position] = field(default_factory=dict)
     mobiles: dict[str, match_events.MobileState] = field(default_factory=dict)
@@ -124,8 +162,17 @@ class MatchView:
 
     @property
     def is_under_way(self) -> bool:
-        """Whether every player's mobile has been described, and the match is not over."""
+        """Whether the match has been described in full, and is not over."""
+        if isinstance(self.settings, GameSettings):
+            return self.results is None and self.number is not None
         return self.results is None and self.teams.keys() <= self.mobiles.keys()
+
+    @property
+    def ground(self) -> tuple[str, str]:
+        """The map and its side, or raise Refusal if the game is not the artillery game."""
+        if isinstance(self.settings, GameSettings):
+            raise Refusal(Status.INVALID, "This game is not played on a map.")
+        return self.settings.map, self.settings.side
 
     @property
     def living(self) -> list[match_events.Position]:
@@ -148,6 +195,9 @@ class MatchView:
                 self.sudden_death = event.kind
             case match_events.Results():
                 self.results, self.turn = event, None
+                self.moves, self.waiting = [], []
+            case View() if self.results is None:
+                self._add_piece(event)
 
     def _follow_players(self, event: Event) -> None:
         match event:

@@ -14,7 +14,7 @@ from tests.support.daemons import connect_client, start_daemon
 def public_state(match):
     """All of a match but the times, which differ for a late arrival."""
     craters = [(each.x, each.y, each.radius) for each in match.craters]
-    return {**vars(match), "craters": craters, "order": None, "turn": None}
+    return {**vars(match), "craters": craters, "order": None, "turn": None, "_joiner": None}
 
 
 class RoomTests(TestCase):

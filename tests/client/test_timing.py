@@ -266,6 +266,28 @@ class LoggedInTests(TimingTestCase):
         self.server.close(reason)
         self.assertEqual((self.client.ended.reason, self.clock.getDelayedCalls()), (reason, []))
 
+    def test_restart(self):
+        """After a shutdown the client says that the server is restarting, until it is back."""
+        self.server.close("shutdown")
+        self.assertEqual(self.client.interruption, "The server is restarting.")
+        self.assert_backs_off_and_returns(100)
+        self.assertIsNone(self.client.interruption)
+
+    def test_not_waiting_for_restart(self):
+        """A program may choose to end with the server."""
+        self.client.wait_for_restart = False
+        self.assert_stays_closed("shutdown")
+
+    def test_interruption(self):
+        """A server that stops answering, as a killed one does, is told of until it answers."""
+        self.server.refusing = True
+        self.server.links[0].close()
+        self.wait(2)
+        self.assertIn("does not answer", self.client.interruption)
+        self.server.refusing = False
+        self.wait(5)
+        self.assertIsNone(self.client.interruption)
+
     def test_request_while_returning(self):
         """A request made during an automatic login waits for it."""
         self.server.close("idle")

@@ -92,5 +92,5 @@ async def _duel(owner: Client, guest: Client) -> Recording:
         await gatherResults(playing, consumeErrors=True)
     except FirstError as error:
         error.subFailure.raiseException()
-    mask = await owner.fetch_mask(match.settings.map, match.settings.side)
+    mask = await owner.fetch_mask(*match.ground)
     return Recording(mask, match.teams, events)

@@ -65,7 +65,7 @@ def replay(
     except MalformedDatagram as error:
         raise click.ClickException(f"This is {error}.") from None
     if mask is None or mask.hash != stored.match.mask_hash:
-        name = printable(stored.match.settings.map)
+        name = printable(stored.match.ground[0])
         raise click.ClickException(f"The map {name} has been changed or removed since that match.")
     events = [moment.event for moment in stored.moments]
     try:
@@ -92,9 +92,9 @@ def _read(settings: Settings, match_id: str) -> tuple[Replay, Mask | None]:
             f"There is no replay of {match_id} here. `linbound replay` lists the latest."
         )
     stored = Replay.from_packed(packed)
-    played = stored.match.settings
-    map = load_maps(settings.section(ArtillerySettings).maps_dir)[0].get(played.map)
-    return stored, map.sides.get(played.side) if map else None
+    name, side = stored.match.ground
+    map = load_maps(settings.section(ArtillerySettings).maps_dir)[0].get(name)
+    return stored, map.sides.get(side) if map else None
 
 
 @contextmanager
@@ -118,13 +118,13 @@ def _fetch(route: Route, login: str | None, match_id: str) -> tuple[Replay, Mask
             carrier=route.carrier,
             trust=route.trust,
             tls_port=route.tls_port,
+            wait_for_restart=False,
         ) as client:
             if login:
                 await client.log_in(login, password)
             else:
                 await client.log_in_as_guest(f"viewer{secrets.token_hex(4)}")
             stored = await client.fetch_replay(match_id)
-            played = stored.match.settings
-            return stored, await client.fetch_mask(played.map, played.side)
+            return stored, await client.fetch_mask(*stored.match.ground)
 
     return run(fetch, Disconnected, Refusal, ValueError)

@@ -96,6 +96,7 @@ class Crowd:
             carrier=route.carrier,
             trust=route.trust,
             tls_port=route.tls_port,
+            wait_for_restart=False,
         )
         self._clients.append(client)
         return client
