@@ -302,5 +302,7 @@ class Battle:
         """Add what follows from any action: pickups, changes of state, and the end of the match."""
         events += self.field.hand_out_drops() + self._bulletin.news()
         if self.over:
-            events += reward_outcome(self.players.values(), self._standings.winner, self._balance)
+            winner = self._standings.winner
+            played = sum(self.outcome(login).played for login in self.players)
+            events += reward_outcome(self.players.values(), winner, played, self._balance)
         return events

@@ -31,12 +31,12 @@ def penalize(player: Fighter, name: str, balance: Balance) -> Penalty:
 
 
 def reward_outcome(
-    players: Collection[Fighter], winner: str | None, balance: Balance
+    players: Collection[Fighter], winner: str | None, really_played: int, balance: Balance
 ) -> list[Reward]:
-    """Pay everyone but the deserters for victory or defeat."""
+    """Pay everyone but the deserters for victory or defeat, by how many really played."""
     names = {each: "victory" if each.team == winner else "defeat" for each in players}
     return [
-        reward(player, name, balance.rewards[name], len(players) // 2)
+        reward(player, name, balance.rewards[name], max(really_played // 2, 1))
         for player, name in names.items()
         if not player.deserted
     ]

@@ -26,8 +26,8 @@ class CommunitySettings(Section):
         description="Seconds that a player waits between lines to the whole server; 0 for none.",
     )
     remembered_lines: values.Count = Field(
-        default=10_000,
-        description="How many of the server's latest chat lines stay in memory for reports.",
+        default=50_000,
+        description="The most chat lines kept for reports. The most talkative lose theirs first.",
     )
 
     @property

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple, Protocol
 
 from linbound.wire.event import Event
 
+ENOUGH_MOVES = 3
+
 
 @dataclass(slots=True, eq=False)
 class Entrant:
@@ -113,6 +115,18 @@ class Outcome:
     def victorious(self) -> bool:
         """A deserter loses, even if the team goes on to win."""
         return self.won and not self.deserted
+
+    @property
+    def played(self) -> bool:
+        """Whether the player made enough moves, or was making them when the match ended."""
+        if self.moves >= ENOUGH_MOVES:
+            return True
+        kept_moving = self.moves >= self.passes
+        if self.victorious:
+            return self.defeated > 0 or kept_moving
+        if self.beaten:
+            return self.moves > 0 or not (self.passes or self.deserted)
+        return self.place is not None and self.moves > 0 and kept_moving and not self.deserted
 
 
 class Result(NamedTuple):

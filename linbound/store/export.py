@@ -60,7 +60,7 @@ def _queries(person: Person) -> dict[str, Select[*tuple[Any, ...]]]:
         "holdings": own(progress.holdings),
         "ledger": own(progress.ledger).order_by(progress.ledger.c.id),
         "statistics": own(progress.statistics),
-        "rivalries": own(rivalries, other, *rivalries.c["game", "wins", "lapses_at"]).join(
+        "rivalries": own(rivalries, other, *rivalries.c["game", "wins", "lapses_at"]).outerjoin(
             accounts, accounts.c.id == rivalries.c.opponent_id
         ),
         "matches": own(played, played, *core.matches.c["map", "mode", "finished_at", "private"])

@@ -13,8 +13,6 @@ from linbound.store.identity.rating import UNKNOWN_SKILL, Skill, rate
 from linbound.store.schema.core import match_players, matches
 from linbound.store.schema.progress import statistics
 
-ENOUGH_MOVES = 3
-
 
 @dataclass(frozen=True, slots=True)
 class FinishedMatch:
@@ -105,27 +103,15 @@ def record(connection: Connection, match: FinishedMatch) -> list[Payout]:
     return payouts
 
 
-def _played(player: Outcome) -> bool:
-    """Whether a player made enough moves, or was making them when the match ended."""
-    if player.moves >= ENOUGH_MOVES:
-        return True
-    kept_moving = player.moves >= player.passes
-    if player.victorious:
-        return player.defeated > 0 or kept_moving
-    if player.beaten:
-        return player.moves > 0 or not (player.passes or player.deserted)
-    return player.place is not None and player.moves > 0 and kept_moving and not player.deserted
-
-
 def _paid_percents(
     connection: Connection, match: FinishedMatch, remaining: list[Outcome], ids: dict[str, int]
 ) -> dict[str, int]:
     """For each who played against someone, the share of them against whom this result is new."""
-    played = [each for each in match.result.outcomes if each.login in ids and _played(each)]
+    played = [each for each in match.result.outcomes if each.login in ids and each.played]
     pairings = [
         (player, [other for other in played if other.team != player.team])
         for player in remaining
-        if _played(player)
+        if player.played
     ]
     # A draw pays both sides, so it counts as a win over each other.
     wins = [
@@ -134,12 +120,17 @@ def _paid_percents(
         for other in others
         if not other.victorious
     ]
+    wins += [
+        (ids[player.login], rivalries.ANYONE)
+        for player, others in pairings
+        if others and _is_walkover(match, player)
+    ]
     repeated = set(map(frozenset, rivalries.count(connection, match.game, wins, match.finished_at)))
     teams = {each.team for each in match.result.outcomes if each.login in ids}
     computer_teams = {each.team for each in match.result.outcomes if each.login not in ids}
     percents = {}
     for player, others in pairings:
-        if not player.moves:
+        if not player.moves or {ids[player.login], rivalries.ANYONE} in repeated:
             continue
         if others:
             new = sum({ids[player.login], ids[other.login]} not in repeated for other in others)
@@ -149,11 +140,25 @@ def _paid_percents(
     return percents
 
 
+def _is_walkover(match: FinishedMatch, player: Outcome) -> bool:
+    """Whether a player came out ahead of opponents, or level, only because they gave up."""
+    behind = [
+        other
+        for other in match.result.outcomes
+        if other.team != player.team and not other.victorious
+        if other.deserted or not (other.place and player.place) or other.place >= player.place
+    ]
+    return bool(behind) and not any(
+        other.played and (other.beaten or (other.place is not None and not other.deserted))
+        for other in behind
+    )
+
+
 def _new_skills(match: FinishedMatch, owners: Mapping[str, Account]) -> dict[str, Skill]:
     """A gain is worked out among those who played, so that idle accounts cannot add to it."""
     old = {login: owner.skill_in(match.game) or UNKNOWN_SKILL for login, owner in owners.items()}
     everyone = match.result.outcomes
-    new, played = rate(everyone, old), list(filter(_played, everyone))
+    new, played = rate(everyone, old), [each for each in everyone if each.played]
     if len(played) < len(everyone):
         among_played = rate(played, old)
         for each in played:

@@ -1,4 +1,4 @@
-"""Who has beaten whom lately in each game, so that two accounts cannot farm each other."""
+"""Who has beaten whom lately in each game, so that accounts cannot farm one another."""
 
 from collections.abc import Collection
 from typing import TypeAlias
@@ -10,6 +10,7 @@ from linbound.store.schema.progress import rivalries
 from linbound.store.tickets import DAY
 
 PAID_WINS = 5
+ANYONE = 0  # The opponent under which walkovers are counted, since new guests cost nothing.
 
 Win: TypeAlias = tuple[int, int]  # An account's id, and that of the account that it beat.
 

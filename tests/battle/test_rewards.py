@@ -81,6 +81,12 @@ class RewardTests(SynchronousTestCase):
             ],
         )
 
+    def test_padded_match(self):
+        """Those who leave without playing add nothing to the prize."""
+        match = arrange({"ann": 100, "abe": 200, "bob": 800, "ben": 900})
+        match.desert("ben")
+        self.assertEqual(match.desert("bob")[-1], Reward("abe", "victory", 100, 2))
+
     def test_endless_match(self):
         """Shots past the fiftieth earn nothing, though they count in the statistics."""
         for fired, rewards in (49, ["kill"]), (50, []):

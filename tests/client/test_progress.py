@@ -1,7 +1,7 @@
 from twisted.internet.defer import Deferred, gatherResults
 from twisted.trial.unittest import TestCase
 
-from linbound.store.results import ENOUGH_MOVES
+from linbound.game.match import ENOUGH_MOVES
 from linbound.wire.match_events import Results
 from tests.support.daemons import connect_client, start_daemon, start_match
 

@@ -1,6 +1,6 @@
 from twisted.trial.unittest import SynchronousTestCase
 
-from linbound.store.results import ENOUGH_MOVES
+from linbound.game.match import ENOUGH_MOVES
 from tests.support.world import World
 
 RESET = b"LB" + bytes(24)

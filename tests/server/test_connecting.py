@@ -4,8 +4,17 @@ from functools import partial
 
 from linbound.server.sessions import connection
 from linbound.wire.channel import LAST_ID, Channel
+from linbound.wire.codes import Code
 from tests.server.support import RESET, ServerTestCase
-from tests.support.world import PASSWORD, World, datagram, hello, logged_in, message, messages_in
+from tests.support.world import (
+    PASSWORD,
+    World,
+    datagram,
+    hello,
+    logged_in,
+    message,
+    messages_in,
+)
 
 PING = message(0, 8, "x")
 
@@ -181,6 +190,24 @@ class MovingTests(ServerTestCase):
         self.assertEqual(plain.exchange(datagram(ann.token, PING)), [])
         self.assertEqual(ann.request(8).code, 9)
         self.assert_drops(unproven_path=1, downgrade=1)
+
+    def test_overheard_token(self):
+        """A token that was ever plain does not take an account along once it has a password."""
+        ann = self.world.guest("ann")
+        self.move(ann, self.world.peer(encrypted=True))
+        self.move(ann, self.world.peer(encrypted=True))
+        ann.do(Code.REGISTER, "ann", PASSWORD)
+        listener = self.world.peer(encrypted=True)
+        proof = self.challenge(ann, listener)
+        self.assertEqual(listener.exchange(datagram(ann.token, proof)), [])
+        self.assertEqual(ann.closed, "idle")
+        self.assertEqual(self.world.return_of(ann, encrypted=True).login, "ann")
+
+    def test_private_token(self):
+        """A connection that was always encrypted still moves after a login by password."""
+        ann = self.world.player("ann", encrypted=True)
+        self.move(ann, self.world.peer(encrypted=True))
+        self.assertEqual(ann.request(Code.PING).code, Code.PONG)
 
     def test_unproven_path_is_not_activity(self):
         """Datagrams by an unproven path do not put off the idle timeout."""

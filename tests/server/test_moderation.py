@@ -6,6 +6,7 @@ from twisted.internet.defer import Deferred
 from linbound.server.accounts.last_seen import WRITE_SECONDS
 from linbound.server.moderation.moderation import Moderation, parse_block
 from linbound.server.social import channels
+from linbound.server.social.chat_memory import SECONDS_QUOTED
 from linbound.store import accounts, addresses, tidying
 from linbound.store.authority import HOST
 from linbound.store.errors import StoreError
@@ -466,7 +467,7 @@ class ReportTests(ModerationTestCase):
         bob, now = self.world.account("bob"), self.world.clock.seconds()
         for text in texts:
             payload = encode_payload(103, text.encode(), b"bob", b"SERVER")
-            self.world.server.chat.remember((bob.id, None, payload, now))
+            self.world.server.chat.remember(bob.id, None, payload, now)
 
     def test_filler(self):
         """All the filler that fits in an hour hides no insult, and a moderator gets it all."""
@@ -474,6 +475,20 @@ class ReportTests(ModerationTestCase):
         self.remember(f"{n:0200}" for n in range(7200))
         chat = self.chat_of(*self.ann.do(94, "bob", "x").fields)
         self.assertEqual((chat[0], len(chat), self.mod.closed), ("whisper|insult", 7201, None))
+
+    def test_flood_by_others(self):
+        """Twenty who flood the chat push out only their own lines, and memory stays bounded."""
+        self.bob.do(Code.CHAT, "", "insult", to="ann")
+        self.remember(map(str, range(100)))
+        memory, now = self.world.server.chat, self.world.clock.seconds()
+        limit = self.world.settings.community.remembered_lines
+        for number in range(2 * limit):
+            memory.remember(1000 + number % 20, None, b"filler", now)
+        self.assertLessEqual(sum(map(len, memory._lines.values())), limit)
+        chat = self.chat_of(*self.ann.do(Code.REPORT, "bob", "x").fields)
+        self.assertEqual((chat[0], len(chat)), ("whisper|insult", 101))
+        memory.remember(1000, None, b"filler", now + SECONDS_QUOTED + 1)
+        self.assertEqual(list(memory._lines), [1000])
 
     def test_evidence_is_rationed(self):
         """Reports cannot fill the disk. Each address has a ration, which no refusal uses."""

@@ -1,8 +1,9 @@
 """What a match pays, by how it was played and how it ended."""
 
+from linbound.game.match import ENOUGH_MOVES
 from linbound.store import accounts
 from linbound.store.errors import StoreError
-from linbound.store.results import ENOUGH_MOVES
+from linbound.store.rivalries import PAID_WINS
 from linbound.wire.codes import Code
 from tests.server.support import ServerTestCase, next_to_play, trade_shots
 
@@ -52,6 +53,19 @@ class GivenAwayTests(ResultTestCase):
             ann.do(Code.LEAVE_ROOM)
             self.assertLess(self.rating(guest), 1000)
         self.assertEqual((self.progress(ann), self.world.account("ann").wins), (NOTHING, 20))
+
+    def test_twenty_guests_who_fire(self):
+        """Guests who fire three shots and leave pay only five times between them."""
+        ann, progress = self.world.guest("ann"), []
+        for letter in "abcdefghjkmnpqrstuvw":
+            guest = self.world.guest(f"guest{letter}")
+            self.world.match(ann, guest)
+            trade_shots(self.world, ann, guest)
+            guest.do(Code.LEAVE_ROOM)
+            ann.do(Code.LEAVE_ROOM)
+            progress.append(self.progress(ann))
+        self.assertEqual(progress[-1], progress[PAID_WINS - 1])
+        self.assertEqual(progress[-1][0], 100 * PAID_WINS)
 
     def test_skips(self):
         """Skipping is no move, however long it goes on."""

@@ -8,10 +8,11 @@ from sqlalchemy import func, select, text
 from twisted.trial.unittest import SynchronousTestCase
 
 from linbound.game import Outcome, Result
+from linbound.game.match import ENOUGH_MOVES
 from linbound.store import accounts, results, schema
 from linbound.store.database import Database
 from linbound.store.identity.names import prepare_name
-from linbound.store.results import ENOUGH_MOVES, FinishedMatch
+from linbound.store.results import FinishedMatch
 from linbound.wire.codes import DEFAULT_GAME
 from tests.support.postgres import postgres
 
@@ -39,7 +40,8 @@ def play(database, *players, **options):
 
 
 def beat(database, winner, loser, **options):
-    return play(database, outcome(winner, "A", True), outcome(loser, "B", False, 10, 1), **options)
+    lost = outcome(loser, "B", False, 10, 1, beaten=True)
+    return play(database, outcome(winner, "A", True), lost, **options)
 
 
 class StoreTestCase(SynchronousTestCase):

@@ -2,11 +2,11 @@ import json
 from dataclasses import replace
 
 from linbound.game import Outcome
+from linbound.game.match import ENOUGH_MOVES
 from linbound.store import accounts, careers, deletion, export, results, schema
 from linbound.store.authority import HOST
 from linbound.store.errors import StoreError
 from linbound.store.ranks import Board
-from linbound.store.results import ENOUGH_MOVES
 from linbound.store.rivalries import PAID_WINS
 from linbound.store.tickets import DAY
 from linbound.wire.codes import DEFAULT_GAME
@@ -200,7 +200,7 @@ class ReallyPlayedTests(FourPlayers):
         won, *_ = play(self.db, outcome(self.ann, "A", True), outcome(self.bob, "B", False), left)
         self.assertEqual(won.gold, 0)
 
-    def test_walkovers_use_up_nothing(self):
+    def test_unplayed_uses_up_nothing(self):
         """Matches that were not played do not count as repeated wins."""
         for _ in range(PAID_WINS):
             play(self.db, outcome(self.ann, "A", True), outcome(self.bob, "B", False, moves=0))
@@ -211,6 +211,53 @@ class ReallyPlayedTests(FourPlayers):
         left = outcome(self.bob, "A", False, moves=0, deserted=True)
         won, _ = play(self.db, outcome(self.ann, "B", True), left, computers=(ROBOT,))
         self.assertEqual(won.gold, 0)
+
+
+class WalkoverTests(FourPlayers):
+    """Ann meets one new account after another."""
+
+    def setUp(self):
+        super().setUp()
+        self.names = (f"guest{a}{b}" for a in "abcdefgh" for b in "abcdefgh")
+
+    def meet(self, *opponents, at=NOW, **facts):
+        own = outcome(self.ann, "A", **{"won": True, **facts})
+        others = [
+            outcome(self.create(name), name, **{"won": False, **each})
+            for each, name in zip(opponents, self.names, strict=False)
+        ]
+        return play(self.db, own, *others, at=at)
+
+    def pay(self, *opponents, **facts):
+        """Whether each of one match too many brought gold."""
+        return [self.meet(*opponents, **facts)[0].gold > 0 for _ in range(PAID_WINS + 1)]
+
+    def test_five_a_day(self):
+        """Past five, a walkover raises nothing until the next day, and the loser still loses."""
+        left = {"deserted": True}
+        self.assertEqual(self.pay(left), [True] * PAID_WINS + [False])
+        won, lost = self.meet(left)
+        self.assertEqual((won.gold, won.points, won.rating, won.paid_percent), (0, 0, None, 0))
+        self.assertLess(lost.rating, 0)
+        self.assertEqual(self.meet({"beaten": True, **left})[0].gold, 100)
+        self.assertEqual(self.meet(left, at=NOW + DAY)[0].gold, 100)
+
+    def test_real_wins(self):
+        """Wins over opponents who were beaten, or who finished behind or level, have no limit."""
+        self.assertTrue(all(self.pay({"beaten": True}, {"deserted": True})))
+        self.assertTrue(all(self.pay({"place": 2}, place=1)))
+        self.assertTrue(all(self.pay({"place": 1}, place=1, won=False)))
+        self.assertTrue(all(self.pay({"place": 1, "won": True}, place=2, won=False)))
+
+    def test_place_ahead_of_deserters(self):
+        """A place that only deserters are behind is a walkover too."""
+        ahead, left = {"place": 1, "won": True}, {"place": 3, "deserted": True}
+        self.assertEqual(self.pay(ahead, left, place=2, won=False)[-2:], [True, False])
+
+    def test_idle_victim(self):
+        """Beating one who never played does not make another's desertion a real win."""
+        idle = {"beaten": True, "moves": 0, "passes": 2}
+        self.assertEqual(self.pay(idle, {"deserted": True})[-2:], [True, False])
 
 
 class GameTests(FourPlayers):

@@ -54,9 +54,11 @@ class Connection:
         "origin",
         "outbox",
         "peer",
+        "pinned",
         "reach",
         "request",
         "state",
+        "was_plain",
         "window_opened",
     )
 
@@ -75,6 +77,8 @@ class Connection:
         self.peer = peer
         self.origin = origin_of(peer.address)
         self.moves = 0
+        self.was_plain = not peer.encrypted  # Then anyone on that path may know the token.
+        self.pinned = False  # It must keep to its peer, since it has carried a secret.
         self.opened_at = self.heard_at = now
         self.closed = False
         self.reach = Reach.HERE

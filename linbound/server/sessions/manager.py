@@ -36,8 +36,8 @@ from linbound.wire.envelope import (
     in_response_to,
 )
 from linbound.wire.lobby_events import Closed
-from linbound.wire.request import SessionState
-from linbound.wire.requests.accounts import LogOut, Ping, RelaxAcks
+from linbound.wire.request import REQUESTS, SessionState
+from linbound.wire.requests.accounts import LoginTicket, LogOut, Ping, RelaxAcks
 from linbound.wire.tokens import Tokens
 
 LOGIN_TIMEOUT = 30
@@ -243,6 +243,8 @@ class ConnectionManager(Receiver):
                 return
             if message[0]:
                 self.outgoing.add(connection)
+                if connection.was_plain and connection.peer.encrypted and _is_private(message[2]):
+                    connection.pinned = True
                 if rejection := channel.accept(message, now):
                     self._drops.count(_REJECTIONS[rejection], connection.peer)
                 else:
@@ -316,6 +318,9 @@ class ConnectionManager(Receiver):
         token = connection.channel.token
         challenge = self._tokens.challenge(token, connection.moves, str(peer).encode())
         if any(m[2] == _PONG and compare_digest(m[5], challenge) for m in messages):
+            if connection.pinned:  # Its owner can log in again by ticket, and a listener cannot.
+                self.close(connection, CloseReason.IDLE)
+                return False
             self.reachability.move(connection, peer)
             connection.moves += 1
             connection.channel.repeat_now(now)
@@ -353,6 +358,14 @@ def _address_of(peer: Peer) -> bytes:
 
 def _is_hello(messages: list[RawMessage], size: int) -> bool:
     return size >= MIN_HELLO and [(m[0], m[2]) for m in messages[:1]] == [(0, Code.HELLO)]
+
+
+def _is_private(code: int) -> bool:
+    """Whether a request carries a password or a ticket, or is answered with one."""
+    request = REQUESTS.get(code)
+    return request is not None and (
+        LoginTicket in request.answers or any(each.secret for each in request.content_fields)
+    )
 
 
 def _is_an_answer(messages: list[RawMessage]) -> bool:

@@ -88,7 +88,7 @@ class ChatRequests:
             audience = self._room_audience(player, scope == _ROOM)
         payload, author_id = self._spend_on(player, code, scope, content), connection.account_id
         listeners = audience.roster or audience.take_roster()
-        self._remember((author_id, listeners, payload, connection.heard_at))
+        self._remember(author_id, listeners, payload, connection.heard_at)
         if author_id in self._blockers:
             audience.send_except(payload, self._router.deaf_to(author_id))
         else:

@@ -92,4 +92,4 @@ class PlayerRouter:
 
     def _remember(self, author_id: int, listeners: tuple[int, ...] | None, payload: bytes) -> None:
         if author_id != NOBODY:
-            self._chat.remember((author_id, listeners, payload, self._clock.seconds()))
+            self._chat.remember(author_id, listeners, payload, self._clock.seconds())

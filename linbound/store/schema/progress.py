@@ -45,6 +45,7 @@ rivalries = Table(
     account_column(key=True),
     Column("game", Text, primary_key=True),
     # No foreign key, which would need an index: ids are never reused, and rows soon lapse.
+    # The row for opponent 0 counts walkovers.
     Column("opponent_id", BigInteger, primary_key=True),
     Column("wins", Integer, nullable=False),
     Column("lapses_at", Double, nullable=False),
