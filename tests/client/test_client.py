@@ -4,7 +4,6 @@ import signal
 import socket
 
 from twisted.internet import reactor
-from twisted.internet._resolver import GAIResolver
 from twisted.internet.defer import CancelledError, Deferred, gatherResults
 from twisted.logger import capturedLogs
 from twisted.trial.unittest import TestCase
@@ -42,11 +41,16 @@ class ClientTestCase(TestCase):
         self.assertTrue(caught.exception.sentence)
 
     def resolve_to(self, *hosts):
-        def lookup(name, port, *options):
-            return [socket.getaddrinfo(host, port, *options)[0] for host in hosts]
+        usual = socket.getaddrinfo
 
-        usual = reactor.installNameResolver(GAIResolver(reactor, getaddrinfo=lookup))
-        self.addCleanup(reactor.installNameResolver, usual)
+        def look_up(name, *arguments, **options):
+            if name != "localhost":
+                return usual(name, *arguments, **options)
+            if not hosts:
+                raise socket.gaierror(socket.EAI_NONAME, "Name or service not known")
+            return [usual(host, *arguments, **options)[0] for host in hosts]
+
+        self.patch(socket, "getaddrinfo", look_up)
 
 
 class ConnectingTests(ClientTestCase):

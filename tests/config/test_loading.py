@@ -94,6 +94,6 @@ class OriginTests(ConfigTestCase):
             "[DEFAULT]\nport = 1": "[DEFAULT]: unknown section; expected one of daemon, ",
             "[linbound]\nmax-players = 1": "max-players: unknown key; did you mean max_players?",
             "[daemon]\npace = 1": "[daemon] pace: unknown key; it belongs in [battle]",
-            "[battle]\n\x1b[2J = 1": "\\x1b[2j: unknown key; expected one of turn_seconds, ",
+            "[daemon]\n\x1b[2J = 1": "\\x1b[2j: unknown key; expected one of name, ",
         }.items():
             self.assertIn(expected, self.refusal(self.write(text)))

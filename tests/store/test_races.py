@@ -11,7 +11,7 @@ from sqlalchemy import text
 
 from linbound.server.accounts import credentials
 from linbound.server.shop import trades
-from linbound.server.shop.catalogue import load_catalogue
+from linbound.server.shop.catalogue import Item
 from linbound.store import (
     accounts,
     addresses,
@@ -71,7 +71,7 @@ class RaceTestCase(OnPostgres, BoardTestCase):
 class LimitTests(RaceTestCase):
     def test_overspending(self):
         """Gold that is enough for one item does not buy two."""
-        hat = replace(next(iter(load_catalogue(None).values())), prices={"day": 100})
+        hat = Item("hat", "Hat", "head", "", {}, {"day": 100})
         play(self.db, outcome(self.ann, "A", True, gold=150))
         self.assert_second_refused(
             (trades.buy, self.ann.id, hat, "day", NOW),

@@ -46,7 +46,7 @@ class AccountTests(ClusterTestCase):
         gold = offers[0].day + offers[1].day - 1
         # Without this, all but one login would be closed before they could buy.
         for world in self.worlds:
-            self.patch(world.server.worlds, "evict", lambda player: None)
+            self.patch(world.server.worlds, "_end", lambda login, reason: None)
         clients = [ann, await self.again(ann, self.birch), await self.again(ann, self.cedar)]
         with psycopg.connect(self.database, autocommit=True) as database:
             for _ in range(5):
@@ -105,9 +105,9 @@ class AccountTests(ClusterTestCase):
 
         async def enter_then_ban(*arguments):
             entry = await enter(*arguments)
-            community = self.ash.server.community
-            await community.moderation.impose(HOST, Measure.BAN, "ann", None, "cheating")
-            await community.courier.find("nobody")  # Answered after the ban has been sent.
+            server = self.ash.server
+            await server.moderation.impose(HOST, Measure.BAN, "ann", None, "cheating")
+            await server.router.find("nobody")  # Answered after the ban has been sent.
             return entry
 
         self.patch(credentials, "enter_by_ticket", enter_then_ban)
