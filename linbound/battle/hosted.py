@@ -24,12 +24,14 @@ from linbound.game import (
     Timer,
 )
 from linbound.wire.codes import Refusal, Status
+from linbound.wire.community_events import Notice
 from linbound.wire.event import Event
 from linbound.wire.match_events import Crater, MatchStarted, MobileState, YourTurn
 from linbound.wire.request import Request
 from linbound.wire.requests.artillery import ChooseDrop, Shoot, Skip, SwitchMobile, UseItem, Walk
 
 _HESITATION_SECONDS = 0.8, 1.8
+_LAST_CHANCE = Notice("turn", "Fire or skip: missing this turn is desertion.", 0)
 _MOST_OF_A_TURN = 0.1  # For one hesitation, so that no pace makes a computer run out of time.
 
 
@@ -113,7 +115,7 @@ class ArtilleryMatch:
     def _play(self, play: Play, now: float) -> list[Event]:
         login, move, prompted = play
         if isinstance(move, Shoot | Skip) and self.battle.current == login and not prompted:
-            raise Refusal(Status.INVALID, "The response ID must be the ID of this turn's 116.")
+            raise Refusal(Status.INVALID, "The response ID must be the ID of this turn's YourTurn.")
         try:
             return perform(self.battle, login, move, now)
         except Refusal:
@@ -160,7 +162,12 @@ class ArtilleryMatch:
 
     def _prompt(self) -> list[Output]:
         login = self.battle.current
-        return [] if login is None else [Aside(YourTurn(), [login], prompt=True)]
+        if login is None:
+            return []
+        allowed = self.battle.field.balance.turns.timeouts_to_desert
+        is_last = self.battle.players[login].timeouts + 1 >= allowed
+        warning = [Aside(_LAST_CHANCE, [login])] if is_last else []
+        return [*warning, Aside(YourTurn(), [login], prompt=True)]
 
     def _hide_items(self, event: Event) -> Output:
         """Only a team learns what it carries."""

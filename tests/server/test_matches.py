@@ -6,6 +6,8 @@ from random import Random
 from types import SimpleNamespace
 
 from linbound.battle.terrain import Mask, Terrain
+from linbound.server.matches.matches import REFRESHES_PER_MINUTE
+from linbound.wire.codes import Code, Status
 from tests.server.support import LONG_NAMES, ServerTestCase
 from tests.support.world import messages_in
 
@@ -44,6 +46,37 @@ class TurnTests(ServerTestCase):
         self.world.advance(22)
         self.assert_refused(player.request(121, response=first), 7)
         self.assertEqual(player.request(121, response=player.prompt).code, 121)
+
+    def test_late_walk(self):
+        """A walk that names its turn is refused in a later one."""
+        player, _ = self.duel()
+        first = player.prompt
+        while player.prompt == first:
+            self.world.advance(1)
+        self.assert_refused(player.request(Code.POSITION, 700, response=first), Status.INVALID)
+        self.assertEqual(
+            player.request(Code.POSITION, 700, response=player.prompt).code, Code.POSITION
+        )
+
+    def test_refresh(self):
+        """RefreshMatch tells the time that is left, keeps the prompt, and is limited."""
+        player, _ = self.duel()
+        self.world.advance(17)
+        for _ in range(REFRESHES_PER_MINUTE):
+            answer = player.request(Code.TURN)
+        told = answer.only(Code.TURN, Code.YOUR_TURN)
+        self.assertEqual([each.fields for each in told], [[player.login, "1", "3"]])
+        self.assert_refused(player.request(Code.TURN), Status.BUSY)
+        self.assertEqual(player.request(Code.SKIP, response=player.prompt).code, Code.SKIP)
+
+    def test_last_chance(self):
+        """Only a player who has missed two turns in a row is warned, as the third begins."""
+        player, other = self.duel()
+        while not player.heard.only(Code.NOTICE):
+            self.world.advance(1)
+        self.assertEqual(len(player.heard.only(Code.YOUR_TURN)), 3)
+        self.assertEqual(player.heard.codes[-2:], [Code.NOTICE, Code.YOUR_TURN])
+        self.assertEqual(other.heard.only(Code.NOTICE), [])
 
     def test_unfit_shot(self):
         """A shot out of range gets 7, and the turn goes on."""

@@ -65,13 +65,16 @@ class HostedMatch:
         if self._ended:
             raise Refusal(Status.INVALID, "The match is over.")
         assert connection.request is not None
-        prompted = connection.request[1] == member.prompt_id
+        answered = connection.request[1]
+        prompted = answered == member.prompt_id
+        if answered and member.prompt_id and not prompted:
+            raise Refusal(Status.INVALID, "That move came too late for its turn, and was dropped.")
         self._apply(Play(member.login, request, prompted), connection)
 
     def departed(self, member: Member) -> None:
         self._apply_unasked(Departure(member.login))
 
-    def describe_to(self, member: Member) -> None:
+    def describe_to(self, member: Member, prompt: bool = True) -> None:
         """Send one newcomer the state of the match, which names even those who have left it."""
         assert member.player is not None
         connection = member.player.connection
@@ -86,7 +89,7 @@ class HostedMatch:
         for each in gone:
             connection.send(Left(each.login).encode())
         connection.channel.excuse(connection.outbox[queued:])
-        for output in () if self._ended else prompts:
+        for output in prompts if prompt and not self._ended else ():
             member.tell(output)
 
     def call_off(self) -> None:

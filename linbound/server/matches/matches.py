@@ -21,6 +21,7 @@ from linbound.store.accounts import Account
 from linbound.wire.codes import Refusal, Status
 from linbound.wire.match_events import Results
 
+REFRESHES_PER_MINUTE = 12
 DRAINING = "The server will shut down when the matches under way have ended; no more can start."
 
 
@@ -40,6 +41,7 @@ class Matches:
         self.draining = False
         self.drained: Deferred[None] = Deferred()
         self.starts = Quota(clock, starts_per_minute, 60, "You are starting matches too fast.")
+        self.refreshes = Quota(clock, REFRESHES_PER_MINUTE, 60, "You are asking too often.")
         self._clock = clock
         self._backend = backend
         self._rooms = rooms

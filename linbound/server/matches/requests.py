@@ -15,7 +15,7 @@ from linbound.wire.codes import Refusal, Status
 from linbound.wire.event import Event, base64_pieces
 from linbound.wire.lobby_events import ReplayRow
 from linbound.wire.request import SEATED, Request
-from linbound.wire.requests.rooms import FetchReplay, StartMatch
+from linbound.wire.requests.rooms import FetchReplay, RefreshMatch, StartMatch
 
 _MATCH_ID = re.compile("[0-9a-f]{1,64}")
 
@@ -40,6 +40,13 @@ class MatchRequests:
         self._matches.spend_start(player)
         self._rooms.leave_out_gone(room)
         self._matches.start(room, player.connection)
+
+    @handler
+    def refresh(self, player: Player, request: RefreshMatch) -> None:
+        member = self._rooms.member(player)
+        if hosted := self._matches.in_room(member.room):
+            self._matches.refreshes.spend(player.account.id)
+            hosted.describe_to(member, prompt=False)
 
     @handler
     async def fetch_replay(self, player: Player, request: FetchReplay) -> Iterator[Event]:

@@ -122,6 +122,13 @@ class FetchReplay(Request[list[events.ReplayRow]], code=Code.REPLAY):
     match_id: str
 
 
+class RefreshMatch(Request[None], code=Code.TURN, states=SEATED):
+    """Get a snapshot of your room's match, if it has one, to set a clock after an outage.
+
+    It has no YourTurn: the one that you had still stands. Past 12 a minute it gets BUSY.
+    """
+
+
 class StartMatch(Request[MatchStarted], code=Code.MATCH, states=WAITING, owner_only=True):
     """Start a match.
 

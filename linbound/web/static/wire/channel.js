@@ -38,6 +38,16 @@ export class Channel {
     return id;
   }
 
+  /**
+   * Puts another message in the place of one that is still unacked.
+   * @param {number} id
+   * @param {number} code
+   */
+  replace(id, code) {
+    if (id <= this.#theirAck) return;
+    this.#outbox[id - this.#theirAck - 1] = encodeMessage(id, code, new Uint8Array());
+  }
+
   /** Counts all that is unacked as unsent. */
   repeat() {
     this.#sent = 0;

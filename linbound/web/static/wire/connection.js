@@ -25,6 +25,7 @@ export { Disconnected, Refusal };
 /**
  * @typedef {object} Pending
  * @property {boolean} lists
+ * @property {number} staleAt
  * @property {ServerEvent[]} rows
  * @property {(answer: Answer) => void} resolve
  * @property {(error: Error) => void} reject
@@ -37,6 +38,11 @@ const PROMPT_ACK_EVERY = 32;
 const STALL_MS = 5000;
 const OPEN_MS = 10_000;
 const KEEPALIVE_MS = 10_000;
+const URGENT_KEEPALIVE_MS = 2000;
+/** How late the answer to a keepalive may be before the silence counts as an outage. */
+const LATE_MS = 1500;
+const STALE_MS = 2000;
+const DROPPED = "You were cut off, so your move was not played.";
 
 const NOTHING = new Uint8Array();
 const HELLO = encodeDatagram(ZERO_TOKEN, 0, [
@@ -56,6 +62,8 @@ export class Connection {
   state = "closed";
   /** @type {ServerInfo | null} */
   server = null;
+  /** While this is set, as in a match, an outage is noticed within seconds. */
+  urgent = false;
 
   #url;
   /** @type {Socket | null} */
@@ -68,6 +76,8 @@ export class Connection {
   #eventListeners = new Set();
   /** @type {Set<StateListener>} */
   #stateListeners = new Set();
+  /** @type {Set<() => void>} */
+  #outageListeners = new Set();
   /** @type {Promise<void> | null} */
   #opened = null;
   /** @type {{resolve(): void, reject(error: Error): void, timer: number} | null} */
@@ -102,6 +112,14 @@ export class Connection {
   }
 
   /**
+   * Hears that a silence has ended, ahead of the events that it held up.
+   * @param {() => void} listener
+   */
+  onOutageEnd(listener) {
+    this.#outageListeners.add(listener);
+  }
+
+  /**
    * Connects, unless that is done or under way. Rejects with Refusal or Disconnected.
    * @returns {Promise<void>}
    */
@@ -130,12 +148,14 @@ export class Connection {
 
   /**
    * Rejects with Refusal or Disconnected. Listeners may hear of what follows the answer first.
+   * A `perishable` request, such as a move, is refused rather than sent late after an outage.
    * @param {number} code
    * @param {Field[]} [fields]
-   * @param {{recipient?: string, responseId?: number}} [options]
+   * @param {{recipient?: string, responseId?: number, perishable?: boolean}} [options]
    * @returns {Promise<Answer>}
    */
   async request(code, fields = [], options = {}) {
+    if (options.perishable && this.state !== "open") throw new Refusal(Status.BUSY, DROPPED);
     if (this.#opening) await this.#opened;
     if (!this.#channel) throw new Disconnected("closed");
     let id;
@@ -144,8 +164,9 @@ export class Connection {
     } catch (error) {
       throw error instanceof RangeError ? new Refusal(Status.INVALID, error.message) : error;
     }
+    const staleAt = options.perishable ? performance.now() + STALE_MS : Infinity;
     return new Promise((resolve, reject) => {
-      this.#pending.set(id, { lists: LISTS.has(code), rows: [], resolve, reject });
+      this.#pending.set(id, { lists: LISTS.has(code), staleAt, rows: [], resolve, reject });
     });
   }
 
@@ -164,6 +185,10 @@ export class Connection {
 
   /** @param {Channel} channel */
   #transmit(channel) {
+    // An ID cannot be skipped, so a ping takes it. The answer tells which of the two arrived.
+    for (const [id, { staleAt }] of this.#pending) {
+      if (staleAt < performance.now()) channel.replace(id, Code.PING);
+    }
     for (const datagram of channel.transmit()) this.#sendWithAck(datagram);
   }
 
@@ -182,12 +207,16 @@ export class Connection {
     else this.#socket?.send(HELLO);
   }
 
+  get #keepaliveMs() {
+    return this.urgent ? URGENT_KEEPALIVE_MS : KEEPALIVE_MS;
+  }
+
   #tick() {
     const channel = this.#channel;
     const now = performance.now();
     if (!channel || !this.#socket?.isOpen) return;
     if (!channel.waiting) {
-      if (now - this.#heardAt >= KEEPALIVE_MS) this.#send(channel, Code.PING, NOTHING);
+      if (now - this.#heardAt >= this.#keepaliveMs) this.#send(channel, Code.PING, NOTHING);
     } else if (now - Math.max(this.#waitingSince, this.#heardAt) >= STALL_MS) {
       this.#socket.redial();
     } else if (now - this.#waitingSince >= TICK_MS) {
@@ -200,10 +229,12 @@ export class Connection {
   #receive(datagram) {
     const { token, ack, messages } = decodeDatagram(datagram);
     const channel = this.#channel;
+    const silence = performance.now() - this.#heardAt;
     this.#heardAt = performance.now();
     if (token.every((byte) => byte === 0)) this.#turnedAway(messages[0]);
     else if (!channel) this.#greeted(token, messages[0]);
     else {
+      if (silence > this.#keepaliveMs + LATE_MS) notify(this.#outageListeners);
       if (channel.takeAck(ack)) {
         this.#waitingSince = this.#heardAt;
         this.#transmit(channel);
@@ -289,6 +320,8 @@ export class Connection {
     this.#pending.delete(responseId);
     if (STATUSES.has(code) && code !== Status.DONE) {
       request?.reject(new Refusal(code, fields[0] ?? ""));
+    } else if (code === Code.PONG && request && request.staleAt < Infinity) {
+      request.reject(new Refusal(Status.BUSY, DROPPED));
     } else {
       request?.resolve({ fields, event, rows: request.rows });
     }

@@ -16,12 +16,12 @@ export class Refusal extends Error {
 /** @type {Record<string, string>} */
 const ENDINGS = {
   logout: "You have logged out.",
-  idle: "The connection was idle for too long.",
+  idle: "You were cut off for too long.",
   replaced: "You have logged in somewhere else.",
   kicked: "You were removed from the server.",
   slow: "Your connection could not keep up.",
-  shutdown: "The server has stopped.",
-  reset: "The server no longer knows this connection.",
+  shutdown: "The server is restarting.",
+  reset: "The server has restarted, or you were away for long.",
   unreachable: "The server cannot be reached.",
 };
 
@@ -29,7 +29,7 @@ const ENDINGS = {
 export class Disconnected extends Error {
   /** @param {string} reason A `CloseReason`, or `reset`, `unreachable`, `refused` or `closed`. */
   constructor(reason) {
-    super(ENDINGS[reason] ?? "The connection is closed.");
+    super(ENDINGS[reason] ?? "You are cut off from the server.");
     this.reason = reason;
     this.sentence = this.message;
   }
