@@ -16,8 +16,9 @@ from linbound.ops.cluster.worlds import ClusterWorlds
 from linbound.server.moderation.moderation import parse_block
 from linbound.server.sessions.logins import Whereabouts
 from linbound.server.social import changes
+from linbound.store.accounts import Sanction
 from linbound.store.authority import HOST
-from linbound.store.standing import Guild, Sanction
+from linbound.store.standing import Guild
 from linbound.wire.codes import Status
 from linbound.wire.community_events import Measure, Place, Relation, Role
 from linbound.wire.lobby_events import Chat

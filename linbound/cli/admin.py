@@ -10,7 +10,7 @@ from linbound.cli.admin_output import json_option, print_done, print_record, pri
 from linbound.cli.config import current_configuration
 from linbound.config.errors import printable
 from linbound.ops.admin.control import CommandFailed, NotRunning, ask
-from linbound.ops.admin.owner import as_owner_of
+from linbound.ops.admin.folder import as_owner_of
 from linbound.wire.community_events import Role
 
 _ROLES = click.Choice([role.value for role in Role])
@@ -211,7 +211,7 @@ def drain(wait: bool) -> None:
 
 
 def _wait_for_exit() -> None:
-    from linbound.ops.admin.locking import locked
+    from linbound.ops.admin.folder import locked
 
     folder = current_configuration().settings.daemon.state_dir
     with suppress(NotRunning, CommandFailed):

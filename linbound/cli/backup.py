@@ -9,8 +9,7 @@ import click
 from linbound.cli.config import current_configuration
 from linbound.config.errors import printable
 from linbound.ops.admin.control import CommandFailed
-from linbound.ops.admin.locking import locked
-from linbound.ops.admin.owner import as_owner_of
+from linbound.ops.admin.folder import as_owner_of, locked
 from linbound.store import backups, restoring
 from linbound.store.database import StoreError, require_file, sqlite_file
 

@@ -1,5 +1,6 @@
 """`linbound config`, and the configuration for other subcommands."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -52,16 +53,10 @@ def init(folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for name, text in starter_files().items():
-            outcome = "Wrote" if _create(folder / name, text) else "Kept the existing"
+            outcome = "Kept the existing"
+            with suppress(FileExistsError), (folder / name).open("x", encoding="utf-8") as file:
+                file.write(text)
+                outcome = "Wrote"
             click.echo(f"{outcome} {printable(folder / name)}")
     except OSError as error:
         raise click.ClickException(f"{printable(folder)}: {error.strerror}") from None
-
-
-def _create(path: Path, text: str) -> bool:
-    try:
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text)
-    except FileExistsError:
-        return False
-    return True

@@ -10,8 +10,7 @@ from linbound.cli.config import current_configuration
 from linbound.config.errors import printable
 from linbound.ops.admin import daily
 from linbound.ops.admin.control import CommandFailed
-from linbound.ops.admin.locking import locked
-from linbound.ops.admin.owner import as_owner_of
+from linbound.ops.admin.folder import as_owner_of, locked
 from linbound.store import backups, migrations
 from linbound.store.database import FILE_NAME, Database, StoreError, sqlite_file
 from linbound.store.errors import Missing

@@ -12,7 +12,7 @@ from twisted.logger import Logger
 
 from linbound.config import Configuration
 from linbound.runtime.workers import GroupingWorker
-from linbound.store import marker
+from linbound.store import locations
 from linbound.store.database import Database, StoreError, sqlite_file
 from linbound.store.errors import Missing
 
@@ -59,7 +59,7 @@ class StateFolder:
             on_failure.enter_context(FileLock(self.folder / "lock", mode=0o600, blocking=False))
             self.database = Database.open(self._url, self.folder, create=not self._had_database())
             on_failure.callback(self.database.close)
-            marker.note_database(self._url, self.folder)
+            locations.note_database(self._url, self.folder)
             self.release = on_failure.pop_all().close
         self.worker.start()
         self._log.info("State is kept in {folder}", folder=str(self.folder))
@@ -86,7 +86,7 @@ class StateFolder:
             raise error("daemon", "database", str(cause)) from None
 
     def _had_database(self) -> bool:
-        return marker.expects_database(self._url, self.folder)
+        return locations.expects_database(self._url, self.folder)
 
     def _ways_on(self) -> str:
         if not self._had_database():

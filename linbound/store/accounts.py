@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from math import ceil, inf
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, insert, or_, select, update
@@ -12,25 +14,36 @@ from linbound.store import bulk, names, ranks, tickets
 from linbound.store.identity.levels import STARTING_POINTS
 from linbound.store.identity.names import Name, name_key
 from linbound.store.identity.rating import STARTING_RATING, Skill
+from linbound.store.names import NameTaken
 from linbound.store.ranks import Board, BoardEntry
 from linbound.store.schema import accounts, bans
-from linbound.wire.codes import DEFAULT_GAME
+from linbound.wire.codes import DEFAULT_GAME, Refusal, Status
 
 
-class NameTaken(Exception):
-    """Another account has this name, or one that looks like it."""
-
-
-class NotAGuest(Exception):
+class NotAGuest(Refusal):
     """The account already has a password, or is gone."""
 
+    def __init__(self) -> None:
+        super().__init__(Status.INVALID, "This account has just been registered.")
 
-@dataclass(frozen=True, slots=True)
-class Ban:
-    """A ban in force; one that never ends has no expires_at."""
+
+class Sanction(NamedTuple):
+    """A ban or a mute. One that never ends has no expires_at."""
 
     reason: str
     expires_at: float | None
+
+    @property
+    def end(self) -> float:
+        return inf if self.expires_at is None else self.expires_at
+
+    @property
+    def term(self) -> str:
+        """How long it lasts, in words."""
+        if self.expires_at is None:
+            return "for good"
+        minute = datetime.fromtimestamp(ceil(self.expires_at / 60) * 60, UTC)
+        return f"until {minute:%Y-%m-%d %H:%M} UTC"
 
 
 class Worn(NamedTuple):
@@ -66,7 +79,7 @@ class Account:
     password_hash: str | None = field(repr=False)
     gold: int
     points: int
-    ban: Ban | None
+    ban: Sanction | None
     worn: tuple[Worn, ...] = ()
     records: Mapping[str, GameRecord] = field(default_factory=dict, hash=False)
 
@@ -254,7 +267,7 @@ def _entries(owners: Iterable[Account]) -> list[BoardEntry]:
 def _by_id(rows: Iterable[Sequence[Any]]) -> dict[int, Account]:
     found = {}
     for id_, login, key, secret, gold, points, worn, played, reason, end in rows:
-        in_force = None if reason is None else Ban(reason, end)
+        in_force = None if reason is None else Sanction(reason, end)
         outfit = tuple(map(Worn._make, worn)) if worn else ()
         records = {
             game: GameRecord(games, wins, earned, skill and Skill(*skill))

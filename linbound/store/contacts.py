@@ -18,8 +18,10 @@ MAX_INCOMING = 50
 MAX_BLOCKED = 200
 
 
-class ContactEntry(NamedTuple):
-    account_id: int
+class Related(NamedTuple):
+    """What another account is, or has become, to a player."""
+
+    other_id: int
     login: str
     relation: Relation
 
@@ -32,7 +34,7 @@ class Change(NamedTuple):
     theirs: Relation | None
 
 
-def list_for(connection: Connection, account_id: int) -> list[ContactEntry]:
+def list_for(connection: Connection, account_id: int) -> list[Related]:
     """Everyone on an account's list, by name."""
     rows = connection.execute(
         select(accounts.c.id, accounts.c.login, contacts.c.relation)
@@ -40,7 +42,7 @@ def list_for(connection: Connection, account_id: int) -> list[ContactEntry]:
         .where(contacts.c.account_id == account_id)
         .order_by(Bytewise(accounts.c.key))
     )
-    return [ContactEntry(other_id, login, Relation(relation)) for other_id, login, relation in rows]
+    return [Related(other_id, login, Relation(relation)) for other_id, login, relation in rows]
 
 
 def relation(connection: Connection, account_id: int, other_id: int) -> Relation:

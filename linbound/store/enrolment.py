@@ -3,11 +3,9 @@
 from sqlalchemy import Connection
 
 from linbound.store import accounts, authority
-from linbound.store.accounts import NameTaken
 from linbound.store.authority import Actor, Subject
 from linbound.store.identity.names import Name
 from linbound.store.people import Person
-from linbound.wire.codes import Refusal, Status
 from linbound.wire.community_events import Role
 
 
@@ -16,10 +14,7 @@ def add_user(
 ) -> None:
     """Make an account, whether or not registration is open."""
     authority.rank_of(connection, actor, Role.ADMIN)
-    try:
-        account = accounts.create(connection, name, password_hash, now)
-    except NameTaken:
-        raise Refusal(Status.INVALID, "That name, or one that looks like it, is taken.") from None
+    account = accounts.create(connection, name, password_hash, now)
     authority.record(connection, actor, "add user", Subject(account.login, account.id), "", now)
     if role is not Role.PLAYER:
         authority.grant(connection, actor, name.display, role, now)

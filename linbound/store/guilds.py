@@ -71,14 +71,14 @@ def create(connection: Connection, account_id: int, name: Name, now: float) -> G
     """Found a guild, with the account as its leader."""
     _require_unattached(connection, account_id, "Leave your guild first.")
     if names.is_shadowed(connection, guilds, name):
-        raise _taken()
+        raise names.NameTaken
     founding = insert(guilds).values(
         name=name.display, key=name.key, skeleton=name.skeleton, key_skeleton=name.key_skeleton
     )
     try:
         guild = Guild(connection.execute(founding.returning(guilds.c.id)).one().id, name.display)
     except IntegrityError:
-        raise _taken() from None
+        raise names.NameTaken from None
     _enrol(connection, guild, account_id, now, appointed=True)
     return guild
 
@@ -215,7 +215,3 @@ def _follower(connection: Connection, leader_id: int, login: str) -> tuple[Guild
     if all(member.id != person.id for member in roster[1:]):
         raise Refusal(Status.NOT_FOUND, "No other member of your guild has that login.")
     return guild, person
-
-
-def _taken() -> Refusal:
-    return Refusal(Status.INVALID, "That name, or one that looks like it, is taken.")

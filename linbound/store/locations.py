@@ -1,4 +1,7 @@
-"""Where a database is, as its URL tells. No message quotes the URL, which may hold a password."""
+"""Where a database is, as its URL tells, and whether the state folder has had one.
+
+No message quotes the URL, which may hold a password.
+"""
 
 import re
 from pathlib import Path
@@ -14,6 +17,9 @@ _BAD_URL = (
     "The database URL must look like postgresql://user:password@host/name "
     "or sqlite:////path/to/file."
 )
+
+# With this note, losing the database is not taken for a first start.
+MARKER_FILE = "had-database"
 
 
 def locate(url: str | None, state_dir: Path) -> URL:
@@ -39,3 +45,21 @@ def sqlite_file(url: str | None, state_dir: Path) -> Path | None:
     """The file that holds the database, or None if a server does."""
     location = locate(url, state_dir)
     return Path(str(location.database)) if location.drivername == "sqlite" else None
+
+
+def expects_database(url: str | None, state_dir: Path) -> bool:
+    """Whether the database at url should be there. A first move to PostgreSQL finds none."""
+    kind = locate(url, state_dir).drivername
+    try:
+        return kind in ("sqlite", (state_dir / MARKER_FILE).read_text(encoding="ascii"))
+    except FileNotFoundError:
+        # Version 0.1.0 left no note.
+        return kind == "sqlite" and any((state_dir / backups.FOLDER).glob("*.zip"))
+
+
+def note_database(url: str | None, state_dir: Path) -> None:
+    """Record the kind of database that has been opened."""
+    path, kind = state_dir / MARKER_FILE, locate(url, state_dir).drivername.encode()
+    if not path.exists() or path.read_bytes() != kind:
+        with backups.whole_file(path) as file:
+            file.write(kind)

@@ -3,6 +3,14 @@
 from sqlalchemy import ColumnElement, Connection, Table, bindparam, func, select
 
 from linbound.store.identity.names import Name, fold, name_key
+from linbound.wire.codes import Refusal, Status
+
+
+class NameTaken(Refusal):
+    """Another account or guild has this name, or one that looks like it."""
+
+    def __init__(self) -> None:
+        super().__init__(Status.INVALID, "That name, or one that looks like it, is taken.")
 
 
 def key_matches(table: Table) -> ColumnElement[bool]:

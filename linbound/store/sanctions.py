@@ -6,13 +6,14 @@ from sqlalchemy import Connection, Text, delete, exists, insert, literal, select
 
 from linbound.store import accounts as stored_accounts
 from linbound.store import addresses, authority, locks
+from linbound.store.accounts import Sanction
 from linbound.store.addresses import Block
 from linbound.store.authority import Actor, Subject
 from linbound.store.ordering import Bytewise
 from linbound.store.people import RANK
 from linbound.store.schema import accounts, bans
 from linbound.store.schema.community import address_sanctions, mutes, sightings, staff
-from linbound.store.standing import Sanction, in_force, longest
+from linbound.store.standing import in_force, longest
 from linbound.wire.codes import Refusal, Status
 from linbound.wire.community_events import AddressUse, Measure, SanctionInfo
 

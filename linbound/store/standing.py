@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
-from math import ceil, inf
+from math import inf
 from typing import Any, NamedTuple
 
 from sqlalchemy import (
@@ -25,7 +24,7 @@ from sqlalchemy import (
 )
 
 from linbound.store import addresses
-from linbound.store.accounts import Account
+from linbound.store.accounts import Account, Sanction
 from linbound.store.people import ROLES
 from linbound.store.schema.community import (
     address_sanctions,
@@ -41,25 +40,6 @@ from linbound.wire.community_events import Measure, Relation, Role
 
 OWN_ACCOUNT = ""
 """Stands for the block of a sanction that is on an account, not an address."""
-
-
-class Sanction(NamedTuple):
-    """A ban or a mute. One that never ends has no expires_at."""
-
-    reason: str
-    expires_at: float | None
-
-    @property
-    def end(self) -> float:
-        return inf if self.expires_at is None else self.expires_at
-
-    @property
-    def term(self) -> str:
-        """How long it lasts, in words."""
-        if self.expires_at is None:
-            return "for good"
-        minute = datetime.fromtimestamp(ceil(self.expires_at / 60) * 60, UTC)
-        return f"until {minute:%Y-%m-%d %H:%M} UTC"
 
 
 class Guild(NamedTuple):
@@ -158,7 +138,7 @@ def read(connection: Connection, account: Account | None, origin: bytes, now: fl
         standing.bans = {}
         standing.mutes = {b: mute for b, mute in standing.mutes.items() if b == OWN_ACCOUNT}
     if account and account.ban:
-        standing.bans[OWN_ACCOUNT] = Sanction(account.ban.reason, account.ban.expires_at)
+        standing.bans[OWN_ACCOUNT] = account.ban
     return standing
 
 

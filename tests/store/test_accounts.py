@@ -1,6 +1,7 @@
 from linbound.store import accounts, schema
-from linbound.store.accounts import Account, Ban, NameTaken, NotAGuest
+from linbound.store.accounts import Account, NotAGuest, Sanction
 from linbound.store.identity.names import prepare_name
+from linbound.store.names import NameTaken
 from tests.store.support import NOW, OnPostgres, StoreTestCase
 
 
@@ -69,7 +70,7 @@ class AccountTests(StoreTestCase):
         """A ban shows on its own account until it expires."""
         ann, _ = self.create("ann"), self.create("bob")
         self.db.transact(accounts.ban, ann.id, "spam", NOW + 60, NOW)
-        self.assertEqual(self.find("ann", NOW + 59).ban, Ban("spam", NOW + 60))
+        self.assertEqual(self.find("ann", NOW + 59).ban, Sanction("spam", NOW + 60))
         self.assertIsNone(self.find("ann", NOW + 60).ban)
         self.assertIsNone(self.find("bob").ban)
 
@@ -78,7 +79,7 @@ class AccountTests(StoreTestCase):
         ann = self.create("ann")
         self.db.transact(accounts.ban, ann.id, "cheating", None, NOW)
         self.db.transact(accounts.ban, ann.id, "spam", NOW + 60, NOW)
-        self.assertEqual(self.find("ann").ban, Ban("cheating", None))
+        self.assertEqual(self.find("ann").ban, Sanction("cheating", None))
 
 
 class PostgresAccountTests(OnPostgres, AccountTests):

@@ -10,8 +10,8 @@ from alembic.migration import MigrationContext
 from sqlalchemy import event, inspect, text
 
 from linbound.store import accounts, migrations, results, schema
-from linbound.store.accounts import NameTaken
 from linbound.store.database import FILE_NAME, StoreError
+from linbound.store.names import NameTaken
 from tests.store.support import NOW, StoreTestCase, finished, outcome
 
 PRELUDE = """

@@ -29,11 +29,11 @@ from linbound.store import (
     tickets,
     tidying,
 )
-from linbound.store.accounts import NameTaken
+from linbound.store.accounts import Sanction
 from linbound.store.authority import HOST, Subject
 from linbound.store.identity.names import prepare_name
+from linbound.store.names import NameTaken
 from linbound.store.ranks import Board
-from linbound.store.standing import Sanction
 from linbound.wire.codes import DEFAULT_GAME, Refusal
 from linbound.wire.community_events import Measure, Relation
 from tests.store.support import NOW, OnPostgres, beat, finished, outcome, play

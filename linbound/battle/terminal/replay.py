@@ -22,7 +22,7 @@ from linbound.client import Disconnected, Refusal, Replay, connect
 from linbound.config import Settings
 from linbound.config.errors import printable
 from linbound.net.route import Route
-from linbound.ops.admin.owner import as_owner_of
+from linbound.ops.admin.folder import as_owner_of
 from linbound.store import replays
 from linbound.store.database import Database, StoreError
 from linbound.wire.codes import DEFAULT_GAME, DEFAULT_PORT

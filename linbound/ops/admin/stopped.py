@@ -11,12 +11,11 @@ from twisted.python.failure import Failure
 
 from linbound.ops.admin.commands import Commands
 from linbound.ops.admin.control import CommandFailed, Row
-from linbound.ops.admin.locking import locked
-from linbound.ops.admin.owner import as_owner_of
+from linbound.ops.admin.folder import as_owner_of, locked
 from linbound.server.backend import Backend
 from linbound.server.moderation.administration import Administration
 from linbound.server.moderation.moderation import Moderation
-from linbound.store.database import Database, StoreError, require_file, sqlite_file
+from linbound.store.database import Database, require_file, sqlite_file
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -32,18 +31,15 @@ class _AtOnce:
 def perform(
     url: str | None, folder: Path, command: str, arguments: Mapping[str, object]
 ) -> list[Row]:
-    """Return a command's rows, or raise CommandFailed. No folder or database is made."""
-    try:
-        with as_owner_of(folder):
-            require_file(sqlite_file(url, folder))
-            if not folder.is_dir():
-                raise CommandFailed(f"There is no state folder at {folder}.")
-            with locked(folder), closing(Database.open_current(url, folder)) as database:
-                backend = Backend(database, _AtOnce(), _AtOnce(), time.time)
-                commands = Commands(Moderation(backend, None), Administration(backend, None))
-                return _rows_of(commands, command, arguments)
-    except StoreError as error:
-        raise CommandFailed(str(error)) from None
+    """Return a command's rows, or raise CommandFailed or StoreError. No database is made."""
+    with as_owner_of(folder):
+        require_file(sqlite_file(url, folder))
+        if not folder.is_dir():
+            raise CommandFailed(f"There is no state folder at {folder}.")
+        with locked(folder), closing(Database.open_current(url, folder)) as database:
+            backend = Backend(database, _AtOnce(), _AtOnce(), time.time)
+            commands = Commands(Moderation(backend, None), Administration(backend, None))
+            return _rows_of(commands, command, arguments)
 
 
 def _rows_of(commands: Commands, command: str, arguments: Mapping[str, object]) -> list[Row]:

@@ -14,7 +14,7 @@ from linbound.server.accounts.notices import refuse_under
 from linbound.server.backend import Backend
 from linbound.server.quota import Quota
 from linbound.store import accounts, invitation_codes, people, standing, tickets
-from linbound.store.accounts import Account, NameTaken, NotAGuest
+from linbound.store.accounts import Account
 from linbound.store.authority import Subject
 from linbound.store.identity.names import Name, fold, name_key
 from linbound.store.identity.passwords import hash_password, prepare_password, verify_password
@@ -31,6 +31,15 @@ class Entry(NamedTuple):
     account: Account
     ticket: str
     standing: Standing
+
+
+class Applicant(NamedTuple):
+    """Someone who registers. If there is an invitation code, it must be good."""
+
+    origin: bytes
+    name: Name
+    code: str | None
+    guest_id: int | None = None
 
 
 class Credentials:
@@ -96,27 +105,21 @@ class Credentials:
         account, _ = await self._backend.transact(_reopen, checked, origin, now)
         return account
 
-    async def register(self, origin: bytes, name: Name, password: str, code: str | None) -> None:
-        """Make a full account. If there is a code, it must be good."""
+    async def register(self, applicant: Applicant, password: str) -> None:
+        """Make a full account."""
         prepared = prepare_password(password)
-        with self._new_accounts.spending(origin), _name_free():
-            hashed = await self._vet_and_hash(origin, name, prepared, code, None)
-            now = self._backend.wall_time()
-            await self._backend.transact(_register, name, hashed, code, None, origin, now)
+        with self._new_accounts.spending(applicant.origin):
+            hashed = await self._vet_and_hash(applicant, prepared)
+            await self._backend.transact(_register, applicant, hashed, self._backend.wall_time())
 
-    async def sign_up(
-        self, origin: bytes, name: Name, password: str, code: str | None, guest_id: int
-    ) -> tuple[Account, str]:
+    async def sign_up(self, applicant: Applicant, password: str) -> tuple[Account, str]:
         """Make a guest's account a full one, and return it with what is now its only ticket."""
-        with _name_free():
-            prepared = prepare_password(password)
-            hashed = await self._vet_and_hash(origin, name, prepared, code, guest_id)
-            now = self._backend.wall_time()
-            return await self._backend.transact(_sign_up, name, hashed, code, guest_id, origin, now)
+        hashed = await self._vet_and_hash(applicant, prepare_password(password))
+        return await self._backend.transact(_sign_up, applicant, hashed, self._backend.wall_time())
 
     async def enter_as_guest(self, origin: bytes, name: Name) -> Entry:
         """Make an account that only its ticket opens."""
-        with self._new_accounts.spending(origin), _name_free():
+        with self._new_accounts.spending(origin):
             now = self._backend.wall_time()
             return await self._backend.transact(_create_guest, name, origin, now)
 
@@ -135,12 +138,10 @@ class Credentials:
         if hashed is None or not await self._hashing.run(origin, verify_password, hashed, password):
             raise _wrong_password()
 
-    async def _vet_and_hash(
-        self, origin: bytes, name: Name, prepared: str, code: str | None, guest_id: int | None
-    ) -> str:
+    async def _vet_and_hash(self, applicant: Applicant, prepared: str) -> str:
         """The checks come first, because they are far cheaper than a hash."""
-        await self._backend.transact(_vet, name, code, guest_id, origin, self._backend.wall_time())
-        return await self._hashing.run(origin, hash_password, prepared)
+        await self._backend.transact(_vet, applicant, self._backend.wall_time())
+        return await self._hashing.run(applicant.origin, hash_password, prepared)
 
     @contextmanager
     def _guess(self, origin: Hashable, key: str) -> Iterator[None]:
@@ -162,16 +163,6 @@ class Credentials:
             self._failures_by_origin[origin].take(self._clock.seconds())
             raise
         check_limits()
-
-
-@contextmanager
-def _name_free() -> Iterator[None]:
-    try:
-        yield
-    except NameTaken:
-        raise Refusal(Status.INVALID, "That name, or one that looks like it, is taken.") from None
-    except NotAGuest:
-        raise Refusal(Status.INVALID, "This account has just been registered.") from None
 
 
 def _wrong_password() -> Refusal:
@@ -233,29 +224,16 @@ def _create_guest(transaction: Transaction, name: Name, origin: bytes, now: floa
     return Entry(account, tickets.issue(transaction, account.id, now), held)
 
 
-def _vet(
-    transaction: Transaction,
-    name: Name,
-    code: str | None,
-    guest_id: int | None,
-    origin: bytes,
-    now: float,
-) -> None:
+def _vet(transaction: Transaction, applicant: Applicant, now: float) -> None:
+    origin, name, code, guest_id = applicant
     refuse_under(Measure.BAN, standing.read(transaction, None, origin, now).bans, now)
     if code is not None:
         invitation_codes.require_valid(transaction, code, now)
     accounts.require_free(transaction, name, guest_id)
 
 
-def _register(
-    transaction: Transaction,
-    name: Name,
-    hashed: str,
-    code: str | None,
-    guest_id: int | None,
-    origin: bytes,
-    now: float,
-) -> Account:
+def _register(transaction: Transaction, applicant: Applicant, hashed: str, now: float) -> Account:
+    origin, name, code, guest_id = applicant
     if guest_id is None:
         account = accounts.create(transaction, name, hashed, now)
     else:
@@ -267,16 +245,10 @@ def _register(
 
 
 def _sign_up(
-    transaction: Transaction,
-    name: Name,
-    hashed: str,
-    code: str | None,
-    guest_id: int,
-    origin: bytes,
-    now: float,
+    transaction: Transaction, applicant: Applicant, hashed: str, now: float
 ) -> tuple[Account, str]:
-    account = _register(transaction, name, hashed, code, guest_id, origin, now)
-    return account, tickets.issue(transaction, guest_id, now)
+    account = _register(transaction, applicant, hashed, now)
+    return account, tickets.issue(transaction, account.id, now)
 
 
 def _arrive(transaction: Transaction, account: Account, origin: bytes, now: float) -> Standing:

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from math import ceil
 
 from linbound.server.sessions.logins import Player
-from linbound.store.standing import Sanction, longest
+from linbound.store.accounts import Sanction
+from linbound.store.standing import longest
 from linbound.wire.codes import Refusal, Status
 from linbound.wire.community_events import Measure, Notice
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager, nullcontext
 from sqlalchemy import Connection as Transaction
 
 from linbound.config.community import CommunitySettings
-from linbound.server.accounts.credentials import Credentials, Entry, find_account
+from linbound.server.accounts.credentials import Applicant, Credentials, Entry, find_account
 from linbound.server.accounts.gate import LoginGate
 from linbound.server.accounts.notices import require_voice
 from linbound.server.accounts.worlds import Pass, Worlds
@@ -60,8 +60,9 @@ class AccountRequests:
         _require_privacy(connection)
         code = self._required_code(request.invitation_code)
         name, guest = prepare_name(request.login), self._logins.player_on(connection)
+        applicant = Applicant(connection.origin, name, code)
         if guest is None or not guest.account.is_guest:
-            await self._credentials.register(connection.origin, name, request.password, code)
+            await self._credentials.register(applicant, request.password)
             return
         old = guest.account
         if renames := name.display != old.login:
@@ -70,9 +71,8 @@ class AccountRequests:
                 raise Refusal(Status.INVALID, "Leave your room before you change your name.")
             self.on_renaming(guest)
         with self._gate.renaming(old.id) if renames else nullcontext(), self._new_secrets(guest):
-            account, ticket = await self._credentials.sign_up(
-                connection.origin, name, request.password, code, old.id
-            )
+            applicant = applicant._replace(guest_id=old.id)
+            account, ticket = await self._credentials.sign_up(applicant, request.password)
         self._worlds.keep_current(account)
         connection.done(account.login, ticket)
         if renames:

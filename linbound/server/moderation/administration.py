@@ -3,10 +3,11 @@
 from linbound.server.accounts.last_seen import LastSeen
 from linbound.server.backend import Backend
 from linbound.server.signal import Signal
-from linbound.server.social.changes import Related, Sanctioned
+from linbound.server.social.changes import Sanctioned
 from linbound.server.social.router import PlayerRouter
 from linbound.store import authority, deletion, enrolment, export
 from linbound.store.authority import Actor
+from linbound.store.contacts import Related
 from linbound.store.deletion import Deleted
 from linbound.store.identity.names import prepare_name
 from linbound.store.identity.passwords import hash_password, prepare_password

@@ -6,8 +6,9 @@ from linbound.server.accounts import notices
 from linbound.server.sessions.logins import Login, Logins, Player
 from linbound.server.signal import Signal
 from linbound.server.social.changes import Appointed, Change, Sanctioned, Unmuted
+from linbound.store.accounts import Sanction
 from linbound.store.addresses import Block
-from linbound.store.standing import OWN_ACCOUNT, Sanction
+from linbound.store.standing import OWN_ACCOUNT
 from linbound.wire.codes import CloseReason
 from linbound.wire.community_events import Measure, OwnRole, Role
 

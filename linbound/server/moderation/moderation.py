@@ -6,10 +6,10 @@ from linbound.server.backend import Backend
 from linbound.server.social.changes import Appointed, Change, Sanctioned, Unmuted
 from linbound.server.social.router import PlayerRouter
 from linbound.store import authority, invitation_codes, reports, sanctions
+from linbound.store.accounts import Sanction
 from linbound.store.addresses import Block
 from linbound.store.authority import Actor
 from linbound.store.sanctions import Target
-from linbound.store.standing import Sanction
 from linbound.wire import fields
 from linbound.wire.codes import Refusal, Status
 from linbound.wire.community_events import (

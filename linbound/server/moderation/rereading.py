@@ -13,10 +13,11 @@ from linbound.server.accounts.worlds import Worlds
 from linbound.server.backend import Backend
 from linbound.server.moderation.enforcement import Enforcement
 from linbound.server.sessions.logins import BarePlayer, Login, Logins, Player
-from linbound.server.social.changes import Appointed, Enrolled, Related, Sanctioned
+from linbound.server.social.changes import Appointed, Enrolled, Sanctioned
 from linbound.server.social.community import Community
 from linbound.store import accounts, contacts, standing
 from linbound.store.accounts import Account
+from linbound.store.contacts import Related
 from linbound.store.errors import StoreError
 from linbound.store.standing import Standing, longest
 from linbound.wire.community_events import Location, Measure, Relation
@@ -156,7 +157,7 @@ def _state(player: Login) -> tuple[object, ...]:
 def _read(transaction: Transaction, known: Mapping[int, _Known], now: float) -> dict[int, _Stored]:
     found = {}
     for each, account in accounts.read(transaction, known, now).items():
-        listed = {entry[0]: Related(*entry) for entry in contacts.list_for(transaction, each)}
+        listed = {entry.other_id: entry for entry in contacts.list_for(transaction, each)}
         if former := known[each].contacts - listed.keys():
             for other in accounts.read(transaction, former, now).values():
                 listed[other.id] = Related(other.id, other.login, Relation.NONE)

@@ -9,8 +9,8 @@ from linbound.config import LinBoundSettings
 from linbound.net.peer import Peer
 from linbound.server.sessions.connection import Connection, Reach, per_second
 from linbound.server.signal import Signal
-from linbound.store.accounts import Account
-from linbound.store.standing import Sanction, Standing
+from linbound.store.accounts import Account, Sanction
+from linbound.store.standing import Standing
 from linbound.wire.codes import PROTOCOL_VERSION, CloseReason
 from linbound.wire.community_events import Place
 from linbound.wire.lobby_events import ServerInfo

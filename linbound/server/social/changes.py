@@ -2,17 +2,11 @@
 
 from typing import NamedTuple, Self
 
+from linbound.store.accounts import Sanction
 from linbound.store.addresses import Block
-from linbound.store.standing import Guild, Sanction
-from linbound.wire.community_events import Measure, Relation, Role
-
-
-class Related(NamedTuple):
-    """Another account has become something else to the player."""
-
-    other_id: int
-    login: str
-    relation: Relation
+from linbound.store.contacts import Related
+from linbound.store.standing import Guild
+from linbound.wire.community_events import Measure, Role
 
 
 class Enrolled(NamedTuple):

@@ -9,10 +9,11 @@ from linbound.server.accounts.worlds import Worlds
 from linbound.server.backend import Backend
 from linbound.server.quota import Quota
 from linbound.server.sessions.logins import Logins, Player, whereabouts
-from linbound.server.social.changes import Change, Enrolled, Related
+from linbound.server.social.changes import Change, Enrolled
 from linbound.server.social.router import PlayerRouter
 from linbound.server.social.ties import TieIndex
 from linbound.store import people
+from linbound.store.contacts import Related
 from linbound.store.identity.names import fold, name_key
 from linbound.wire.codes import CloseReason, Refusal, Status
 from linbound.wire.community_events import Contact, Relation, Renamed
@@ -93,8 +94,8 @@ class Community:
             raise Refusal(Status.NOT_FOUND, "That player is not online.")
         return found
 
-    async def describe(self, entries: Sequence[tuple[int, str, Relation]]) -> list[Contact]:
-        """The entries of a friend list, from the id, login and relation of each."""
+    async def describe(self, entries: Sequence[Related]) -> list[Contact]:
+        """The entries of a friend list, with where each friend is."""
         friends = [other_id for other_id, _, relation in entries if relation is Relation.FRIEND]
         places = await self._router.locate(friends)
         return [

@@ -8,10 +8,10 @@ from linbound.server.accounts.notices import refuse_under
 from linbound.server.backend import Backend
 from linbound.server.sessions.dispatch import handler
 from linbound.server.sessions.logins import Player
-from linbound.server.social.changes import Related
 from linbound.server.social.community import Community
 from linbound.server.social.router import PlayerRouter
 from linbound.store import contacts
+from linbound.store.contacts import Related
 from linbound.wire.community_events import Contact, Measure, Relation
 from linbound.wire.requests.social import AddFriend, BlockPlayer, ListFriends, RemoveFriend
 

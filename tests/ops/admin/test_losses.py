@@ -6,7 +6,7 @@ import time
 import psycopg
 
 from linbound.runtime.daemon import CannotStart
-from linbound.store import deletion, marker, tombstones
+from linbound.store import deletion, locations, tombstones
 from linbound.store.authority import HOST
 from linbound.store.database import FILE_NAME
 from tests.ops.admin.test_backups import BackupTestCase
@@ -46,7 +46,7 @@ class LostTests(BackupTestCase):
         """In a folder from before the marker, backups show that there was a database."""
         await self.stopped_with()
         await self.back_up()
-        for name in FILE_NAME, marker.FILE_NAME:
+        for name in FILE_NAME, locations.MARKER_FILE:
             (self.folder / name).unlink()
         self.assert_refuses_to_start()
 

@@ -6,8 +6,8 @@ from twisted.python.failure import Failure
 from twisted.trial.unittest import SynchronousTestCase
 
 from linbound.ops.metrics import health, lag
-from linbound.store.accounts import NameTaken
 from linbound.store.errors import StoreError
+from linbound.store.names import NameTaken
 
 
 class LagTests(SynchronousTestCase):
