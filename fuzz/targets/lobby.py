@@ -19,7 +19,7 @@ from linbound.server.social import changes
 from linbound.store.accounts import Sanction
 from linbound.store.authority import HOST
 from linbound.store.standing import Guild
-from linbound.wire.codes import Status
+from linbound.wire.codes import Code, Status
 from linbound.wire.community_events import Measure, Place, Relation, Role
 from linbound.wire.lobby_events import Chat
 from tests.simulation import invariants
@@ -82,7 +82,15 @@ def requests(data):
 
 @target(
     [hello(), b"\x7b\0", b"\x08\0", f"\nann\x03{PASSWORD}\0", b"\xff\0"],
-    [datagram(b"T" * 16, message(2, 50, "room"), message(3, 102, "hi"), message(0, 8), ack=2)],
+    [
+        datagram(
+            b"T" * 16,
+            message(2, Code.CREATE_ROOM, "room"),
+            message(3, Code.ROOM_CHAT, "hi"),
+            message(0, Code.PING),
+            ack=2,
+        )
+    ],
 )
 def datagrams(data):
     """Enveloped or bare, from bob's address. Sixteen Ts stand for his token."""

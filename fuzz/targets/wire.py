@@ -6,6 +6,7 @@ from contextlib import suppress
 from fuzz.target import NEXT, target
 from linbound.battle.terrain import Mask
 from linbound.wire.channel import Channel
+from linbound.wire.codes import Code
 from linbound.wire.envelope import (
     MAX_DATAGRAM,
     ZERO_TOKEN,
@@ -18,7 +19,7 @@ from linbound.wire.event import EVENT_TYPES, decode_event
 from linbound.wire.replay import unpack
 from tests.support.world import datagram, hello, message
 
-_CHAT = message(1, 103, "hi", sender="ann", to="SERVER")
+_CHAT = message(1, Code.SERVER_CHAT, "hi", sender="ann", to="SERVER")
 
 
 @target(hello(), datagram(ZERO_TOKEN, _CHAT, _CHAT, ack=3, bits=5))
@@ -35,13 +36,13 @@ def envelope(data):
         assert datagram(token, *messages, ack=ack, bits=bits) == data
 
 
-@target([datagram(ZERO_TOKEN, message(n, 8), ack=n, bits=n) for n in (2, 1, 1, 4, 3)])
+@target([datagram(ZERO_TOKEN, message(n, Code.PING), ack=n, bits=n) for n in (2, 1, 1, 4, 3)])
 def channel(data):
     """Whatever the peer claims, messages come out once and in order, and datagrams fit."""
     end = Channel(ZERO_TOKEN)
     for step, piece in enumerate(data.split(NEXT)):
         now = step * 0.2
-        end.outbox.extend([encode_payload(103, bytes(len(piece) * 7 % 900))] * 3)
+        end.outbox.extend([encode_payload(Code.SERVER_CHAT, bytes(len(piece) * 7 % 900))] * 3)
         with suppress(MalformedDatagram):
             _, ack, bits, messages = decode_datagram(piece)
             end.take_ack(ack, bits, now)

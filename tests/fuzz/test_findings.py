@@ -3,7 +3,8 @@
 from twisted.trial.unittest import SynchronousTestCase
 
 from linbound.net.pins import remember
-from linbound.ops.cluster import letters
+from linbound.ops.cluster import messages
+from linbound.wire.codes import Code
 from linbound.wire.envelope import encode_payload, in_response_to
 from tests.support.daemons import scratch_folder
 
@@ -19,7 +20,7 @@ class FindingTests(SynchronousTestCase):
 
     def test_letter_with_a_damaged_message(self):
         """What would confuse a client is not passed on to it from another world."""
-        line = encode_payload(100, b"hi")
+        line = encode_payload(Code.CHAT, b"hi")
         for payload in in_response_to(7, line), line[:-1], line + bytes(4) + line:
-            letter = letters.write(letters.Told(payload, 1))
-            self.assertRaises(ValueError, letters.read, f"2 {letter}".encode())
+            letter = messages.write(messages.Told(payload, 1))
+            self.assertRaises(ValueError, messages.read, f"2 {letter}".encode())

@@ -1,6 +1,7 @@
 from twisted.trial.unittest import SynchronousTestCase
 
 from linbound.game.match import ENOUGH_MOVES
+from linbound.wire.codes import Code
 from tests.support.world import World
 
 RESET = b"LB" + bytes(24)
@@ -11,9 +12,14 @@ def next_to_play(world, *clients):
     """Wait for a turn of one of these, and return whose it is."""
     while True:
         for client in clients:
-            if [each.id for each in client.heard.only(114, 116, 120, 121)[-1:]] == [client.prompt]:
+            if [
+                each.id
+                for each in client.heard.only(Code.TURN, Code.YOUR_TURN, Code.SHOT, Code.SKIP)[-1:]
+            ] == [client.prompt]:
                 return client
-        assert clients[0].heard.only(114, 150)[-1].code != 150, "the match is over"
+        assert clients[0].heard.only(Code.TURN, Code.RESULTS)[-1].code != Code.RESULTS, (
+            "the match is over"
+        )
         world.advance(0.5)
 
 
@@ -22,7 +28,7 @@ def trade_shots(world, *clients, each=ENOUGH_MOVES):
     fired = dict.fromkeys(clients, 0)
     while min(fired.values()) < each:
         client = next_to_play(world, *clients)
-        client.do(120, 1000, 60, response=client.prompt)
+        client.do(Code.SHOT, 1000, 60, response=client.prompt)
         fired[client] += 1
     for client in clients:
         client.take()

@@ -1,6 +1,7 @@
 """The dialect of upstream's client, from the bytes that it sends."""
 
 from linbound.store.errors import StoreError
+from linbound.wire.codes import Code, Status
 from tests.server.support import ServerTestCase
 from tests.support.world import logged_in
 
@@ -93,7 +94,9 @@ class BareTests(ServerTestCase):
         """Bare failures count against enveloped logins, and bare messages are limited too."""
         for _ in range(10):
             self.digit(b"\x0aann\x03wrong\x00", self.world.peer("10.0.0.1"))
-        self.assert_refused(self.world.connect("10.0.0.1").request(10, "ann", "x", 1), 5)
+        self.assert_refused(
+            self.world.connect("10.0.0.1").request(Code.LOGIN, "ann", "x", 1), Status.BUSY
+        )
         self.assertEqual(len(self.peer.exchange(*[HELLO] * 300)), 250)
 
     def test_idle(self):

@@ -3,6 +3,7 @@
 from twisted.trial.unittest import TestCase
 
 from linbound.wire.channel import MAX_BACKLOG
+from linbound.wire.codes import Code
 from linbound.wire.match_events import Crater
 from tests.server.support import ServerTestCase
 from tests.support.daemons import connect_client, start_daemon, start_match
@@ -24,31 +25,31 @@ class CatchingUpTests(ServerTestCase):
 
     def assert_has_the_ground(self, client):
         self.assertIsNone(client.closed)
-        craters = [Crater(*map(int, each.fields)) for each in client.heard.only(127)]
+        craters = [Crater(*map(int, each.fields)) for each in client.heard.only(Code.CRATER)]
         self.assertEqual(craters, CRATERS)
 
     def test_returning(self):
         """A returning player gets every crater, and then plays their turn."""
         again = self.world.return_of(self.player)
         self.assert_has_the_ground(again)
-        self.assertEqual(again.request(121, response=again.prompt).code, 121)
+        self.assertEqual(again.request(Code.SKIP, response=again.prompt).code, Code.SKIP)
 
     def test_play_goes_on(self):
         """What happens while a spectator is still catching up follows the craters."""
         eve = self.world.guest("eve")
         eve.acking = False
-        eve.send(54, 1)
-        self.player.do(121, response=self.player.prompt)
+        eve.send(Code.SPECTATE, 1)
+        self.player.do(Code.SKIP, response=self.player.prompt)
         eve.acking = True
         eve.post()
         self.assert_has_the_ground(eve)
-        self.assertEqual(eve.heard.only(127, 121).codes[-1], 121)
+        self.assertEqual(eve.heard.only(Code.CRATER, Code.SKIP).codes[-1], Code.SKIP)
 
     def test_never_acking(self):
         """One who asks for the craters again without having taken them is closed."""
         eve = self.world.guest("eve")
         eve.acking = False
-        for request in (54, 1), (51,), (54, 1):
+        for request in (Code.SPECTATE, 1), (Code.LEAVE_ROOM,), (Code.SPECTATE, 1):
             self.assertIsNone(eve.closed)
             eve.send(*request)
         self.assertEqual(eve.closed, "slow")

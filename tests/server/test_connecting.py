@@ -4,7 +4,7 @@ from functools import partial
 
 from linbound.server.sessions import connection
 from linbound.wire.channel import LAST_ID, Channel
-from linbound.wire.codes import Code
+from linbound.wire.codes import Code, Status
 from tests.server.support import RESET, ServerTestCase
 from tests.support.world import (
     PASSWORD,
@@ -16,7 +16,7 @@ from tests.support.world import (
     messages_in,
 )
 
-PING = message(0, 8, "x")
+PING = message(0, Code.PING, "x")
 
 
 class HelloTests(ServerTestCase):
@@ -48,7 +48,10 @@ class HelloTests(ServerTestCase):
 
     def test_zero_token_on_anything_else(self):
         """A zero token is dropped on a short hello, a numbered one, another code or nothing."""
-        others = [datagram(bytes(16), message(*head, " " * 200)) for head in [(1, 123), (0, 8)]]
+        others = [
+            datagram(bytes(16), message(*head, " " * 200))
+            for head in [(1, Code.HELLO), (0, Code.PING)]
+        ]
         self.assertEqual(self.world.peer().exchange(hello(199), *others, RESET), [])
         self.assert_drops(bad_hello=4)
 
@@ -57,7 +60,7 @@ class HelloTests(ServerTestCase):
         peer = self.world.peer("203.0.113.9")
         [answer] = peer.exchange(hello())
         self.assertEqual(answer[2:18], bytes(16))
-        self.assertEqual([(m.id, m.code) for m in messages_in(answer)], [(0, 3)])
+        self.assertEqual([(m.id, m.code) for m in messages_in(answer)], [(0, Status.FORBIDDEN)])
         self.assertLessEqual(len(answer), 200)
         token = self.world.guest("ann").token
         self.assertEqual(peer.exchange(hello(199), datagram(token), b"{hello\0", b"LB"), [])
@@ -72,7 +75,7 @@ class TokenTests(ServerTestCase):
         """A token opens a connection for 30 seconds, and later gets a reset."""
         prompt, late = self.world.connect(), self.world.connect()
         self.world.advance(29.9)
-        self.assertEqual(prompt.request(8).code, 9)
+        self.assertEqual(prompt.request(Code.PING).code, Code.PONG)
         self.world.advance(0.3)
         self.assertEqual(late.post(PING), [RESET])
 
@@ -81,7 +84,7 @@ class TokenTests(ServerTestCase):
         client = self.world.connect("10.0.0.1", 1000)
         for path in ("10.0.0.2", 1000), ("10.0.0.1", 1001), ("10.0.0.1", 1000, True):
             self.assertEqual(self.world.peer(*path).exchange(datagram(client.token)), [RESET])
-        self.assertEqual(client.request(8).code, 9)
+        self.assertEqual(client.request(Code.PING).code, Code.PONG)
 
     def test_restart(self):
         """A token from before a restart gets a reset."""
@@ -96,11 +99,11 @@ class TokenTests(ServerTestCase):
         for index in range(16):
             token = bytearray(player.token)
             token[index] ^= 1
-            logout = message(player.last_id + 1, 255)
+            logout = message(player.last_id + 1, Code.LOGOUT)
             self.assertEqual(player.raw(datagram(bytes(token), logout)), [RESET])
         self.assert_drops(unknown_token=16)
         self.assertEqual((self.world.clock.getDelayedCalls(), other.take()), (timers, []))
-        self.assertEqual(player.request(121, response=player.prompt).code, 121)
+        self.assertEqual(player.request(Code.SKIP, response=player.prompt).code, Code.SKIP)
 
     def test_connections_per_address(self):
         """An address, or an IPv6 /64, holds only so many connections until one closes."""
@@ -110,24 +113,24 @@ class TokenTests(ServerTestCase):
             (["fd00::1", "fd00::2", "fd00::3"], "fd00:0:0:1::1"),
         ):
             first, second, third = map(world.connect, hosts)
-            first.do(8)
-            second.do(8)
-            self.assertEqual(messages_in(*third.post(PING)).codes, [6])
-            world.connect(elsewhere).do(8)
-            first.do(255)
-            self.assertEqual(third.request(8).code, 9)
+            first.do(Code.PING)
+            second.do(Code.PING)
+            self.assertEqual(messages_in(*third.post(PING)).codes, [Status.FULL])
+            world.connect(elsewhere).do(Code.PING)
+            first.do(Code.LOGOUT)
+            self.assertEqual(third.request(Code.PING).code, Code.PONG)
 
     def test_before_login(self):
         """Before login, every code gets 7 but those for connecting, logging in and worlds."""
         client = self.world.connect()
         for code in set(range(12, 255)) - {21, 22, 23, 24, 201, 203}:
-            self.assert_refused(client.request(code, "ann"), 7)
+            self.assert_refused(client.request(code, "ann"), Status.INVALID)
 
     def test_login_deadline(self):
         """Pings do not keep a connection open past 30 seconds without a login; a login does."""
         stranger, ann = self.world.connect(), self.world.guest("ann")
         for _ in range(3):
-            stranger.do(8)
+            stranger.do(Code.PING)
             self.world.advance(9.9)
         self.assertIsNone(stranger.closed)
         self.world.advance(0.6)
@@ -137,7 +140,7 @@ class TokenTests(ServerTestCase):
 class MovingTests(ServerTestCase):
     def challenge(self, client, peer):
         [ping] = messages_in(*peer.exchange(datagram(client.token)))
-        return message(0, 9, ping.content)
+        return message(0, Code.PONG, ping.content)
 
     def move(self, client, peer):
         pong = self.challenge(client, peer)
@@ -147,31 +150,33 @@ class MovingTests(ServerTestCase):
     def test_challenge(self):
         """Each datagram by a new path gets an 8 of ID 0, at most thrice as long, and no more."""
         ann, peer = self.world.guest("ann"), self.world.peer()
-        for sent in datagram(ann.token), datagram(ann.token, message(2, 255)):
+        for sent in datagram(ann.token), datagram(ann.token, message(2, Code.LOGOUT)):
             [answer] = peer.exchange(sent)
-            self.assertEqual([(m.id, m.code) for m in messages_in(answer)], [(0, 8)])
+            self.assertEqual([(m.id, m.code) for m in messages_in(answer)], [(0, Code.PING)])
             self.assertLessEqual(len(answer), 3 * len(sent))
-        self.assertEqual(ann.request(220).code, 220)
+        self.assertEqual(ann.request(Code.PLAYER_INFO).code, Code.PLAYER_INFO)
         self.assert_drops(unproven_path=2)
 
     def test_nothing_lost_or_repeated(self):
         """After the matching 9, what the old path lost comes by the new one, once."""
         ann, bob = self.world.guests("ann", "bob")
         old, ann.peer.client = ann.peer, None
-        bob.do(103, "while away")
+        bob.do(Code.SERVER_CHAT, "while away")
         self.world.advance(20)
         old.received.clear()
         self.move(ann, self.world.peer())
-        bob.do(103, "back")
+        bob.do(Code.SERVER_CHAT, "back")
         self.world.advance(5)
         self.assertEqual((ann.take().lines, old.received), (["103 while away", "103 back"], []))
 
     def test_wrong_answer(self):
         """A 9 moves nothing if its content is wrong or was meant for another path."""
         ann, peer = self.world.guest("ann"), self.world.peer()
-        for pong in message(0, 9, "guess"), self.challenge(ann, self.world.peer()):
-            self.assertEqual(messages_in(*peer.exchange(datagram(ann.token, pong))).codes, [8])
-        self.assertEqual(ann.request(8).code, 9)
+        for pong in message(0, Code.PONG, "guess"), self.challenge(ann, self.world.peer()):
+            self.assertEqual(
+                messages_in(*peer.exchange(datagram(ann.token, pong))).codes, [Code.PING]
+            )
+        self.assertEqual(ann.request(Code.PING).code, Code.PONG)
 
     def test_stale_answer(self):
         """A late copy of an earlier move's 9 does not take the connection back."""
@@ -179,8 +184,10 @@ class MovingTests(ServerTestCase):
         stale = self.challenge(ann, second)
         self.move(ann, second)
         self.move(ann, self.world.peer())
-        self.assertEqual(messages_in(*second.exchange(datagram(ann.token, stale))).codes, [8])
-        self.assertEqual(ann.request(8).code, 9)
+        self.assertEqual(
+            messages_in(*second.exchange(datagram(ann.token, stale))).codes, [Code.PING]
+        )
+        self.assertEqual(ann.request(Code.PING).code, Code.PONG)
 
     def test_no_downgrade(self):
         """A connection may move to an encrypted path, and then never to plaintext."""
@@ -188,7 +195,7 @@ class MovingTests(ServerTestCase):
         plain = ann.peer
         self.move(ann, self.world.peer(encrypted=True))
         self.assertEqual(plain.exchange(datagram(ann.token, PING)), [])
-        self.assertEqual(ann.request(8).code, 9)
+        self.assertEqual(ann.request(Code.PING).code, Code.PONG)
         self.assert_drops(unproven_path=1, downgrade=1)
 
     def test_overheard_token(self):
@@ -223,25 +230,25 @@ class ClosingTests(ServerTestCase):
     def test_logout(self):
         """A 255 closes the sender's own connection with a 254 of ID 0, whoever it names."""
         ann, bob = self.world.guests("ann", "bob")
-        answer = ann.request(255, "bob")
+        answer = ann.request(Code.LOGOUT, "bob")
         self.assertEqual((answer.lines, answer.end.id), (["254 ann|logout"], 0))
         self.assertEqual((bob.closed, list(logged_in(self.world.server))), (None, ["bob"]))
 
     def test_nothing_after_logout(self):
         """Requests behind a 255 are not handled."""
         ann, bob = self.world.guests("ann", "bob")
-        ann.post(message(3, 103, "early"))
-        ann.post(message(2, 255), message(4, 103, "late"))
+        ann.post(message(3, Code.SERVER_CHAT, "early"))
+        ann.post(message(2, Code.LOGOUT), message(4, Code.SERVER_CHAT, "late"))
         self.assertEqual((ann.closed, bob.take()), ("logout", []))
 
     def test_farewell(self):
         """For 60 seconds the last path gets the same 254; others, and later it, get a reset."""
         ann = self.world.guest("ann")
-        ann.do(255)
+        ann.do(Code.LOGOUT)
         farewell = ann.peer.received[-1]
         for wait in 0, 59.5:
             self.world.advance(wait)
-            self.assertEqual(ann.post(message(1, 24, "bob", 1)), [farewell])
+            self.assertEqual(ann.post(message(1, Code.GUEST_LOGIN, "bob", 1)), [farewell])
             self.assertEqual(self.world.peer().exchange(datagram(ann.token)), [RESET])
         self.world.advance(2)
         self.assertEqual(ann.post(PING), [RESET])
@@ -269,14 +276,14 @@ class ClosingTests(ServerTestCase):
         ann = world.guest("ann")
         ann.acking = False
         for _ in range(count):
-            ann.send(8, content)
+            ann.send(Code.PING, content)
         return ann
 
     def test_slow_by_count(self):
         """A peer is closed as slow once over 4,096 messages wait for it."""
         ann = self.back_up("", 4096)
         self.assertIsNone(ann.closed)
-        ann.send(8)
+        ann.send(Code.PING)
         self.assertEqual(ann.closed, "slow")
 
     def test_slow_by_size(self):
@@ -290,9 +297,12 @@ class ClosingTests(ServerTestCase):
         patch = self.patch(connection, "Channel", partial(Channel, last_id=LAST_ID - 10))
         client = self.world.connect()
         client.last_id = client.ack = LAST_ID - 10
-        client.do(10, "ann", PASSWORD, 1)
+        client.do(Code.LOGIN, "ann", PASSWORD, 1)
         for _ in range(10):
-            client.send(8)
-        self.assertEqual((client.closed, client.heard.codes[:3]), ("idle", [0, 220, 9]))
+            client.send(Code.PING)
+        self.assertEqual(
+            (client.closed, client.heard.codes[:3]),
+            ("idle", [Status.DONE, Code.PLAYER_INFO, Code.PONG]),
+        )
         patch.restore()
         self.assertEqual(self.world.return_of(client).login, "ann")

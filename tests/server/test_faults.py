@@ -8,6 +8,7 @@ from linbound.server.sessions import manager
 from linbound.server.sessions.connection import Connection
 from linbound.store import accounts
 from linbound.store.errors import StoreError
+from linbound.wire.codes import Code, Status
 from linbound.wire.request import REQUESTS
 from tests.server.support import ServerTestCase
 from tests.support.world import PASSWORD, World, datagram, hello, message, messages_in
@@ -24,53 +25,61 @@ class StoreTests(ServerTestCase):
         """With the store down a request gets 1 and one log line, and works once it is back."""
         client = self.world.connect()
         self.world.store.error = DISK_FULL
-        self.assert_refused(client.request(21, "ann", PASSWORD), 1)
+        self.assert_refused(client.request(Code.REGISTER, "ann", PASSWORD), Status.SERVER_FAULT)
         [line] = self.world.log
         self.assertIn("disk is full", line)
         self.world.store.error = None
-        self.assertEqual(client.request(21, "ann", PASSWORD).code, 0)
+        self.assertEqual(client.request(Code.REGISTER, "ann", PASSWORD).code, Status.DONE)
 
     def test_log_is_not_flooded(self):
         """Failures by the hundred make few log lines, and do not count as wrong passwords."""
         client = self.world.connect()
         self.world.store.error = DISK_FULL
-        self.assertEqual({client.request(10, "ann", PASSWORD, 1).code for _ in range(200)}, {1})
+        self.assertEqual(
+            {client.request(Code.LOGIN, "ann", PASSWORD, 1).code for _ in range(200)},
+            {Status.SERVER_FAULT},
+        )
         self.assertLess(len(self.world.log), 30)
 
     def test_results_wait_for_the_commit(self):
         """150 is sent only once the result is stored, and until then nobody can play."""
         player, other = self.played_duel()
         self.world.store.hold()
-        other.do(51)
+        other.do(Code.LEAVE_ROOM)
         self.world.advance(60)
-        self.assert_refused(player.request(121, response=player.prompt), 7)
-        self.assertEqual((player.heard.only(150), self.world.account(player.login).gold), ([], 0))
+        self.assert_refused(player.request(Code.SKIP, response=player.prompt), Status.INVALID)
+        self.assertEqual(
+            (player.heard.only(Code.RESULTS), self.world.account(player.login).gold), ([], 0)
+        )
         self.world.store.release()
-        self.assertEqual(player.take().codes[0], 150)
+        self.assertEqual(player.take().codes[0], Code.RESULTS)
         self.assertEqual(self.world.account(player.login).gold, 100)
 
     def test_results_are_retried(self):
         """A match goes on while the store is down, and its result is paid once it is back."""
         player, other = self.played_duel()
         self.world.store.error = DISK_FULL
-        player.do(121, response=player.prompt)
-        other.do(255)
+        player.do(Code.SKIP, response=player.prompt)
+        other.do(Code.LOGOUT)
         self.world.advance(100)
-        self.assertEqual((player.heard.only(150), len(self.world.log)), ([], 1))
+        self.assertEqual((player.heard.only(Code.RESULTS), len(self.world.log)), ([], 1))
         self.world.store.error = None
         self.world.advance(100)
-        self.assertEqual(len(player.heard.only(150)), 1)
+        self.assertEqual(len(player.heard.only(Code.RESULTS)), 1)
         self.assertEqual(self.world.account(player.login).gold, 100)
 
     def test_return_while_results_wait(self):
         """A player who logs in again before the result is stored gets the 150 and the gold."""
         player, other = self.played_duel()
         self.world.store.error = DISK_FULL
-        other.do(51)
+        other.do(Code.LEAVE_ROOM)
         self.world.store.error = None
         again = self.world.return_of(player)
         self.world.advance(5)
-        self.assertEqual((len(again.heard.only(150)), again.request(220).fields[4]), (1, "100"))
+        self.assertEqual(
+            (len(again.heard.only(Code.RESULTS)), again.request(Code.PLAYER_INFO).fields[4]),
+            (1, "100"),
+        )
 
 
 class HandlerTests(ServerTestCase):
@@ -82,13 +91,13 @@ class HandlerTests(ServerTestCase):
             await self.world.server.backend.transact(broken)
 
         routes = self.world.server.manager._dispatcher._routes
-        for code, handler in (210, broken), (220, broken_later):
+        for code, handler in (Code.ROOMS, broken), (Code.PLAYER_INFO, broken_later):
             routes[code] = REQUESTS[code], handler, True
             self.world.store.hold()
             ann.send(code)
-            ann.send(8)
+            ann.send(Code.PING)
             self.world.store.release()
-            self.assertEqual(ann.take().codes, [1, 9])
+            self.assertEqual(ann.take().codes, [Status.SERVER_FAULT, Code.PONG])
             self.assertEqual(len(self.flushLoggedErrors(ZeroDivisionError)), 1)
 
     def test_match_timer_raises(self):
@@ -97,17 +106,19 @@ class HandlerTests(ServerTestCase):
         self.patch(Battle, "time_out", broken)
         self.world.advance(21)
         self.assertEqual(len(self.flushLoggedErrors(ZeroDivisionError)), 1)
-        self.assertEqual((player.take().codes[0], self.world.account("ann").games), (150, 0))
-        self.assertEqual(player.request(210, 0)[0].fields[3], "waiting")
+        self.assertEqual(
+            (player.take().codes[0], self.world.account("ann").games), (Code.RESULTS, 0)
+        )
+        self.assertEqual(player.request(Code.ROOMS, 0)[0].fields[3], "waiting")
 
 
 class ShutdownTests(ServerTestCase):
     def test_unfinished_match(self):
         """Everyone is told, nobody is penalised, and no timer remains."""
         clients = [*self.duel(), self.world.connect()]
-        clients[2].do(8)
+        clients[2].do(Code.PING)
         self.world.shut_down()
-        self.assertEqual([client.take().codes for client in clients], [[254]] * 3)
+        self.assertEqual([client.take().codes for client in clients], [[Code.CLOSED]] * 3)
         self.assertEqual({client.closed for client in clients}, {"shutdown"})
         self.assertEqual([self.world.account(name).games for name in ("ann", "bob")], [0, 0])
         self.assertEqual(self.world.clock.getDelayedCalls(), [])
@@ -117,18 +128,20 @@ class ShutdownTests(ServerTestCase):
         player, other = self.played_duel()
         newcomer = self.world.connect()
         self.world.store.hold()
-        other.do(51)
-        newcomer.send(21, "cat", PASSWORD)
+        other.do(Code.LEAVE_ROOM)
+        newcomer.send(Code.REGISTER, "cat", PASSWORD)
         self.world.shut_down()
-        self.assertEqual(player.heard.only(150, 254).codes, [150, 254])
-        self.assertEqual(newcomer.heard.codes, [0, 254])
+        self.assertEqual(
+            player.heard.only(Code.RESULTS, Code.CLOSED).codes, [Code.RESULTS, Code.CLOSED]
+        )
+        self.assertEqual(newcomer.heard.codes, [Status.DONE, Code.CLOSED])
         self.assertEqual(self.world.account(player.login).gold, 100)
 
     def test_last_try(self):
         """A result that was waiting for a retry gets one more."""
         player, other = self.played_duel()
         self.world.store.error = DISK_FULL
-        other.do(51)
+        other.do(Code.LEAVE_ROOM)
         self.world.store.error = None
         self.world.shut_down()
         self.assertEqual(self.world.account(player.login).gold, 100)
@@ -137,11 +150,11 @@ class ShutdownTests(ServerTestCase):
         """While winding down, no match starts and neither dialect gives the store more work."""
         ann, bob = self.world.guests("ann", "bob")
         self.world.room(ann, bob)
-        bob.do(58, "B", 1)
+        bob.do(Code.SEAT, "B", 1)
         self.world.store.hold()
         self.world.server.wind_down()
-        self.assert_refused(ann.request(115, "start"), 5)
-        self.assert_refused(self.world.connect().request(24, "cat", 1), 5)
+        self.assert_refused(ann.request(Code.MATCH, "start"), Status.BUSY)
+        self.assert_refused(self.world.connect().request(Code.GUEST_LOGIN, "cat", 1), Status.BUSY)
         self.assertEqual(self.world.peer().exchange(b"\nann\x03password\0"), [b"\n1\0"])
         self.assertEqual(len(self.world.store.waiting), 0)
 
@@ -152,7 +165,9 @@ class FloodTests(ServerTestCase):
         self.player, _ = self.duel()
 
     def assert_play_goes_on(self):
-        self.assertEqual(self.player.request(121, response=self.player.prompt).code, 121)
+        self.assertEqual(
+            self.player.request(Code.SKIP, response=self.player.prompt).code, Code.SKIP
+        )
         self.assertEqual(self.world.log, [])
 
     def test_junk_and_hellos(self):
@@ -170,7 +185,7 @@ class FloodTests(ServerTestCase):
         """Connections that never log in push out the oldest of their kind, which are freed."""
         self.patch(manager, "MAX_ANONYMOUS", 20)
         for _ in range(200):
-            self.world.connect().do(8)
+            self.world.connect().do(Code.PING)
         gc.collect()
         outgoing = self.world.server.manager.outgoing
         alive = [o for o in gc.get_objects() if type(o) is Connection and o._wake == outgoing.add]
@@ -184,10 +199,12 @@ class FloodTests(ServerTestCase):
         self.world.hasher.hold()
         clients = [self.world.connect() for _ in range(50)]
         for client in clients:
-            client.send(10, "cat", "wrong", 1)
+            client.send(Code.LOGIN, "cat", "wrong", 1)
         self.assert_play_goes_on()
         self.world.hasher.release()
-        self.assertEqual([client.ends[1].code for client in clients], [3] * 5 + [5] * 45)
+        self.assertEqual(
+            [client.ends[1].code for client in clients], [Status.FORBIDDEN] * 5 + [Status.BUSY] * 45
+        )
 
 
 class TwoServerTests(ServerTestCase):
@@ -195,16 +212,19 @@ class TwoServerTests(ServerTestCase):
         """No answer that a stranger can draw from one server is answered by another, or by it."""
         world = self.rebuild("limits.connections_per_address=1")
         ann, gone = world.guests("ann", "gone")
-        gone.do(255)
+        gone.do(Code.LOGOUT)
         crowded = world.connect(str(ann.peer.address))
         answers = [
             *world.peer().exchange(hello(), datagram(b"?" * 16), datagram(ann.token)),
             *world.peer("203.0.113.9").exchange(hello()),
-            *ann.post(message(0, 8)),
+            *ann.post(message(0, Code.PING)),
             *gone.post(),
             *crowded.post(),
         ]
-        self.assertEqual(messages_in(*answers).codes, [200, 8, 3, 9, 254, 6])
+        self.assertEqual(
+            messages_in(*answers).codes,
+            [Code.SERVER_INFO, Code.PING, Status.FORBIDDEN, Code.PONG, Code.CLOSED, Status.FULL],
+        )
         answers += world.peer().exchange(b"{hello\0", b"\x08\0", b"\nx\x03y\0", b"\xff\0")
         self.assertEqual(len(answers), 11)
         for server in world, World(self, seed=2):
@@ -227,4 +247,6 @@ class UnfitRefusalTests(ServerTestCase):
         """A refusal whose sentence is too long or holds 0x03 still ends its request."""
         self.world.register("ann")
         self.world.database.transact(accounts.ban, 1, "a\x03b" + "😀" * 500, None, 0)
-        self.assert_refused(self.world.connect().request(10, "ann", PASSWORD, 1), 2)
+        self.assert_refused(
+            self.world.connect().request(Code.LOGIN, "ann", PASSWORD, 1), Status.BANNED
+        )

@@ -1,6 +1,7 @@
 """Friends, presence, invitations to a room, and blocking."""
 
 from linbound.store import contacts
+from linbound.wire.codes import Code, Status
 from tests.server.support import ServerTestCase
 from tests.support.world import PASSWORD
 
@@ -11,65 +12,74 @@ class FriendTestCase(ServerTestCase):
         self.ann, self.bob, self.cat = self.world.guests("ann", "bob", "cat")
 
     def befriend(self, one, other):
-        one.do(90, other.login)
-        other.do(90, one.login)
+        one.do(Code.ADD_FRIEND, other.login)
+        other.do(Code.ADD_FRIEND, one.login)
         one.take()
 
     def listed(self, client):
-        return client.do(92).only(92).lines
+        return client.do(Code.FRIENDS).only(Code.FRIENDS).lines
 
 
 class FriendTests(FriendTestCase):
     def test_consent(self):
         """A request shows nothing of where its target is, until the target asks back."""
-        self.assertEqual(self.ann.do(90, "BOB").lines, ["92 bob|outgoing||0|", "0 outgoing"])
+        self.assertEqual(
+            self.ann.do(Code.ADD_FRIEND, "BOB").lines, ["92 bob|outgoing||0|", "0 outgoing"]
+        )
         self.assertEqual(self.bob.take().lines, ["92 ann|incoming||0|"])
         number = self.world.room(self.bob)
         self.assertEqual(self.ann.take(), [])
-        self.assertEqual(self.bob.do(90, "ann").lines, ["92 ann|friend|lobby|0|", "0 friend"])
+        self.assertEqual(
+            self.bob.do(Code.ADD_FRIEND, "ann").lines, ["92 ann|friend|lobby|0|", "0 friend"]
+        )
         self.assertEqual(self.ann.take().lines, [f"92 bob|friend|room|{number}|"])
 
     def test_offline_request(self):
         """A request waits for a player who is offline."""
-        self.bob.do(255)
-        self.ann.do(90, "bob")
+        self.bob.do(Code.LOGOUT)
+        self.ann.do(Code.ADD_FRIEND, "bob")
         self.assertEqual(self.listed(self.world.return_of(self.bob)), ["92 ann|incoming||0|"])
 
     def test_removal(self):
         """A 91 declines, withdraws or unfriends on both sides, and ends presence."""
-        self.ann.do(90, "bob")
-        self.bob.do(91, "ann")
-        self.ann.do(90, "bob")
-        self.ann.do(91, "bob")
+        self.ann.do(Code.ADD_FRIEND, "bob")
+        self.bob.do(Code.REMOVE_FRIEND, "ann")
+        self.ann.do(Code.ADD_FRIEND, "bob")
+        self.ann.do(Code.REMOVE_FRIEND, "bob")
         self.befriend(self.ann, self.bob)
-        self.bob.do(91, "ann")
+        self.bob.do(Code.REMOVE_FRIEND, "ann")
         self.world.room(self.bob)
         self.assertEqual(self.ann.take().lines, ["92 bob|none||0|"])
         self.assertEqual(self.listed(self.ann) + self.listed(self.bob), [])
 
     def test_refusals(self):
         """Asking oneself, nobody, or twice is refused, as is removing a stranger."""
-        self.ann.do(90, "bob")
-        for code, login, status in (90, "ann", 7), (90, "zed", 4), (90, "bob", 7), (91, "cat", 4):
+        self.ann.do(Code.ADD_FRIEND, "bob")
+        for code, login, status in (
+            (Code.ADD_FRIEND, "ann", Status.INVALID),
+            (Code.ADD_FRIEND, "zed", Status.NOT_FOUND),
+            (Code.ADD_FRIEND, "bob", Status.INVALID),
+            (Code.REMOVE_FRIEND, "cat", Status.NOT_FOUND),
+        ):
             self.assert_refused(self.ann.request(code, login), status)
 
     def test_bounds(self):
         """Friends, waiting requests and blocks each have a limit."""
         for limit in "MAX_FRIENDS", "MAX_INCOMING", "MAX_BLOCKED":
             self.patch(contacts, limit, 1)
-        self.ann.do(90, "bob")
-        self.assert_refused(self.ann.request(90, "cat"), 6)
-        self.assert_refused(self.cat.request(90, "bob"), 6)
-        self.cat.do(93, "ann")
-        self.assert_refused(self.cat.request(93, "bob"), 6)
+        self.ann.do(Code.ADD_FRIEND, "bob")
+        self.assert_refused(self.ann.request(Code.ADD_FRIEND, "cat"), Status.FULL)
+        self.assert_refused(self.cat.request(Code.ADD_FRIEND, "bob"), Status.FULL)
+        self.cat.do(Code.BLOCK, "ann")
+        self.assert_refused(self.cat.request(Code.BLOCK, "bob"), Status.FULL)
 
     def test_presence(self):
         """A friend hears of each move once, and a stranger of none."""
         self.befriend(self.ann, self.bob)
         dan = self.world.guest("dan")
         number = self.world.match(self.bob, dan)
-        self.bob.do(51)
-        self.bob.do(255)
+        self.bob.do(Code.LEAVE_ROOM)
+        self.bob.do(Code.LOGOUT)
         self.world.return_of(self.bob)
         places = [f"room|{number}", f"match|{number}", "lobby|0", "offline|0", "lobby|0"]
         self.assertEqual(self.ann.take().lines, [f"221 bob|{place}|" for place in places])
@@ -85,7 +95,7 @@ class FriendTests(FriendTestCase):
     def test_new_name(self):
         """A guest who registers under a new name keeps friends, who are told."""
         self.befriend(self.ann, self.bob)
-        self.bob.do(21, "robert", PASSWORD)
+        self.bob.do(Code.REGISTER, "robert", PASSWORD)
         self.assertEqual(self.ann.take().lines, ["21 bob|robert"])
         self.assertEqual(self.listed(self.ann), ["92 robert|friend|lobby|0|"])
 
@@ -93,76 +103,92 @@ class FriendTests(FriendTestCase):
 class InvitationTests(FriendTestCase):
     def test_password(self):
         """An invitation names the room, and opens it to that player alone."""
-        [number] = self.ann.do(50, "den", "secret").fields
-        self.ann.do(56, "bob")
+        [number] = self.ann.do(Code.CREATE_ROOM, "den", "secret").fields
+        self.ann.do(Code.INVITE, "bob")
         self.assertEqual(self.bob.take().lines, [f"56 ann|{number}|den|"])
-        self.assertEqual([each.request(49, number).code for each in (self.bob, self.cat)], [0, 3])
+        self.assertEqual(
+            [each.request(Code.JOIN_ROOM, number).code for each in (self.bob, self.cat)],
+            [Status.DONE, Status.FORBIDDEN],
+        )
 
     def test_refusals(self):
         """One invites from a room, and only those who are online and elsewhere."""
-        self.assert_refused(self.ann.request(56, "bob"), 7)
+        self.assert_refused(self.ann.request(Code.INVITE, "bob"), Status.INVALID)
         self.world.room(self.ann, self.bob)
-        self.assert_refused(self.ann.request(56, "bob"), 7)
-        self.assert_refused(self.ann.request(56, "zed"), 4)
+        self.assert_refused(self.ann.request(Code.INVITE, "bob"), Status.INVALID)
+        self.assert_refused(self.ann.request(Code.INVITE, "zed"), Status.NOT_FOUND)
 
     def test_rate(self):
         """Ten invitations or requests pass at once, and then one in three seconds."""
         self.world.room(self.ann)
-        self.assertEqual([self.ann.request(56, "bob").code for _ in range(11)], [0] * 10 + [5])
-        self.assert_refused(self.ann.request(90, "bob"), 5)
+        self.assertEqual(
+            [self.ann.request(Code.INVITE, "bob").code for _ in range(11)],
+            [Status.DONE] * 10 + [Status.BUSY],
+        )
+        self.assert_refused(self.ann.request(Code.ADD_FRIEND, "bob"), Status.BUSY)
         self.world.advance(3)
-        self.assertEqual([self.ann.request(56, "bob").code for _ in range(2)], [0, 5])
+        self.assertEqual(
+            [self.ann.request(Code.INVITE, "bob").code for _ in range(2)],
+            [Status.DONE, Status.BUSY],
+        )
 
 
 class BlockTests(FriendTestCase):
     def test_every_scope(self):
         """No chat of the blocked reaches the blocker, even after a new login; others hear it."""
-        self.bob.do(70, "Owls")
+        self.bob.do(Code.CREATE_GUILD, "Owls")
         for member in self.ann, self.cat:
-            self.bob.do(71, member.login)
-            member.do(72, "Owls")
-        self.ann.do(93, "bob")
+            self.bob.do(Code.GUILD_INVITE, member.login)
+            member.do(Code.JOIN_GUILD, "Owls")
+        self.ann.do(Code.BLOCK, "bob")
         ann = self.world.return_of(self.ann)
         self.world.room(self.bob, self.cat, ann)
         for scope in "ann", "TEAM", "ROOM", "CHANNEL", "SERVER", "#guild":
-            self.assertEqual(self.bob.request(100, "", "hi", to=scope).lines, ["100 bob|hi"])
-        self.bob.do(101, "hi")
-        self.bob.do(102, "hi")
-        self.assertEqual((ann.take(), self.cat.take().codes), ([], [100] * 4 + [102]))
+            self.assertEqual(self.bob.request(Code.CHAT, "", "hi", to=scope).lines, ["100 bob|hi"])
+        self.bob.do(Code.TEAM_CHAT, "hi")
+        self.bob.do(Code.ROOM_CHAT, "hi")
+        self.assertEqual(
+            (ann.take(), self.cat.take().codes), ([], [Code.CHAT] * 4 + [Code.ROOM_CHAT])
+        )
 
     def test_approaches(self):
         """Invitations and requests from the blocked seem to work, and never arrive."""
-        self.bob.do(70, "Owls")
-        self.bob.do(71, "ann")
+        self.bob.do(Code.CREATE_GUILD, "Owls")
+        self.bob.do(Code.GUILD_INVITE, "ann")
         self.world.room(self.bob)
-        self.ann.do(93, "bob")
-        for code in 56, 71, 90:
-            self.assertEqual(self.bob.request(code, "ann").code, 0)
+        self.ann.do(Code.BLOCK, "bob")
+        for code in Code.INVITE, Code.GUILD_INVITE, Code.ADD_FRIEND:
+            self.assertEqual(self.bob.request(code, "ann").code, Status.DONE)
         self.assertEqual(self.ann.take(), [])
         self.assertEqual(self.listed(self.ann), ["92 bob|blocked||0|"])
-        self.assertEqual(self.ann.do(74).codes, [0])
+        self.assertEqual(self.ann.do(Code.GUILD).codes, [Status.DONE])
 
     def test_ends_friendship(self):
         """Blocking a friend ends the friendship, and a block outlasts the other's requests."""
         self.befriend(self.ann, self.bob)
-        self.ann.do(93, "bob")
+        self.ann.do(Code.BLOCK, "bob")
         self.assertEqual(self.bob.take().lines, ["92 ann|none||0|"])
-        for request in (90, "ann"), (91, "ann"), (93, "ann"), (93, "ann", 0):
+        for request in (
+            (Code.ADD_FRIEND, "ann"),
+            (Code.REMOVE_FRIEND, "ann"),
+            (Code.BLOCK, "ann"),
+            (Code.BLOCK, "ann", 0),
+        ):
             self.bob.do(*request)
         self.assertEqual(self.listed(self.ann), ["92 bob|blocked||0|"])
 
     def test_unblock(self):
         """After an unblock, chat arrives again."""
-        self.ann.do(93, "bob")
-        self.ann.do(93, "bob", 0)
-        self.bob.do(103, "hi")
+        self.ann.do(Code.BLOCK, "bob")
+        self.ann.do(Code.BLOCK, "bob", 0)
+        self.bob.do(Code.SERVER_CHAT, "hi")
         self.assertEqual(self.ann.take().lines, ["103 hi"])
 
     def test_nothing_left_behind(self):
         """Players who log out leave nothing in the community's indexes."""
-        self.ann.do(93, "bob")
-        self.ann.do(70, "Owls")
+        self.ann.do(Code.BLOCK, "bob")
+        self.ann.do(Code.CREATE_GUILD, "Owls")
         for client in self.ann, self.bob, self.cat:
-            client.do(255)
+            client.do(Code.LOGOUT)
         ties = self.world.server.ties
         self.assertEqual((ties.blockers, ties.guilds), ({}, {}))

@@ -1,6 +1,7 @@
 """Bounds on what one stranger can make the server do or keep."""
 
 from linbound.server.sessions import manager
+from linbound.wire.codes import Code, Status
 from tests.server.support import RESET, ServerTestCase
 from tests.support.world import PASSWORD, datagram, message, messages_in
 
@@ -10,14 +11,16 @@ class StrangerTests(ServerTestCase):
         """Registering a name that is taken is refused without the hasher."""
         self.world.register("ann")
         self.world.hasher.hold()
-        self.assert_refused(self.world.connect().request(21, "ANN", PASSWORD), 7)
+        self.assert_refused(
+            self.world.connect().request(Code.REGISTER, "ANN", PASSWORD), Status.INVALID
+        )
 
     def test_backlog_before_login(self):
         """A client that neither logs in nor acks is closed long before a player would be."""
         client = self.world.connect()
         client.acking = False
         while not client.closed and client.last_id < 200:
-            client.send(8, "x" * 900)
+            client.send(Code.PING, "x" * 900)
         self.assertEqual(client.closed, "slow")
 
     def test_openings(self):
@@ -25,27 +28,29 @@ class StrangerTests(ServerTestCase):
 
         def open_and_close():
             client = self.world.connect("10.9.9.9")
-            return messages_in(*client.post(message(1, 255))).codes
+            return messages_in(*client.post(message(1, Code.LOGOUT))).codes
 
         self.rebuild("limits.connections_per_address=1")
-        self.assertEqual([open_and_close() for _ in range(257)], [[254]] * 256 + [[6]])
+        self.assertEqual([open_and_close() for _ in range(257)], [[Code.CLOSED]] * 256 + [[6]])
         self.world.advance(1)
-        self.assertEqual(open_and_close(), [254])
+        self.assertEqual(open_and_close(), [Code.CLOSED])
 
     def test_farewells_are_bounded(self):
         """With too many closed tokens to remember, none is opened until some are forgotten."""
         self.patch(manager, "MAX_FAREWELLS", 1)
-        self.world.guest("ann").do(255)
-        self.assertEqual(messages_in(*self.world.connect().post(message(1, 8))).codes, [6])
+        self.world.guest("ann").do(Code.LOGOUT)
+        self.assertEqual(
+            messages_in(*self.world.connect().post(message(1, Code.PING))).codes, [Status.FULL]
+        )
         self.world.advance(62)
-        self.assertEqual(self.world.connect().request(8).code, 9)
+        self.assertEqual(self.world.connect().request(Code.PING).code, Code.PONG)
 
 
 class FarewellTests(ServerTestCase):
     def setUp(self):
         super().setUp()
         self.client = self.world.guest("ann", encrypted=True)
-        self.client.do(255)
+        self.client.do(Code.LOGOUT)
         self.ack = datagram(self.client.token)
 
     def test_repeats(self):
@@ -68,17 +73,19 @@ class PlainHTTPTests(ServerTestCase):
     def test_accounts(self):
         """Where only guests may play, no password and no full account's ticket is accepted."""
         ann, visitor = self.world.player("ann"), self.visitor()
-        self.assert_refused(visitor.request(10, "ann", PASSWORD, 1), 3)
-        self.assert_refused(visitor.request(22, "ann", ann.ticket, 1), 3)
-        self.assert_refused(visitor.request(21, "bob", PASSWORD), 3)
+        self.assert_refused(visitor.request(Code.LOGIN, "ann", PASSWORD, 1), Status.FORBIDDEN)
+        self.assert_refused(
+            visitor.request(Code.TICKET_LOGIN, "ann", ann.ticket, 1), Status.FORBIDDEN
+        )
+        self.assert_refused(visitor.request(Code.REGISTER, "bob", PASSWORD), Status.FORBIDDEN)
         self.assertIsNone(ann.closed)
 
     def test_guests(self):
         """A guest gets in and back in, but cannot choose a password."""
         first, second = self.visitor(), self.visitor()
-        first.do(24, "bob", 1)
-        second.do(22, "bob", first.ticket, 1)
-        self.assert_refused(second.request(21, "bob", PASSWORD), 3)
+        first.do(Code.GUEST_LOGIN, "bob", 1)
+        second.do(Code.TICKET_LOGIN, "bob", first.ticket, 1)
+        self.assert_refused(second.request(Code.REGISTER, "bob", PASSWORD), Status.FORBIDDEN)
 
 
 class MatchStartTests(ServerTestCase):
@@ -88,8 +95,8 @@ class MatchStartTests(ServerTestCase):
         """One who starts and leaves matches in a loop is made to wait."""
         ann = self.world.guest("ann")
         for _ in range(2):
-            ann.do(55, "computer")
-            ann.do(51)
-        self.assert_refused(ann.request(55, "computer"), 5)
+            ann.do(Code.QUICK_MATCH, "computer")
+            ann.do(Code.LEAVE_ROOM)
+        self.assert_refused(ann.request(Code.QUICK_MATCH, "computer"), Status.BUSY)
         self.world.advance(30)
-        self.assertEqual(ann.request(55, "computer").code, 0)
+        self.assertEqual(ann.request(Code.QUICK_MATCH, "computer").code, Status.DONE)

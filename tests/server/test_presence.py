@@ -114,7 +114,7 @@ class ClosedTabTests(ServerTestCase):
         [challenge] = messages_in(*self.ann.post())
         self.ann.post(message(0, Code.PONG, challenge.content))
         self.world.advance(0.5)
-        self.assertEqual((self.online(), self.ann.take().only(Code.MATCH).codes), (3, [115]))
+        self.assertEqual((self.online(), self.ann.take().only(Code.MATCH).codes), (3, [Code.MATCH]))
 
 
 class SilenceTests(ClosedTabTests):

@@ -10,6 +10,7 @@ from linbound.store import replays
 from linbound.store.authority import HOST
 from linbound.store.errors import StoreError
 from linbound.wire import replay as layout
+from linbound.wire.codes import Code, Status
 from linbound.wire.community_events import Role
 from linbound.wire.event import decode_event
 from linbound.wire.match_events import MobileState, Shot
@@ -18,7 +19,7 @@ from tests.support.world import messages_in
 
 
 def joined(answer):
-    return b64decode("".join(row.fields[1] for row in answer.only(229)))
+    return b64decode("".join(row.fields[1] for row in answer.only(Code.REPLAY)))
 
 
 class ReplayTests(ServerTestCase):
@@ -28,27 +29,29 @@ class ReplayTests(ServerTestCase):
         """Have the second player leave a match, and return the first and the match's ID."""
         winner, loser = self.world.guests(*names)
         self.world.match(winner, loser)
-        loser.do(51)
-        return winner, winner.heard.only(115)[0].fields[1]
+        loser.do(Code.LEAVE_ROOM)
+        return winner, winner.heard.only(Code.MATCH)[0].fields[1]
 
     def test_what_a_spectator_saw(self):
         """A replay is the seats and then a spectator's messages, timed, without chat or items."""
         ann, bob, eve = self.world.guests("ann", "bob", "eve")
-        eve.do(54, self.world.room(ann, bob))
-        ann.do(134, "+dual")
-        bob.do(58, "B", 1)
+        eve.do(Code.SPECTATE, self.world.room(ann, bob))
+        ann.do(Code.LOADOUT, "+dual")
+        bob.do(Code.SEAT, "B", 1)
         eve.take()
-        ann.do(115, "start")
+        ann.do(Code.MATCH, "start")
         self.world.advance(2.5)
-        ann.do(101, "secret")
-        bob.do(100, "", "secret", to="ann")
+        ann.do(Code.TEAM_CHAT, "secret")
+        bob.do(Code.CHAT, "", "secret", to="ann")
         random = Random(1)
-        while not eve.heard.only(150):
-            player = ann if eve.heard.only(114)[-1].fields[0] == "ann" else bob
-            player.do(120, random.randrange(400), random.randrange(60, 120), response=player.prompt)
+        while not eve.heard.only(Code.RESULTS):
+            player = ann if eve.heard.only(Code.TURN)[-1].fields[0] == "ann" else bob
+            player.do(
+                Code.SHOT, random.randrange(400), random.randrange(60, 120), response=player.prompt
+            )
             self.world.advance(0.1)
-        seen = [decode_event(each) for each in eve.take() if each.code != 58]
-        replay = Replay.from_packed(joined(ann.request(229, seen[0].match_id)))
+        seen = [decode_event(each) for each in eve.take() if each.code != Code.SEAT]
+        replay = Replay.from_packed(joined(ann.request(Code.REPLAY, seen[0].match_id)))
         self.assertEqual([moment.event for moment in replay.moments[3:]], seen)
         self.assertEqual(replay.match.teams, {"ann": "A", "bob": "B"})
         self.assertEqual(next(t for t, event in replay.moments if isinstance(event, Shot)), 2500)
@@ -57,18 +60,18 @@ class ReplayTests(ServerTestCase):
     def test_so_far(self):
         """Those in the room can fetch a match that is still being played; others cannot."""
         player, _ = self.duel()
-        player.do(120, 0, 90, response=player.prompt)
-        match_id, eve = player.heard.only(115)[0].fields[1], self.world.guest("eve")
-        self.assert_refused(eve.request(229, match_id), 4)
-        eve.do(54, 1)
-        events = [each.event for each in layout.unpack(joined(eve.request(229, match_id)))]
+        player.do(Code.SHOT, 0, 90, response=player.prompt)
+        match_id, eve = player.heard.only(Code.MATCH)[0].fields[1], self.world.guest("eve")
+        self.assert_refused(eve.request(Code.REPLAY, match_id), Status.NOT_FOUND)
+        eve.do(Code.SPECTATE, 1)
+        events = [each.event for each in layout.unpack(joined(eve.request(Code.REPLAY, match_id)))]
         self.assertIn(Shot(player.login, 0, 90, 1), events)
 
     def test_unknown(self):
         """An ID that is nobody's gets 4."""
         ann = self.world.guest("ann")
         for match_id in "00", "", "'; --", "\0":
-            self.assert_refused(ann.request(229, match_id), 4)
+            self.assert_refused(ann.request(Code.REPLAY, match_id), Status.NOT_FOUND)
 
     def test_one_transaction(self):
         """If the replay cannot be stored neither is the result, and both are retried."""
@@ -81,14 +84,20 @@ class ReplayTests(ServerTestCase):
         self.assertEqual(self.world.account("ann").games, 0)
         patch.restore()
         self.world.advance(3)
-        ann.do(51)
-        self.assertEqual((self.world.account("ann").games, ann.request(229, match_id).code), (1, 0))
+        ann.do(Code.LEAVE_ROOM)
+        self.assertEqual(
+            (self.world.account("ann").games, ann.request(Code.REPLAY, match_id).code),
+            (1, Status.DONE),
+        )
 
     def test_count_limit(self):
         """Past the limit, the oldest replay makes way."""
         self.rebuild("battle.max_replays=2")
         played = [self.forfeit(f"a{index}", f"b{index}") for index in range(3)]
-        self.assertEqual([who.request(229, match_id).code for who, match_id in played], [4, 0, 0])
+        self.assertEqual(
+            [who.request(Code.REPLAY, match_id).code for who, match_id in played],
+            [Status.NOT_FOUND, Status.DONE, Status.DONE],
+        )
 
     def test_age_limit(self):
         """A purge deletes only the replays that are older than the limit."""
@@ -96,20 +105,29 @@ class ReplayTests(ServerTestCase):
         self.world.wall_offset = 3 * 86400
         new = self.forfeit("cat", "dan")
         self.world.database.transact(replays.purge_expired, self.world.wall_time(), 2)
-        self.assertEqual([who.request(229, match_id).code for who, match_id in (old, new)], [4, 0])
+        self.assertEqual(
+            [who.request(Code.REPLAY, match_id).code for who, match_id in (old, new)],
+            [Status.NOT_FOUND, Status.DONE],
+        )
 
     def test_off(self):
         """With replays off, only the result is stored."""
         self.rebuild("battle.replays=no")
         ann, match_id = self.forfeit("ann", "bob")
-        self.assertEqual((self.world.account("ann").wins, ann.request(229, match_id).code), (1, 4))
+        self.assertEqual(
+            (self.world.account("ann").wins, ann.request(Code.REPLAY, match_id).code),
+            (1, Status.NOT_FOUND),
+        )
 
     def test_too_long(self):
         """A match that outgrows its log is recorded without a replay."""
         self.patch(layout, "_BATCH_BYTES", 100)
         self.patch(layout, "MAX_PACKED_BYTES", 100)
         ann, match_id = self.forfeit("ann", "bob")
-        self.assertEqual((self.world.account("ann").wins, ann.request(229, match_id).code), (1, 4))
+        self.assertEqual(
+            (self.world.account("ann").wins, ann.request(Code.REPLAY, match_id).code),
+            (1, Status.NOT_FOUND),
+        )
 
     def test_streams_under_the_window(self):
         """A long replay goes out as acks free the window."""
@@ -118,7 +136,7 @@ class ReplayTests(ServerTestCase):
         log = Random(1).randbytes(200_000)
         self.world.database.transact(replays.save, match_id, log, 0, 10)
         ann.acking = False
-        ann.send(229, match_id)
+        ann.send(Code.REPLAY, match_id)
         self.assertLess(len(joined(messages_in(*ann.peer.received))), 32 * 1024)
         ann.acking = True
         ann.post()
@@ -134,21 +152,21 @@ class PrivacyTests(ServerTestCase):
         self.open, self.private = self.forfeit(""), self.forfeit("sesame")
 
     def forfeit(self, password):
-        [number] = self.ann.do(50, "room", password).fields
-        self.bob.do(49, number, password)
-        self.bob.do(58, "B", 1)
-        match_id = self.ann.do(115, "start").only(115)[0].fields[1]
-        self.bob.do(51)
-        self.ann.do(51)
+        [number] = self.ann.do(Code.CREATE_ROOM, "room", password).fields
+        self.bob.do(Code.JOIN_ROOM, number, password)
+        self.bob.do(Code.SEAT, "B", 1)
+        match_id = self.ann.do(Code.MATCH, "start").only(Code.MATCH)[0].fields[1]
+        self.bob.do(Code.LEAVE_ROOM)
+        self.ann.do(Code.LEAVE_ROOM)
         return match_id
 
     def ids_shown_to(self, client):
-        return [row.fields[0] for row in client.do(226, "ann").only(226)]
+        return [row.fields[0] for row in client.do(Code.HISTORY, "ann").only(Code.HISTORY)]
 
     def test_stranger(self):
         """A stranger sees the result in a history, but nothing that opens the replay."""
         self.assertEqual(self.ids_shown_to(self.eve), ["", self.open])
-        self.assert_refused(self.eve.request(229, ""), 4)
+        self.assert_refused(self.eve.request(Code.REPLAY, ""), Status.NOT_FOUND)
         self.assertNotIn(self.private, " ".join(self.eve.heard.lines))
 
     def test_later_opponent(self):
@@ -173,5 +191,5 @@ class PrivacyTests(ServerTestCase):
 
     def test_link(self):
         """Whoever is given the ID can fetch the replay."""
-        replay = Replay.from_packed(joined(self.eve.do(229, self.private)))
+        replay = Replay.from_packed(joined(self.eve.do(Code.REPLAY, self.private)))
         self.assertEqual(replay.match.teams, {"ann": "A", "bob": "B"})

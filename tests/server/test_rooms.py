@@ -1,5 +1,6 @@
 """Making, listing, arranging and leaving rooms."""
 
+from linbound.wire.codes import Code, Status
 from tests.server.support import ServerTestCase
 from tests.support.world import logged_in
 
@@ -7,7 +8,7 @@ DEFAULTS = "215 solo|highlands|A|2|4|40|bigbomb"
 
 
 def settings(teams=2, size=4, kind="solo", map="highlands", side="A", death="double"):
-    return 215, kind, map, side, teams, size, 10, death
+    return Code.ROOM_SETTINGS, kind, map, side, teams, size, 10, death
 
 
 class RoomTestCase(ServerTestCase):
@@ -19,20 +20,20 @@ class RoomTestCase(ServerTestCase):
 class JoiningTests(RoomTestCase):
     def test_create(self):
         """The creator gets the number, and owns a solo room for two teams of four."""
-        answer = self.ann.request(50, "my room", "")
+        answer = self.ann.request(Code.CREATE_ROOM, "my room", "")
         self.assertEqual(answer.lines, ["0 1", DEFAULTS, "58 ann|A|0|tank|tank|", "59 ann"])
 
     def test_unfit_name(self):
         """A room's name is 1 to 48 bytes of plain text."""
         for name in "", "é" * 25, "a\nb", "\x1b[2J":
-            self.assert_refused(self.ann.request(50, name, ""), 7)
-        self.assertEqual(self.ann.request(50, "é" * 24, "").code, 0)
+            self.assert_refused(self.ann.request(Code.CREATE_ROOM, name, ""), Status.INVALID)
+        self.assertEqual(self.ann.request(Code.CREATE_ROOM, "é" * 24, "").code, Status.DONE)
 
     def test_join(self):
         """A joiner gets 0, 215, the 58s and 59, and sits unready in the smallest team."""
         number = self.world.room(self.ann)
-        self.ann.do(58, "B", 1)
-        answer = self.bob.request(49, number, "")
+        self.ann.do(Code.SEAT, "B", 1)
+        answer = self.bob.request(Code.JOIN_ROOM, number, "")
         self.assertEqual(
             answer.lines,
             ["0", DEFAULTS, "58 ann|B|1|tank|tank|", "58 bob|A|0|tank|tank|", "59 ann"],
@@ -42,61 +43,63 @@ class JoiningTests(RoomTestCase):
 
     def test_guessing(self):
         """After ten wrong passwords an address must wait, whoever asks; others need not."""
-        self.ann.do(50, "room", "1234")
+        self.ann.do(Code.CREATE_ROOM, "room", "1234")
         eve, fay = (self.world.guest(name, "10.9.9.9") for name in ("eve", "fay"))
         for guess in range(10):
-            self.assert_refused(eve.request((49, 54)[guess % 2], 1, guess), 3)
-        self.assert_refused(fay.request(49, 1, "1234"), 5)
-        self.assertEqual(self.bob.request(49, 1, "1234").code, 0)
+            self.assert_refused(
+                eve.request((Code.JOIN_ROOM, Code.SPECTATE)[guess % 2], 1, guess), Status.FORBIDDEN
+            )
+        self.assert_refused(fay.request(Code.JOIN_ROOM, 1, "1234"), Status.BUSY)
+        self.assertEqual(self.bob.request(Code.JOIN_ROOM, 1, "1234").code, Status.DONE)
         self.world.advance(6)
-        self.assertEqual(fay.request(49, 1, "1234").code, 0)
+        self.assertEqual(fay.request(Code.JOIN_ROOM, 1, "1234").code, Status.DONE)
 
     def test_refusals(self):
         """A join gets 4 for no room, 3 for a wrong password and 6 for a full room."""
-        self.ann.do(50, "room", "sésame ouvre")
+        self.ann.do(Code.CREATE_ROOM, "room", "sésame ouvre")
         self.ann.do(*settings(size=1))
-        self.bob.do(49, 1, "sésame ouvre")
+        self.bob.do(Code.JOIN_ROOM, 1, "sésame ouvre")
         self.ann.take()
-        self.assert_refused(self.cat.request(49, 2, ""), 4)
-        self.assert_refused(self.cat.request(49, 1, ""), 3)
-        self.assert_refused(self.cat.request(49, 1, "sésame ouvre"), 6)
+        self.assert_refused(self.cat.request(Code.JOIN_ROOM, 2, ""), Status.NOT_FOUND)
+        self.assert_refused(self.cat.request(Code.JOIN_ROOM, 1, ""), Status.FORBIDDEN)
+        self.assert_refused(self.cat.request(Code.JOIN_ROOM, 1, "sésame ouvre"), Status.FULL)
         self.assertEqual(self.ann.take(), [])
 
     def test_match_under_way(self):
         """A room in a match is listed as playing and cannot be joined."""
         number = self.world.match(self.ann, self.bob)
-        self.assertEqual(self.cat.request(210, 0)[0].fields[3], "playing")
-        self.assert_refused(self.cat.request(49, number, ""), 7)
+        self.assertEqual(self.cat.request(Code.ROOMS, 0)[0].fields[3], "playing")
+        self.assert_refused(self.cat.request(Code.JOIN_ROOM, number, ""), Status.INVALID)
 
     def test_list(self):
         """Rows carry the request's ID and come before a 0; they never show the password."""
-        self.ann.do(50, "my room", "secret")
-        answer = self.bob.request(210, 0)
+        self.ann.do(Code.CREATE_ROOM, "my room", "secret")
+        answer = self.bob.request(Code.ROOMS, 0)
         self.assertEqual(answer.lines, ["210 1|my room|1|waiting|solo|highlands|1|8|0", "0"])
         self.assertEqual([each.response_id for each in answer], [2, 2])
 
     def test_pages(self):
         """Pages list every room once, and one past the last is empty."""
         numbers = [self.world.room(self.world.guest(f"p{n}")) for n in range(25)]
-        pages = [self.ann.request(210, page).only(210) for page in range(3)]
+        pages = [self.ann.request(Code.ROOMS, page).only(Code.ROOMS) for page in range(3)]
         self.assertEqual([row.fields[0] for page in pages for row in page], numbers)
         self.assertEqual([bool(page) for page in pages], [True, True, False])
 
     def test_leave(self):
         """A leaver gets 0 and hears no more; the room gets 145."""
         self.world.room(self.ann, self.bob)
-        self.assertEqual(self.bob.request(51).lines, ["0"])
+        self.assertEqual(self.bob.request(Code.LEAVE_ROOM).lines, ["0"])
         self.assertEqual(self.ann.take().lines, ["145 bob"])
-        self.ann.do(102, "hi")
+        self.ann.do(Code.ROOM_CHAT, "hi")
         self.assertEqual(self.bob.take(), [])
 
     def test_empty_room(self):
         """An empty room goes away, and its number is not used again."""
         number = self.world.room(self.ann)
-        self.ann.do(51)
-        self.assertEqual(self.bob.request(210, 0).codes, [0])
+        self.ann.do(Code.LEAVE_ROOM)
+        self.assertEqual(self.bob.request(Code.ROOMS, 0).codes, [Status.DONE])
         self.world.room(self.ann)
-        self.assert_refused(self.bob.request(49, number, ""), 4)
+        self.assert_refused(self.bob.request(Code.JOIN_ROOM, number, ""), Status.NOT_FOUND)
 
 
 class ArrangingTests(RoomTestCase):
@@ -106,21 +109,21 @@ class ArrangingTests(RoomTestCase):
 
     def test_seat(self):
         """A 58 goes to the whole room."""
-        self.assertEqual(self.bob.request(58, "A", 1).lines, ["58 bob|A|1|tank|tank|"])
+        self.assertEqual(self.bob.request(Code.SEAT, "A", 1).lines, ["58 bob|A|1|tank|tank|"])
         self.assertEqual(self.dan.take().lines, ["58 bob|A|1|tank|tank|"])
 
     def test_seat_refused(self):
         """A full team gets 6, except from its own members; a team that is not there gets 7."""
         self.ann.do(*settings(size=2))
-        self.assert_refused(self.bob.request(58, "A", 0), 6)
+        self.assert_refused(self.bob.request(Code.SEAT, "A", 0), Status.FULL)
         for fields in ("C", 0), ("AB", 0), ("", 0), ("B", 2):
-            self.assert_refused(self.bob.request(58, *fields), 7)
-        self.assertEqual(self.bob.request(58, "B", 1).code, 58)
+            self.assert_refused(self.bob.request(Code.SEAT, *fields), Status.INVALID)
+        self.assertEqual(self.bob.request(Code.SEAT, "B", 1).code, Code.SEAT)
 
     def test_owner_only(self):
         """Only the owner may send 215, 59 or 115."""
-        for request in settings(), (59, "bob"), (115, "start"):
-            self.assert_refused(self.bob.request(*request), 3)
+        for request in settings(), (Code.OWNER, "bob"), (Code.MATCH, "start"):
+            self.assert_refused(self.bob.request(*request), Status.FORBIDDEN)
 
     def test_settings(self):
         """A 215 goes to the whole room."""
@@ -134,12 +137,12 @@ class ArrangingTests(RoomTestCase):
             *({"kind": "x"}, {"map": "x"}, {"side": "C"}, {"death": "x"}),
             *({"teams": 1}, {"teams": 5}, {"teams": 3}, {"size": 0}, {"size": 1}),
         ]:
-            self.assert_refused(self.ann.request(*settings(**change)), 7)
+            self.assert_refused(self.ann.request(*settings(**change)), Status.INVALID)
         self.assertEqual(self.bob.take(), [])
 
     def test_smaller_teams(self):
         """Smaller teams move their newest members, who are then not ready."""
-        self.dan.do(58, "A", 1)
+        self.dan.do(Code.SEAT, "A", 1)
         self.assertEqual(self.ann.request(*settings(size=2)).lines[1:], ["58 dan|B|0|tank|tank|"])
         moves = self.ann.request(*settings(teams=4, size=1)).lines[1:]
         self.assertEqual(moves, ["58 dan|C|0|tank|tank|", "58 cat|D|0|tank|tank|"])
@@ -147,21 +150,24 @@ class ArrangingTests(RoomTestCase):
     def test_fewer_teams(self):
         """Members of teams that go are spread over those that stay."""
         self.ann.do(*settings(teams=4, size=1))
-        moves = self.ann.request(*settings(size=2)).only(58)
+        moves = self.ann.request(*settings(size=2)).only(Code.SEAT)
         self.assertEqual(sorted(each.fields[1] for each in moves), ["A", "B"])
 
     def test_hand_over(self):
         """A 59 passes the room to a member, and to nobody else."""
         self.world.guest("eve")
-        self.assert_refused(self.ann.request(59, "eve"), 4)
-        self.assertEqual(self.ann.request(59, "CAT").lines, ["59 cat"])
+        self.assert_refused(self.ann.request(Code.OWNER, "eve"), Status.NOT_FOUND)
+        self.assertEqual(self.ann.request(Code.OWNER, "CAT").lines, ["59 cat"])
         self.assertEqual(self.bob.take().lines, ["59 cat"])
-        self.assertEqual([c.request(*settings()).code for c in (self.ann, self.cat)], [3, 215])
+        self.assertEqual(
+            [c.request(*settings()).code for c in (self.ann, self.cat)],
+            [Status.FORBIDDEN, Code.ROOM_SETTINGS],
+        )
 
     def test_owner_goes(self):
         """When the owner leaves, logs out or times out, another member owns the room."""
-        self.ann.do(51)
-        self.bob.do(255)
+        self.ann.do(Code.LEAVE_ROOM)
+        self.bob.do(Code.LOGOUT)
         self.cat.acking = False
         self.world.advance(301)
         self.assertEqual(
@@ -175,22 +181,35 @@ class ArrangingTests(RoomTestCase):
         again = self.world.return_of(self.ann, str(peer.address), peer.port)
         self.assertIs(again.peer, peer)
         news = again.take()
-        self.assertEqual(news.codes, [0, 220, 210, 215, 58, 58, 58, 58, 59])
+        self.assertEqual(
+            news.codes,
+            [
+                Status.DONE,
+                Code.PLAYER_INFO,
+                Code.ROOMS,
+                Code.ROOM_SETTINGS,
+                Code.SEAT,
+                Code.SEAT,
+                Code.SEAT,
+                Code.SEAT,
+                Code.OWNER,
+            ],
+        )
         self.assertEqual((news.lines[-1], self.bob.take()), ("59 ann", []))
         self.assertEqual(len(logged_in(self.world.server)), 4)
 
     def test_start_conditions(self):
         """A match starts once all but the owner are ready and the teams are equal."""
-        self.bob.do(58, "B", 1)
-        self.cat.do(58, "A", 1)
-        self.assert_refused(self.ann.request(115, "start"), 7)
-        self.dan.do(58, "A", 1)
-        self.assert_refused(self.ann.request(115, "start"), 7)
-        self.dan.do(58, "B", 1)
-        self.assertEqual(self.ann.request(115, "start").code, 115)
+        self.bob.do(Code.SEAT, "B", 1)
+        self.cat.do(Code.SEAT, "A", 1)
+        self.assert_refused(self.ann.request(Code.MATCH, "start"), Status.INVALID)
+        self.dan.do(Code.SEAT, "A", 1)
+        self.assert_refused(self.ann.request(Code.MATCH, "start"), Status.INVALID)
+        self.dan.do(Code.SEAT, "B", 1)
+        self.assertEqual(self.ann.request(Code.MATCH, "start").code, Code.MATCH)
 
     def test_start_alone(self):
         """One player cannot start a match."""
         eve = self.world.guest("eve")
         self.world.room(eve)
-        self.assert_refused(eve.request(115, "start"), 7)
+        self.assert_refused(eve.request(Code.MATCH, "start"), Status.INVALID)

@@ -37,7 +37,9 @@ class TicketTests(ServerTestCase):
             neighbour.request(Code.LOGIN, login, "a wrong guess", 1)
         self.assertEqual(self.try_ticket("ann", "wrong", SHARED_ADDRESS), Status.BUSY)
         again = self.world.return_of(ann, SHARED_ADDRESS)
-        self.assertEqual(again.request(Code.CHANGE_PASSWORD, PASSWORD, "a new one").code, 0)
+        self.assertEqual(
+            again.request(Code.CHANGE_PASSWORD, PASSWORD, "a new one").code, Status.DONE
+        )
 
     def test_ticket_used_during_a_change(self):
         """One who gets in by a ticket while the password is being hashed is put out again."""

@@ -1,5 +1,6 @@
 """The log that `[daemon] trace` gives client authors."""
 
+from linbound.wire.codes import Code, Status
 from tests.server.support import ServerTestCase
 from tests.support.world import PASSWORD, hello
 
@@ -12,7 +13,7 @@ class TraceTests(ServerTestCase):
         for address in "10.0.0.2", "10.0.0.1":
             self.assertEqual(self.world.log, [])
             client = self.world.connect(address)
-            client.do(8, "marco")
+            client.do(Code.PING, "marco")
             client.raw(hello(100))
         log = "\n".join(self.world.log)
         for expected in "-> .* code 8 .*marco", "<- .* code 9 .*marco", "dropped, bad_hello":
@@ -22,18 +23,18 @@ class TraceTests(ServerTestCase):
         """No password, ticket or token is logged, even from a request that is laid out wrong."""
         client = self.world.connect("10.0.0.1")
         for request in [
-            (21, "ann", PASSWORD),
-            (10, f"ann {PASSWORD} 1"),
-            (10, PASSWORD, 1),
-            (11, "ann", PASSWORD, 1),
+            (Code.REGISTER, "ann", PASSWORD),
+            (Code.LOGIN, f"ann {PASSWORD} 1"),
+            (Code.LOGIN, PASSWORD, 1),
+            (Code.RELAX_ACKS, "ann", PASSWORD, 1),
             (12, "ann", PASSWORD, 1),
-            (10, "ann", PASSWORD, 1),
-            (50, "room", PASSWORD),
-            (49, 1, PASSWORD),
+            (Code.LOGIN, "ann", PASSWORD, 1),
+            (Code.CREATE_ROOM, "room", PASSWORD),
+            (Code.JOIN_ROOM, 1, PASSWORD),
         ]:
             client.request(*request)
         again = self.world.return_of(client, "10.0.0.1")
-        again.do(20, PASSWORD, PASSWORD + "!")
+        again.do(Code.CHANGE_PASSWORD, PASSWORD, PASSWORD + "!")
         again.raw(f"\nann\x03{PASSWORD}\0".encode())
         log = "\n".join(self.world.log)
         self.assertIn("['ann', '(hidden)', '1']", log)
@@ -43,7 +44,9 @@ class TraceTests(ServerTestCase):
     def test_text_stays_text(self):
         """Line breaks, escapes and braces that a peer sends do not act on the log."""
         nasty = "a\n\x1b[2J\u202e{peer}"
-        self.world.guest("ann", "10.0.0.1").request(103, nasty, sender=nasty, to=b"\xff\n")
+        self.world.guest("ann", "10.0.0.1").request(
+            Code.SERVER_CHAT, nasty, sender=nasty, to=b"\xff\n"
+        )
         self.assertTrue(all(line.isprintable() for line in self.world.log))
         self.assertIn("{peer}", "".join(self.world.log))
 
@@ -56,4 +59,4 @@ class TraceTests(ServerTestCase):
         """Tracing a page on plain HTTP does not let its passwords through."""
         client = self.world.connect("10.0.0.1")
         client.peer.guests_only = True
-        self.assert_refused(client.request(21, "ann", PASSWORD), 3)
+        self.assert_refused(client.request(Code.REGISTER, "ann", PASSWORD), Status.FORBIDDEN)

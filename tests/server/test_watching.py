@@ -1,5 +1,6 @@
 """Spectators, kicks, lost connections and the watched room list."""
 
+from linbound.wire.codes import Code, Status
 from tests.server.support import ServerTestCase
 
 
@@ -13,65 +14,97 @@ class SpectatorTests(ServerTestCase):
 
     def test_mid_match(self):
         """A spectator is told the room and the match so far, then all that the players hear."""
-        crater = self.player.do(120, 0, 90, response=self.player.prompt).only(127)[0]
+        crater = self.player.do(Code.SHOT, 0, 90, response=self.player.prompt).only(Code.CRATER)[0]
         self.other.take()
-        answer = self.eve.request(54, 1)
-        self.assertEqual(answer.codes[:7], [0, 215, 58, 58, 54, 59, 115])
-        self.assertEqual(answer.only(127)[0].fields[:3], crater.fields[:3])
-        self.assertEqual(answer.only(114)[0].fields[0], self.other.login)
+        answer = self.eve.request(Code.SPECTATE, 1)
+        self.assertEqual(
+            answer.codes[:7],
+            [
+                Status.DONE,
+                Code.ROOM_SETTINGS,
+                Code.SEAT,
+                Code.SEAT,
+                Code.SPECTATE,
+                Code.OWNER,
+                Code.MATCH,
+            ],
+        )
+        self.assertEqual(answer.only(Code.CRATER)[0].fields[:3], crater.fields[:3])
+        self.assertEqual(answer.only(Code.TURN)[0].fields[0], self.other.login)
         self.assertEqual(self.other.take().lines, ["54 eve"])
-        shot = self.other.do(120, 300, 80, response=self.other.prompt)
+        shot = self.other.do(Code.SHOT, 300, 80, response=self.other.prompt)
         self.assertEqual(self.eve.take().lines, [line for line in shot.lines if line != "116"])
 
     def test_cannot_act(self):
         """Whatever a spectator tries in a match gets 3, and nobody hears of it."""
-        self.eve.do(54, 1)
+        self.eve.do(Code.SPECTATE, 1)
         self.other.take()
-        attempts = (120, 500, 45), (121,), (130, 5), (135, "dual"), (122,), (133, 5), (95, "ann")
+        attempts = (
+            (Code.SHOT, 500, 45),
+            (Code.SKIP,),
+            (Code.POSITION, 5),
+            (Code.USE_ITEM, "dual"),
+            (Code.SWITCH_MOBILE,),
+            (Code.DROP_IN, 5),
+            (Code.KICK, "ann"),
+        )
         for attempt in attempts:
-            self.assert_refused(self.eve.request(*attempt, response=self.player.prompt), 3)
+            self.assert_refused(
+                self.eve.request(*attempt, response=self.player.prompt), Status.FORBIDDEN
+            )
         self.assertEqual(self.other.take(), [])
 
     def test_cannot_arrange(self):
         """In a waiting room a spectator takes no seat and no part, and holds nothing up."""
         cat, dan = self.world.guests("cat", "dan")
-        self.eve.do(54, self.world.room(cat, dan))
-        for attempt in (58, "A", 1), (240, "duck"), (134, "+dual"), (53, "easy"), (115, "start"):
-            self.assert_refused(self.eve.request(*attempt), 3)
-        self.assert_refused(cat.request(59, "eve"), 7)
-        dan.do(58, "B", 1)
-        cat.do(115, "start")
-        self.assertEqual({each.fields[0] for each in self.eve.take().only(130)}, {"cat", "dan"})
+        self.eve.do(Code.SPECTATE, self.world.room(cat, dan))
+        for attempt in (
+            (Code.SEAT, "A", 1),
+            (Code.MOBILE, "duck"),
+            (Code.LOADOUT, "+dual"),
+            (Code.ADD_COMPUTER, "easy"),
+            (Code.MATCH, "start"),
+        ):
+            self.assert_refused(self.eve.request(*attempt), Status.FORBIDDEN)
+        self.assert_refused(cat.request(Code.OWNER, "eve"), Status.INVALID)
+        dan.do(Code.SEAT, "B", 1)
+        cat.do(Code.MATCH, "start")
+        self.assertEqual(
+            {each.fields[0] for each in self.eve.take().only(Code.POSITION)}, {"cat", "dan"}
+        )
 
     def test_team_chat(self):
         """Team chat crosses the line between players and spectators in neither direction."""
         fay = self.world.guest("fay")
         for client in self.eve, fay:
-            client.do(54, 1)
+            client.do(Code.SPECTATE, 1)
         for client in self.player, self.other:
-            client.do(101, "plan")
-            client.do(100, "", "plan", to="TEAM")
-        self.eve.do(101, "gossip")
-        self.player.do(102, "hello")
-        self.assertEqual(fay.heard.only(100, 101, 102).lines, ["101 gossip", "102 hello"])
+            client.do(Code.TEAM_CHAT, "plan")
+            client.do(Code.CHAT, "", "plan", to="TEAM")
+        self.eve.do(Code.TEAM_CHAT, "gossip")
+        self.player.do(Code.ROOM_CHAT, "hello")
+        self.assertEqual(
+            fay.heard.only(Code.CHAT, Code.TEAM_CHAT, Code.ROOM_CHAT).lines,
+            ["101 gossip", "102 hello"],
+        )
         self.assertNotIn("101 gossip", self.player.heard.lines + self.other.heard.lines)
 
     def test_refusals(self):
         """No room gets 4, a wrong password 3, and one spectator too many 6."""
         cat, fay, gus = self.world.guests("cat", "fay", "gus")
-        [number] = cat.do(50, "room", "secret").fields
-        self.assert_refused(self.eve.request(54, 99), 4)
-        self.assert_refused(self.eve.request(54, number, "guess"), 3)
-        self.eve.do(54, number, "secret")
+        [number] = cat.do(Code.CREATE_ROOM, "room", "secret").fields
+        self.assert_refused(self.eve.request(Code.SPECTATE, 99), Status.NOT_FOUND)
+        self.assert_refused(self.eve.request(Code.SPECTATE, number, "guess"), Status.FORBIDDEN)
+        self.eve.do(Code.SPECTATE, number, "secret")
         self.world.server.rooms.get(int(number)).invited.add(self.world.account("fay").id)
-        fay.do(54, number)
-        self.assert_refused(gus.request(54, number, "secret"), 6)
+        fay.do(Code.SPECTATE, number)
+        self.assert_refused(gus.request(Code.SPECTATE, number, "secret"), Status.FULL)
 
     def test_leaving_is_free(self):
         """A spectator's going changes nothing in the match."""
-        self.eve.do(54, 1)
+        self.eve.do(Code.SPECTATE, 1)
         self.other.take()
-        self.eve.do(255)
+        self.eve.do(Code.LOGOUT)
         self.assertEqual(self.other.take().lines, ["145 eve"])
         self.assertEqual(self.world.account("eve").games, 0)
 
@@ -79,10 +112,10 @@ class SpectatorTests(ServerTestCase):
         """A spectator learns a deserter's team, and the deserter cannot come back to watch."""
         four = self.world.guests("cat", "dan", "fay", "gus")
         number = self.world.match(*four)
-        four[3].do(51)
-        self.assert_refused(four[3].request(54, number), 7)
-        news = self.eve.request(54, number).only(58, 115, 145)
-        self.assertEqual(news.codes[-3:], [58, 115, 145])
+        four[3].do(Code.LEAVE_ROOM)
+        self.assert_refused(four[3].request(Code.SPECTATE, number), Status.INVALID)
+        news = self.eve.request(Code.SPECTATE, number).only(Code.SEAT, Code.MATCH, Code.LEFT)
+        self.assertEqual(news.codes[-3:], [Code.SEAT, Code.MATCH, Code.LEFT])
         self.assertEqual(news[-3].fields[:2], ["gus", "B"])
 
 
@@ -91,28 +124,28 @@ class KickTests(ServerTestCase):
         """The kicked are told, and can neither rejoin nor watch, even if invited."""
         ann, bob, cat = self.world.guests("ann", "bob", "cat")
         number = self.world.room(ann, bob, cat)
-        self.assertEqual(ann.request(95, "BOB").lines, ["95 bob", "145 bob"])
+        self.assertEqual(ann.request(Code.KICK, "BOB").lines, ["95 bob", "145 bob"])
         self.assertEqual(bob.take().lines, ["95 bob"])
         self.world.server.rooms.get(int(number)).invited.add(self.world.account("bob").id)
         again = self.world.return_of(bob)
-        for code in 49, 54:
-            self.assert_refused(again.request(code, number), 2)
-        self.assertEqual(again.request(50, "mine").code, 0)
+        for code in Code.JOIN_ROOM, Code.SPECTATE:
+            self.assert_refused(again.request(code, number), Status.BANNED)
+        self.assertEqual(again.request(Code.CREATE_ROOM, "mine").code, Status.DONE)
 
     def test_refusals(self):
         """Only the owner kicks, and only another who is there."""
         ann, bob = self.world.guests("ann", "bob")
         self.world.room(ann, bob)
-        self.assert_refused(bob.request(95, "ann"), 3)
-        self.assert_refused(ann.request(95, "cat"), 4)
-        self.assert_refused(ann.request(95, "ann"), 7)
+        self.assert_refused(bob.request(Code.KICK, "ann"), Status.FORBIDDEN)
+        self.assert_refused(ann.request(Code.KICK, "cat"), Status.NOT_FOUND)
+        self.assert_refused(ann.request(Code.KICK, "ann"), Status.INVALID)
 
     def test_in_a_match(self):
         """An owner cannot win by kicking, but can be rid of a spectator."""
         self.duel()
-        self.world.guest("eve").do(54, 1)
-        self.assert_refused(self.owner.request(95, "bob"), 7)
-        self.assertEqual(self.owner.request(95, "eve").codes, [95, 145])
+        self.world.guest("eve").do(Code.SPECTATE, 1)
+        self.assert_refused(self.owner.request(Code.KICK, "bob"), Status.INVALID)
+        self.assertEqual(self.owner.request(Code.KICK, "eve").codes, [Code.KICK, Code.LEFT])
 
 
 class ConnectionTests(ServerTestCase):
@@ -120,33 +153,33 @@ class ConnectionTests(ServerTestCase):
         """The room hears within seconds that a player is cut off, and that they are back."""
         player, other = self.duel()
         other.acking = False
-        player.do(102, "there?")
+        player.do(Code.ROOM_CHAT, "there?")
         self.world.advance(7)
         self.assertEqual(player.take().lines, [f"57 {other.login}|0"])
-        self.assertIn(f"57 {other.login}|0", self.world.guest("eve").do(54, 1).lines)
+        self.assertIn(f"57 {other.login}|0", self.world.guest("eve").do(Code.SPECTATE, 1).lines)
         other.acking = True
         other.post()
         self.world.advance(3)
-        self.assertEqual(player.take().only(57).lines, [f"57 {other.login}|1"])
+        self.assertEqual(player.take().only(Code.PRESENCE).lines, [f"57 {other.login}|1"])
 
     def test_quiet_is_not_lost(self):
         """A player who has nothing to say or to ack is not reported."""
         player, _ = self.duel()
         self.world.advance(50)
-        self.assertEqual(player.heard.only(57), [])
+        self.assertEqual(player.heard.only(Code.PRESENCE), [])
 
     def test_no_escape(self):
         """Leaving, logging out and falling silent are each a loss, in every type of room."""
         for kind in "solo", "duo", "multi", "points":
-            for way in 51, 255, None:
+            for way in Code.LEAVE_ROOM, Code.LOGOUT, None:
                 ann, bob = self.rebuild("battle.pace=0").guests("ann", "bob")
                 self.world.room(ann, bob)
-                ann.do(215, kind, "highlands", "A", 2, 1, 40, "double")
-                bob.do(58, "B", 1)
-                ann.do(115, "start")
+                ann.do(Code.ROOM_SETTINGS, kind, "highlands", "A", 2, 1, 40, "double")
+                bob.do(Code.SEAT, "B", 1)
+                ann.do(Code.MATCH, "start")
                 bob.acking = way is not None and bool(bob.do(way))
-                while not ann.heard.only(150):
-                    ann.request(121, response=ann.prompt)
+                while not ann.heard.only(Code.RESULTS):
+                    ann.request(Code.SKIP, response=ann.prompt)
                     self.world.advance(5)
                 records = [(a.games, a.wins) for a in map(self.world.account, ["ann", "bob"])]
                 self.assertEqual(records, [(1, 1), (1, 0)], (kind, way))
@@ -165,15 +198,19 @@ class RoomListTests(ServerTestCase):
     def test_one_room(self):
         """A 210 with a number answers with that room alone, or 4."""
         self.world.room(self.bob)
-        self.assertEqual([row.fields[0] for row in self.eve.request(210, "", 2).only(210)], ["2"])
-        self.assert_refused(self.eve.request(210, "", 3), 4)
+        self.assertEqual(
+            [row.fields[0] for row in self.eve.request(Code.ROOMS, "", 2).only(Code.ROOMS)], ["2"]
+        )
+        self.assert_refused(self.eve.request(Code.ROOMS, "", 3), Status.NOT_FOUND)
 
     def test_coalesced(self):
         """Many changes within a second reach a watcher as one row, and others not at all."""
         row = "52 room|1|room|0|waiting|{}|highlands|1|8|0".format
-        self.assertEqual(self.eve.request(52, 0).lines, ["52 pages|1", row("solo"), "0"])
+        self.assertEqual(
+            self.eve.request(Code.ROOM_UPDATE, 0).lines, ["52 pages|1", row("solo"), "0"]
+        )
         for kind in "duo", "points", "multi":
-            self.ann.do(215, kind, "highlands", "A", 2, 4, 40, "double")
+            self.ann.do(Code.ROOM_SETTINGS, kind, "highlands", "A", 2, 4, 40, "double")
         self.assertEqual((self.news(self.eve), self.bob.take()), ([row("multi")], []))
         self.assertEqual(self.news(self.eve), [])
 
@@ -181,19 +218,19 @@ class RoomListTests(ServerTestCase):
         """When a room closes, the next page's first room moves up."""
         for index in range(20):
             self.world.room(self.world.guest(f"p{index}"))
-        self.eve.do(52, 0)
-        self.bob.do(52, 1)
-        self.ann.do(51)
+        self.eve.do(Code.ROOM_UPDATE, 0)
+        self.bob.do(Code.ROOM_UPDATE, 1)
+        self.ann.do(Code.LEAVE_ROOM)
         self.assertEqual(
             [line[:10] for line in self.news(self.eve)[:2]], ["52 gone|1", "52 room|21"]
         )
         self.assertEqual(self.bob.take().lines, ["52 gone|21", "52 pages|1"])
-        self.assert_refused(self.ann.request(52, 1), 4)
+        self.assert_refused(self.ann.request(Code.ROOM_UPDATE, 1), Status.NOT_FOUND)
 
     def test_stopping(self):
         """An empty 52 ends the pushes, and so does entering a room."""
         for client in self.eve, self.bob:
-            client.do(52, 0)
-        self.eve.do(52)
-        self.bob.do(49, 1)
+            client.do(Code.ROOM_UPDATE, 0)
+        self.eve.do(Code.ROOM_UPDATE)
+        self.bob.do(Code.JOIN_ROOM, 1)
         self.assertEqual((self.news(self.eve), self.bob.take()), ([], []))

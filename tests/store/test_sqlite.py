@@ -65,6 +65,8 @@ print(db.transact(accounts.find, "guest0", 0).login)
             """
 for number in range(100):
     db.transact(create, f"guest{number}")
+# A log that holds new pages cannot be folded in without room for those.
+db._driver._session.execute("PRAGMA wal_checkpoint")
 with open(f"{sys.argv[1]}/ballast", "wb", buffering=0) as ballast:
     ballast.write(bytes(2**23))
 for number in range(300):

@@ -2,8 +2,8 @@
 
     world = World(self, "battle.pace=0")
     ann, bob = world.guests("ann", "bob")
-    self.assertEqual(ann.request(103, "hi").fields, ["hi"])
-    self.assertEqual(bob.take().codes, [103])
+    self.assertEqual(ann.request(Code.SERVER_CHAT, "hi").fields, ["hi"])
+    self.assertEqual(bob.take().codes, [Code.SERVER_CHAT])
 
 The same seed and script give the same bytes. Every exchange checks that no datagram is too long
 and that each request is ended exactly once.

@@ -257,7 +257,7 @@ class RelaxedAckTests(SynchronousTestCase):
         self.server.outbox += [encode_payload(CHAT, bytes(500))] * 6
         for datagram in self.server.transmit(0):
             feed(self.client, datagram, 0)
-        self.send(8, 0)
+        self.send(Code.PING, 0)
         for datagram in self.server.transmit(0.25):
             feed(self.client, datagram, 0.25)
         self.assertEqual(len(self.client.inbox), 7)
