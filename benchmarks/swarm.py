@@ -168,9 +168,10 @@ class Swarm:
     def step(self, on_line: OnLine[Bot], wait: float = TICK) -> None:
         for bot, messages, now in self._batches(wait):
             for _, response_id, code, _, _, content in messages:
-                if code != _ROOM_CHAT:
+                if code == _ROOM_CHAT:
+                    on_line(bot, content, response_id != 0, now)
+                elif code != Code.PING:  # The server sends one to a bot that has been quiet.
                     raise RuntimeError(f"the server sent a {code} instead of chat: {content!r}")
-                on_line(bot, content, response_id != 0, now)
 
     def _exchange(self, wait: float) -> Iterator[tuple[Bot, RawMessage, float]]:
         """Send what is queued, wait for messages, and yield each with the time."""

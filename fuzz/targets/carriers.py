@@ -84,36 +84,36 @@ def tls_framing(data):
 
 
 def _read_websocket(reads):
-    """The datagrams that a peer delivers, and the frames that it leaves to Twisted."""
-    delivered, left = [], []
-    batches = SimpleNamespace(begin=lambda: 0, deliver=lambda _, each: delivered.append(each))
+    """The datagrams that a peer delivers, and the frames that it answers with."""
+    delivered, written = [], []
+    batches = SimpleNamespace(begin=lambda: 0, deliver=lambda _, each, now: delivered.append(each))
     server = SimpleNamespace(rate=1000, batches_of=lambda _: batches, drops=new_drops(Clock()))
-    connection = SimpleNamespace(port=1, heard_at=0, disconnecting=False, join=lambda _: None)
+    connection = SimpleNamespace(port=1, heard_at=0, disconnecting=False, write=written.append)
     connection.close = lambda: setattr(connection, "disconnecting", True)
-    connection.protocol = SimpleNamespace(dataReceived=left.append)
+    connection.loseConnection = connection.close
     visitor = Visitor(parse_address("127.0.0.1"), Origin("http", "localhost", 80), False)
     game = SimpleNamespace(receiver=None, idle_timeout=60)
     peer = WebSocketPeer(server, game, SimpleNamespace(connection=connection, visitor=visitor))
-    peer.negotiationStarted(SimpleNamespace(loseConnection=lambda code: None))
-    peer.negotiationFinished()
     for each in reads:
-        connection.reader(each)
-    return delivered, left
+        peer.dataReceived(each)
+    return delivered, written
 
 
 @target([b"\x82\x82maskhi\x82\xfe\0", b"\x80mask" + bytes(128), b"\x89\x80mask\x02\x81maskx"])
 def websocket(data):
     """Where the reads are cut changes nothing, and wsproto reads the same datagrams."""
     reads = data.split(NEXT)
-    delivered, left = _read_websocket(reads)
-    assert (delivered, left) == _read_websocket([b"".join(reads)])
-    if not left:
-        reference, frames = FrameProtocol(client=False, extensions=[]), []
-        reference.receive_bytes(b"".join(reads))
-        with suppress(ParseFailed):
-            frames.extend(reference.received_frames())
-        whole = [f.payload for f in frames if f.opcode is Opcode.BINARY and f.message_finished]
-        assert all(ours == theirs for ours, theirs in zip(delivered, whole, strict=False))
+    delivered, written = _read_websocket(reads)
+    assert (delivered, written) == _read_websocket([b"".join(reads)])
+    reference, messages, message = FrameProtocol(client=False, extensions=[]), [], b""
+    reference.receive_bytes(b"".join(reads))
+    with suppress(ParseFailed):
+        for each in reference.received_frames():
+            if each.opcode is Opcode.BINARY:
+                message += each.payload
+                if each.message_finished:
+                    messages, message = [*messages, message], b""
+    assert delivered == messages[: len(delivered)]
 
 
 _HEADERS = "Host", "Origin", "X-Forwarded-For", "X-Forwarded-Proto"

@@ -7,9 +7,9 @@ from collections.abc import Callable, Container, Iterable
 from functools import partial
 from io import BytesIO
 from socket import socket
+from ssl import SSLContext
 from typing import Any
 
-from OpenSSL import SSL
 from twisted.internet.defer import Deferred, maybeDeferred
 from twisted.internet.protocol import Factory, connectionDone
 from twisted.web.server import Request, Site
@@ -25,7 +25,7 @@ _SLICE_BYTES = 4096
 
 
 class HTTPConnection(LimitedPeer, Stream):
-    """The transport of one of a site's channels. A WebSocket takes over by replacing `reader`."""
+    """The transport of one of a site's channels, until `upgrade` gives it another protocol."""
 
     def __init__(
         self, server: "HTTPServer", limiter: ConnectionLimiter, address: Any, secure: Secure | None
@@ -36,7 +36,7 @@ class HTTPConnection(LimitedPeer, Stream):
         Stream.__init__(self, secure)
         self.encrypted = secure is not None
         self.carrier = "https" if self.encrypted else "http"
-        self.reader: Callable[[bytes], None] = self._read_http
+        self._upgraded = False
         self.lost: Deferred[None] = Deferred()
         self._server = server
         self._limiter = limiter
@@ -46,6 +46,12 @@ class HTTPConnection(LimitedPeer, Stream):
         """Allow more time and another request, since one has arrived or is being answered."""
         self._limiter.established(self, self._server.clock.seconds())
         self._request_bytes = 0
+
+    def upgrade(self, protocol: Any) -> None:
+        """Let go of the HTTP channel, and tell a protocol of all data and of the end."""
+        channel, self.protocol, self._upgraded = self.protocol, protocol, True
+        self.unregisterProducer()
+        channel.connectionLost(connectionDone)
 
     def send(self, datagram: bytes) -> None:
         """No datagram travels before the upgrade, and after it the peer is a WebSocketPeer."""
@@ -64,7 +70,10 @@ class HTTPConnection(LimitedPeer, Stream):
         super().connectionMade()
 
     def dataReceived(self, data: bytes) -> None:
-        self.reader(data)
+        if self._upgraded:
+            self.protocol.dataReceived(data)
+        else:
+            self._read_http(data)
 
     def congestion_changed(self) -> None:
         """Whoever does not read is not read from, so it cannot ask for more and will seem idle."""
@@ -83,11 +92,12 @@ class HTTPConnection(LimitedPeer, Stream):
             self._server.drops.count(DropReason.MALFORMED, self, "the request is too long")
             self.close()
         elif rest and not self.disconnecting:
-            self.reader(rest)
+            self.dataReceived(rest)
 
     def _report_loss(self) -> None:
         self._server.connections.remove(self)
-        self.protocol.connectionLost(connectionDone)
+        protocol, self.protocol = self.protocol, None  # Or the two would keep each other alive.
+        protocol.connectionLost(connectionDone)
         self.lost.callback(None)
 
 
@@ -137,7 +147,7 @@ class HTTPServer:
         self._ports: list[Any] = []
 
     def listen(
-        self, sockets: Iterable[socket], current_context: Callable[[], SSL.Context] | None = None
+        self, sockets: Iterable[socket], current_context: Callable[[], SSLContext] | None = None
     ) -> None:
         """Serve on listening sockets, with TLS if there is a context."""
         factory = _HTTPFactory(self, current_context and partial(accepting, current_context))

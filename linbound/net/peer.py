@@ -14,6 +14,8 @@ class Peer(ABC):
     encrypted: bool
     guests_only = False
     """Whether passwords and full accounts' tickets must be refused, as from a page over HTTP."""
+    is_stream = False
+    """Whether what `send_all` accepts arrives, in order, for as long as the path lasts."""
 
     def __init__(self, address: IPAddress, port: int) -> None:
         self.address = address
@@ -24,15 +26,18 @@ class Peer(ABC):
     def send(self, datagram: bytes) -> None:
         """Send one datagram, which may be lost. Never raises or blocks."""
 
+    def send_all(self, datagrams: list[bytes]) -> bool:
+        """Send datagrams together. False means that a congested stream has dropped them."""
+        for datagram in datagrams:
+            self.send(datagram)
+        return True
+
     def __str__(self) -> str:
         return f"{self.carrier} {format_endpoint(self.address, self.port)}"
 
 
 class Receiver(ABC):
     """What a carrier delivers to."""
-
-    max_batch_delay = 0.0
-    """Seconds for which a busy carrier may leave datagrams unread, to gather a batch."""
 
     @abstractmethod
     def datagram_received(self, peer: Peer, datagram: bytes, now: float) -> None:

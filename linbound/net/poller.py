@@ -8,27 +8,23 @@ from twisted.logger import Logger
 from twisted.python.failure import Failure
 from zope.interface import implementer
 
-from linbound.net.batch_delay import BatchDelay, ReadScheduler
 from linbound.net.drops import Drops
 from linbound.net.peer import Peer, Receiver
 from linbound.net.stream import Stream
 
 _BATCH = 256
-_READ_FAILURES = Logger().failureHandler("Could not read a connection")
-_FLUSH_FAILURES = Logger().failureHandler("Could not send a batch of answers")
+
+_log = Logger()
 
 
 class Batches:
-    """What arrives in one turn of the reactor is a batch, and gets each stream one write."""
+    """What arrives in one turn of the reactor is a batch, which the service answers at once."""
 
     def __init__(self, reactor: Any, service: Receiver, drops: Drops) -> None:
-        self.unsent: list[Stream] | None = None
-        """During a batch, the streams to flush at its end."""
         self._reactor = reactor
         self._service = service
         self._drops = drops
-        self._delay = BatchDelay(service.max_batch_delay)
-        self._now = 0.0
+        self._now: float | None = None  # The time of the batch that is under way.
         self._datagrams = 0
         self._ending: IDelayedCall | None = None
 
@@ -40,52 +36,42 @@ class Batches:
 
     def begin(self) -> float:
         """Begin a batch unless one is under way, and return its time."""
-        if self.unsent is None:
-            self._open()
+        if self._now is None:
+            self._now = self._reactor.seconds()
             self._ending = self._reactor.callLater(0, self._end)
         return self._now
 
-    def deliver(self, peer: Peer, datagram: bytes) -> None:
+    def deliver(self, peer: Peer, datagram: bytes, now: float) -> None:
         """Pass a datagram to the service, in the batch that has begun."""
         self._datagrams += 1
-        self._delay.peers.add(peer)
         try:
-            self._service.datagram_received(peer, datagram, self._now)
+            self._service.datagram_received(peer, datagram, now)
         except Exception:
             self._drops.count_failure(peer)
 
     def stop(self) -> None:
         """Call this once every stream has hung up."""
-        self._end()
-
-    def _open(self) -> None:
-        self._now, self._datagrams = self._reactor.seconds(), 0
-        if self.unsent is None:
-            self.unsent = []
-
-    def _end(self) -> None:
         if self._ending is not None and self._ending.active():
             self._ending.cancel()
-        if (unsent := self.unsent) is None:
-            return
-        with _FLUSH_FAILURES:
+            self._end()
+
+    def _end(self) -> None:
+        self._now = None
+        try:
             self._service.flush()
-        self.unsent = self._ending = None
-        for stream in unsent:
-            stream.flush()
-        self._delay.note_batch(self._datagrams, self._now)
+        except Exception:
+            _log.failure("Could not send a batch of answers")
 
 
 @implementer(IReadDescriptor)
 class PolledBatches(Batches):
-    """The reactor watches one descriptor for all the streams, and none during a batch delay."""
+    """The reactor watches one descriptor for all the streams, so a batch needs no timer."""
 
     def __init__(self, reactor: Any, service: Receiver, drops: Drops) -> None:
         super().__init__(reactor, service, drops)
         self._epoll = select.epoll()
         self._streams: dict[int, Stream] = {}
-        self._scheduler = ReadScheduler(reactor, self, self._delay)
-        self._scheduler.start()
+        reactor.addReader(self)
 
     def addReader(self, stream: Stream) -> None:
         self._streams[stream.fileno()] = stream
@@ -98,7 +84,7 @@ class PolledBatches(Batches):
     def stop(self) -> None:
         super().stop()
         if not self._epoll.closed:
-            self._scheduler.stop()
+            self._reactor.removeReader(self)
             self._epoll.close()
 
     def fileno(self) -> int:
@@ -111,30 +97,21 @@ class PolledBatches(Batches):
         """The reactor is shutting down; whoever made this stops it."""
 
     def doRead(self) -> None:
-        self._open()
-        drained = self._read_batch()
-        self._end()
-        self._scheduler.batch_ended(self._now, drained)
-
-    def _read_batch(self) -> bool:
-        """Return whether nothing is left. One read may leave a stream's next TLS record."""
-        reads = 0
+        """Read what has piled up. The reactor calls again for anything that is left."""
+        self._now, self._datagrams, reads = self._reactor.seconds(), 0, 0
         while reads < _BATCH and self._datagrams < _BATCH:
-            if not (ready := self._epoll.poll(0, _BATCH)):
-                return True
+            ready = self._epoll.poll(0, _BATCH)
+            for descriptor, _ in ready:
+                if stream := self._streams.get(descriptor):
+                    try:
+                        stream.doRead()
+                    except Exception:
+                        _log.failure("Could not read a connection")
+                        stream.end("it could not be read")
+            if len(ready) <= 1:  # Looking again would nearly always find nothing.
+                break
             reads += len(ready)
-            with _READ_FAILURES:
-                self._read(ready)
-        return False
-
-    def _read(self, ready: list[tuple[int, int]]) -> None:
-        for descriptor, _ in ready:
-            if stream := self._streams.get(descriptor):
-                try:
-                    stream.doRead()
-                except Exception:
-                    stream.end("it could not be read")
-                    raise
+        self._end()
 
 
 def batches_for(reactor: Any, service: Receiver, drops: Drops) -> Batches:

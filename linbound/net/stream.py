@@ -4,6 +4,7 @@ Twisted's transport and TLS wrapper spend a timer, four copies and two changes t
 every small write. Here Twisted only makes and closes the connection.
 """
 
+import ssl
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from socket import socket
@@ -19,22 +20,21 @@ from zope.interface import implementer
 from linbound.net.contexts import LARGEST_RECORD, describe_error
 
 MAX_BACKLOG = 64 << 10
-Secure = Callable[[socket], SSL.Connection]
+Secure = Callable[[socket], ssl.SSLSocket | SSL.Connection]
 
 _LOST = "the connection was lost"
+_FAILED = OSError, SSL.Error
+_WANT_READ = BlockingIOError, ssl.SSLWantReadError, SSL.WantReadError
+_WANT_WRITE = BlockingIOError, ssl.SSLWantWriteError, SSL.WantWriteError
 
 
-def accepting(current_context: Callable[[], SSL.Context], tcp: socket) -> SSL.Connection:
+def accepting(current_context: Callable[[], ssl.SSLContext], tcp: socket) -> ssl.SSLSocket:
     """The server's end of TLS on a socket, with the certificate now being served."""
-    connection = SSL.Connection(current_context(), tcp)
-    connection.set_accept_state()
-    return connection
+    return current_context().wrap_socket(tcp, server_side=True, do_handshake_on_connect=False)
 
 
-class Batching(Protocol):
-    """Reads streams in the reactor's stead. During a batch, `unsent` holds those to flush."""
-
-    unsent: "list[Stream] | None"
+class Watcher(Protocol):
+    """Reads streams in the reactor's stead."""
 
     def addReader(self, stream: "Stream") -> None: ...
 
@@ -57,11 +57,11 @@ class Stream(protocol.Protocol):
         self.congested = False
         self.disconnecting = False
         self._secure = secure
-        self._wire: socket | SSL.Connection | None = None
+        self._wire: Any = None  # The socket, or TLS on it.
         self._backlog = b""
-        self._batches: Batching | None = None
+        self._batches: Watcher | None = None
         self._watcher: Any = None
-        self._pauses: set[str] = set()
+        self._pauses: tuple[str, ...] = ()
 
     def begin(self) -> None:
         """Make the first read, which also starts any handshake."""
@@ -78,30 +78,31 @@ class Stream(protocol.Protocol):
     def ended(self, cause: str) -> None:
         """The connection has ended, other than by `hang_up`."""
 
-    def join(self, batches: Batching) -> None:
-        """From now on, be read and written in batches."""
+    def join(self, batches: Watcher) -> None:
+        """From now on, be read in batches."""
         self._batches = batches
         self._watch()
 
     def pause(self, reason: str, paused: bool = True) -> None:
         """Nothing is read while any reason holds."""
-        (self._pauses.add if paused else self._pauses.discard)(reason)
+        others = tuple(each for each in self._pauses if each != reason)
+        self._pauses = (*others, reason) if paused else others
         self._watch()
 
     def write(self, data: bytes) -> None:
-        """Send now, or at the end of the batch. Never raises, or ends the connection."""
+        """Send what the socket will take now. Never raises, or ends the connection."""
         if self.disconnecting:
             return
-        if self._backlog:
-            self._backlog += data
-            if len(self._backlog) >= MAX_BACKLOG:
-                self.flush()
-        elif self._batches is None or (unsent := self._batches.unsent) is None:
-            self._backlog = data
-            self.flush()
-        else:
-            self._backlog = data
-            unsent.append(self)
+        if not self._backlog:
+            try:
+                sent = self._wire.send(data)
+            except _FAILED:
+                sent = 0
+            if sent == len(data):
+                return
+            data = data[sent:]
+        self._backlog += data
+        self._flush()
 
     def writeSequence(self, data: Iterable[bytes]) -> None:
         self.write(b"".join(data))
@@ -131,16 +132,6 @@ class Stream(protocol.Protocol):
     def stopProducing(self) -> None:
         self.loseConnection()
 
-    def flush(self) -> None:
-        """Send what the socket will take, and leave the rest to `doWrite`."""
-        try:
-            self._send_backlog()
-        except (OSError, SSL.Error):  # `doWrite` finds out whether it is full or broken.
-            self.transport.reactor.addWriter(self)
-            if len(self._backlog) >= MAX_BACKLOG and not self.congested:
-                self.congested = True
-                self.congestion_changed()
-
     def loseConnection(self) -> None:
         """Read and write no more, and end once all that was written has gone."""
         if not self.disconnecting:
@@ -152,10 +143,12 @@ class Stream(protocol.Protocol):
         """Close at once. A peer that has kept up gets all that was written, and close_notify."""
         if (wire := self._wire) is None:
             return
-        with suppress(OSError, SSL.Error):
+        with suppress(*_FAILED):
             self._send_backlog()
             if isinstance(wire, SSL.Connection):
                 wire.shutdown()
+            elif isinstance(wire, ssl.SSLSocket) and self.established:
+                wire.unwrap()
         self._wire, self._backlog, self.disconnecting = None, b"", True
         self._watch()
         self.transport.reactor.removeWriter(self)
@@ -173,7 +166,14 @@ class Stream(protocol.Protocol):
         self.transport.setTcpNoDelay(True)
         self.transport.stopReading()
         tcp = self.transport.getHandle()
-        self._wire = tcp if self._secure is None else self._secure(tcp)
+        try:
+            self._wire = wire = tcp if self._secure is None else self._secure(tcp)
+        except OSError as error:  # The peer has already gone.
+            self._wire = tcp
+            self.end(describe_error(error))
+            return
+        if isinstance(wire, ssl.SSLSocket):  # It has taken over the descriptor.
+            self.transport.socket, self.transport.fileno = wire, wire.fileno
         self._watch()
         self.begin()
 
@@ -192,14 +192,13 @@ class Stream(protocol.Protocol):
             if self.established:
                 data = wire.recv(LARGEST_RECORD)
             else:
-                assert isinstance(wire, SSL.Connection)
                 wire.do_handshake()
-        except (BlockingIOError, SSL.WantReadError):
+        except _WANT_READ:
             pass
-        except SSL.WantWriteError:  # OpenSSL reads nothing until it has sent something of its own.
+        except _WANT_WRITE:  # OpenSSL reads nothing until it has sent something of its own.
             self.transport.reactor.addWriter(self)
             self.pause("no room")
-        except (OSError, SSL.Error) as error:
+        except _FAILED as error:
             self.end(describe_error(error))
         else:
             if not self.established:
@@ -213,9 +212,9 @@ class Stream(protocol.Protocol):
     def doWrite(self) -> None:
         try:
             self._send_backlog()
-        except (BlockingIOError, SSL.WantWriteError):
+        except _WANT_WRITE:
             return
-        except (OSError, SSL.Error) as error:
+        except _FAILED as error:
             self.end(describe_error(error))
             return
         if self.disconnecting:
@@ -230,6 +229,15 @@ class Stream(protocol.Protocol):
             self.congested = False
             self.congestion_changed()
         self.doRead()
+
+    def _flush(self) -> None:
+        try:
+            self._send_backlog()
+        except _FAILED:  # `doWrite` finds out whether it is full or broken.
+            self.transport.reactor.addWriter(self)
+            if len(self._backlog) >= MAX_BACKLOG and not self.congested:
+                self.congested = True
+                self.congestion_changed()
 
     def _send_backlog(self) -> None:
         while self._backlog and self._wire is not None:

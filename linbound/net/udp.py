@@ -4,6 +4,7 @@ Twisted's own port forgets which address a datagram came to, raises when the sen
 and cannot say when a batch has ended, so this one reads the socket itself.
 """
 
+from collections import deque
 from collections.abc import Container
 from dataclasses import dataclass, field
 from functools import partial
@@ -11,13 +12,12 @@ from socket import socket
 from typing import Any
 from weakref import ref
 
-from twisted.internet.interfaces import IReadDescriptor
+from twisted.internet.interfaces import IDelayedCall, IReadDescriptor
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 from zope.interface import implementer
 
 from linbound.net.addresses import AddressSet, IPAddress, parse_address
-from linbound.net.batch_delay import BatchDelay, ReadScheduler
 from linbound.net.drops import DropReason, Drops
 from linbound.net.dtls.records import PREFIXES as DTLS_PREFIXES
 from linbound.net.peer import Peer, Receiver
@@ -28,7 +28,12 @@ _READ_SIZE = 4096
 _ANCILLARY_SIZE = 64
 _BATCH = 256
 _ANYWHERE = AddressSet.parse("anywhere")
-_FLUSH_FAILURES = Logger().failureHandler("Could not send a batch of answers")
+# Linux's stock limit on a socket's buffer is a few hundred datagrams, so a burst is moved to our
+# own queue whenever so many have been handled or sent.
+_READ_EVERY = 32
+_MAX_QUEUED = 4096
+
+_log = Logger()
 
 _Arrival = tuple[bytes, list[tuple[int, int, bytes]], int, tuple[Any, ...]]
 
@@ -38,7 +43,7 @@ class UDPPeer(Peer):
 
     __slots__ = (
         "_destination",
-        "_drops",
+        "_port",
         "_socket",
         "admitted",
         "ancillary",
@@ -53,21 +58,25 @@ class UDPPeer(Peer):
         source: tuple[Any, ...],
         sending_socket: socket,
         destination: tuple[Any, ...],
-        drops: Drops,
+        port: "UDPPort",
     ) -> None:
         super().__init__(parse_address(source[0]), source[1])
         self._socket = sending_socket
         self._destination = destination
         self.packet_info = b""
         self.ancillary: Ancillary = ()
-        self._drops = drops
+        self._port = port
         self.admitted = False
 
     def send(self, datagram: bytes) -> None:
+        port = self._port
         try:
             self._socket.sendmsg((datagram,), self.ancillary, 0, self._destination)
         except OSError as error:
-            self._drops.count(DropReason.SEND_FAILED, self, error.strerror or "")
+            port.drops.count(DropReason.SEND_FAILED, self, error.strerror or "")
+        port.until_read -= 1
+        if port.until_read <= 0:
+            port.read_ahead()
 
 
 @dataclass(frozen=True)
@@ -107,7 +116,7 @@ class UDPPort:
         self._reactor = reactor
         self._socket = udp
         self._service = service
-        self._drops = drops
+        self.drops = drops
         split = split or SplitPorts()
         sending_socket = split.sending_socket or udp
         self._plain = _PeerTable(service, plaintext_from, sending_socket, split.client_port)
@@ -115,16 +124,22 @@ class UDPPort:
         host, port = udp.getsockname()[:2]
         self._bound_address = parse_address(host)
         self._own_ports = {port, sending_socket.getsockname()[1]}
-        self._delay = BatchDelay(service.max_batch_delay)
-        self._scheduler = ReadScheduler(reactor, self, self._delay)
+        self.until_read = _READ_EVERY
+        self._queue: deque[_Arrival] = deque()
+        self._next_batch: IDelayedCall | None = None
+        self._started = False
 
     def start(self) -> None:
         """Begin reading."""
-        self._scheduler.start()
+        self._started = True
+        self._reactor.addReader(self)
 
     def stop(self) -> None:
         """Stop reading. The sockets are their owner's to close."""
-        self._scheduler.stop()
+        self._started = False
+        self._reactor.removeReader(self)
+        self._queue.clear()
+        self._cancel_next_batch()
 
     def fileno(self) -> int:
         return self._socket.fileno()
@@ -137,54 +152,74 @@ class UDPPort:
 
     def doRead(self) -> None:
         """Handle what is waiting, and let the receiver answer it all at once."""
-        now = self._reactor.seconds()
-        self._deliver(batch := self._read_batch(), now)
-        # The reactor would stop reading this socket for good if an exception reached it.
-        with _FLUSH_FAILURES:
-            self._service.flush()
-        self._delay.note_batch(len(batch), now)
-        self._scheduler.batch_ended(now, drained=len(batch) < _BATCH)
-
-    def _read_batch(self) -> list[_Arrival]:
-        read, batch = self._socket.recvmsg, []
+        if self._next_batch is not None:
+            self._cancel_next_batch()
+        self._read()
+        now, queue = self._reactor.seconds(), self._queue
         for _ in range(_BATCH):
+            if not queue:
+                break
+            self._deliver(queue.popleft(), now)
+            self.until_read -= 1
+            if self.until_read <= 0:
+                self._read()
+        try:
+            self._service.flush()
+        except Exception:  # The reactor would stop reading this socket for good.
+            _log.failure("Could not send a batch of answers")
+        if queue:
+            self.read_ahead()
+
+    def read_ahead(self) -> None:
+        """Empty the socket's buffer, for a later batch."""
+        if self._started:
+            self._read()
+            if self._queue and self._next_batch is None:
+                self._next_batch = self._reactor.callLater(0, self.doRead)
+
+    def _cancel_next_batch(self) -> None:
+        call, self._next_batch = self._next_batch, None
+        if call is not None and call.active():
+            call.cancel()
+
+    def _read(self) -> None:
+        self.until_read = _READ_EVERY
+        read, queue = self._socket.recvmsg, self._queue
+        for _ in range(_MAX_QUEUED - len(queue)):
             try:
-                batch.append(read(_READ_SIZE, _ANCILLARY_SIZE))
+                queue.append(read(_READ_SIZE, _ANCILLARY_SIZE))
             except BlockingIOError:
                 break
             except OSError:  # Some systems report here that an earlier datagram bounced.
                 continue
-        return batch
 
-    def _deliver(self, batch: list[_Arrival], now: float) -> None:
-        heard = self._delay.peers.add
-        for datagram, ancillary, _, source in batch:
-            packet_info = ancillary[0][2] if ancillary else b""
-            table = self._dtls if datagram[:2] in DTLS_PREFIXES else self._plain
-            known = table.peers.get(source)
-            peer = None if known is None else known()
-            if peer is None and (peer := self._new_peer(table, source, packet_info)) is None:
-                continue
-            if peer.packet_info != packet_info:  # It now sends to another of our addresses.
-                peer.packet_info, _, peer.ancillary = answer_from(packet_info)
-            heard(peer)
-            try:
-                if peer.admitted:
-                    table.receiver.datagram_received(peer, datagram, now)
-                else:
-                    self._drops.count(DropReason.PLAINTEXT_REFUSED, peer)
-                    table.receiver.plaintext_refused(peer, datagram)
-            except Exception:
-                self._drops.count_failure(peer)
+    def _deliver(self, arrival: _Arrival, now: float) -> None:
+        datagram, ancillary, _, source = arrival
+        packet_info = ancillary[0][2] if ancillary else b""
+        table = self._dtls if datagram[:2] in DTLS_PREFIXES else self._plain
+        known = table.peers.get(source)
+        peer = None if known is None else known()
+        if peer is None and (peer := self._new_peer(table, source, packet_info)) is None:
+            return
+        if peer.packet_info != packet_info:  # It now sends to another of our addresses.
+            peer.packet_info, _, peer.ancillary = answer_from(packet_info)
+        try:
+            if peer.admitted:
+                table.receiver.datagram_received(peer, datagram, now)
+            else:
+                self.drops.count(DropReason.PLAINTEXT_REFUSED, peer)
+                table.receiver.plaintext_refused(peer, datagram)
+        except Exception:
+            self.drops.count_failure(peer)
 
     def _new_peer(
         self, table: _PeerTable, source: tuple[Any, ...], packet_info: bytes
     ) -> UDPPeer | None:
         packet_info, local_address, ancillary = answer_from(packet_info)
         destination = (source[0], table.client_port, *source[2:]) if table.client_port else source
-        peer = UDPPeer(source, table.sending_socket, destination, self._drops)
+        peer = UDPPeer(source, table.sending_socket, destination, self)
         if destination[1] in self._own_ports and self._listens_at(peer.address, local_address):
-            self._drops.count(DropReason.OWN_PORT, peer)
+            self.drops.count(DropReason.OWN_PORT, peer)
             return None
         peer.admitted = peer.address in table.admitted
         peer.packet_info, peer.ancillary = packet_info, ancillary

@@ -23,7 +23,6 @@ from linbound.wire.malformed import Malformed
 SILENCE_SECONDS = 30
 _BURST_SECONDS = 5
 _TICKS_A_TURN = 20
-_MAX_BATCH_DELAY = 0.01
 # Its multiples spread evenly, so that boards which fill together do not all send together.
 _GOLDEN_RATIO = 0.618034
 _GREETINGS = (Signal.HI.encode(), Signal.PLAY.encode())
@@ -62,7 +61,6 @@ class NetgameService(Service):
         self._occupancy = Occupancy(per_address)
         self._arrivals = TokenBuckets(max(per_address / 8, 4), max(2 * per_address, 32))
         tick = self._turn_seconds / _TICKS_A_TURN
-        self.max_batch_delay = min(tick, _MAX_BATCH_DELAY)
         self._turns = Deadlines(clock, tick, self._turns_due)
         self._leases = Leases(clock, SILENCE_SECONDS, self._end)
         self._stopped = False

@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime
 from pathlib import Path
+from ssl import SSLContext, SSLError
 from typing import Any, NamedTuple
 
 from OpenSSL import SSL
@@ -17,7 +18,7 @@ from linbound.net.certificates import (
     read_pair,
     self_signed_pair,
 )
-from linbound.net.contexts import describe_error, dtls_context, tls_context
+from linbound.net.contexts import describe_error, dtls_context, tls_server_context
 from linbound.net.dtls.cookies import expect_cookies
 from linbound.runtime.workers import Overloaded, Runner
 
@@ -39,7 +40,7 @@ def load_pair(settings: Settings, now: datetime, save: bool = True) -> KeyPair:
 class _Served(NamedTuple):
     pair: KeyPair
     dtls: SSL.Context
-    tls: SSL.Context
+    tls: SSLContext
 
 
 class CertificateStore:
@@ -64,7 +65,7 @@ class CertificateStore:
     def dtls_context(self) -> SSL.Context:
         return self._served.dtls
 
-    def tls_context(self) -> SSL.Context:
+    def tls_context(self) -> SSLContext:
         return self._served.tls
 
     def check(self) -> None:
@@ -122,18 +123,19 @@ class CertificateStore:
 
     def _load(self, save: bool = True) -> _Served:
         pair = load_pair(self._settings, datetime.now(UTC), save)
-        served = _Served(pair, dtls_context(), tls_context())
-        expect_cookies(served.dtls)
+        path, dtls = certificate_path(self._settings), dtls_context()
+        expect_cookies(dtls)
         try:
-            for context in served.dtls, served.tls:
-                context.use_certificate(pair.chain[0])
-                context.use_privatekey(pair.key)
-                for issuer in pair.chain[1:]:
-                    context.add_extra_chain_cert(issuer)
-        except (SSL.Error, TypeError) as error:
-            path, cause = certificate_path(self._settings), describe_error(error)
-            raise CertificateProblem("certificate", path, f"OpenSSL refuses it: {cause}") from None
-        return served
+            dtls.use_certificate(pair.chain[0])
+            dtls.use_privatekey(pair.key)
+            for issuer in pair.chain[1:]:
+                dtls.add_extra_chain_cert(issuer)
+            return _Served(pair, dtls, tls_server_context(pair))
+        except (SSL.Error, SSLError, TypeError) as error:
+            cause = f"OpenSSL refuses it: {describe_error(error)}"
+        except OSError as error:
+            cause = f"cannot be copied to a temporary folder: {error.strerror}"
+        raise CertificateProblem("certificate", path, cause)
 
     def _serve(self, served: _Served) -> None:
         self._served = served

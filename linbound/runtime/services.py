@@ -95,7 +95,6 @@ class _RateLimited(Receiver):
 
     def __init__(self, receiver: Receiver, context: ServiceContext) -> None:
         rate = context.limits.messages_per_second
-        self.max_batch_delay = receiver.max_batch_delay
         self._receiver = receiver
         self._drops = context.drops
         self._buckets = TokenBuckets(rate, rate * _BURST_SECONDS)

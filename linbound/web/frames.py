@@ -1,12 +1,10 @@
 """The WebSocket frames that hold one whole datagram, which is nearly all of them. No I/O.
 
-Twisted's parser handles the rest. It spends more on a frame than a game does on a request.
+wsproto handles the rest. It spends more on a frame than a game does on a request.
 """
 
 from struct import Struct
 
-FINAL = 0x80
-CONTROL = 0x08
 WHOLE_BINARY = 0x82
 MASKED = 0x80
 

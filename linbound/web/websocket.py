@@ -3,11 +3,11 @@
 import re
 from contextlib import suppress
 from http import HTTPStatus
-from typing import Self
 
 from twisted.python.failure import Failure
-from twisted.web.websocket import WebSocketResource, WebSocketTransport
 from wsproto import ConnectionType
+from wsproto.connection import Connection
+from wsproto.events import AcceptConnection, BytesMessage, CloseConnection, Ping, TextMessage
 from wsproto.frame_protocol import CloseReason
 from wsproto.handshake import H11Handshake
 
@@ -18,7 +18,7 @@ from linbound.net.peer import Peer, Receiver
 from linbound.net.poller import Batches, batches_for
 from linbound.net.tls.framing import MAX_FRAME
 from linbound.runtime.listeners import Carriers, Served
-from linbound.web.frames import CONTROL, FINAL, MASKED, WHOLE_BINARY, find_payload, frame, unmask
+from linbound.web.frames import MASKED, WHOLE_BINARY, find_payload, frame, unmask
 from linbound.web.policy import HTTPError
 from linbound.web.request import WebRequest
 
@@ -34,7 +34,24 @@ _SIZE_RULE = f"a message has 1 to {MAX_FRAME} bytes"
 class WebSocketPeer(Peer):
     """One WebSocket. For a slow reader datagrams are lost, not queued, as on any network."""
 
-    _socket: WebSocketTransport
+    __slots__ = (
+        "_batches",
+        "_connection",
+        "_datagrams",
+        "_fragments",
+        "_idle_timeout",
+        "_overhead",
+        "_overhead_reset_at",
+        "_parser",
+        "_partial_frame",
+        "_server",
+        "_service",
+        "carrier",
+        "encrypted",
+        "guests_only",
+    )
+
+    is_stream = True
 
     def __init__(self, server: "WebSocketServer", game: Served, request: WebRequest) -> None:
         visitor, connection = request.visitor, request.connection
@@ -49,47 +66,39 @@ class WebSocketPeer(Peer):
         self._connection = connection
         self._datagrams = TokenBucket(server.rate, server.rate * _BURST_SECONDS)
         self._partial_frame = b""
-        self._in_fragments = False
+        self._parser: Connection | None = None  # Few peers ever need one.
+        self._fragments: bytes | None = None  # Of a message that is unfinished.
         # This counts bytes of pings and fragments. A datagram resets it, at most once a second.
         self._overhead = 0
         self._overhead_reset_at = connection.heard_at
 
-    def send(self, datagram: bytes) -> None:
-        if self._connection.congested:
-            self._server.drops.count(DropReason.SLOW_READER, self)
-        else:
-            self._connection.write(frame(datagram))
-
-    def buildProtocol(self, request: object) -> Self:
-        """Twisted asks for a factory, and each peer is its own."""
-        return self
-
-    def negotiationStarted(self, transport: WebSocketTransport) -> None:
-        self._socket = transport
-
-    def negotiationFinished(self) -> None:
-        self._connection.reader = self._read
+    def open(self, answer: bytes) -> None:
+        """Take over the connection, and answer its handshake."""
+        self._connection.upgrade(self)
+        self._connection.write(answer)
         self._connection.join(self._batches)
 
-    def pongReceived(self, payload: bytes) -> None:
-        """The server sends no pings, so it ignores pongs."""
+    def send(self, datagram: bytes) -> None:
+        self.send_all([datagram])
 
-    def textMessageReceived(self, message: str) -> None:
-        self._close_with(
-            CloseReason.UNSUPPORTED_DATA, DropReason.BAD_FRAME, "a message must be binary"
-        )
-
-    def bytesMessageReceived(self, data: bytes | bytearray) -> None:
-        """Twisted has put together a message that came in fragments."""
-        self._overhead -= len(data)
-        self._deliver(bytes(data))
+    def send_all(self, datagrams: list[bytes]) -> bool:
+        connection = self._connection
+        if connection.congested:
+            for _ in datagrams:
+                self._server.drops.count(DropReason.SLOW_READER, self)
+            return False
+        if len(datagrams) == 1:
+            connection.write(frame(datagrams[0]))
+        else:
+            connection.write(b"".join(map(frame, datagrams)))
+        return True
 
     def connectionLost(self, reason: Failure) -> None:
         self.closed = True
         self._server.forget(self)
         self._service.peer_closed(self)
 
-    def _read(self, data: bytes) -> None:
+    def dataReceived(self, data: bytes) -> None:
         data, at = self._partial_frame + data, 0
         while at + 2 <= len(data) and not self._connection.disconnecting:
             start, size = find_payload(data, at)
@@ -102,8 +111,8 @@ class WebSocketPeer(Peer):
             elif start + size > len(data):
                 break
             elif data[at] != WHOLE_BINARY:
-                self._leave_to_twisted(data[at : start + size])
-            elif self._in_fragments:
+                self._leave_to_wsproto(data[at : start + size])
+            elif self._fragments is not None:
                 self._close_with(
                     CloseReason.PROTOCOL_ERROR, DropReason.BAD_FRAME, "a message is unfinished"
                 )
@@ -112,15 +121,30 @@ class WebSocketPeer(Peer):
             at = start + size
         self._partial_frame = data[at:]
 
-    def _leave_to_twisted(self, whole_frame: bytes) -> None:
-        if not whole_frame[0] & CONTROL:
-            self._in_fragments = not whole_frame[0] & FINAL
+    def _leave_to_wsproto(self, whole_frame: bytes) -> None:
         self._overhead += len(whole_frame)
         if self._overhead > _MAX_OVERHEAD_BYTES:
             rule = "too many pings or fragments"
             self._close_with(CloseReason.POLICY_VIOLATION, DropReason.BAD_FRAME, rule)
-        else:
-            self._connection.protocol.dataReceived(whole_frame)
+            return
+        parser = self._parser = self._parser or Connection(ConnectionType.SERVER)
+        parser.receive_data(whole_frame)
+        for event in parser.events():
+            match event:
+                case BytesMessage(data=data, message_finished=finished):
+                    message = (self._fragments or b"") + data
+                    self._fragments = None if finished else message
+                    if finished:
+                        self._overhead -= len(message)
+                        self._deliver(message)
+                case TextMessage():
+                    rule = "a message must be binary"
+                    self._close_with(CloseReason.UNSUPPORTED_DATA, DropReason.BAD_FRAME, rule)
+                case Ping():
+                    self._connection.write(parser.send(event.response()))
+                case CloseConnection():
+                    self._connection.write(parser.send(event.response()))
+                    self._connection.loseConnection()
 
     def _deliver(self, datagram: bytes) -> None:
         now = self._batches.begin()
@@ -132,11 +156,11 @@ class WebSocketPeer(Peer):
             if self._overhead and now - self._overhead_reset_at >= 1:
                 self._overhead, self._overhead_reset_at = 0, now
             self._connection.heard_at, self._connection.idle_timeout = now, self._idle_timeout
-            self._batches.deliver(self, datagram)
+            self._batches.deliver(self, datagram, now)
 
     def _close_with(self, code: CloseReason, drop: DropReason, rule: str) -> None:
         self._server.drops.count(drop, self, rule)
-        self._socket.loseConnection(code)
+        self._connection.write(Connection(ConnectionType.SERVER).send(CloseConnection(code)))
         self._connection.close()
 
 
@@ -155,11 +179,11 @@ class WebSocketServer:
 
     def upgrade(self, request: WebRequest, game: Served) -> None:
         """Make a request's connection a peer of the game, or raise HTTPError."""
-        _check_handshake(request)
+        answer = _answer_handshake(request)
         if not self._occupancy.enter(origin_of(request.visitor.address)):
             sentence = "There are too many connections from your address."
             raise HTTPError(HTTPStatus.TOO_MANY_REQUESTS, sentence, DropReason.TOO_MANY_CONNECTIONS)
-        WebSocketResource(WebSocketPeer(self, game, request)).render_GET(request)
+        WebSocketPeer(self, game, request).open(answer)
 
     def forget(self, peer: WebSocketPeer) -> None:
         self._occupancy.leave(origin_of(peer.address))
@@ -175,11 +199,8 @@ class WebSocketServer:
             self._batches.popitem()[1].stop()
 
 
-def _check_handshake(request: WebRequest) -> None:
-    """Raise HTTPError unless the request is as RFC 6455 section 4.2.1 describes.
-
-    Twisted checks less, and logs each bad request as an error in the client's own words.
-    """
+def _answer_handshake(request: WebRequest) -> bytes:
+    """Accept a request that is as RFC 6455 section 4.2.1 describes, or raise HTTPError."""
     status, sentence = HTTPStatus.BAD_REQUEST, "This address is for WebSocket version 13."
     if request.method != b"GET":
         status = HTTPStatus.METHOD_NOT_ALLOWED
@@ -197,8 +218,9 @@ def _check_handshake(request: WebRequest) -> None:
             headers = request.requestHeaders.getAllRawHeaders()
             lines = [(name, value) for name, values in headers for value in values]
             with suppress(Exception):  # wsproto lets through those of h11 and of several codecs.
-                H11Handshake(ConnectionType.SERVER).initiate_upgrade_connection(lines, request.path)
-                return
+                handshake = H11Handshake(ConnectionType.SERVER)
+                handshake.initiate_upgrade_connection(lines, request.path)
+                return handshake.send(AcceptConnection())
     raise HTTPError(status, sentence, DropReason.HANDSHAKE_FAILED)
 
 

@@ -3,7 +3,6 @@
 from twisted.internet.task import Clock
 from twisted.trial.unittest import SynchronousTestCase
 
-from linbound.net.batch_delay import BatchDelay
 from linbound.net.timers import Deadlines
 
 
@@ -36,22 +35,3 @@ class DeadlineTests(SynchronousTestCase):
         self.deadlines.wake_by("a", 1)
         self.deadlines.cancel("a")
         self.assertEqual(self.clock.getDelayedCalls(), [])
-
-
-class BatchDelayTests(SynchronousTestCase):
-    def rest_after(self, peers, each, seconds=0.2):
-        delay = BatchDelay(longest=0.018)
-        delay.peers.update(range(peers))
-        delay.note_batch(peers * each, seconds)
-        return delay.seconds
-
-    def test_steady_crowd(self):
-        """A crowd is read in batches, sooner when more is arriving."""
-        self.assertEqual(self.rest_after(200, 2), 0.018)
-        self.assertLess(self.rest_after(10_000, 1), 0.005)
-
-    def test_no_rest(self):
-        """A few peers, peers that wait on our answers, and a trickle are read at once."""
-        self.assertEqual(self.rest_after(8, 2), 0)
-        self.assertEqual(self.rest_after(200, 11), 0)
-        self.assertEqual(self.rest_after(200, 1, seconds=30), 0)

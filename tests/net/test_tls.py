@@ -13,7 +13,7 @@ from twisted.internet.threads import deferToThread
 from twisted.trial.unittest import TestCase
 
 from linbound.net.addresses import AddressSet
-from linbound.net.contexts import tls_context
+from linbound.net.contexts import tls_context, tls_server_context
 from linbound.net.dialing import Unreachable
 from linbound.net.drops import DropReason, Drops
 from linbound.net.limiter import ConnectionLimiter
@@ -21,7 +21,7 @@ from linbound.net.sockets import bind_all, tcp_socket
 from linbound.net.tls.client import TLSLink
 from linbound.net.tls.server import TLSServer
 from linbound.net.trust import connection_to
-from tests.net.support import Echo, pass_time, presenting
+from tests.net.support import Echo, pass_time
 from tests.support.certificates import issue
 from tests.support.waiting import until
 
@@ -53,7 +53,7 @@ class TLSTests(TestCase):
         self.clock, self.echo = StillReactor(), Echo()
         self.drops = Drops(self.clock, AddressSet.parse("none"))
         self.limiter = ConnectionLimiter(self.clock, self.drops, 3, 3)
-        context = presenting(issue(), tls_context())
+        context = tls_server_context(issue())
         self.server = TLSServer(
             self.clock, lambda: context, self.echo, self.limiter, self.drops, 100
         )

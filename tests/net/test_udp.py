@@ -2,6 +2,7 @@
 
 import errno
 import socket
+from itertools import islice
 
 from twisted.internet import reactor
 from twisted.internet.defer import gatherResults
@@ -14,11 +15,12 @@ from linbound.net.peer import Receiver
 from linbound.net.sockets import bind_all, udp_socket
 from linbound.net.udp import SplitPorts, UDPPort
 from tests.support.sockets import Socket
+from tests.support.waiting import until
+
+STOCK_RMEM_MAX = 212_992
 
 
 class Echo(Receiver):
-    max_batch_delay = 0.01
-
     def __init__(self):
         self.peers, self.batches = [], 0
 
@@ -82,14 +84,33 @@ class UDPTests(TestCase):
         await gatherResults([client.receive() for _ in range(5)])
         self.assertEqual((self.echo.batches, len(set(self.echo.peers))), (1, 1))
 
-    async def test_crowd(self):
-        """Every datagram is answered while the port delays its reads, and afterwards."""
-        server, client = ("127.0.0.1", self.listen()), Socket(self)
-        for seconds in 0.01, 0.01, 0, 0:
-            self.port._delay.note_batch = lambda datagrams, now: None
-            self.port._delay.seconds = seconds
-            self.assertEqual(await client.ask(b"hi", server), (b"hi", server))
-            self.assertEqual(self.port in reactor.getReaders(), not seconds)
+    async def test_burst(self):
+        """A burst far larger than a stock buffer, that comes while the port is busy, is whole."""
+        server, heard = ("127.0.0.1", self.listen()), []
+        self.sockets[0].setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, STOCK_RMEM_MAX)
+        crowd = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
+        self.addCleanup(crowd.close)
+        burst = [b"%100d" % number for number in range(3000)]
+        unsent = iter(burst)
+
+        def more_arrive():
+            for datagram in islice(unsent, 4):
+                crowd.sendto(datagram, server)
+
+        def handle(peer, datagram, now):
+            self.echo.peers.append(peer)
+            heard.append(datagram)
+            more_arrive()
+
+        def answer():
+            for _ in range(200):
+                self.echo.peers[0].send(b"answer")
+                more_arrive()
+
+        self.echo.datagram_received, self.echo.flush = handle, answer
+        more_arrive()
+        await until(lambda: heard[-1:] == burst[-1:])
+        self.assertEqual(heard, burst)
 
     async def test_policy(self):
         """Plaintext from outside the policy is counted, and never reaches the service."""

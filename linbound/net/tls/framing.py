@@ -9,6 +9,8 @@ MAX_FRAME = 4096
 class FramedStream(Stream):
     """Datagrams on a TLS stream. For a slow reader they are lost, not queued, as on any network."""
 
+    is_stream = True
+
     def __init__(self, secure: Secure) -> None:
         super().__init__(secure)
         self._partial_frame = b""
@@ -20,11 +22,19 @@ class FramedStream(Stream):
         """A datagram was lost to congestion, or a bad length is about to end the connection."""
 
     def send(self, datagram: bytes) -> None:
-        """Send one datagram, unless it fits no frame or the peer is too far behind."""
+        """Send one datagram, unless it fits no frame."""
+        if 0 < len(datagram) <= MAX_FRAME:
+            self.send_all([datagram])
+
+    def send_all(self, datagrams: list[bytes]) -> bool:
+        """Send datagrams in one write, unless the peer is too far behind."""
         if self.congested and not self.disconnecting:
-            self.frame_dropped(DropReason.SLOW_READER)
-        elif self.established and 0 < len(datagram) <= MAX_FRAME:
-            self.write(len(datagram).to_bytes(2) + datagram)
+            for _ in datagrams:
+                self.frame_dropped(DropReason.SLOW_READER)
+            return False
+        if self.established:
+            self.write(b"".join([len(each).to_bytes(2) + each for each in datagrams]))
+        return True
 
     def dataReceived(self, data: bytes) -> None:
         data, start = self._partial_frame + data, 0

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from functools import partial
+from ssl import SSLContext
 from typing import Any
 
-from OpenSSL import SSL
 from twisted.internet.protocol import Factory
 
 from linbound.net.addresses import parse_address
@@ -45,7 +45,7 @@ class TLSPeer(FramedStream, LimitedPeer):
         now = server.batches.begin()
         if not self.congested:  # A peer that never reads is as good as idle.
             self.heard_at, self.idle_timeout = now, server.idle_timeout
-        server.batches.deliver(self, datagram)
+        server.batches.deliver(self, datagram, now)
 
     def frame_dropped(self, reason: DropReason) -> None:
         rule = f"a frame has 1 to {MAX_FRAME} bytes" if reason is DropReason.BAD_FRAME else ""
@@ -65,7 +65,7 @@ class TLSServer(Factory):
     def __init__(
         self,
         clock: Any,
-        current_context: Callable[[], SSL.Context],
+        current_context: Callable[[], SSLContext],
         service: Receiver,
         limiter: ConnectionLimiter,
         drops: Drops,

@@ -64,8 +64,6 @@ class _Farewell(NamedTuple):
 class ConnectionManager(Receiver):
     """The LinBound service as carriers see it. `on_bare` gets datagrams that have no envelope."""
 
-    max_batch_delay = 0.018
-
     def __init__(
         self,
         clock: IReactorTime,

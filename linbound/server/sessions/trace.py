@@ -21,7 +21,6 @@ class Tracer(Receiver):
     _log = Logger()
 
     def __init__(self, service: Receiver, traced: AddressSet, clock: IReactorTime) -> None:
-        self.max_batch_delay = service.max_batch_delay
         self._service = service
         self._traced = traced
         self._clock = clock
@@ -60,13 +59,17 @@ class _TracedPeer(Peer):
     def __init__(self, peer: Peer, tracer: Tracer) -> None:
         super().__init__(peer.address, peer.port)
         self.carrier, self.encrypted = peer.carrier, peer.encrypted
-        self.guests_only = peer.guests_only
+        self.guests_only, self.is_stream = peer.guests_only, peer.is_stream
         self._peer = peer
         self._tracer = tracer
 
     def send(self, datagram: bytes) -> None:
-        self._tracer.note(self._peer, datagram, from_client=False)
-        self._peer.send(datagram)
+        self.send_all([datagram])
+
+    def send_all(self, datagrams: list[bytes]) -> bool:
+        for datagram in datagrams:
+            self._tracer.note(self._peer, datagram, from_client=False)
+        return self._peer.send_all(datagrams)
 
 
 def describe(datagram: bytes, from_client: bool) -> list[str]:
