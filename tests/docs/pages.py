@@ -1,8 +1,15 @@
 """Reads the pages under docs/."""
 
+import re
 from pathlib import Path
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
+
+
+def example(page, language):
+    """A page's first block of code in this language."""
+    text = (DOCS / page).read_text(encoding="utf-8")
+    return re.search(rf"```{language}\n(.*?)```", text, re.DOTALL)[1]
 
 
 def table_rows(text):

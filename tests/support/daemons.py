@@ -86,12 +86,14 @@ async def connect_client(test, port, guest=None, host="127.0.0.1", **options):
 
 
 async def start_match(owner, *others):
-    """Seat clients in one room and start a match."""
+    """Seat clients in one room, start a match, and wait until all know of it."""
     room = await owner.create_room("arena")
     for other in others:
         await other.join_room(room.number)
         await other.take_seat()
     await owner.start_match()
+    for other in others:
+        await other.until(lambda other=other: other.match)
 
 
 class Process(ProcessProtocol):
