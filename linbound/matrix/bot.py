@@ -19,8 +19,9 @@ from linbound.game import Game
 from linbound.matrix.commands import parse
 from linbound.matrix.feed import Batch, Feed
 from linbound.matrix.homeserver import POLL_SECONDS, Homeserver
+from linbound.matrix.outcome import BatchOutcome
 from linbound.matrix.publisher import Publisher
-from linbound.matrix.referee import GREETING, BatchOutcome, Referee
+from linbound.matrix.referee import GREETING, Referee
 from linbound.matrix.room_manager import RoomManager
 from linbound.matrix.rooms import MatrixRoom
 from linbound.matrix.tables import GameTable
@@ -106,6 +107,7 @@ class Bot:
         self._position, self._caught_up = batch.position, True
         self._tend_rooms(outcome)
         self._speak(outcome)
+        self._log_faults(outcome)
         if progress.handled or self._forgotten_until is not None:
             self._forgotten_until = None
             await self._write_mark(now if progress.handled else 0)
@@ -132,20 +134,21 @@ class Bot:
 
     def _shut_out(self, room_id: str) -> None:
         if not self._follows(room_id):
-            self._referee.removed(room_id)
+            self._referee.shut_out(room_id)
 
     def _judge(self, batch: Batch, repeats: set[str]) -> BatchOutcome:
         referee, heard = self._referee, set(repeats)
         for room_id in batch.left:
             referee.removed(room_id)
-        for room_id, inviter in batch.inviters.items():
-            referee.invited(room_id, inviter)
         for room_id, state in batch.entered.items():
             referee.entered(room_id, state)
         for room_id, event in batch.events:
             if event.event_id not in heard and self._follows(room_id):
                 heard.add(event.event_id)
                 referee.hear(room_id, event)
+        # These come last, since the events may tell of an upgrade that an invitation is for.
+        for room_id, inviter in batch.inviters.items():
+            referee.invited(room_id, inviter)
         return referee.conclude(self._clock.seconds())
 
     def _judge_restored(
@@ -159,7 +162,8 @@ class Bot:
         }
         outcome, tables = self._judge(batch, repeats.union(skipped)), self._referee.tables
         outcome.replies = [each for each in outcome.replies if each[1] != GREETING]
-        for room_id in {command.game_room for command in skipped.values()} & tables.keys():
+        meant = {self._referee.game_room_of(command.game_room) for command in skipped.values()}
+        for room_id in meant & tables.keys():
             # The homeserver would take the old stamp for a repeat.
             tables[room_id] = replace(tables[room_id], stamp=token_hex(12))
             outcome.changed_tables.add(room_id)
@@ -168,7 +172,7 @@ class Bot:
     def _tend_rooms(self, outcome: BatchOutcome) -> None:
         for room_id in outcome.changed_rooms | self._unjoined:
             if room_id in self._referee.rooms and not self._follows(room_id):
-                self._room_manager.join(room_id)
+                self._room_manager.join(room_id, self._referee.rooms[room_id].via)
         self._unjoined.clear()
         for room_id, reason in outcome.unwanted.items():
             self._room_manager.leave(room_id, reason)
@@ -176,26 +180,45 @@ class Bot:
                 self._log.info("matrix leaves {why}", why=printable(f"{room_id}: {reason}"))
         for origin, user, game in outcome.rooms_wanted:
             self._room_manager.make_room(origin, user, game, self._games[game].title)
+        for room_id, player in outcome.direct_rooms_wanted:
+            title = self._games[self._referee.tables[room_id].game].title
+            self._room_manager.make_direct_room(room_id, player, title)
 
     def _speak(self, outcome: BatchOutcome) -> None:
-        tables = self._referee.tables
+        tables, private = self._referee.tables, self._referee.private_boards
         for room_id, text in outcome.replies:
             self._publisher.reply(room_id, text)
         for room_id in outcome.changed_powers & tables.keys():
-            self._publisher.powers_changed(room_id, tables[room_id])
+            self._publisher.powers_changed(room_id, tables[room_id], private(room_id))
         changed, self._unpublished = outcome.changed_tables | self._unpublished, set()
         for room_id in changed:
             if room_id in tables:
-                self._publisher.publish(room_id, tables[room_id])
+                self._publisher.publish(room_id, tables[room_id], private(room_id))
             else:
                 self._publisher.forget(room_id)
-        for room_id in outcome.boards_wanted & tables.keys():
-            if not (room_id in changed and tables[room_id].typed):
-                self._publisher.show_board(room_id, tables[room_id], token_hex(12))
-        for room_id, fault in outcome.faults:
+        for room_id in outcome.boards_wanted:
+            self._show_again(room_id, changed)
+
+    def _show_again(self, asker: str, just_shown: set[str]) -> None:
+        room_id = self._referee.game_room_of(asker)
+        if (table := self._referee.tables.get(room_id)) is None:
+            return
+        if asker != room_id:
+            text = self._referee.private_boards(room_id).get(asker, table.board)
+            self._publisher.show_private(room_id, table, asker, text, token_hex(12))
+        elif not (room_id in just_shown and table.typed):
+            self._publisher.show_board(room_id, table, token_hex(12))
+
+    def _log_faults(self, outcome: BatchOutcome) -> None:
+        for room_id, game, fault in outcome.faults:
             if self._log_lines.take(self._clock.seconds()):
-                failure = Failure(fault.__cause__)
-                self._log.failure("The game in {room} failed", failure, room=printable(room_id))
+                self._log.failure(
+                    "The game {game} failed in {room}: {why}",
+                    Failure(fault.__cause__ or fault),
+                    game=game,
+                    room=printable(room_id),
+                    why=printable(fault),
+                )
 
 
 def _record(adapter: TypeAdapter[Any], value: object) -> str | None:

@@ -11,8 +11,11 @@ MEMBER = "m.room.member"
 CREATE = "m.room.create"
 POWER_LEVELS = "m.room.power_levels"
 ENCRYPTION = "m.room.encryption"
+TOMBSTONE = "m.room.tombstone"
 # In the creation event of a room that the bot made, this names the game that it is for.
 MADE_FOR = "linbound.game"
+# Or this names the `player` and the `game_room` of a direct room.
+DIRECT_FOR = "linbound.direct"
 
 
 class RoomEvent(BaseModel):

@@ -4,7 +4,15 @@ import heapq
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from linbound.matrix.events import CREATE, ENCRYPTION, MEMBER, POWER_LEVELS, RoomEvent, RoomNews
+from linbound.matrix.events import (
+    CREATE,
+    ENCRYPTION,
+    MEMBER,
+    POWER_LEVELS,
+    TOMBSTONE,
+    RoomEvent,
+    RoomNews,
+)
 from linbound.matrix.homeserver import Homeserver, Rejected
 from linbound.store.matrix import HANDLED_KEPT_SECONDS
 
@@ -34,7 +42,7 @@ class Feed:
         self._bot = bot
         self._follows = follows
         self._filter = {
-            "state": {"types": [CREATE, ENCRYPTION, MEMBER, POWER_LEVELS]},
+            "state": {"types": [CREATE, ENCRYPTION, MEMBER, POWER_LEVELS, TOMBSTONE]},
             # Its own boards would wake the bot for nothing.
             "timeline": {"limit": _TIMELINE_LIMIT, "not_senders": [bot]},
         }

@@ -148,9 +148,12 @@ class Homeserver:
         """Return the account's user ID."""
         return self._read(Identity, await self.request("GET", "account", "whoami")).user_id
 
-    async def join(self, room: str) -> str:
-        """Join a room by its ID or an alias, and return its ID."""
-        return self._read(_Entered, await self.request("POST", "join", room, body={})).room_id
+    async def join(self, room: str, via: str = "") -> str:
+        """Join a room by its ID or an alias, perhaps through another server, and return its ID."""
+        # Before version 1.12 of the specification, `via` was called `server_name`.
+        query = dict.fromkeys(["via", "server_name"], via or None)
+        answer = await self.request("POST", "join", room, query=query, body={})
+        return self._read(_Entered, answer).room_id
 
     async def create_room(self, options: State) -> str:
         """Make a room, and return its ID."""

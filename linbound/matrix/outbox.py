@@ -38,6 +38,9 @@ class Outbox:
     def __len__(self) -> int:
         return len(self._jobs)
 
+    def __contains__(self, key: Hashable) -> bool:
+        return key in self._jobs
+
     def put(self, key: Hashable, job: Job) -> None:
         """Have a job run until it succeeds, is rejected, or is replaced."""
         self._jobs[key] = job

@@ -1,5 +1,6 @@
 """What the bot says in its rooms: each game's newest state, boards and replies."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
 from secrets import token_hex
@@ -30,9 +31,12 @@ class Publisher:
         """Abandon all that is unsent."""
         self._outbox.stop()
 
-    def publish(self, room_id: str, table: GameTable) -> None:
-        """Show a state that has been stored."""
-        self._owed[room_id] = {(kind, table.stamp) for kind in (GAME, MESSAGE)[: 1 + table.typed]}
+    def publish(self, room_id: str, table: GameTable, private: Mapping[str, str]) -> None:
+        """Show a state that has been stored. `private` is the text for each of its direct rooms."""
+        parts = [*(GAME, MESSAGE)[: 1 + table.typed], *private]
+        self._owed[room_id] = {(part, table.stamp) for part in parts}
+        for direct, text in private.items():
+            self.show_private(room_id, table, direct, text, table.stamp)
         self._outbox.put(f"the state of {room_id}", partial(self._send_state, room_id, table))
         if table.typed:
             self.show_board(room_id, table, table.stamp)
@@ -42,6 +46,13 @@ class Publisher:
         job = partial(self._send_board, room_id, table, transaction)
         self._outbox.put(f"the board of {room_id}", job)
 
+    def show_private(
+        self, room_id: str, table: GameTable, direct: str, text: str, transaction: str
+    ) -> None:
+        """Send a player's own board to their direct room."""
+        job = partial(self._send_private, room_id, table, direct, text, transaction)
+        self._outbox.put(f"the board of {direct}", job)
+
     def reply(self, room_id: str, text: str) -> None:
         """Say something, in one message with whatever else is waiting to be said."""
         waiting = self._replies.setdefault(room_id, [])
@@ -50,11 +61,11 @@ class Publisher:
             job = partial(self._send_replies, room_id, token_hex(12))
             self._outbox.put(f"a reply in {room_id}", job)
 
-    def powers_changed(self, room_id: str, table: GameTable) -> None:
+    def powers_changed(self, room_id: str, table: GameTable, private: Mapping[str, str]) -> None:
         """Try again what the bot was not allowed to send."""
         if room_id in self._powerless:
             self._powerless.remove(room_id)
-            self.publish(room_id, table)
+            self.publish(room_id, table, private)
 
     def forget(self, room_id: str) -> None:
         """Let go of a room that the bot is no longer in."""
@@ -87,6 +98,12 @@ class Publisher:
         await self._homeserver.send(room_id, MESSAGE, messages.board(text), f"board-{transaction}")
         self._delivered(room_id, MESSAGE, table)
 
+    async def _send_private(
+        self, room_id: str, table: GameTable, direct: str, text: str, transaction: str
+    ) -> None:
+        await self._homeserver.send(direct, MESSAGE, messages.board(text), f"board-{transaction}")
+        self._delivered(room_id, direct, table)
+
     async def _send_replies(self, room_id: str, transaction: str) -> None:
         waiting = self._replies.get(room_id, [])
         if count := len(waiting):
@@ -98,9 +115,9 @@ class Publisher:
             if not waiting:
                 del self._replies[room_id]
 
-    def _delivered(self, room_id: str, kind: str, table: GameTable) -> None:
+    def _delivered(self, room_id: str, part: str, table: GameTable) -> None:
         if owed := self._owed.get(room_id):
-            owed.discard((kind, table.stamp))
+            owed.discard((part, table.stamp))
             if not owed:
                 del self._owed[room_id]
                 self._published[room_id] = table.stamp

@@ -2,7 +2,15 @@
 
 from dataclasses import dataclass, field
 
-from linbound.matrix.events import CREATE, ENCRYPTION, MADE_FOR, MEMBER, RoomEvent
+from linbound.matrix.events import (
+    CREATE,
+    DIRECT_FOR,
+    ENCRYPTION,
+    MADE_FOR,
+    MEMBER,
+    TOMBSTONE,
+    RoomEvent,
+)
 from linbound.matrix.messages import plain_name
 
 
@@ -17,6 +25,16 @@ class MatrixRoom:
     encrypted: bool = False
     game: str = ""
     """What starts here when no game is named. Without one, it is the first that is installed."""
+    predecessor: str = ""
+    successor: str = ""
+    """The IDs of the rooms that this one says it replaces, and is replaced by."""
+    only_as_successor: bool = False
+    """Whether the bot is to stay only if this turns out to be the upgrade of one of its rooms."""
+    via: str = ""
+    """A server through which to join."""
+    player: str = ""
+    game_room: str = ""
+    """In a direct room that the bot made: whose secrets it is for, and from which room's game."""
 
     def note(self, event: RoomEvent) -> None:
         """Take in a state event."""
@@ -32,9 +50,27 @@ class MatrixRoom:
             self.encrypted = True
         elif event.type == CREATE:
             self.game = plain_name(event.content.get(MADE_FOR)) or self.game
+            self.predecessor = _text_in(event.content.get("predecessor"), "room_id")
+        elif event.type == TOMBSTONE and event.state_key == "":
+            replacement = _text_in(event.content, "replacement_room")
+            self.successor = replacement if replacement.startswith("!") else ""
+
+    def note_own_creation(self, event: RoomEvent) -> None:
+        """Take in a creation event that the bot sent. Anyone else's could ask for any secrets."""
+        self.player = _text_in(event.content.get(DIRECT_FOR), "player")
+        self.game_room = _text_in(event.content.get(DIRECT_FOR), "game_room")
+
+    def holds_only(self, user: str) -> bool:
+        """Whether nobody else is in the room or invited to it."""
+        return {*self.members, *self.invited} <= {user}
 
     def name_of(self, user: str) -> str:
         """A member's display name, or its user ID if that would leave doubt."""
         name = self.members.get(user, "")
         distinct = name and not name.startswith("@") and [*self.members.values()].count(name) == 1
         return name if distinct else plain_name(user)
+
+
+def _text_in(content: object, key: str) -> str:
+    value = content.get(key) if isinstance(content, dict) else None
+    return value if isinstance(value, str) and value.isprintable() else ""

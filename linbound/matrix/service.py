@@ -12,7 +12,7 @@ from twisted.logger import Logger
 from linbound.config import ConfigError, Configuration
 from linbound.game.installed import installed_games
 from linbound.matrix.bot import Bot
-from linbound.matrix.commands import OWN_VERBS
+from linbound.matrix.command_handler import turn_based
 from linbound.matrix.credentials import homeserver_of, read_token
 from linbound.matrix.homeserver import (
     Homeserver,
@@ -41,7 +41,7 @@ class MatrixService(Service):
         self._state = state
         self._url = homeserver_of(configuration)
         self._token = read_token(configuration)
-        self._games = installed_games(reserved_verbs=OWN_VERBS)
+        self._games = installed_games()
         self._task: Deferred[None] = succeed(None)
         self._delays = retry_delays()
 
@@ -109,7 +109,7 @@ class MatrixService(Service):
         )
         try:
             await bot.step()
-            games = ", ".join(sorted(self._games))
+            games = ", ".join(sorted(turn_based(self._games)))
             self._log.info("matrix plays as {user}; games: {games}", user=user, games=games)
             self._delays = retry_delays()
             while True:

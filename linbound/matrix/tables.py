@@ -1,33 +1,26 @@
-"""One game in one room. All of a game's own code is called from here."""
+"""What is stored of the game in one room. The rules are applied by `linbound.game.table`."""
 
 import json
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from math import inf
+from dataclasses import dataclass, field, replace
 from random import Random
-from typing import Self, TypeVar
+from typing import Self
 
-from linbound.game import Event, Game, Joined, Left, Refused, State
-from linbound.matrix import messages
-
-T = TypeVar("T")
-
-# An event may have 65,536 bytes, its envelope and signatures included.
-MAX_CONTENT_BYTES = 60_000
-_MAX_INTEGER = 2**53 - 1
-
-
-class Faulty(Exception):
-    """A game raised, or returned what cannot be stored or sent. The cause says which."""
+from linbound.game import Event, Game, Joined, Left, Started, State
+from linbound.game.rules import defines
+from linbound.game.table import GameFault, Table, places_in, seated_after
+from linbound.matrix import boards, messages
+from linbound.matrix.messages import MAX_CONTENT_BYTES
 
 
 @dataclass(frozen=True, slots=True)
 class GameTable:
-    """A game's state, and all that follows from it."""
+    """A game's state and all that is shown of it, so that showing it needs none of its code.
+
+    Released versions have stored these. A new field needs a default that suits their games.
+    """
 
     game: str
-    state: str
-    """As JSON, so that the game only ever gets a copy."""
+    state: str = ""
     players: tuple[str, ...] = ()
     stamp: str = ""
     """Different for every state of every game, which makes it fit for a transaction ID."""
@@ -37,68 +30,81 @@ class GameTable:
     time_limit: float | None = None
     typed: bool = False
     """Whether someone plays by typing, and so needs the board as a message."""
-
-    @classmethod
-    def begin(cls, name: str, game: Game, random: Random) -> Self:
-        """Return a table without players, or raise Faulty."""
-        return _guarded(lambda: cls(name, json.dumps(game.start(random))))
-
-    def after(self, event: Event, game: Game, random: Random) -> Self:
-        """Return the table after an event, or raise Refused or Faulty."""
-        return _guarded(lambda: self._after(event, game, random))
+    started: bool = True
+    """False while the seats of a game that has them are being taken."""
+    options: dict[str, str] = field(default_factory=dict)
+    names: dict[str, str] = field(default_factory=dict)
+    waiting: tuple[str, ...] = ()
+    """The players who have moves."""
+    private_boards: dict[str, str] = field(default_factory=dict)
+    """In a game with secrets, the text for each player's direct room."""
 
     def content(self) -> State:
         """The content of its `m.room.game`."""
-        return {"players": self.players, "visible_state": json.loads(self.visible)}
+        return {"players": self.players, "visible_state": messages.sendable(self.visible)}
 
-    def _after(self, event: Event, game: Game, random: Random) -> Self:
-        players = self.players
-        if isinstance(event, Joined):
-            players += (event.player,)
-        elif isinstance(event, Left):
-            players = tuple(player for player in players if player != event.player)
-        state = game.update(json.loads(self.state), event, random)
-        if not isinstance(state, dict):
-            raise TypeError("update must return the state")
-        stored = json.dumps(state)
-        if (stored, players) == (self.state, self.players):
+    def after(self, event: Event, game: Game, random: Random) -> Self:
+        """Return the table after an event, or raise Refused or GameFault."""
+        names = self.names | {event.player: event.name} if isinstance(event, Joined) else self.names
+        if isinstance(event, Started):
+            table = Table.begin(game, random)
+            for player in self.players:
+                table = table.after(Joined(player, names[player]), random)
+        elif not self.started:
+            # The game hears of nobody until all have come.
+            players = seated_after(self.players, event)
+            return replace(self, players=players, names=names).gathering(game, random)
+        elif self.state:
+            table = Table(game, self.state, self.players, started=True)
+        else:
+            table = Table.begin(game, random)
+        after = table.after(event, random)
+        if after is table:
             return self
-        visible = game.visible(state)
-        shown, board = json.dumps(visible), game.describe(visible)
-        json.loads(shown, parse_float=_refuse, parse_constant=_refuse, parse_int=_small_integer)
-        message = json.dumps(messages.board(board), ensure_ascii=False).encode()
-        sizes = len(shown) + len(json.dumps(players)), len(message)
-        if max(sizes) > MAX_CONTENT_BYTES:
-            raise ValueError(f"the visible state or the board is over {MAX_CONTENT_BYTES} bytes")
-        over = bool(game.is_over(state)) or not players
-        limit = None if over else game.time_limit(state)
-        if limit is not None and not 0 < limit < inf:
-            raise ValueError(f"{limit} is not a time limit")
+        shown = replace(self, names=names, stamp=new_stamp(random))._showing(after, event)
+        if messages.size_of(shown.content()) > MAX_CONTENT_BYTES:
+            raise GameFault(f"the visible state is over {MAX_CONTENT_BYTES:,} bytes on Matrix")
+        return shown
+
+    def gathering(self, game: Game, random: Random) -> Self:
+        """Return a table that has not started, with a board that says who has a seat."""
+        names = {player: self.names[player] for player in self.players}
+        board = boards.seats_taken(game, list(names.values()), self.options)
+        return replace(self, names=names, board=board, over=not names, stamp=new_stamp(random))
+
+    def _showing(self, table: Table, event: Event) -> Self:
+        game, view = table.game, table.view
+        assert view is not None
+        too_few = isinstance(event, Left) and len(table.players) < (game.seats or [0])[0]
+        over = view.over or too_few
+        moves = {player: [] if over else each.moves for player, each in view.players.items()}
+        waiting = tuple(player for player in table.players if moves[player])
+        if view.over and table.players:
+            status = boards.result(places_in(game, json.loads(table.state)), self.names)
+        elif over:
+            status = boards.TOO_FEW if game.seats else ""
+        else:
+            status = boards.turn(game, [self.names.get(player, player) for player in waiting])
+        # An open game that names its players tells them these things in its own words.
+        if game.seats is None and any(self.names.get(each, "") in view.board for each in moves):
+            status = ""
+        secrets = view.players if defines(game, "private") else {}
         return replace(
             self,
-            state=stored,
-            players=players,
-            stamp=random.randbytes(12).hex(),
-            visible=shown,
-            board=board,
+            state=table.state,
+            players=table.players,
+            started=True,
+            visible=view.visible,
+            board=view.board + f"\n{status}" * bool(status),
             over=over,
-            time_limit=None if limit is None else float(limit),
+            time_limit=None if over else view.time_limit,
+            waiting=waiting,
+            private_boards={
+                player: boards.private(view.board, each.private, moves[player], status * over)
+                for player, each in secrets.items()
+            },
         )
 
 
-def _guarded(call: Callable[[], T]) -> T:
-    try:
-        return call()
-    except Refused:
-        raise
-    except Exception as error:
-        raise Faulty from error
-
-
-def _refuse(number: str) -> None:
-    raise ValueError(f"Matrix does not allow the number {number} in a visible state")
-
-
-def _small_integer(digits: str) -> None:
-    if abs(int(digits)) > _MAX_INTEGER:
-        _refuse(digits)
+def new_stamp(random: Random) -> str:
+    return random.randbytes(12).hex()

@@ -4,13 +4,11 @@ import json
 import re
 import sys
 
-from twisted.internet import reactor
 from twisted.trial.unittest import TestCase
 
 from linbound.dungeon import DungeonEscape
 from linbound.game import Action
 from linbound.matrix.events import MADE_FOR
-from linbound.matrix.homeserver import Homeserver
 from tests.matrix.support import Bot, greedy_action
 from tests.support.daemons import scratch_folder, start_daemon
 from tests.support.synapse import PASSWORD, Person, synapse
@@ -82,9 +80,7 @@ class DungeonTests(TestCase):
         """Only the chosen bot is believed, not an owner posing as one; its text stays text."""
         ann, forger, bot = self.ann, Person(self, "Forger"), Person(self, "Bot")
         posing = {"invite": [ann.id, bot.id], "creation_content": {MADE_FOR: "dungeon"}}
-        homeserver = Homeserver(reactor, synapse().url, forger.token)  # nio cannot ask for this.
-        room = await homeserver.create_room(posing)
-        await homeserver.close()
+        room = (await forger.request("POST", "createRoom", body=posing))["room_id"]
         await bot.do("join", room)
 
         async def send(name):

@@ -4,7 +4,8 @@ from types import MappingProxyType
 
 from linbound.game import Action, Game, TimeUp
 
-FAULTS = {"float": 0.5, "huge": 2**53, "long": "x" * 70_000, "set": {1}, "half": "\ud800"}
+NUMBERS = {"float": 0.5, "huge": 2**53}
+FAULTS = {"nan": float("nan"), "long": "x" * 70_000, "set": {1}, "half": "\ud800"}
 
 
 class Ledger(Game):
@@ -19,7 +20,7 @@ class Ledger(Game):
     def update(self, state, event, random):
         if isinstance(event, Action):
             word = event.arguments["word"]
-            state["words"].append(FAULTS.get(word, word))
+            state["words"].append((NUMBERS | FAULTS).get(word, word))
             if word == "raise":
                 raise ZeroDivisionError
         elif event == TimeUp():

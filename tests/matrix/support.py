@@ -49,9 +49,9 @@ class Bot(Person):
             f"matrix.access_token_file={self.token_file}",
         ]
 
-    async def spawn(self, *overrides):
+    async def spawn(self, *overrides, env=None):
         """Start a daemon, always on the same state, and wait until it plays."""
-        settings, env = [*self.settings, *overrides], {"PYTHONPATH": str(self.folder)}
+        settings, env = [*self.settings, *overrides], env or {"PYTHONPATH": str(self.folder)}
         daemon = await spawn_daemon(self._test, self.folder / "state", *settings, env=env)
         await daemon.expect("matrix plays as")
         return daemon

@@ -48,7 +48,7 @@ class Scripted(Homeserver):
     async def page(self, room_id, query):
         return EventPage(chunk=self.history)
 
-    async def request(self, method, *path, body):
+    async def request(self, method, *path, body, query=None):
         self.requests.append((path, body))
         if self.stalled:
             await Deferred()

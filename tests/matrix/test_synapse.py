@@ -141,13 +141,15 @@ class SynapseTests(TestCase):
         await outsider.act(elsewhere, "start", game_room_id=room)
         await outsider.say(elsewhere, f"!pickup {room}")
         await bob.do("room_send", room, GAME, {"players": [], "visible_state": {}})
-        for text in "!start ledger", "!write raise", "!write hurry":
+        for text in "!start ledger", "!write raise", "!write float", "!write hurry":
             await outsider.say(elsewhere, text)
         await bob.hears(room, bot, "Bob: It is Ann's turn.")
         await outsider.hears(elsewhere, bot, "not a room that we are both in")
-        await daemon.expect(r"(?s)The game in \S+ failed.*ZeroDivisionError")
+        await daemon.expect(
+            r'(?s)The game ledger failed in \S+ ZeroDivisionError.*ledger.py", line \d+'
+        )
         ledger = await outsider.sees(elsewhere, bot, ends_with("late"))
-        self.assertEqual(ledger, {"words": ["hurry", "late"]})
+        self.assertEqual(ledger, {"words": ["0.5", "hurry", "late"]})
         self.assertEqual(await ann.sees(room, bot), before)
 
         await ann.do("room_leave", room)
@@ -208,6 +210,59 @@ class SynapseTests(TestCase):
         await eventually(is_only_where_wanted)
         await daemon.expect(f"matrix leaves {declined}: {stranger.id} is not allowed")
         self.assertEqual(len(await ann.history(encrypted, bot, MESSAGE)), 1)
+
+    async def test_edits_and_replies(self):
+        """An edit plays no turn, and a reply plays the one that it adds to its quotation."""
+        ann, bot = self.ann, self.bot
+        await bot.spawn()
+        room = await ann.open_room(bot)
+        await ann.say(room, "!start ledger")
+        first = await ann.say(room, "!write one")
+        edit = {
+            "m.new_content": {"msgtype": "m.text", "body": "!write edited"},
+            "m.relates_to": {"rel_type": "m.replace", "event_id": first},
+        }
+        for fallback in "!write edited", "* !write edited":
+            await ann.say(room, fallback, **edit)
+        reply = {"m.relates_to": {"m.in_reply_to": {"event_id": first}}}
+        await ann.say(room, f"> <{ann.id}> !write one\n\nnice move", **reply)
+        await ann.say(room, f"> <{bot.id}> {'long ' * 300}\n> board\n\n!write two", **reply)
+        await ann.say(room, "!write three", **reply)
+        visible = await ann.sees(room, bot, ends_with("three"))
+        self.assertEqual(visible, {"words": ["one", "two", "three"]})
+
+    async def test_upgrades(self):
+        """A game follows its room: at once to an open one, and to a closed one when invited."""
+        ann, bob, bot = self.ann, self.bob, self.bot
+        daemon = await bot.spawn()
+        first = await ann.open_room(bot, bob, preset=nio.RoomPreset.public_chat)
+        private = await bob.open_room(bot)
+        await ann.say(first, "!start ledger")
+        await bob.say(first, "!write one")
+        await ann.sees(first, bot, ends_with("one"))
+
+        second = await ann.upgrade(first)
+        await ann.hears(second, bot, "The game carries on here")
+        await bob.do("join", second)
+        await bob.say(private, f"!write two {first}")
+        await ann.sees(second, bot, ends_with("two"))
+
+        await ann.do("room_put_state", second, "m.room.join_rules", {"join_rule": "invite"})
+        third = await ann.upgrade(second)
+        await daemon.expect(f"gave up on joining {third}")
+        for each in ann, bob:
+            await each.do("room_leave", second)
+        await daemon.stop()
+        await bot.spawn()
+        await ann.do("room_invite", third, bot.id)
+        await ann.say(third, "!write three")
+        await ann.sees(third, bot, ends_with("three"))
+        [newest] = await ann.history(third, bot, GAME, limit=1)
+        expected = {
+            "players": [ann.id, bob.id],
+            "visible_state": {"words": ["one", "two", "three"]},
+        }
+        self.assertEqual(newest["content"], expected)
 
     async def test_revoked_token(self):
         """A revoked token is logged plainly, harms nothing else, and is replaced while running."""

@@ -23,6 +23,7 @@ from twisted.internet import reactor
 from twisted.internet.defer import Deferred
 from twisted.internet.task import deferLater
 
+from linbound.matrix.homeserver import Homeserver
 from tests.support.daemons import free_tcp_port, require_tool
 
 PASSWORD = "correct horse ünïcode"
@@ -58,9 +59,10 @@ def _settings(folder, port):
 class Synapse:
     """Its own methods block, briefly."""
 
-    def __init__(self, program):
+    def __init__(self, **settings):
+        program = require_tool("synapse_homeserver")
         folder, port = Path(mkdtemp(prefix="synapse-")), free_tcp_port()
-        (folder / "homeserver.yaml").write_text(json.dumps(_settings(folder, port)))
+        (folder / "homeserver.yaml").write_text(json.dumps(_settings(folder, port) | settings))
         self.url, self.log = f"http://127.0.0.1:{port}", folder / "log"
         self._opener = build_opener(ProxyHandler({}))
         self._numbers = count()
@@ -73,7 +75,8 @@ class Synapse:
                 cwd=folder,
                 env={"PATH": os.environ["PATH"]},
             )
-        atexit.register(process.communicate)
+        self._process = process
+        atexit.register(self.stop)
         self._admin = None
         deadline = time.monotonic() + _START_SECONDS
         while self._admin is None:
@@ -82,6 +85,10 @@ class Synapse:
             except OSError:
                 assert time.monotonic() < deadline, self.log.read_text()
                 time.sleep(0.1)
+
+    def stop(self):
+        self._process.stdin.close()
+        self._process.wait()
 
     def account(self, name, limited=False):
         """Register a new user. Returns its `user_id`, `access_token` and `device_id`."""
@@ -107,7 +114,7 @@ class Synapse:
 
 @cache
 def synapse():
-    return Synapse(require_tool("synapse_homeserver"))
+    return Synapse()
 
 
 @cache
@@ -161,12 +168,26 @@ class Person:
         await self.hears(room, bot, "")
         return room
 
+    async def request(self, method, *path, **options):
+        """Make a request that nio has no method for."""
+        homeserver = Homeserver(reactor, synapse().url, self.token)
+        try:
+            return await homeserver.request(method, *path, **options)
+        finally:
+            await homeserver.close()
+
+    async def upgrade(self, room):
+        """Replace a room, and return the new one's ID."""
+        answer = await self.request("POST", "rooms", room, "upgrade", body={"new_version": "12"})
+        return answer["replacement_room"]
+
     async def act(self, room, verb, **fields):
         content = {"verb": verb, **fields}
         return (await self.do("room_send", room, "m.room.game.action", content)).event_id
 
-    async def say(self, room, text):
-        await self.do("room_send", room, "m.room.message", {"msgtype": "m.text", "body": text})
+    async def say(self, room, text, **more):
+        content = {"msgtype": "m.text", "body": text, **more}
+        return (await self.do("room_send", room, "m.room.message", content)).event_id
 
     async def history(self, room, sender, kind, limit=100):
         """One sender's events of one type, newest first."""
