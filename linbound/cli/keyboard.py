@@ -8,7 +8,8 @@ from typing import Any
 import click
 from prompt_toolkit.input import create_input
 from prompt_toolkit.keys import Keys
-from twisted.internet.task import LoopingCall
+
+from linbound.net.timers import repeating
 
 _POLL_SECONDS = 0.01
 
@@ -29,12 +30,5 @@ def key_presses(reactor: Any, pressed: Callable[[str], None]) -> Iterator[None]:
         if keyboard.closed:
             pressed(Keys.ControlC.value)
 
-    polls = LoopingCall(poll)
-    polls.clock = reactor
-    with keyboard.raw_mode():
-        polls.start(_POLL_SECONDS, now=False)
-        try:
-            yield
-        finally:
-            if polls.running:
-                polls.stop()
+    with keyboard.raw_mode(), repeating(reactor, _POLL_SECONDS, poll):
+        yield

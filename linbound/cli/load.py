@@ -3,7 +3,7 @@
 import json
 import resource
 import sys
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from typing import Any
 
 import click
@@ -13,7 +13,6 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 from twisted.internet.defer import CancelledError
-from twisted.internet.task import LoopingCall
 
 from linbound.cli.connecting import Connecting, connection_options
 from linbound.cli.numbers import NumberRange
@@ -21,6 +20,7 @@ from linbound.cli.running import INTERRUPTED, run
 from linbound.client import Disconnected, Refusal
 from linbound.config.errors import printable
 from linbound.net.addresses import format_endpoint
+from linbound.net.timers import repeating
 from linbound.ops.load.crowd import Crowd
 from linbound.ops.load.guests import GuestBook
 from linbound.ops.load.report import LoadReport, advice_on
@@ -84,16 +84,13 @@ def load(
 
     async def main(reactor: Any) -> bool:
         live = Live(console=terminal, auto_refresh=False, transient=True)
-        redraw = LoopingCall(lambda: live.update(progress(), refresh=True))
-        with live if terminal.is_terminal else nullcontext():
-            redraw.start(_REDRAW_SECONDS)
-            try:
-                await Crowd(reactor, route, guests, report).run(players, ramp, seconds)
-            except CancelledError:
-                return False
-            finally:
-                redraw.stop()
-        return True
+        redraws = repeating(
+            reactor, _REDRAW_SECONDS, lambda: live.update(progress(), refresh=True), True
+        )
+        with live if terminal.is_terminal else nullcontext(), redraws, suppress(CancelledError):
+            await Crowd(reactor, route, guests, report).run(players, ramp, seconds)
+            return True
+        return False
 
     finished = run(main, Disconnected, Refusal)
     if as_json:

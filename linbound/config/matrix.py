@@ -3,7 +3,7 @@
 import re
 from typing import Annotated
 
-from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer
+from pydantic import AfterValidator, Field
 
 from linbound.config import values
 from linbound.config.section import Section
@@ -21,18 +21,14 @@ def homeserver_url(text: str) -> str:
     return text.rstrip("/")
 
 
-def _users_and_servers(value: object) -> object:
-    if not isinstance(value, str):
-        return value
-    terms = tuple(term.strip() for term in value.split(",") if term.strip())
-    for term in terms:
-        if term != ANYONE and not USER_ID.fullmatch(term) and not re.fullmatch(_SERVER, term):
-            raise ValueError(f"{term!r} is not like @ann:example.org, example.org or {ANYONE}")
-    return terms
+def _user_or_server(term: str) -> str:
+    if term != ANYONE and not USER_ID.fullmatch(term) and not re.fullmatch(_SERVER, term):
+        raise ValueError(f"{term!r} is not like @ann:example.org, example.org or {ANYONE}")
+    return term
 
 
 _Homeserver = Annotated[str, AfterValidator(lambda text: text and homeserver_url(text))]
-_Allow = Annotated[tuple[str, ...], BeforeValidator(_users_and_servers), PlainSerializer(", ".join)]
+_Allow = Annotated[tuple[str, ...], values.listed(_user_or_server), values.joined()]
 
 
 class MatrixSettings(Section):

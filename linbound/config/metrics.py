@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import BeforeValidator, Field, PlainSerializer
+from pydantic import Field
 
 from linbound.config import values
 from linbound.config.section import Section
@@ -17,18 +17,7 @@ def _host(text: str) -> str:
         raise ValueError(f"{text!r} is not a host name or an address, with no port") from None
 
 
-def _hosts(text: object) -> object:
-    if not isinstance(text, str):
-        return text
-    terms = (term.strip() for term in text.split(","))
-    return tuple(_host(term) for term in terms if term.lower() not in ("", "none"))
-
-
-_Hosts = Annotated[
-    tuple[str, ...],
-    BeforeValidator(_hosts),
-    PlainSerializer(lambda hosts: ", ".join(hosts) or "none"),
-]
+_Hosts = Annotated[tuple[str, ...], values.listed(_host, "none"), values.joined("none")]
 
 
 class MetricsSettings(Section):

@@ -16,9 +16,7 @@ from linbound.config.cluster import ClusterSettings
 from linbound.config.community import CommunitySettings
 from linbound.config.matrix import MatrixSettings
 from linbound.config.metrics import MetricsSettings
-from linbound.config.retention import RetentionSettings
 from linbound.config.section import Conflict, Frozen, Section
-from linbound.config.shop import ShopSettings
 from linbound.config.web import WebSettings
 from linbound.net.addresses import LAN, AddressSet
 from linbound.plugins import GAMES, SERVICES, find_plugins
@@ -149,6 +147,22 @@ class LimitsSettings(Section):
     chats_per_second: values.Count = Field(
         default=2,
         description="Chat lines from one connection. A burst of five seconds' worth passes.",
+    )
+
+
+class ShopSettings(Section):
+    """What gold buys."""
+
+    catalogue: values.OptionalFile = Field(
+        default=None, description="An ini file that adds to the built-in catalogue, or changes it."
+    )
+
+
+class RetentionSettings(Section):
+    """Backups, in the `backups` folder of `state_dir`."""
+
+    daily_backups: values.CountOrZero = Field(
+        default=7, description="How many daily backups to keep; 0 makes none."
     )
 
 

@@ -29,17 +29,32 @@ def default_state_dir() -> Path:
     return user_data_path("linbound", appauthor=False)
 
 
-def _from_text(parse: Callable[[str], object]) -> BeforeValidator:
+def from_text(parse: Callable[[str], object]) -> BeforeValidator:
     """Parse what comes from a file, and let through what a program passes ready-made."""
     return BeforeValidator(lambda value: parse(value) if isinstance(value, str) else value)
 
 
-def _none_if(*words: str) -> BeforeValidator:
-    return _from_text(lambda text: None if text.lower() in words else text)
+def none_if(*words: str) -> BeforeValidator:
+    return from_text(lambda text: None if text.lower() in words else text)
 
 
-def _none_as(word: str) -> PlainSerializer:
+def none_as(word: str) -> PlainSerializer:
     return PlainSerializer(lambda value: word if value is None else str(value))
+
+
+def listed(parse: Callable[[str], object], *no_items: str) -> BeforeValidator:
+    """Read a list with commas, leaving out empty terms and any of the words `no_items`."""
+    return from_text(
+        lambda text: tuple(parse(term) for term in _terms(text) if term.lower() not in no_items)
+    )
+
+
+def joined(if_empty: str = "") -> PlainSerializer:
+    return PlainSerializer(lambda items: ", ".join(map(str, items)) or if_empty)
+
+
+def _terms(text: str) -> list[str]:
+    return [term.strip() for term in text.split(",") if term.strip()]
 
 
 def _unambiguous(text: str) -> str:
@@ -58,10 +73,9 @@ def _server_name(name: str) -> str:
 
 
 def _interfaces(text: str) -> tuple[str, ...]:
-    terms = [term.strip() for term in text.split(",") if term.strip()]
-    if [term.lower() for term in terms] == ["all"]:
+    if _terms(text.lower()) == ["all"]:
         return ()
-    return tuple(dict.fromkeys(_numeric_address(term) for term in terms))
+    return tuple(dict.fromkeys(_numeric_address(term) for term in _terms(text)))
 
 
 def _numeric_address(text: str) -> str:
@@ -100,7 +114,7 @@ def _database_url(url: str, info: ValidationInfo) -> str:
     return url
 
 
-_WHOLE = _from_text(whole_number)
+_WHOLE = from_text(whole_number)
 _Number = Annotated[
     float, Field(allow_inf_nan=False), PlainSerializer(lambda value: str(value).removesuffix(".0"))
 ]
@@ -110,31 +124,27 @@ Integer = Annotated[int, _WHOLE]
 Count = Annotated[int, Field(ge=1), _WHOLE]
 CountOrZero = Annotated[int, Field(ge=0), _WHOLE]
 Level = Annotated[int, Field(ge=0, le=255), _WHOLE]
-Seconds = Annotated[_Number, Field(gt=0, le=86400), _from_text(_unambiguous)]
+Seconds = Annotated[_Number, Field(gt=0, le=86400), from_text(_unambiguous)]
 Factor = Annotated[_Number, Field(ge=0, le=100)]
 Port = Annotated[
-    Annotated[int, Field(ge=0, le=65535), _WHOLE] | None, _none_if("off"), _none_as("off")
+    Annotated[int, Field(ge=0, le=65535), _WHOLE] | None, none_if("off"), none_as("off")
 ]
 RemotePort = Annotated[
-    Annotated[int, Field(ge=1, le=65535), _WHOLE] | None, _none_if("off"), _none_as("off")
+    Annotated[int, Field(ge=1, le=65535), _WHOLE] | None, none_if("off"), none_as("off")
 ]
 ServerName = Annotated[str, AfterValidator(_server_name)]
-Interfaces = Annotated[
-    tuple[str, ...],
-    _from_text(_interfaces),
-    PlainSerializer(lambda addresses: ", ".join(addresses) or "all"),
-]
-Addresses = Annotated[InstanceOf[AddressSet], _from_text(AddressSet.parse), PlainSerializer(str)]
-InheritedAddresses = Annotated[Addresses | None, _none_if(""), _none_as("")]
-StateFolder = Annotated[_Path, _from_text(lambda text: text or default_state_dir())]
-OptionalFile = Annotated[_Path | None, _none_if("", "none"), _none_as("none")]
+Interfaces = Annotated[tuple[str, ...], from_text(_interfaces), joined("all")]
+Addresses = Annotated[InstanceOf[AddressSet], from_text(AddressSet.parse), PlainSerializer(str)]
+InheritedAddresses = Annotated[Addresses | None, none_if(""), none_as("")]
+StateFolder = Annotated[_Path, from_text(lambda text: text or default_state_dir())]
+OptionalFile = Annotated[_Path | None, none_if("", "none"), none_as("none")]
 OptionalFolder = Annotated[
     Annotated[_Path, AfterValidator(_existing_folder)] | None,
-    _none_if("", "none"),
-    _none_as("none"),
+    none_if("", "none"),
+    none_as("none"),
 ]
 DatabaseURL = Annotated[
     Annotated[str, AfterValidator(_database_url)] | None,
-    _none_if(""),
+    none_if(""),
     PlainSerializer(lambda url: hide_password(url or "")),
 ]

@@ -2,24 +2,12 @@
 
 from typing import Annotated
 
-from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer
+from pydantic import AfterValidator, Field
 
 from linbound.config import values
 from linbound.config.section import Section
 from linbound.net.addresses import AddressSet
 from linbound.net.origins import Origin
-
-
-def _origin(text: object) -> object:
-    if not isinstance(text, str):
-        return text
-    return None if text.lower() in ("", "none") else Origin.parse(text)
-
-
-def _origins(text: object) -> object:
-    if not isinstance(text, str):
-        return text
-    return tuple(filter(None, (_origin(term.strip()) for term in text.split(","))))
 
 
 def _not_everyone(addresses: AddressSet) -> AddressSet:
@@ -28,14 +16,9 @@ def _not_everyone(addresses: AddressSet) -> AddressSet:
     return addresses
 
 
-_PublicURL = Annotated[
-    Origin | None, BeforeValidator(_origin), PlainSerializer(lambda url: str(url or "none"))
-]
-_Origins = Annotated[
-    tuple[Origin, ...],
-    BeforeValidator(_origins),
-    PlainSerializer(lambda origins: ", ".join(map(str, origins)) or "none"),
-]
+_Origin = Annotated[Origin, values.from_text(Origin.parse)]
+_PublicURL = Annotated[_Origin | None, values.none_if("", "none"), values.none_as("none")]
+_Origins = Annotated[tuple[Origin, ...], values.listed(Origin.parse, "none"), values.joined("none")]
 
 
 class WebSettings(Section):

@@ -1,12 +1,13 @@
 """Counts what is thrown away, by reason."""
 
 from collections import Counter
+from collections.abc import Container
 from enum import StrEnum, auto
 
 from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
-from linbound.net.addresses import AddressSet
+from linbound.net.addresses import IPAddress
 from linbound.net.limits import TokenBucket
 from linbound.net.peer import Peer
 
@@ -50,7 +51,7 @@ class Drops:
 
     _log = Logger()
 
-    def __init__(self, clock: IReactorTime, traced: AddressSet) -> None:
+    def __init__(self, clock: IReactorTime, traced: Container[IPAddress] = ()) -> None:
         self.totals: Counter[DropReason] = Counter()
         self._reported: Counter[DropReason] = Counter()
         self._clock = clock

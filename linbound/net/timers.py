@@ -1,12 +1,48 @@
-"""Many deadlines on one reactor timer."""
+"""Timers: one that can be set again, one that repeats, and many deadlines on one."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from heapq import heappop, heappush
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
+from twisted.internet.task import LoopingCall
 
 T = TypeVar("T", bound=Hashable)
+
+
+class Timer:
+    """At most one pending call, which may be cancelled whether or not it has happened."""
+
+    def __init__(self, clock: IReactorTime) -> None:
+        self._clock = clock
+        self._call: IDelayedCall | None = None
+
+    def active(self) -> bool:
+        return self._call is not None and self._call.active()
+
+    def start(self, seconds: float, function: Callable[..., object], *args: Any) -> None:
+        self.cancel()
+        self._call = self._clock.callLater(seconds, function, *args)
+
+    def cancel(self) -> None:
+        if self._call is not None and self._call.active():
+            self._call.cancel()
+
+
+@contextmanager
+def repeating(
+    clock: IReactorTime, seconds: float, function: Callable[[], object], now: bool = False
+) -> Iterator[None]:
+    """Call a function at an interval for as long as a block lasts."""
+    loop = LoopingCall(function)
+    loop.clock = clock
+    loop.start(seconds, now)
+    try:
+        yield
+    finally:
+        if loop.running:
+            loop.stop()
 
 
 class Deadlines(Generic[T]):
@@ -21,7 +57,7 @@ class Deadlines(Generic[T]):
         self._slot_of: dict[T, int] = {}
         self._slots: dict[int, dict[T, None]] = {}
         self._order: list[int] = []
-        self._call: IDelayedCall | None = None
+        self._timer = Timer(clock)
 
     def __len__(self) -> int:
         return len(self._slot_of)
@@ -54,17 +90,14 @@ class Deadlines(Generic[T]):
                 self._arm()
 
     def _arm(self) -> None:
-        if self._call is not None:
-            self._call.cancel()
-            self._call = None
+        self._timer.cancel()
         while self._order and not self._slots[self._order[0]]:
             del self._slots[heappop(self._order)]
         if self._order:
             delay = self._order[0] * self._resolution - self._clock.seconds()
-            self._call = self._clock.callLater(max(delay, 0), self._expire, self._order[0])
+            self._timer.start(max(delay, 0), self._expire, self._order[0])
 
     def _expire(self, slot: int) -> None:
-        self._call = None
         # Rounding must not make an item that is due look early.
         now = max(self._clock.seconds(), slot * self._resolution)
         last = max(slot, int(now / self._resolution))

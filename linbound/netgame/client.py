@@ -2,15 +2,17 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any, NoReturn
 
 from twisted.internet.defer import Deferred
-from twisted.internet.task import LoopingCall, deferLater
+from twisted.internet.task import deferLater
 
 from linbound.net.backoff import retry_delays
 from linbound.net.dialing import Dial, Link, Unreachable
 from linbound.net.peer import Peer, Receiver
 from linbound.net.route import Route
+from linbound.net.timers import repeating
 from linbound.netgame.codec import PlaceMessage, Signal, StateMessage, decode
 from linbound.netgame.pilot import Pilot
 from linbound.wire.malformed import Malformed
@@ -96,18 +98,15 @@ class NetgameClient:
     async def _attempt(self, dial: Dial) -> tuple[Link, _Inbox]:
         inbox = _Inbox()
         link = await dial(inbox)
-        greetings = LoopingCall(link.send, self.pilot.greeting.encode())
-        greetings.clock = self._reactor
-        greetings.start(_GREETING_SECONDS)
+        greet = partial(link.send, self.pilot.greeting.encode())
         try:
-            if not await inbox.admitted:
-                hint = "" if link.encrypted else ", or wants this address to encrypt"
-                raise TurnedAway(f"The server at {link} turned us away: it is full{hint}.")
+            with repeating(self._reactor, _GREETING_SECONDS, greet, now=True):
+                if not await inbox.admitted:
+                    hint = "" if link.encrypted else ", or wants this address to encrypt"
+                    raise TurnedAway(f"The server at {link} turned us away: it is full{hint}.")
         except BaseException:
             _hang_up(link)
             raise
-        finally:
-            greetings.stop()
         return link, inbox
 
     def _send(self, datagram: bytes) -> None:

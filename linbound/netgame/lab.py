@@ -26,18 +26,17 @@ class Findings:
 
 
 class _Observed(Sync):
-    """Passes everything on to a mode, and notes what it decides."""
+    """Mixed in before a mode, it notes what that decides."""
 
-    def __init__(self, mode: Sync) -> None:
-        super().__init__(mode.board, mode.turn)
-        self._mode = mode
+    def __init__(self, board: bytes) -> None:
+        super().__init__(board)
         # By player and intended turn: the turn it applied in, and the first STATE to show it.
         self.outcomes: dict[tuple[int, int], tuple[int, int]] = {}
         self.stalled_turns: set[int] = set()
         self.replaying_turns: set[int] = set()
 
     def submit(self, player: int, turn: int, action: PlayerAction) -> int | None:
-        applied = self._mode.submit(player, turn, action)
+        applied = super().submit(player, turn, action)  # type: ignore[safe-super]
         if applied is not None:
             self.outcomes[player, turn] = applied, max(applied, self.turn) + 1
             if applied < self.turn:
@@ -45,21 +44,9 @@ class _Observed(Sync):
         return applied
 
     def awaited(self) -> Set[int]:
-        if awaited := self._mode.awaited():
+        if awaited := super().awaited():
             self.stalled_turns.add(self.turn)
         return awaited
-
-    def advance(self) -> None:
-        self._mode.advance()
-        self.board, self.turn = self._mode.board, self._mode.turn
-
-    def spawn(self, player: int, near: int) -> None:
-        self._mode.spawn(player, near)
-        self.board = self._mode.board
-
-    def remove(self, player: int) -> None:
-        self._mode.remove(player)
-        self.board = self._mode.board
 
 
 class _Subject(Computer):
@@ -108,7 +95,7 @@ def measure(
 ) -> Findings:
     """Play in the mode that the settings name. The same arguments give the same findings."""
     clock, findings = Clock(), Findings()
-    sync = _Observed(MODES[settings.sync](board))
+    sync = type("ObservedMode", (_Observed, MODES[settings.sync]), {})(board)
     simulation = Simulation(clock, settings, sync, network, Random(seed))
     subjects = [_Subject(simulation, sync, findings) for _ in range(players)]
     while (next_event := clock.getDelayedCalls()[0].getTime()) <= seconds:

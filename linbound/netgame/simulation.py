@@ -7,7 +7,6 @@ from random import Random
 
 from twisted.internet.interfaces import IReactorTime
 
-from linbound.net.addresses import AddressSet
 from linbound.net.drops import Drops
 from linbound.net.peer import Peer
 from linbound.netgame.computer import choose_action
@@ -46,10 +45,8 @@ class Simulation:
         self.turn_seconds = settings.turn_ms / 1000
         self._network = network
         one_board = settings.model_copy(update={"boards": 1})
-        drops = Drops(clock, AddressSet.parse("none"))
-        self.game = NetgameService(
-            one_board, ServiceContext(clock, drops, random=random), lambda: sync
-        )
+        context = ServiceContext(clock, Drops(clock), random=random)
+        self.game = NetgameService(one_board, context, lambda: sync)
 
     def carry(self, deliver: Callable[[float], None]) -> None:
         """Call `deliver` with the time at which a datagram arrives, unless it is lost."""

@@ -6,7 +6,6 @@ from typing import Any, NoReturn
 
 from twisted.internet.task import deferLater
 
-from linbound.net.addresses import AddressSet
 from linbound.net.dialing import Link, Unreachable
 from linbound.net.drops import Drops
 from linbound.net.peer import Peer, Receiver
@@ -32,7 +31,7 @@ class Archer(Receiver):
     ) -> None:
         self.name = name
         self.sights: dict[bytes, Sight] = {}
-        self.drops = Drops(clock, AddressSet.parse("none"))
+        self.drops = Drops(clock)
         self.link: Link | None = None
         self._clock = clock
         self._connect = connect

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from twisted.internet.task import LoopingCall
 from twisted.logger import Logger
 
 from linbound.net.broadcast import Broadcast
 from linbound.net.drops import DropReason
 from linbound.net.peer import Peer
+from linbound.net.timers import repeating
 from linbound.service import Service, ServiceContext
 from linbound.winter.audience import SUBSCRIPTION_SECONDS, WinterAudience
 from linbound.winter.codec import (
@@ -43,14 +43,12 @@ class WinterService(Service):
         self.games = {name.encode(): ZombieField(context.random) for name in settings.games}
         self.audience = WinterAudience(context.clock, context.limits, context.drops)
         self._drops = context.drops
-        self._steps = LoopingCall(self.step)
-        self._steps.clock = context.clock
         self._opened = ExitStack()
 
     def start(self) -> None:
         settings = self.settings
-        self._steps.start(settings.step_ms / 1000, now=False)
-        self._opened.callback(self._steps.stop)
+        steps = repeating(self.context.clock, settings.step_ms / 1000, self.step)
+        self._opened.enter_context(steps)
         if settings.broadcast is not None:
             broadcast = Broadcast(settings.broadcast, settings.broadcast_port, self._drops)
             self.audience.broadcast = self._opened.enter_context(closing(broadcast))

@@ -3,7 +3,7 @@
 from ipaddress import IPv4Address
 from typing import Annotated
 
-from pydantic import BeforeValidator, Field, PlainSerializer
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from linbound.config import values
 from linbound.config.section import Section
@@ -41,14 +41,9 @@ def _game_names(value: str | tuple[str, ...]) -> tuple[str, ...]:
     return names
 
 
-def _broadcast(value: str | None) -> str | None:
-    return None if value is None or value.lower() == "off" else check_broadcast(value)
-
-
-_Games = Annotated[tuple[str, ...], BeforeValidator(_game_names), PlainSerializer(", ".join)]
-_Broadcast = Annotated[
-    str | None, BeforeValidator(_broadcast), PlainSerializer(lambda address: address or "off")
-]
+_Games = Annotated[tuple[str, ...], BeforeValidator(_game_names), values.joined()]
+_Address = Annotated[str, AfterValidator(check_broadcast)]
+_Broadcast = Annotated[_Address | None, values.none_if("off"), values.none_as("off")]
 
 
 class WinterSettings(ServiceSettings):

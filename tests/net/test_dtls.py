@@ -11,7 +11,7 @@ from twisted.internet.defer import Deferred
 from twisted.internet.task import Clock
 from twisted.trial.unittest import SkipTest, SynchronousTestCase
 
-from linbound.net.addresses import AddressSet, parse_address
+from linbound.net.addresses import parse_address
 from linbound.net.contexts import dtls_context
 from linbound.net.drops import DropReason, Drops
 from linbound.net.dtls import records
@@ -31,7 +31,7 @@ PROJECT = Path(__file__).resolve().parents[2]
 class Network:
     def __init__(self, pair=None, most=100):
         self.clock, self.echo = Clock(), Echo()
-        self.drops = Drops(self.clock, AddressSet.parse("none"))
+        self.drops = Drops(self.clock)
         self.limiter = ConnectionLimiter(self.clock, self.drops, most, most)
         context = presenting(pair or issue(), dtls_context())
         expect_cookies(context)

@@ -3,7 +3,7 @@
 from twisted.internet.task import Clock
 from twisted.trial.unittest import SynchronousTestCase
 
-from linbound.net.addresses import AddressSet, parse_address
+from linbound.net.addresses import parse_address
 from linbound.net.drops import Drops
 from linbound.net.limiter import ConnectionLimiter, LimitedPeer
 from tests.net.support import pass_time
@@ -27,7 +27,7 @@ def address(number):
 class LimiterTests(SynchronousTestCase):
     def open(self, most=5000, per_address=512):
         self.clock = Clock()
-        drops = Drops(self.clock, AddressSet.parse("none"))
+        drops = Drops(self.clock)
         self.limiter = ConnectionLimiter(self.clock, drops, most, per_address)
 
     def admit(self, host="10.0.0.1", finish=True):

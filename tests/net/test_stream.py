@@ -17,7 +17,6 @@ from twisted.web.server import Site
 from twisted.web.static import File
 from zope.interface.verify import verifyObject
 
-from linbound.net.addresses import AddressSet
 from linbound.net.drops import Drops
 from linbound.net.http import HTTPServer
 from linbound.net.limiter import ConnectionLimiter
@@ -40,7 +39,7 @@ class TransportTests(TestCase):
         folder = Path(self.mktemp())
         folder.mkdir()
         (folder / "large").write_bytes(CONTENT)
-        drops = Drops(reactor, AddressSet.parse("none"))
+        drops = Drops(reactor)
         limiter = ConnectionLimiter(reactor, drops, 1, 1)
         server = HTTPServer(reactor, Site(File(str(folder))), limiter, drops)
         self.addCleanup(lambda: Deferred.fromCoroutine(server.stop()))

@@ -39,7 +39,7 @@ class Echo(Receiver):
 
 class UDPTests(TestCase):
     def listen(self, hosts=("127.0.0.1",), policy=LAN, split=None, make_socket=udp_socket):
-        self.echo, self.drops = Echo(), Drops(reactor, AddressSet.parse("none"))
+        self.echo, self.drops = Echo(), Drops(reactor)
         self.sockets = bind_all(make_socket, hosts, 0)
         for udp in self.sockets:
             self.port = UDPPort(reactor, udp, self.echo, policy, self.drops, split=split)

@@ -6,7 +6,6 @@ from random import Random
 from twisted.internet.task import Clock
 
 from linbound.config import LimitsSettings
-from linbound.net.addresses import AddressSet
 from linbound.net.drops import Drops
 from linbound.net.peer import Peer
 from linbound.netgame.codec import Direction, Signal, StateMessage, Tile, TileKind, decode
@@ -60,7 +59,7 @@ class Server:
     def __init__(self, start=OPEN, first_turn=0, limits=None, **options):
         settings = NetgameSettings(**options)
         self.clock = Clock()
-        self.drops = Drops(self.clock, AddressSet.parse("none"))
+        self.drops = Drops(self.clock)
         context = ServiceContext(self.clock, self.drops, LimitsSettings(**limits or {}), Random(1))
         self.game = NetgameService(
             settings, context, lambda: MODES[settings.sync](start, first_turn)

@@ -5,7 +5,7 @@ import socket
 from twisted.internet import reactor
 from twisted.internet.defer import DeferredQueue
 
-from linbound.net.addresses import AddressSet, parse_address
+from linbound.net.addresses import parse_address
 from linbound.net.drops import Drops
 from linbound.net.peer import Peer, Receiver
 from linbound.winter.codec import decode
@@ -14,7 +14,7 @@ LOOPBACK_BROADCAST = "127.255.255.255"
 
 
 def new_drops(clock=reactor):
-    return Drops(clock, AddressSet.parse("none"))
+    return Drops(clock)
 
 
 def free_port():

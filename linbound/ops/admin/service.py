@@ -7,9 +7,9 @@ from typing import Any
 from twisted.application.service import Service
 from twisted.internet.defer import Deferred, DeferredLock, maybeDeferred
 from twisted.internet.error import CannotListenError
-from twisted.internet.interfaces import IDelayedCall
 from twisted.logger import Logger
 
+from linbound.net.timers import Timer
 from linbound.ops.admin import control
 from linbound.ops.admin.commands import Commands
 from linbound.ops.admin.daily import DailyBackups
@@ -39,7 +39,7 @@ class AdminService(Service):
         self._backup_worker = Worker(self._reactor, "backups", 1, 1)
         self._daily: DailyBackups | None = None
         self._chores_lock = DeferredLock()
-        self._timers: dict[str, IDelayedCall] = {}
+        self._next_chores, self._exit = Timer(self._reactor), Timer(self._reactor)
         self._port: Any = None
         self._address = ExitStack()
 
@@ -56,14 +56,13 @@ class AdminService(Service):
             else:
                 self._log.info("Only SQLite is backed up daily; use pg_dump for PostgreSQL")
         self._backup_worker.start()
-        self._timers["chores"] = self._reactor.callLater(FIRST_CHORES_SECONDS, self._every_hour)
+        self._next_chores.start(FIRST_CHORES_SECONDS, self._every_hour)
         server.matches.drained.addCallback(self._exit_soon)
 
     def stopService(self) -> Deferred[None]:
         super().stopService()
-        for timer in self._timers.values():
-            if timer.active():
-                timer.cancel()
+        self._next_chores.cancel()
+        self._exit.cancel()
         return Deferred.fromCoroutine(self._stop())
 
     async def do_chores(self, now: float) -> None:
@@ -104,7 +103,7 @@ class AdminService(Service):
         }
 
     def _every_hour(self) -> None:
-        self._timers["chores"] = self._reactor.callLater(CHORES_SECONDS, self._every_hour)
+        self._next_chores.start(CHORES_SECONDS, self._every_hour)
         Deferred.fromCoroutine(self.do_chores(time.time())).addErrback(
             lambda failure: self._log.failure("The hourly chores failed", failure)
         )
@@ -112,4 +111,4 @@ class AdminService(Service):
     def _exit_soon(self, _: None) -> None:
         if self.running:
             self._log.info("Drained: no match is under way, and every result is stored")
-            self._timers["exit"] = self._reactor.callLater(LINGER_SECONDS, self._reactor.stop)
+            self._exit.start(LINGER_SECONDS, self._reactor.stop)

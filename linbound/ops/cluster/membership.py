@@ -12,6 +12,7 @@ from twisted.logger import Logger
 
 from linbound.config import Configuration
 from linbound.config.errors import printable
+from linbound.net.timers import Timer
 from linbound.ops.cluster.bus import Bus
 from linbound.ops.cluster.line import BusDown, Line
 from linbound.ops.cluster.messages import BusMessage, Pulse, WorldsChanged, write
@@ -56,7 +57,7 @@ class Membership:
         self.bus.on_loss = self._wake
         self._task: Deferred[None] = succeed(None)
         self._alarm: IDelayedCall | None = None
-        self._settling: IDelayedCall | None = None
+        self._settling = Timer(reactor)
         self._is_due = False
         self._is_leaving = False
         self._heard_at = 0.0
@@ -126,13 +127,12 @@ class Membership:
             with suppress(BusDown):
                 await self._keep_beating()
                 await self.bus.ask("leave", channel=self.bus.common_channel)
-            if self._settling is not None and self._settling.active():
-                self._settling.cancel()
+            self._settling.cancel()
             await self.bus.detach()
             if not await self._rejoin():
                 return
             Deferred.fromCoroutine(self._worlds.restore())
-            self._settling = self._reactor.callLater(SETTLING_SECONDS, self._worlds.catch_up)
+            self._settling.start(SETTLING_SECONDS, self._worlds.catch_up)
 
     async def _keep_beating(self) -> None:
         self._heard_at = self._reactor.seconds()

@@ -3,7 +3,9 @@
 import time
 from collections.abc import Callable
 
-from twisted.internet.interfaces import IDelayedCall, IReactorTime
+from twisted.internet.interfaces import IReactorTime
+
+from linbound.net.timers import Timer
 
 PROBE_SECONDS = 0.25
 WATCH_SECONDS = 300
@@ -22,24 +24,20 @@ class LagProbe:
         self._clock = clock
         self._observe = observe
         self._until = 0.0
-        self._call: IDelayedCall | None = None
+        self._timer = Timer(clock)
 
     def watch(self) -> None:
         self._until = self._clock.seconds() + WATCH_SECONDS
-        if self._call is None:
+        if not self._timer.active():
             self._arm()
 
     def stop(self) -> None:
-        if self._call is not None:
-            self._call.cancel()
-            self._call = None
+        self._timer.cancel()
 
     def _arm(self) -> None:
-        due = self._real_time() + PROBE_SECONDS
-        self._call = self._clock.callLater(PROBE_SECONDS, self._fire, due)
+        self._timer.start(PROBE_SECONDS, self._fire, self._real_time() + PROBE_SECONDS)
 
     def _fire(self, due: float) -> None:
-        self._call = None
         self._observe(max(self._real_time() - due, 0))
         if self._clock.seconds() < self._until:
             self._arm()

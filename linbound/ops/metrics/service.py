@@ -10,7 +10,6 @@ from twisted.internet.defer import Deferred
 from twisted.logger import Logger
 from twisted.web.server import Site
 
-from linbound.net.addresses import AddressSet
 from linbound.net.drops import Drops
 from linbound.net.http import HTTPRequest, HTTPServer
 from linbound.net.limiter import ConnectionLimiter
@@ -54,7 +53,7 @@ class MetricsService(Service):
         clock, settings = carriers.reactor, carriers.configuration.settings.metrics
         root = MetricsRoot(self._scrape, self._find_problem, settings.allowed_hosts)
         # This port must answer when players fill the daemon, and is no part of what it reports.
-        drops = Drops(clock, AddressSet.parse("none"))
+        drops = Drops(clock)
         limiter = ConnectionLimiter(clock, drops, MAX_CONNECTIONS, per_address=sys.maxsize)
         self._server = HTTPServer(clock, Site(root, HTTPRequest, reactor=clock), limiter, drops)
         disable_created_metrics()

@@ -1,9 +1,10 @@
 """Records when players came and went, some seconds later, so that no login waits for the disk."""
 
-from twisted.internet.interfaces import IDelayedCall, IReactorTime
+from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
+from linbound.net.timers import Timer
 from linbound.runtime.workers import Overloaded
 from linbound.server.backend import Backend
 from linbound.server.sessions.logins import Login, Player
@@ -24,7 +25,7 @@ class LastSeen:
         self._clock = clock
         self._backend = backend
         self._unwritten: dict[tuple[int, bytes], float] = {}
-        self._timer: IDelayedCall | None = None
+        self._timer = Timer(clock)
         self._stopped = False
 
     def note(self, login: Login, *_: object) -> None:
@@ -35,9 +36,8 @@ class LastSeen:
 
     def flush(self) -> None:
         """Queue the times for the store, so that any transaction queued later sees them."""
-        if self._timer is not None and self._timer.active():
-            self._timer.cancel()
-        unwritten, self._unwritten, self._timer = self._unwritten, {}, None
+        self._timer.cancel()
+        unwritten, self._unwritten = self._unwritten, {}
         visits = sorted(Visit(*place, time) for place, time in unwritten.items())
         for start in range(0, len(visits), _VISITS_AT_ONCE):
             batch = visits[start : start + _VISITS_AT_ONCE]
@@ -53,8 +53,8 @@ class LastSeen:
             return
         place = visit.account_id, visit.origin
         self._unwritten[place] = max(visit.time, self._unwritten.get(place, visit.time))
-        if self._timer is None:
-            self._timer = self._clock.callLater(WRITE_SECONDS, self.flush)
+        if not self._timer.active():
+            self._timer.start(WRITE_SECONDS, self.flush)
 
     def _retry(self, failure: Failure, visits: list[Visit]) -> None:
         if not failure.check(StoreError, Overloaded):

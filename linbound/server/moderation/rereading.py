@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection as Transaction
 from twisted.internet.defer import Deferred
-from twisted.internet.interfaces import IDelayedCall, IReactorTime
+from twisted.internet.interfaces import IReactorTime
 
+from linbound.net.timers import Timer
 from linbound.runtime.workers import Overloaded
 from linbound.server.accounts.worlds import Worlds
 from linbound.server.backend import Backend
@@ -49,7 +50,6 @@ class Rereader:
         community: Community,
         enforcement: Enforcement,
     ) -> None:
-        self._clock = clock
         self._backend = backend
         self._logins = logins
         self._worlds = worlds
@@ -58,7 +58,7 @@ class Rereader:
         self._due: dict[int, bool] = {}
         self._is_working = False
         self._is_in_doubt = False
-        self._retry: IDelayedCall | None = None
+        self._retry = Timer(clock)
         backend.on_unconfirmed.connect(self._doubt)
 
     def reread(self, account_ids: Iterable[int], show_friends: bool = False) -> None:
@@ -71,8 +71,7 @@ class Rereader:
             Deferred.fromCoroutine(self._work())
 
     def stop(self) -> None:
-        if self._retry is not None and self._retry.active():
-            self._retry.cancel()
+        self._retry.cancel()
 
     def _doubt(self) -> None:
         """A commit that was not confirmed may have changed anyone, on any world."""
@@ -82,7 +81,7 @@ class Rereader:
     def _work_in(self, seconds: float) -> None:
         self.stop()
         if not self._backend.stopping:
-            self._retry = self._clock.callLater(seconds, self.reread, ())
+            self._retry.start(seconds, self.reread, ())
 
     async def _work(self) -> None:
         try:

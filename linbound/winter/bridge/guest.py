@@ -5,7 +5,7 @@ from typing import NoReturn
 
 from OpenSSL import SSL
 from twisted.internet.defer import Deferred, TimeoutError
-from twisted.internet.task import LoopingCall, deferLater
+from twisted.internet.task import deferLater
 
 from linbound.config import LimitsSettings
 from linbound.net.addresses import LAN
@@ -16,6 +16,7 @@ from linbound.net.dtls.client import DTLSLink, HandshakeFailed
 from linbound.net.gateways import Gateways, PlaintextPeers
 from linbound.net.peer import Peer, Receiver
 from linbound.net.sockets import CannotListen, bind_all, udp_socket
+from linbound.net.timers import repeating
 from linbound.net.udp import UDPPort
 from linbound.winter.audience import WinterAudience
 from linbound.winter.bridge.bridge_socket import RETRY_SECONDS, BridgeSocket
@@ -101,17 +102,12 @@ class _Caller(Receiver):
         """Punch, or else use the relay, or raise Unreachable."""
         host = (await self._socket.register()).endpoint
         # The host punches each time we register. Our hellos are our own punches.
-        reminders = LoopingCall(self._socket.renew)
-        reminders.clock = self._bridge.reactor
-        reminders.start(RETRY_SECONDS, now=False)
-        try:
+        with repeating(self._bridge.reactor, RETRY_SECONDS, self._socket.renew):
             for relayed, seconds in (False, PUNCH_SECONDS), (True, RELAY_SECONDS):
                 with suppress(TimeoutError, HandshakeFailed):
                     self._archers.tunnel = await self._shake_hands(host, relayed, seconds)
                     self._bridge.report(f"Joined {host.address} {describe_way(relayed)}.")
                     return
-        finally:
-            reminders.stop()
         raise Unreachable("The host does not answer. Is its bridge still running?")
 
     async def keep_alive(self) -> None:

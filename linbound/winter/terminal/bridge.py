@@ -8,7 +8,6 @@ import click
 from linbound.cli.connecting import split_endpoint
 from linbound.cli.numbers import NumberRange
 from linbound.cli.running import run
-from linbound.net.addresses import AddressSet
 from linbound.net.drops import Drops
 from linbound.winter.bridge.guest import join as run_guest
 from linbound.winter.bridge.host import host as run_host
@@ -82,8 +81,7 @@ def join(words: tuple[str, ...], keepalive: float, lan: Lan) -> None:
 
 
 def _bridge(reactor: Any, invitation: Invitation, lan: Lan, keepalive: float) -> Bridge:
-    drops = Drops(reactor, AddressSet.parse("none"))
-    return Bridge(reactor, invitation, lan, drops, _report, keepalive)
+    return Bridge(reactor, invitation, lan, Drops(reactor), _report, keepalive)
 
 
 def _report(sentence: str) -> None:
