@@ -21,9 +21,6 @@ class Bonuses:
     item_delay: int = 0
     pit: int = 0
 
-    def __add__(self, other: "Bonuses") -> "Bonuses":
-        return Bonuses(*map(sum, zip(astuple(self), astuple(other), strict=True)))
-
     def within(self, caps: "Bonuses") -> "Bonuses":
         """These bonuses, each no further from 0 than its cap."""
         pairs = zip(astuple(self), astuple(caps), strict=True)

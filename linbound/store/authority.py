@@ -1,10 +1,11 @@
-"""Who may act on whom, and the audit log of what they did."""
+"""Who may act on whom, what admins do to accounts, and the audit log."""
 
 from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import Connection, Select, delete, insert, select
 
-from linbound.store import people
+from linbound.store import accounts, people
+from linbound.store.identity.names import Name
 from linbound.store.people import ROLES, Person
 from linbound.store.schema.community import audit_log, staff
 from linbound.wire.codes import Refusal, Status
@@ -131,3 +132,23 @@ def audit(connection: Connection, actor: Actor, page: int) -> list[AuditEntry]:
 
 def paged(query: _Query, page: int) -> _Query:
     return query.limit(PAGE_SIZE).offset(page * PAGE_SIZE)
+
+
+def add_user(
+    connection: Connection, actor: Actor, name: Name, password_hash: str, role: Role, now: float
+) -> None:
+    """Make an account, whether or not registration is open."""
+    rank_of(connection, actor, Role.ADMIN)
+    account = accounts.create(connection, name, password_hash, now)
+    record(connection, actor, "add user", Subject(account.login, account.id), "", now)
+    if role is not Role.PLAYER:
+        grant(connection, actor, name.display, role, now)
+
+
+def reset_password(
+    connection: Connection, actor: Actor, login: str, password_hash: str, now: float
+) -> Person:
+    """Set the password of an account of a lower rank, and revoke its tickets."""
+    person = administer(connection, actor, "reset password", login, now)
+    accounts.change_password(connection, person.id, password_hash)
+    return person

@@ -5,8 +5,9 @@ from random import Random
 from twisted.trial.unittest import SynchronousTestCase
 
 from linbound.battle.arsenal import check_loadout
-from linbound.battle.computer import STRENGTHS, choose_loadout, plan_turn
+from linbound.battle.computer import choose_loadout, plan_turn
 from linbound.battle.hosted import perform
+from linbound.wire.codes import STRENGTHS
 from linbound.wire.match_events import (
     Column,
     Drop,

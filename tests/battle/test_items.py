@@ -176,9 +176,9 @@ class DropTests(SynchronousTestCase):
 
 
 class BonusTests(SynchronousTestCase):
-    def test_sum_and_caps(self):
-        """Bonuses add up, and count no further than the caps either way."""
-        worn = Bonuses(energy=15, attack=-90) + Bonuses(energy=15, pit=1)
+    def test_caps(self):
+        """Bonuses count no further than the caps either way."""
+        worn = Bonuses(energy=30, attack=-90, pit=1)
         match = arrange(DUEL, bonuses=worn)
         self.assertEqual(match.players["ann"].bonuses, Bonuses(energy=20, attack=-20, pit=1))
         self.assertEqual(only(MobileState, match.snapshot(0))[0].max_life, 1200)

@@ -1,6 +1,6 @@
 """The mind of a computer player."""
 
 from linbound.battle.computer.planning import plan_turn
-from linbound.battle.computer.strengths import STRENGTHS, choose_loadout
+from linbound.battle.computer.strengths import choose_loadout
 
-__all__ = ["STRENGTHS", "choose_loadout", "plan_turn"]
+__all__ = ["choose_loadout", "plan_turn"]

@@ -22,7 +22,6 @@ ABILITIES = {
     "normal": Ability(0.45, 0.75, 2, ("health_pack",)),
     "hard": Ability(0.17, 1.0, 3, ("dual_plus", "health_pack", "dual")),
 }
-STRENGTHS = tuple(ABILITIES)
 
 
 def choose_loadout(

@@ -17,7 +17,6 @@ from linbound.ops.admin.sessions import Sessions
 from linbound.runtime.listeners import Carriers
 from linbound.runtime.state import StateFolder
 from linbound.runtime.workers import Worker
-from linbound.server.moderation.purging import purge
 from linbound.server.service import LinBoundService
 from linbound.store.database import sqlite_file
 
@@ -70,8 +69,7 @@ class AdminService(Service):
         async with self._chores_lock:
             if self._daily and self.running:
                 await self._daily.make_if_due(now)
-            server, days = self._linbound.server, self._settings.battle.replay_days
-            await purge(server.backend, server.administration, days)
+            await self._linbound.server.administration.purge(self._settings.battle.replay_days)
 
     async def _stop(self) -> None:
         if self._port is not None:

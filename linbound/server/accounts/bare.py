@@ -8,9 +8,9 @@ from twisted.internet.interfaces import IReactorTime
 from linbound.config import Settings
 from linbound.net.addresses import LAN, origin_of
 from linbound.net.drops import DropReason, Drops
+from linbound.net.leases import Leases
 from linbound.net.limits import Occupancy, TokenBuckets
 from linbound.net.peer import Peer
-from linbound.net.timers import Deadlines
 from linbound.server.accounts.worlds import Worlds
 from linbound.server.sessions.connection import BURST_SECONDS
 from linbound.server.sessions.logins import BarePlayer, Login, Logins, Player
@@ -44,7 +44,6 @@ class BareDialect:
         self.on_seen = Signal[[Login]]()
         self._clock = clock
         self._drops = drops
-        self._idle_timeout = settings.linbound.idle_timeout
         self._logins = logins
         self._occupancy = occupancy
         self._check_password = check_password
@@ -52,7 +51,7 @@ class BareDialect:
         self._worlds = worlds
         self._players: dict[Peer, BarePlayer] = {}
         self._logging_in: set[Peer] = set()
-        self._expiries = Deadlines(clock, 1, self._expire)
+        self._leases = Leases(clock, settings.linbound.idle_timeout, self._log_out)
         rate = settings.limits.messages_per_second
         self._messages = TokenBuckets(rate, rate * BURST_SECONDS)
 
@@ -83,12 +82,13 @@ class BareDialect:
         self.on_seen(player)
         self._worlds.release(player.account.id)
         self._occupancy.leave(player.origin)
-        self._expiries.cancel(player)
+        self._leases.cancel(player)
 
     def _handle(self, peer: Peer, code: int, content: bytes, now: float) -> None:
         player = self._players.get(peer)
         if player is not None:
             player.heard_at = now
+            self._leases.renew(player, now)
         fields = content.decode(errors="replace").split(SEPARATOR)
         if code == Code.HELLO:
             info = self._logins.server_info()
@@ -133,14 +133,6 @@ class BareDialect:
         self._players[peer] = player
         self._logins.add(player)
         self.on_seen(player)
-        self._expire([player], player.heard_at)
+        self._leases.renew(player, player.heard_at)
         await self._worlds.claim(player)
         return _DONE
-
-    def _expire(self, players: list[BarePlayer], now: float) -> None:
-        for player in players:
-            idle_at = player.heard_at + self._idle_timeout
-            if idle_at <= now:
-                self._log_out(player)
-            else:
-                self._expiries.wake_by(player, idle_at)

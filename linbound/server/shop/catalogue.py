@@ -13,11 +13,12 @@ from linbound.config.errors import ConfigError
 from linbound.config.ini import read_ini
 from linbound.config.section import Frozen
 from linbound.game import RoomGame
-from linbound.server.shop.worth import PERIODS
+from linbound.store.tickets import DAY
 from linbound.wire.text import printable_line
 
 Slot = Literal["head", "body", "glasses", "flag"]
 SLOTS: tuple[str, ...] = get_args(Slot)
+PERIODS = {"day": DAY, "week": 7 * DAY, "month": 30 * DAY, "year": 365 * DAY, "forever": None}
 MAX_ITEMS = 200
 
 _ID = re.compile("[a-z0-9_]{1,32}")

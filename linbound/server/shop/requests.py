@@ -6,8 +6,8 @@ from math import ceil
 from linbound.server.backend import Backend
 from linbound.server.sessions.dispatch import handler
 from linbound.server.sessions.logins import Player
-from linbound.server.shop import trades, worth
-from linbound.server.shop.catalogue import SLOTS, Item
+from linbound.server.shop import trades
+from linbound.server.shop.catalogue import PERIODS, SLOTS, Item
 from linbound.server.shop.outfits import Outfits
 from linbound.store import holdings
 from linbound.store.accounts import Account
@@ -45,7 +45,7 @@ class ShopRequests:
         for held in owned.values():
             item = self._outfits.catalogue.get(held.item)
             name, slot = (item.name, item.slot) if item else (held.item, "")
-            left, value = _seconds_left(held, now), worth.resale(held, now)
+            left, value = _seconds_left(held, now), trades.resale(held, now)
             rows.append(Owned(held.item, name, slot, item in outfit, left, value))
         return rows
 
@@ -86,7 +86,7 @@ class ShopRequests:
         return self._outfits.catalogue[item_id]
 
     def _offer(self, item: Item) -> Offer:
-        prices = {period: item.prices.get(period, 0) for period in worth.PERIODS}
+        prices = {period: item.prices.get(period, 0) for period in PERIODS}
         effects = self._effects(item.effects)
         return Offer(item.id, item.name, item.slot, item.description, **prices, effects=effects)
 

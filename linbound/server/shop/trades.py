@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from linbound.server.shop import worth
-from linbound.server.shop.catalogue import MAX_ITEMS, Item
+from linbound.server.shop.catalogue import MAX_ITEMS, PERIODS, Item
 from linbound.store import accounts, holdings
 from linbound.store.accounts import Account, Worn
 from linbound.store.holdings import Holding
 from linbound.wire.codes import Refusal, Status
+
+RESALE_PERCENT = 50
 
 
 class Receipt(NamedTuple):
@@ -36,7 +37,7 @@ def buy(connection: Connection, account_id: int, item: Item, period: str, now: f
         raise Refusal(Status.FULL, f"You own {MAX_ITEMS} items; sell one first.")
     if price > before.gold:
         raise Refusal(Status.INVALID, f"That costs {price} gold, and you have {before.gold}.")
-    holding = owned[item.id] = worth.extended(held, item.id, period, price, now)
+    holding = owned[item.id] = _extended(held, item.id, period, price, now)
     holdings.put(connection, account_id, holding)
     holdings.note_deal(connection, account_id, item.id, period, -price, now)
     # What expired while it was worn stays off when it is bought again.
@@ -50,7 +51,7 @@ def sell(connection: Connection, account_id: int, item_id: str, now: float) -> R
     holding = owned.pop(item_id, None)
     if holding is None:
         raise Refusal(Status.NOT_FOUND, "You own no such item.")
-    refund = worth.resale(holding, now)
+    refund = resale(holding, now)
     holdings.remove(connection, account_id, item_id)
     holdings.note_deal(connection, account_id, item_id, "sale", refund, now)
     return Receipt(_close(connection, before, owned, before.worn, refund), refund, holding)
@@ -66,6 +67,27 @@ def wear(connection: Connection, account_id: int, item: Item, on: bool, now: flo
         worn = [each for each in worn if each.slot != item.slot]
         worn.append(Worn(item.slot, item.id, owned[item.id].expires_at))
     return _close(connection, before, owned, worn)
+
+
+def resale(held: Holding, now: float) -> int:
+    """A share of what was really paid, so that no change of prices makes a sale a profit."""
+    return _unused(held, now) * RESALE_PERCENT // 100
+
+
+def _extended(held: Holding | None, item: str, period: str, price: int, now: float) -> Holding:
+    """The holding after a purchase. Nothing can be added to one that lasts for good."""
+    seconds, start, paid = PERIODS[period], now, price
+    if held is not None:
+        assert held.expires_at is not None
+        start, paid = held.expires_at, price + _unused(held, now)
+    return Holding(item, paid, now, None if seconds is None else start + seconds)
+
+
+def _unused(held: Holding, now: float) -> int:
+    if held.expires_at is None:
+        return held.paid
+    # The wall clock may have been set back.
+    return int(held.paid * min(1, (held.expires_at - now) / (held.expires_at - held.since)))
 
 
 def _open(

@@ -7,7 +7,6 @@ from sqlalchemy import func, select
 from twisted.internet.defer import Deferred
 from twisted.trial.unittest import SynchronousTestCase
 
-from linbound.server.moderation.purging import purge
 from linbound.store import authority, batches, deletion, ranks, schema
 from linbound.store.authority import HOST
 from linbound.store.errors import StoreError
@@ -214,7 +213,7 @@ class DrainTests(AdminTestCase):
 class PurgeTests(AdminTestCase):
     def purge_on_day(self, day):
         self.world.wall_offset = day * DAY
-        return Deferred.fromCoroutine(purge(self.server.backend, self.server.administration, 30))
+        return Deferred.fromCoroutine(self.server.administration.purge(30))
 
     def test_guests(self):
         """A guest is deleted only once no ticket can bring it back; a full account never is."""

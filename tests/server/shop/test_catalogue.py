@@ -8,8 +8,7 @@ from twisted.trial.unittest import SynchronousTestCase
 from linbound.battle.game import Artillery
 from linbound.battle.settings import ArtillerySettings
 from linbound.config import ConfigError
-from linbound.server.shop.catalogue import MAX_ITEMS, SLOTS, Item, load_catalogue
-from linbound.server.shop.worth import PERIODS
+from linbound.server.shop.catalogue import MAX_ITEMS, PERIODS, SLOTS, Item, load_catalogue
 
 GAMES = [Artillery(ArtillerySettings())]
 

@@ -5,7 +5,7 @@ from tempfile import TemporaryDirectory
 
 from sqlalchemy import func, select
 
-from linbound.server.shop.worth import PERIODS
+from linbound.server.shop.catalogue import PERIODS
 from linbound.store import schema
 from linbound.store.tickets import DAY
 from linbound.wire.codes import Code, Status
