@@ -9,6 +9,7 @@ setup(
     package_dir={"": "."},
     package_data={
         "": ["py.typed", "*.ini", "*.xml", "*.png", "*.mako", "*.html", "*.css", "*.js", "*.svg"],
+        "linbound.cli.game.template": ["*.tmpl"],
         "linbound.ops.cluster": ["*.lua"],
     },
 )

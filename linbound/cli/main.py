@@ -16,6 +16,7 @@ SUBCOMMANDS = {
     "certificate": "linbound.cli.certificate:certificate",
     "config": "linbound.cli.config:config",
     "database": "linbound.cli.database:database",
+    "game": "linbound.cli.game.commands:game",
     "load": "linbound.cli.load:load",
     "matrix": "linbound.cli.matrix:matrix",
     "restore": "linbound.cli.backup:restore",

@@ -85,7 +85,7 @@ class _RandomMatch:
 
     def _play_on(self, max_events: int) -> None:
         listed = defines(self._game, "moves")
-        leaving = self._whim.randrange(20) if self._whim.random() < 0.2 else None
+        leaving = self._whim.choice([0, 1, 2, 5, 12, 30]) if self._whim.random() < 0.2 else None
         for number in range(max_events if listed else min(max_events, _BLIND_EVENTS)):
             if self.over or not self._table.players:
                 break
