@@ -5,9 +5,10 @@ from contextlib import suppress
 
 import click
 
-from linbound.cli.admin_asking import ask_daemon, ask_store, duration, read_password
+from linbound.cli.admin_asking import ask_daemon, ask_store, duration
 from linbound.cli.admin_output import json_option, print_done, print_record, print_table, wants_json
 from linbound.cli.config import current_configuration
+from linbound.cli.passwords import read_password
 from linbound.config.errors import printable
 from linbound.ops.admin.control import CommandFailed, NotRunning, ask
 from linbound.ops.admin.folder import as_owner_of
@@ -65,7 +66,7 @@ def rooms() -> None:
 @click.option("--role", type=_ROLES, default="player", help="Its role.")
 def add_user(login: str, role: str) -> None:
     """Make an account. The password is asked for, or read from standard input."""
-    ask_store("add-user", login=login, password=read_password(), role=role)
+    ask_store("add-user", login=login, password=read_password(confirm=True), role=role)
     print_done(f"Added the {role} {login}.")
 
 
@@ -73,7 +74,7 @@ def add_user(login: str, role: str) -> None:
 @click.argument("login")
 def reset_password(login: str) -> None:
     """Set an account's password, and log it out everywhere."""
-    ask_store("reset-password", login=login, password=read_password())
+    ask_store("reset-password", login=login, password=read_password(confirm=True))
     print_done(f"{login} has a new password.")
 
 

@@ -1,7 +1,6 @@
 """How `linbound admin` reads its arguments, and gets a command carried out."""
 
 import re
-import sys
 from pathlib import Path
 
 import click
@@ -47,16 +46,6 @@ def ask_store(command: str, **arguments: object) -> list[Row]:
         )
     click.echo(f"The daemon is stopped; using {printable(settings.state_dir)}.", err=True)
     return stopped.perform(settings.database, settings.state_dir, command, arguments)
-
-
-def read_password() -> str:
-    """Ask twice at a terminal, or else take the first line of standard input."""
-    if sys.stdin.isatty():
-        return str(click.prompt("Password", hide_input=True, confirmation_prompt=True, err=True))
-    try:
-        return sys.stdin.buffer.readline(4096).decode("utf-8-sig").rstrip("\r\n")
-    except UnicodeDecodeError:
-        raise click.ClickException("The password on standard input is not UTF-8.") from None
 
 
 def duration(_context: click.Context, _option: click.Parameter, text: str | None) -> int | None:

@@ -1,6 +1,7 @@
 """`linbound matrix`: setting the bot up."""
 
 import os
+import sys
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -8,6 +9,7 @@ from urllib.parse import urlsplit
 import click
 
 from linbound.cli.config import current_configuration
+from linbound.cli.passwords import read_password
 from linbound.cli.running import run
 from linbound.config.errors import printable
 from linbound.matrix.credentials import homeserver_of, token_path, write_private
@@ -24,13 +26,15 @@ def matrix() -> None:
 def login(user: str | None) -> None:
     """Log in to the bot's account USER, and write its token file.
 
-    The password is asked for and not kept. A running daemon whose token was refused takes up the
-    new one within a minute.
+    The password is asked for, or read from a pipe, and is not kept. A running daemon whose token
+    was refused takes up the new one within a minute.
     """
     configuration = current_configuration()
     url = homeserver_of(configuration)
     path = token_path(configuration)
     require_writable(path)
+    if not (user or sys.stdin.isatty()):
+        raise click.UsageError("Name the bot's USER when the password comes from a pipe.")
     user = user or click.prompt("The bot's user name")
     password = ask_password(url, user)
 
@@ -53,7 +57,7 @@ def ask_password(url: str, user: str) -> str:
     address = urlsplit(url)
     if address.scheme == "http" and address.hostname not in ("localhost", "127.0.0.1", "::1"):
         click.echo(f"Warning: {url} is not HTTPS, so the password travels unencrypted.", err=True)
-    return str(click.prompt(f"Password for {printable(user)}", hide_input=True))
+    return read_password(f"Password for {printable(user)}")
 
 
 def require_writable(path: Path) -> None:

@@ -5,7 +5,7 @@ A game that does not load is named in the log and left out.
 
 import inspect
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from importlib.metadata import EntryPoint
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -47,10 +47,10 @@ def installed_room_games() -> dict[str, type[RoomGame]]:
     return {each.id: each.game for each in offered_games() if isinstance(each.game, type)}
 
 
-def installed_games(reserved_verbs: Collection[str] = ()) -> dict[str, Game]:
-    """Return one instance of each `Game` that uses none of the caller's own verbs."""
+def installed_games() -> dict[str, Game]:
+    """Return one instance of each `Game`."""
     games = {}
-    for offer in offered_games(reserved_verbs):
+    for offer in offered_games():
         if isinstance(offer.game, Game):
             games[offer.id] = offer.game
         elif isinstance(offer.error, InvalidGame):
@@ -60,7 +60,7 @@ def installed_games(reserved_verbs: Collection[str] = ()) -> dict[str, Game]:
     return games
 
 
-def offered_games(reserved_verbs: Collection[str] = ()) -> Iterator[Offer]:
+def offered_games() -> Iterator[Offer]:
     """Try every game's entry point. Of two with the same ID, the first keeps it."""
     owners: dict[str, str] = {}
     for entry in [*find_plugins(GAMES), *find_plugins(_OLD_GROUP)]:
@@ -68,14 +68,14 @@ def offered_games(reserved_verbs: Collection[str] = ()) -> Iterator[Offer]:
         try:
             if offer.id in owners:
                 raise InvalidGame(f"the package {owners[offer.id]} has a game with the same ID")
-            offer = offer._replace(game=load_game(entry, reserved_verbs))
+            offer = offer._replace(game=load_game(entry))
             owners[offer.id] = offer.package
         except (Exception, SystemExit) as error:
             offer = offer._replace(error=error)
         yield offer
 
 
-def load_game(entry: EntryPoint, reserved_verbs: Collection[str] = ()) -> Game | type[RoomGame]:
+def load_game(entry: EntryPoint) -> Game | type[RoomGame]:
     """Import and check a game. Raises InvalidGame, or whatever the game's own code does."""
     if entry.group == _OLD_GROUP:
         raise InvalidGame(
@@ -92,7 +92,7 @@ def load_game(entry: EntryPoint, reserved_verbs: Collection[str] = ()) -> Game |
     if not callable(kind) or not isinstance(game := kind(), Game):
         raise InvalidGame(f"{entry.value} is not a subclass of linbound.game.Game")
     _check_members(game)
-    _check_verbs(getattr(game, "verbs", None), reserved_verbs)
+    _check_verbs(getattr(game, "verbs", None))
     return game
 
 
@@ -128,7 +128,7 @@ def _check_members(game: Any) -> None:
         raise InvalidGame(f"there is no {page / 'view.js'}. Is the page listed as package data?")
 
 
-def _check_verbs(verbs: object, reserved: Collection[str]) -> None:
+def _check_verbs(verbs: object) -> None:
     if not isinstance(verbs, Mapping):
         raise InvalidGame(
             'verbs must be a dict, such as {"take": {"count": ["1", "2"]}, "pass": {}}'
@@ -136,8 +136,6 @@ def _check_verbs(verbs: object, reserved: Collection[str]) -> None:
     for verb, arguments in verbs.items():
         if not isinstance(verb, str) or verb.split() != [verb.lower()]:
             raise InvalidGame(f"the verb {verb!r} is not one word in lower case")
-        if verb in reserved:
-            raise InvalidGame(f"{verb!r} is one of the Matrix bot's own verbs")
         _check_arguments(f"the arguments of {verb!r}", arguments)
 
 

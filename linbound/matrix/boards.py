@@ -28,9 +28,8 @@ def seats_taken(game: Game, names: Sequence[str], options: Mapping[str, str]) ->
 def seat_count(game: Game) -> str:
     """How many may play a game that has seats."""
     seats = game.seats or range(1, 2)
-    if seats.step == 1 and len(seats) > 2:
-        return f"{seats[0]} to {seats[-1]} players"
-    return f"{' or '.join(map(str, seats))} player{'s' * (seats[-1] > 1)}"
+    fewest = f"{seats[0]} to " * (len(seats) > 1)
+    return f"{fewest}{seats[-1]} player{'s' * (seats[-1] > 1)}"
 
 
 def turn(game: Game, names: Sequence[str]) -> str:

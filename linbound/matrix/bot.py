@@ -19,9 +19,10 @@ from linbound.game import Game
 from linbound.matrix.commands import parse
 from linbound.matrix.feed import Batch, Feed
 from linbound.matrix.homeserver import POLL_SECONDS, Homeserver
+from linbound.matrix.messages import GREETING
 from linbound.matrix.outcome import BatchOutcome
 from linbound.matrix.publisher import Publisher
-from linbound.matrix.referee import GREETING, Referee
+from linbound.matrix.referee import Referee
 from linbound.matrix.room_manager import RoomManager
 from linbound.matrix.rooms import MatrixRoom
 from linbound.matrix.tables import GameTable

@@ -7,8 +7,18 @@ from typing import Any, NoReturn
 
 from twisted.internet.task import deferLater
 
+from linbound.config.errors import printable
 from linbound.game import State
-from linbound.matrix.events import ACTION, CREATE, GAME, MADE_FOR, RoomEvent, RoomNews
+from linbound.matrix.events import (
+    ACTION,
+    CREATE,
+    GAME,
+    MADE_FOR,
+    MESSAGE,
+    TOMBSTONE,
+    RoomEvent,
+    RoomNews,
+)
 from linbound.matrix.homeserver import (
     POLL_SECONDS,
     Homeserver,
@@ -17,16 +27,28 @@ from linbound.matrix.homeserver import (
     Unavailable,
     retry_delays,
 )
+from linbound.matrix.messages import GREETING
 
 
 class Removed(MatrixError):
-    """The player has left the room, or has been put out."""
+    """The player has left the room or has been put out, or the room has been replaced."""
 
 
 def maker_of(state: list[RoomEvent]) -> str | None:
     """The bot, if it made the room that has this state."""
     made = (event for event in state if event.type == CREATE and MADE_FOR in event.content)
     return next((event.sender for event in made), None)
+
+
+async def acting_as_bots(homeserver: Homeserver, room_id: str) -> set[str]:
+    """Those who have lately sent a room a board or the bot's greeting, as any member may."""
+    senders = set()
+    for kind in GAME, MESSAGE:
+        query = {"dir": "b", "limit": 100, "filter": json.dumps({"types": [kind]})}
+        for event in (await homeserver.page(room_id, query)).chunk:
+            if event.type == GAME or event.content.get("body") == GREETING:
+                senders.add(event.sender)
+    return senders
 
 
 class GameRoom:
@@ -53,11 +75,15 @@ class GameRoom:
 
     async def _read(self, since: str | None, show: Callable[[State], None]) -> str:
         # The timeline is not filtered: Synapse omits a room whose latest events all fail a filter.
-        rooms = {"rooms": [self._room_id], "state": self._wanted}
+        rooms = {"rooms": [self._room_id], "state": {"types": [GAME, TOMBSTONE]}}
         sync = await self._homeserver.sync(since, rooms, POLL_SECONDS if since else 0)
         if self._room_id in sync.rooms.leave and since:
             raise Removed("You are no longer in the room.")
         news = sync.rooms.join.get(self._room_id, RoomNews())
+        for event in (*news.timeline.events[::-1], *news.state.events):
+            successor = event.content.get("replacement_room")
+            if (event.type, event.state_key) == (TOMBSTONE, "") and successor:
+                raise Removed(f"This room has been upgraded. Play in '{printable(successor)}' now.")
         newest = self._newest(news.timeline.events)
         if newest is None and news.timeline.limited:
             query = {"dir": "b", "limit": 1, "filter": json.dumps(self._wanted)}

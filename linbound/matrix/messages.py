@@ -9,6 +9,7 @@ from linbound.game import State
 from linbound.game.table import to_json
 from linbound.wire.text import is_printable
 
+GREETING = "I keep games. Type !start to play, or !help."
 MAX_NAME_CHARACTERS = 32
 # An event may have 65,536 bytes, its envelope and signatures included.
 MAX_CONTENT_BYTES = 63_000

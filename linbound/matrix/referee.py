@@ -16,11 +16,11 @@ from linbound.matrix.events import (
     RoomEvent,
 )
 from linbound.matrix.keeper import TableKeeper
+from linbound.matrix.messages import GREETING
 from linbound.matrix.outcome import BatchOutcome
 from linbound.matrix.rooms import MatrixRoom
 from linbound.matrix.tables import GameTable
 
-GREETING = "I keep games. Type !start to play, or !help."
 UNREADABLE = "This room is encrypted, so I cannot read it. Invite me to one without encryption."
 DIRECT = "Here I show what only you may see of the game, and here you type your moves."
 MOVED = "The game carries on here. Type !board to see it."

@@ -1,5 +1,6 @@
 """`linbound matrix login`, against a real Synapse."""
 
+import subprocess
 import sys
 
 from twisted.trial.unittest import TestCase
@@ -18,10 +19,10 @@ class LoginTests(TestCase):
         self.ini.write_text(
             f"[daemon]\nstate_dir = state\n[matrix]\nhomeserver = {synapse().url}\n"
         )
+        self.command = [sys.executable, "-m", "linbound", "--config", self.ini, "matrix", "login"]
 
     def login(self, *arguments):
-        command = [sys.executable, "-m", "linbound", "--config", self.ini, "matrix", "login"]
-        return Terminal(self, [*command, *arguments])
+        return Terminal(self, [*self.command, *arguments])
 
     async def test_login(self):
         """It writes a private file that a daemon can use. A wrong password leaves that alone."""
@@ -48,6 +49,15 @@ class LoginTests(TestCase):
         settings = "matrix.enabled=yes", f"matrix.homeserver={synapse().url}"
         daemon = await spawn_daemon(self, path.parent, *settings)
         await daemon.expect(f"matrix plays as {user}")
+
+    def test_pipe(self):
+        """A piped password, as Windows would end its line, is taken without a warning."""
+        user = synapse().account("Bot")["user_id"]
+        options = {"input": f"{PASSWORD}\r\n".encode(), "capture_output": True, "timeout": 60}
+        done = subprocess.run([*self.command, user], **options)
+        self.assertEqual((done.returncode, done.stderr), (0, b""))
+        self.assertIn(f"Logged in as {user}".encode(), done.stdout)
+        self.assertIn(b"Name the bot's USER", subprocess.run(self.command, **options).stderr)
 
     async def test_no_homeserver(self):
         """Without a homeserver it says so, before asking for anything."""

@@ -95,7 +95,7 @@ class DungeonTests(TestCase):
         login = {"user_id": ann.id, "access_token": ann.token, "bots": familiar}
         self.file.write_text(json.dumps(login))
         terminal = self.dungeon(room, "--homeserver", synapse().url, encoding="ascii")
-        await self.answer(terminal, (rf"(?s)1  {bot.id}.*Which", "1"))
+        await self.answer(terminal, (rf"(?s)1  {bot.id}.*More than one.*number", "1"))
         await terminal.see("Genuine")
         await forger.do("room_send", room, "m.room.game", board_of("Forged again", ann.id))
         await send("[red]é\x1b]0;title\x07")
@@ -106,6 +106,20 @@ class DungeonTests(TestCase):
         await forger.do("room_kick", room, ann.id)
         self.assertEqual(await terminal.wait(), 1)
         self.assertIn("no longer in the room", terminal.output)
+
+    async def test_new_player(self):
+        """Enter takes the one member that acts as a bot, and an upgraded room names its heir."""
+        ann, bob, bot = self.ann, Person(self, "Bob"), Bot(self)
+        start_daemon(self, *bot.settings)
+        room = await bob.open_room(bot, ann)
+        self.file.write_text(json.dumps({"user_id": ann.id, "access_token": ann.token}))
+        terminal = self.dungeon(room, "--homeserver", synapse().url)
+        await self.answer(terminal, (rf"(?s)1  {bot.id}  Bot  <- acts.*Press Enter", ""))
+        await terminal.see("There is no game yet")
+        self.assertEqual(json.loads(self.file.read_text())["bots"], {room: bot.id})
+        successor = await bob.upgrade(room)
+        self.assertEqual(await terminal.wait(), 1)
+        self.assertIn(f"upgraded. Play in '{successor}' now.", terminal.output)
 
     async def test_some_other_file(self):
         """A file that holds something else is left as it is."""

@@ -1,22 +1,19 @@
 """From events in rooms to changes in games, with no homeserver."""
 
-import json
-from random import Random
-
 from hypothesis import given
 from hypothesis import strategies as st
-from twisted.trial.unittest import SynchronousTestCase
 
 from linbound.dungeon import DungeonEscape
 from linbound.dungeon.rules import TURN_SECONDS
-from linbound.matrix.events import ACTION, ENCRYPTION, MEMBER, MESSAGE, RoomEvent
-from linbound.matrix.referee import UNREADABLE, Referee
+from linbound.game.table import MAX_VIEW_BYTES
+from linbound.matrix.events import ACTION, CREATE, ENCRYPTION, MEMBER, MESSAGE, TOMBSTONE, RoomEvent
+from linbound.matrix.messages import MAX_CONTENT_BYTES, board, size_of
+from linbound.matrix.referee import UNREADABLE
 from tests.matrix.games import FAULTS, Ledger
+from tests.matrix.referees import ANN, BOB, CY, OTHER, PEOPLE, ROOM, RefereeTestCase, membership
 from tests.matrix.support import example
 from tests.support.properties import seeded
 
-ANN, BOB, CY = PEOPLE = "@ann:x", "@bob:x", "@cy:x"
-ROOM, OTHER = "!room", "!other"
 _JSON = st.recursive(
     st.none() | st.integers() | st.text() | st.sampled_from(["move", "up", "start", ROOM]),
     lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner),
@@ -24,38 +21,11 @@ _JSON = st.recursive(
 )
 
 
-def membership(user, kind="join", **more):
-    return RoomEvent(type=MEMBER, sender=user, state_key=user, content={"membership": kind, **more})
-
-
-class RefereeTests(SynchronousTestCase):
-    def setUp(self):
+class RefereeTests(RefereeTestCase):
+    def games(self):
         manual = {}
         exec(example("python"), manual)
-        games = {"dungeon": DungeonEscape(), "ledger": Ledger(), "lowest": manual["LowestUnique"]()}
-        self.referee = Referee("@bot:x", games, lambda _: True, Random(0), {}, {})
-        for room in ROOM, OTHER:
-            self.referee.entered(room, [membership(user) for user in PEOPLE])
-        self.now = 0
-        self.wait(0)
-
-    def wait(self, seconds):
-        self.now += seconds
-        return self.referee.conclude(self.now)
-
-    def hear(self, event, room=ROOM):
-        self.referee.hear(room, event)
-        return self.wait(0)
-
-    def say(self, sender, text, room=ROOM):
-        content = {"msgtype": "m.text", "body": text}
-        return self.hear(RoomEvent(type=MESSAGE, sender=sender, content=content), room)
-
-    def act(self, sender, **content):
-        return self.hear(RoomEvent(type=ACTION, sender=sender, content=content))
-
-    def visible(self):
-        return json.loads(self.referee.tables[ROOM].visible)
+        return {"dungeon": DungeonEscape(), "ledger": Ledger(), "lowest": manual["LowestUnique"]()}
 
     def test_first_action(self):
         """Any verb begins a game. A newcomer's joins it, but is not done out of turn."""
@@ -107,6 +77,61 @@ class RefereeTests(SynchronousTestCase):
             self.assertEqual(len(self.say(ANN, f"!write {word}").faults), 1, word)
         self.say(ANN, "!write fine")
         self.assertEqual(self.visible(), {"words": ["fine"]})
+
+    def test_numbers(self):
+        """The numbers that Matrix forbids are sent as strings."""
+        for text in "!start ledger", "!write float", "!write huge":
+            self.say(ANN, text)
+        self.assertEqual(self.table.content()["visible_state"], {"words": ["0.5", str(2**53)]})
+
+    def test_largest_view(self):
+        """A view of the largest size is sent whole, and a board that escaping swells is cut."""
+        word = "<" * (MAX_VIEW_BYTES - 20)
+        self.say(ANN, "!start ledger")
+        self.assertEqual(self.act(ANN, verb="write", word=word).faults, [])
+        self.assertEqual(board(self.table.board)["body"], word)
+        for text in word, "\n" * MAX_VIEW_BYTES:
+            self.assertLess(size_of(board(text)), MAX_CONTENT_BYTES + 100)
+
+    def test_own_words(self):
+        """Nothing is added to the board of an open game that names its players."""
+        for user in ANN, BOB:
+            self.say(user, "!start")
+        self.assertEqual(self.table.board, DungeonEscape().describe(self.visible()))
+
+    def tombstone(self, successor):
+        content = {"replacement_room": successor}
+        return self.hear(RoomEvent(type=TOMBSTONE, sender=ANN, state_key="", content=content))
+
+    def enter(self, room, predecessor):
+        content = {"predecessor": {"room_id": predecessor}}
+        creation = RoomEvent(type=CREATE, sender=CY, state_key="", content=content)
+        self.referee.entered(room, [creation, membership(CY)])
+        return self.wait(0)
+
+    def test_upgrade(self):
+        """A game's clock stops until the bot is in the new room, whoever invites it there."""
+        for user in ANN, BOB:
+            self.say(user, "!start")
+        before = self.table.state
+        self.tombstone("!new")
+        self.referee.shut_out("!new")
+        self.assertIn("Invite me there", self.wait(10 * TURN_SECONDS).replies[0][1])
+        self.referee.invited("!new", CY)
+        self.assertEqual(self.enter("!new", ROOM).unwanted, {})
+        self.assertEqual(
+            {room: t.state for room, t in self.referee.tables.items()}, {"!new": before}
+        )
+        self.assertEqual(self.referee.next_deadline, self.now + TURN_SECONDS)
+
+    def test_false_upgrades(self):
+        """A room takes no game by naming a predecessor, and a tombstone gets the bot in nowhere."""
+        self.say(ANN, "!start")
+        self.enter("!thief", ROOM)
+        self.assertEqual(self.tombstone("#alias:x").changed_rooms, {ROOM})
+        self.tombstone("!unrelated")
+        self.assertIn("!unrelated", self.enter("!unrelated", "").unwanted)
+        self.assertEqual(set(self.referee.tables), {ROOM})
 
     def test_time(self):
         """A turn buys the next player time; a newcomer and a refused action buy none."""

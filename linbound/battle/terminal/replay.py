@@ -17,6 +17,7 @@ from linbound.battle.terminal.showing import show, speed_option
 from linbound.battle.terrain import Mask
 from linbound.cli.config import current_configuration
 from linbound.cli.connecting import Connecting, connection_options
+from linbound.cli.passwords import read_password
 from linbound.cli.running import INTERRUPTED, run
 from linbound.client import Disconnected, Refusal, Replay, connect
 from linbound.config import Settings
@@ -108,7 +109,7 @@ def _database(settings: Settings) -> Iterator[Database]:
 
 
 def _fetch(route: Route, login: str | None, match_id: str) -> tuple[Replay, Mask]:
-    password = click.prompt("Password", hide_input=True) if login else ""
+    password = read_password() if login else ""
 
     async def fetch(reactor: Any) -> tuple[Replay, Mask]:
         async with await connect(

@@ -14,10 +14,10 @@ from linbound.cli.running import run
 from linbound.config.errors import printable
 from linbound.config.matrix import USER_ID, homeserver_url
 from linbound.dungeon.terminal.screen import play
-from linbound.matrix.client import GameRoom, maker_of
+from linbound.matrix.client import GameRoom, acting_as_bots, maker_of
 from linbound.matrix.credentials import TOKEN
-from linbound.matrix.events import RoomEvent
 from linbound.matrix.homeserver import Homeserver, MatrixError, Unauthorized
+from linbound.matrix.messages import plain_name
 
 _MOST_MEMBERS_LISTED = 20
 
@@ -61,7 +61,7 @@ def _room(text: str) -> str:
 @click.argument("credentials_file", type=click.Path(dir_okay=False, path_type=Path))
 @click.argument("room", type=_room)
 @click.option("--homeserver", "url", type=_url, metavar="URL", help="Where to log in.")
-@click.option("--bot", type=_user_id, metavar="USER_ID", help="The member whose board to believe.")
+@click.option("--bot", type=_user_id, metavar="USER_ID", help="The bot that runs the game.")
 def dungeon(credentials_file: Path, room: str, url: str | None, bot: str | None) -> None:
     """Play Dungeon Escape in the Matrix room ROOM, an ID or an alias.
 
@@ -89,7 +89,7 @@ def dungeon(credentials_file: Path, room: str, url: str | None, bot: str | None)
                 credentials.save(path)
             room_id = await homeserver.join(room)
             believed = bot or credentials.bots.get(room_id)
-            believed = believed or _find_bot(await homeserver.state(room_id), credentials)
+            believed = believed or await _find_bot(homeserver, room_id, credentials)
             if (credentials.bots.get(room_id), credentials.homeserver) != (believed, address):
                 credentials.bots[room_id], credentials.homeserver = believed, address
                 credentials.save(path)
@@ -116,36 +116,52 @@ def _load(path: Path) -> CredentialsFile | None:
     raise click.ClickException(printable(f"{path}: {cause}"))
 
 
-def _find_bot(state: list[RoomEvent], credentials: CredentialsFile) -> str:
+async def _find_bot(homeserver: Homeserver, room_id: str, credentials: CredentialsFile) -> str:
     """Sending a board proves nothing, so the bot is the room's maker or the player's choice."""
-    members = [
-        event.sender
+    state = await homeserver.state(room_id)
+    names = {
+        event.sender: plain_name(event.content.get("displayname"))
         for event in state
         if event.membership_of(event.sender) == "join" and event.sender != credentials.user_id
-    ]
+    }
     # Anyone can mark a room as made by a bot, so that must not outrank a familiar one.
-    likely = set(members) & {maker_of(state), *credentials.bots.values()}
+    likely = names.keys() & {maker_of(state), *credentials.bots.values()}
     if len(likely) == 1:
         return likely.pop()
-    if not members:
+    if not names:
         raise click.ClickException("Nobody else is in this room. Invite the bot first.")
-    listed = sorted(members)[:_MOST_MEMBERS_LISTED]
+    return _choose_bot(names, names.keys() & await acting_as_bots(homeserver, room_id))
+
+
+def _choose_bot(names: dict[str, str], acting: set[str]) -> str:
+    """Ask, with the answer filled in if only one member acts as a bot."""
+    listed = sorted(names, key=lambda member: (member not in acting, member))[:_MOST_MEMBERS_LISTED]
+    click.echo("A bot runs the game. You are shown only its boards, so that nobody can fake one.")
     for number, member in enumerate(listed, 1):
-        click.echo(f"{number:3}  {printable(member)}")
+        remark = "  <- acts as a game bot here" * (member in acting)
+        click.echo(printable(f"{number:3}  {member}  {names[member]}{remark}"))
+    if not acting:
+        click.echo("Nobody has acted as a game bot here lately. Has it been invited?")
+    elif len(acting) > 1:
+        click.echo("More than one acts as a game bot. If in doubt, ask whoever invited you.")
     by_number = {str(number): member for number, member in enumerate(listed, 1)}
 
     def choose(text: str) -> str:
-        if (choice := by_number.get(text.strip(), text.strip())) not in members:
+        if (choice := by_number.get(text.strip(), text.strip())) not in names:
             raise click.BadParameter("Give a number, or the user ID of a member.")
         return choice
 
-    return _ask("Which of these is the bot that keeps the game?", choose)
+    if len(acting) == 1:
+        return _ask("Press Enter for the first, or type another's number:", choose, "1")
+    return _ask("Type the bot's number:", choose, None)
 
 
-def _ask(question: str, check: Callable[[str], str]) -> str:
+def _ask(question: str, check: Callable[[str], str], default: str | None) -> str:
     """Prompt while the reactor has nothing to do. Its own Ctrl-C handler could not run."""
     handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
-        return str(click.prompt(question, value_proc=check, prompt_suffix=" "))
+        return str(
+            click.prompt(question, default, value_proc=check, prompt_suffix=" ", show_default=False)
+        )
     finally:
         signal.signal(signal.SIGINT, handler)
