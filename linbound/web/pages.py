@@ -23,6 +23,8 @@ from linbound.web.websocket import WebSocketServer
 
 _ACME_TOKEN = re.compile(r"[\w-]{1,128}", re.ASCII)
 _MAX_CHALLENGE_BYTES = 1024
+_ENTRY_FILES = ("game.js", "cover.js", "view.js", "view.css")
+"""The files of a game's page that the app itself asks for."""
 
 
 class Pages(Resource):
@@ -128,11 +130,14 @@ class Pages(Resource):
             "secure": visitor.secure,
             "games": self._games(),
             "room_games": [
-                {"id": game.id, "title": game.title, "page": game.page is not None}
+                {"id": game.id, "title": game.title, "files": self._entry_files(game)}
                 for game in self._room_games
             ],
         }
         return Document.of(".json", json.dumps(description).encode())
+
+    def _entry_files(self, game: GameFiles) -> list[str]:
+        return [name for name in _ENTRY_FILES if f"games/{game.id}/{name}" in self._client]
 
     async def _qr_code(self, request: WebRequest) -> Document:
         url = f"{self._links.to_share(request.visitor)}/"

@@ -41,7 +41,7 @@ class GamePageTests(Playing, TestCase):
 
     async def test_page_does_not_load(self):
         """A game whose files are missing is named in the console, and the lobby still opens."""
-        ann = await self.visit_with([{"id": "lost", "title": "Lost", "page": True}])
+        ann = await self.visit_with([{"id": "lost", "title": "Lost", "files": ["game.js"]}])
         await ann.sees("No rooms are open.")
         self.assertIn("/games/lost/game.js", " ".join(ann.page.errors))
 

@@ -12,7 +12,7 @@ import { EFFECTS, ROOM_TYPES } from "./words.js";
 
 const styled = loadStyles(import.meta.resolve("./game.css"));
 
-/** @type {import("/app/games/interface.js").GamePage} */
+/** @type {Partial<import("/app/games/interface.js").GamePage>} */
 const artillery = {
   prepare: () => Promise.all([loadLists(), styled]),
   modeTitle: (mode) => ROOM_TYPES[mode] ?? mode,

@@ -1,7 +1,9 @@
 // Starts the page, and shows whatever the session, the match and the address call for.
 
-import { followInvitation } from "./parts/joining.js";
+import { chosenGame, currentGameId } from "./games/index.js";
+import { SHORTCUTS } from "./parts/joining.js";
 import { announceNews } from "./parts/news.js";
+import { fillSeat } from "./parts/seat.js";
 import { Shell } from "./parts/shell.js";
 import { arrive } from "./parts/travel.js";
 import { entrance, stopped } from "./screens/entrance.js";
@@ -12,6 +14,7 @@ import { match, outcome, room } from "./state/room.js";
 import { goHome, route } from "./state/route.js";
 import { loadSite, site } from "./state/server.js";
 import { phase, resume, trouble } from "./state/session.js";
+import { seatName } from "./state/storage.js";
 import { button, panel } from "./ui/controls.js";
 import { closeDialog } from "./ui/dialogs.js";
 import { fill, h, live } from "./ui/dom.js";
@@ -41,18 +44,19 @@ function followPhase() {
   closeDialog();
   document.title = site.name;
   const signal = nextVisit();
-  fill(page, stage === "outside" ? entrance(signal, why) : stopped(why));
+  if (stage === "stopped") fill(page, stopped(why));
+  else if (!seatName) fill(page, entrance(signal, why));
 }
 
 async function followRoute() {
   if (phase.value.stage !== "inside") return;
   const { name, argument } = route.value;
-  if (name === "room") {
+  if (Object.hasOwn(SHORTCUTS, name)) {
     goHome();
-    return attempt(() => followInvitation(argument));
+    return attempt(() => SHORTCUTS[name](argument));
   }
   const { screen, subject } = chooseScreen();
-  const purpose = [phase.value, screen, subject];
+  const purpose = [phase.value, screen, subject, screen.showsGame && currentGameId()];
   if (purpose.every((part, index) => part === shownFor[index])) return;
   shownFor = purpose;
   const signal = nextVisit();
@@ -86,7 +90,8 @@ async function start() {
   document.body.append(banner);
   announceNews();
   watch(FOREVER, [phase], followPhase);
-  watch(FOREVER, [phase, role, route, room, match, outcome], followRoute);
+  watch(FOREVER, [phase, role, route, room, match, outcome, chosenGame], followRoute);
+  if (seatName) fillSeat(seatName);
   await attempt(arrive);
   await resume();
 }

@@ -87,6 +87,7 @@ export class Connection {
   #ackAt = Infinity;
   #heardAt = 0;
   #waitingSince = 0;
+  #latestSent = 0;
 
   /** @param {string} [url] */
   constructor(url = socketUrl("linbound")) {
@@ -168,6 +169,17 @@ export class Connection {
     return new Promise((resolve, reject) => {
       this.#pending.set(id, { lists: LISTS.has(code), staleAt, rows: [], resolve, reject });
     });
+  }
+
+  /**
+   * Sends a request that is neither answered nor repeated, and that any later one overrules.
+   * @param {number} code
+   * @param {Field[]} fields
+   */
+  sendLatest(code, fields) {
+    if (this.state !== "open" || !this.#channel) return;
+    const message = encodeMessage(0, code, joinFields(fields), { responseId: ++this.#latestSent });
+    this.#sendWithAck(this.#channel.wrap([message]));
   }
 
   /**
@@ -289,6 +301,8 @@ export class Connection {
       this.#socket?.send(channel.wrap([encodeMessage(0, Code.PONG, message.content)]));
       channel.repeat();
       this.#transmit(channel);
+    } else if (message.code === Code.VIEW) {
+      this.#deliver(message);
     } else if (message.code === Code.CLOSED) {
       this.#deliver(message);
       this.#end(message.fields[1] ?? "closed");

@@ -22,6 +22,10 @@ const OUTLINES = {
   send: "M4 4l17 8-17 8 3-8ZM7 12h6",
   leave: "M10 4H5v16h5M10 12h11M17 8l4 4-4 4",
   gauge: "M5 19a9.5 9.5 0 1 1 14 0ZM12 14l4-5",
+  pause: "M8 5v14M16 5v14",
+  back: "M15 5l-7 7 7 7",
+  forward: "M9 5l7 7-7 7",
+  die: "M7 3h10q4 0 4 4v10q0 4-4 4H7q-4 0-4-4V7q0-4 4-4ZM8 8h.01M16 8h.01M12 12h.01M8 16h.01M16 16h.01",
   replay: "M8 5l11 7-11 7Z",
 };
 

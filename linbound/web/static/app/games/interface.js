@@ -2,6 +2,7 @@
 //
 // A game's folder is served at /games/ID/. Its game.js exports a `GamePage` as its default, and
 // is loaded before the login, so it hears every event. Its cover.js exports a `Cover`.
+// Most games have neither: frame/ shows their matches, round a view.js if they have one.
 
 /** @import { Career, PastMatch, PlayerResult, Results, Seat, ServerEvent } from "../../wire/events.js" */
 /** @import { Source } from "../state/cell.js" */
@@ -13,6 +14,8 @@
 /**
  * A game may leave out any of these members, and then has that of plain.js.
  * @typedef {object} GamePage
+ * @property {string} id
+ * @property {string} title
  * @property {() => Promise<unknown>} prepare Runs after each login, before any screen is shown.
  * @property {(mode: string) => string} modeTitle
  * @property {(map: string) => string} mapTitle

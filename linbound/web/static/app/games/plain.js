@@ -1,30 +1,53 @@
-// What is shown of a game that brings no parts of its own.
+// What is shown of a game that has no game.js, and in place of any part that a game.js leaves out.
 
-import { button } from "../ui/controls.js";
+import { icon } from "../art/icons.js";
 import { h } from "../ui/dom.js";
 import { titled } from "../ui/words.js";
+import { optionsPanel } from "./options.js";
 
 const nothing = () => null;
 
-/** @type {import("./interface.js").GamePage} */
-export const PLAIN = {
-  prepare: async () => {},
-  modeTitle: titled,
-  mapTitle: titled,
-  effectTitles: {},
-  mascot: nothing,
-  parade: () => [],
-  lobby: { choice: () => "", choicePicker: nothing, bringChoice: nothing, roomPicture: nothing },
-  room: {
-    mainPanels: nothing,
-    sidePanels: nothing,
-    seatSources: () => [],
-    seat: () => ({ words: [] }),
-  },
-  async showMatch(_signal, container, _match, { onLeave }) {
-    const text = h("p", {}, "This game cannot be shown in a browser.");
-    container.append(h("div", "empty", text, button("Leave", onLeave)));
-  },
-  results: { banner: nothing, playerPicture: nothing, columns: {}, earnings: nothing },
-  profile: { totals: () => ({}), panels: nothing, matchPicture: nothing },
-};
+/** @param {string} id @param {string} title @returns {import("./interface.js").GamePage} */
+export function plainPage(id, title) {
+  return {
+    id,
+    title,
+    prepare: async () => {},
+    modeTitle: titled,
+    mapTitle: titled,
+    effectTitles: {},
+    mascot: nothing,
+    parade: () => [],
+    lobby: {
+      choice: () => "",
+      choicePicker: () => h("div", "game-name", emblem(id), h("h2", {}, title)),
+      bringChoice: nothing,
+      roomPicture: () => emblem(id),
+    },
+    room: {
+      mainPanels: nothing,
+      sidePanels: optionsPanel,
+      seatSources: () => [],
+      seat: () => ({ words: [] }),
+    },
+    showMatch: async (...given) => (await import("./frame/frame.js")).showMatch(...given),
+    results: {
+      banner: () => emblem(id),
+      playerPicture(match, { login }) {
+        const place = match.placeOf(login);
+        return place > 0 && h("span", `rank rank-${place}`, place);
+      },
+      columns: {},
+      earnings: nothing,
+    },
+    profile: { totals: () => ({}), panels: nothing, matchPicture: () => emblem(id) },
+  };
+}
+
+/** A die on a colour that follows from the game's id. @param {string} id */
+function emblem(id) {
+  const element = h("span", "emblem", icon("die"));
+  const hue = [...id].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 360, 0);
+  element.style.setProperty("--hue", String(hue));
+  return element;
+}

@@ -55,7 +55,8 @@ export function chatPanel(signal, reveal) {
 /** @param {string} current */
 function recipients(current) {
   const labels = Object.fromEntries(SCOPES);
-  if (!room.value) for (const scope of [Scope.ROOM, Scope.TEAM]) delete labels[scope];
+  if (!room.value) delete labels[Scope.ROOM];
+  if (!room.value?.settings.value.teams) delete labels[Scope.TEAM];
   if (!me.value.guild) delete labels[GUILD];
   return SCOPES.has(current) ? labels : { ...labels, [current]: `To ${current}` };
 }

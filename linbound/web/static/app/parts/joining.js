@@ -4,16 +4,34 @@ import { Refusal } from "../../wire/connection.js";
 import { Status } from "../../wire/events.js";
 import { door, enterRoom, leaveRoom, lookUpRoom, match, room } from "../state/room.js";
 import { goHome } from "../state/route.js";
+import { site } from "../state/server.js";
 import { field } from "../ui/controls.js";
 import { askFor, confirmThat } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { attempt, toast } from "../ui/toasts.js";
-import { bringChoice } from "./quick-play.js";
+import { pickGame } from "./game-picker.js";
+import { bringChoice, createOwnRoom } from "./quick-play.js";
 
-/** @param {string} argument The N of `#room=N`. */
-export function followInvitation(argument) {
+/** @type {Record<string, (argument: string) => unknown>} Addresses that lead somewhere, by name. */
+export const SHORTCUTS = {
+  room: (number) => followInvitation(number, false),
+  watch: (number) => followInvitation(number, true),
+  game: followGameLink,
+  create: async (id) => (await followGameLink(id)) && !room.value && createOwnRoom(),
+};
+
+/** Resolves to whether there is such a game. @param {string} id */
+async function followGameLink(id) {
+  const known = site.room_games.some((game) => game.id === id);
+  if (known) await pickGame(id);
+  else toast("This server has no such game.", "bad");
+  return known;
+}
+
+/** @param {string} argument The N of `#room=N`. @param {boolean} watching */
+function followInvitation(argument, watching) {
   if (!/^[1-9]\d{0,9}$/.test(argument)) return toast("That link names no room.", "bad");
-  return goToRoom(Number(argument));
+  return goToRoom(Number(argument), watching);
 }
 
 /** @param {number} number */

@@ -1,6 +1,7 @@
 // Tells the player of what happens unasked.
 
 import { Code } from "../../wire/events.js";
+import { gamePage } from "../games/index.js";
 import { isMe, refreshMe } from "../state/account.js";
 import { note } from "../state/chat.js";
 import { linkTo } from "../state/route.js";
@@ -17,17 +18,26 @@ const GUILD_CHANGES = {
   leads: "now leads",
 };
 
+/**
+ * @param {Omit<import("../../wire/events.js").RoomInvitation, "event">} invitation
+ * @param {string} purpose
+ */
+function offerRoom({ inviter, room, roomName, world }, purpose) {
+  const join = () => (world ? goToWorld(world, room) : goToRoom(room));
+  const where = world && ` on ${world}`;
+  toast(`${inviter} invites you to ${purpose}“${roomName}”${where}.`, "question", ["Join", join]);
+}
+
 export function announceNews() {
   on("Notice", ({ kind, text }) => {
     note(text);
     // These two end the session, and the page that follows shows them.
     if (kind !== "kicked" && kind !== "banned") toast(text, "notice");
   });
-  on("RoomInvitation", ({ inviter, room, roomName, world }) => {
-    const join = () => (world ? goToWorld(world, room) : goToRoom(room));
-    const where = world && ` on ${world}`;
-    toast(`${inviter} invites you to “${roomName}”${where}.`, "question", ["Join", join]);
-  });
+  on("RoomInvitation", (invitation) => offerRoom(invitation, ""));
+  on("GameInvitation", (invitation) =>
+    offerRoom(invitation, `play ${gamePage(invitation.game).title} in `),
+  );
   /** @type {Map<string, () => void>} */
   const requests = new Map();
   on("Contact", ({ login, relation }) => {

@@ -3,18 +3,33 @@
 import { isMe } from "../state/account.js";
 import { gold, row, table } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { figure, signed } from "../ui/words.js";
+import { figure, signed, verdict } from "../ui/words.js";
 import { playerName } from "./player.js";
 
-/** @import { Results } from "../../wire/events.js" */
+/** @import { PlayerResult, Results } from "../../wire/events.js" */
 /** @import { Match } from "../state/room.js" */
+
+/** @param {Match} match @param {Results} results @param {PlayerResult} [own] The reader's result. */
+export function verdictOn(match, results, own) {
+  const { players } = results;
+  if (match.settings.teams || !players.length) return verdict(results, own);
+  const winners = players.filter(({ won }) => won).map(({ login }) => login);
+  if (!winners.length) {
+    const shareFirst = players.length > 1 && players.every(({ login }) => match.placeOf(login));
+    return shareFirst ? "A draw" : "Game over";
+  }
+  if (own) return verdict(results, own);
+  return `${winners.join(" and ")} ${winners.length > 1 ? "win" : "wins"}`;
+}
 
 /** @param {Match} match @param {Results} results */
 export function scoreboard(match, { players }) {
   const { columns, playerPicture } = match.game.results;
   const scores = Object.values(columns);
   const [merit = () => 0] = scores;
+  const place = (/** @type {PlayerResult} */ { login }) => match.placeOf(login) || 1000;
   const rows = players
+    .toSorted((one, other) => place(one) - place(other))
     .toSorted((one, other) => Number(other.won) - Number(one.won) || merit(other) - merit(one))
     .map((player) => {
       const { login, won } = player;

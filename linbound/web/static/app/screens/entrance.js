@@ -1,6 +1,6 @@
 // The first page: play as a guest, log in or sign up.
 
-import { currentGameId, loadCover } from "../games/index.js";
+import { addressOf, currentGameId, loadCover } from "../games/index.js";
 import { insecureNotice, passwordField, signUpFields } from "../parts/account.js";
 import { playComputer } from "../parts/quick-play.js";
 import { otherGames } from "../parts/sharing.js";
@@ -74,7 +74,8 @@ function offer(card, admission, way, why = "") {
 
 function greeting() {
   const { name, argument } = route.value;
-  if (name === "room" && Number(argument)) return `You are invited to room ${Number(argument)}.`;
+  if ((name === "room" || name === "watch") && Number(argument))
+    return `You are invited to room ${Number(argument)}.`;
   if (name === "replay") return "A replay is waiting for you.";
   return ["Welcome to ", h("b", {}, site.name)];
 }
@@ -90,7 +91,7 @@ function guestForm() {
     enter,
     field("Your name", "name", { autocomplete: "username", enterKeyHint: "go" }),
     submit("Play", BIG),
-    currentGameId() &&
+    addressOf(currentGameId(), "game.js") &&
       !route.value.name &&
       submit("Battle a computer right now", "button", "computer"),
   );

@@ -3,7 +3,7 @@
 import { Code } from "../../wire/events.js";
 import { avatar, portrait } from "../art/avatar.js";
 import { icon } from "../art/icons.js";
-import { gamePage } from "../games/index.js";
+import { allGamePages } from "../games/index.js";
 import { playerName } from "../parts/player.js";
 import { isMe, refreshMe } from "../state/account.js";
 import { Cell } from "../state/cell.js";
@@ -69,7 +69,7 @@ function outside(invitations, act) {
     ),
   );
   const text = "A guild has its own chat. Create one, or ask a guild's leader to invite you.";
-  const figures = gamePage().parade(110);
+  const figures = allGamePages().flatMap((game) => game.parade(110));
   const parade = figures.length > 0 && h("div", "stand parade", figures);
   return [
     panel("stack", parade, crest("You are in no guild", text), found),

@@ -13,6 +13,7 @@ import { worlds } from "../state/worlds.js";
  * @property {string[]} [roles] Only these can open it. The server guards its requests.
  * @property {() => boolean} [isOffered] Whether it is in the menu just now.
  * @property {boolean} [fillsWindow]
+ * @property {boolean} [showsGame] Whether it is shown anew when another game is chosen.
  */
 
 /**
@@ -23,9 +24,19 @@ import { worlds } from "../state/worlds.js";
 /** @type {Record<string, Screen>} By the name after the # in the address. */
 export const SCREENS = {
   shop: { title: "Shop", icon: "shop", load: () => import("./shop.js") },
-  leaders: { title: "Leaders", icon: "trophy", load: () => import("./leaders.js") },
+  leaders: {
+    title: "Leaders",
+    icon: "trophy",
+    showsGame: true,
+    load: () => import("./leaders.js"),
+  },
   guild: { title: "Guild", icon: "guild", load: () => import("./guild.js") },
-  profile: { title: "Profile", icon: "person", load: () => import("./profile.js") },
+  profile: {
+    title: "Profile",
+    icon: "person",
+    showsGame: true,
+    load: () => import("./profile.js"),
+  },
   operate: {
     title: "Operate",
     icon: "gauge",
@@ -43,9 +54,9 @@ export const SCREENS = {
 
 /** @type {Record<string, Screen>} These have no address: the server says where the player is. */
 const PLAY = {
-  lobby: { title: "Lobby", load: () => import("./lobby.js") },
+  lobby: { title: "Lobby", showsGame: true, load: () => import("./lobby.js") },
   room: { title: "Room", load: () => import("./room.js") },
-  match: { title: "Battle", fillsWindow: true, load: () => import("./match.js") },
+  match: { title: "Match", fillsWindow: true, load: () => import("./match.js") },
   results: { title: "Results", load: () => import("./results.js") },
 };
 

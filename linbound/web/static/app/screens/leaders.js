@@ -2,6 +2,8 @@
 
 import { Code } from "../../wire/events.js";
 import { avatar, portrait } from "../art/avatar.js";
+import { gamePage } from "../games/index.js";
+import { gamePicker } from "../parts/game-picker.js";
 import { playerName } from "../parts/player.js";
 import { isMe } from "../state/account.js";
 import { Cell } from "../state/cell.js";
@@ -22,8 +24,8 @@ const WAYS_ON = {
 /** @param {string} board @param {number} page */
 async function read(board, page) {
   const [leaders, own] = await Promise.all([
-    list("Leader", Code.LEADERBOARD, board, page),
-    ask("Rank", Code.RANK, board),
+    list("Leader", Code.LEADERBOARD, board, page, gamePage().id),
+    ask("Rank", Code.RANK, board, "", gamePage().id),
   ]);
   const best = page ? [] : leaders.slice(0, 3);
   const podium = await Promise.all(
@@ -58,6 +60,7 @@ export async function show(signal) {
         "Leaders",
         tabs("Board", BOARDS, board, (which) => turn(0, which)),
       ),
+      gamePicker(),
       steps.length > 0 && h("div", { className: "podium stand", ariaHidden: "true" }, steps),
       h("p", "callout", h("span", {}, standing), find),
       rows.length > 0 && table(["Player", BOARDS[board], "Level", "Won"], rows),

@@ -1,13 +1,14 @@
 // The lobby: quick ways into a match, the live room list, and the address to share.
 
 import { icon } from "../art/icons.js";
-import { currentGameId, describeSetup, gamePage } from "../games/index.js";
+import { currentGameId, describeSetup, gameInfo, gamePage } from "../games/index.js";
+import { gamePicker } from "../parts/game-picker.js";
 import { goToRoom } from "../parts/joining.js";
 import * as quick from "../parts/quick-play.js";
 import { otherGames, qrCode, shareLink } from "../parts/sharing.js";
-import { me, refreshMe } from "../state/account.js";
+import { refreshMe } from "../state/account.js";
 import { Cell } from "../state/cell.js";
-import { createRoom, queue } from "../state/room.js";
+import { queue } from "../state/room.js";
 import { RoomList } from "../state/room-list.js";
 import { remember } from "../state/storage.js";
 import { button, field, heading, pager, panel, tabs } from "../ui/controls.js";
@@ -48,8 +49,25 @@ function noGames() {
 
 /** @param {AbortSignal} signal */
 function hero(signal) {
-  const strength = new Cell(quick.favouriteStrength());
+  const { computers = true, minSeats = 2, maxSeats = 2 } = gameInfo(currentGameId()) ?? {};
   const pick = gamePage().lobby.choicePicker(signal, () => queue.value && quick.joinQueue());
+  const search = live(signal, [queue], h("div", "way"), () => quickMatch(minSeats));
+  const ticker = setInterval(() => {
+    if (signal.aborted) clearInterval(ticker);
+    else if (queue.value && !queue.value.offer) queue.changed();
+  }, 1000);
+  const atOnce = computers && maxSeats > 1 ? againstComputer(signal) : minSeats === 1 && alone();
+  return h("section", "hero", gamePicker(), pick, atOnce, maxSeats > 1 && search);
+}
+
+function alone() {
+  const play = button([icon("person"), "Play alone"], quick.playAlone, "button primary large");
+  return h("div", "way", play, h("p", {}, "Start at once, in a room of your own"));
+}
+
+/** @param {AbortSignal} signal */
+function againstComputer(signal) {
+  const strength = new Cell(quick.favouriteStrength());
   const strengths = live(signal, [strength], h("div"), () =>
     tabs("Computer's strength", STRENGTHS, strength.value, (value) => {
       remember("strength", value);
@@ -61,18 +79,16 @@ function hero(signal) {
     quick.playComputer,
     "button primary large",
   );
-  const search = live(signal, [queue], h("div", "way"), quickMatch);
-  const ticker = setInterval(() => {
-    if (signal.aborted) clearInterval(ticker);
-    else if (queue.value && !queue.value.offer) queue.changed();
-  }, 1000);
-  return h("section", "hero", pick, h("div", "way", play, strengths), search);
+  return h("div", "way", play, strengths);
 }
 
-function quickMatch() {
+/** @param {number} minSeats */
+function quickMatch(minSeats) {
   if (!queue.value) {
     const find = button([icon("bolt"), "Quick match"], quick.joinQueue, "button cool large");
-    return [find, h("p", {}, "One on one, with a person of your skill")];
+    const whom =
+      minSeats > 2 ? "With people of your skill" : "One on one, with a person of your skill";
+    return [find, h("p", {}, whom)];
   }
   const { since, offer } = queue.value;
   const seconds = Math.floor((performance.now() - since) / 1000);
@@ -90,13 +106,12 @@ function quickMatch() {
 
 function askForRoom() {
   const fields = [
-    field("Room name", "name", { defaultValue: `${me.value.login}'s room` }),
+    field("Room name", "name", { defaultValue: quick.ownRoomName() }),
     field("Room password, if you want one", "password", { required: false }),
   ];
-  askFor("Create a room", fields, "Create", async ({ name, password }) => {
-    await createRoom(name.trim(), password);
-    quick.bringChoice();
-  });
+  askFor("Create a room", fields, "Create", ({ name, password }) =>
+    quick.createOwnRoom(name.trim(), password),
+  );
 }
 
 /** @param {RoomList} list */
@@ -113,8 +128,9 @@ function roomList(list) {
 }
 
 /** @param {RoomListed} room */
-function roomCard({ number, name, hasPassword, status, type, map, players, seats, spectators }) {
-  const game = gamePage();
+function roomCard(room) {
+  const { number, name, hasPassword, status, type, map, players, seats, spectators } = room;
+  const game = gamePage(room.game);
   const playing = status === "playing";
   /** @param {string} verb @param {boolean} watching @param {string} className */
   const enter = (verb, watching, className) =>
@@ -134,7 +150,9 @@ function roomCard({ number, name, hasPassword, status, type, map, players, seats
     ),
   );
   const ways = [
-    !playing && players < seats && enter("Join", false, "button primary small"),
+    (!playing || gameInfo(room.game)?.open) &&
+      players < seats &&
+      enter("Join", false, "button primary small"),
     enter("Watch", true, "button small"),
   ];
   return h("li", "room-card", game.lobby.roomPicture(map), about, h("div", "ways", ways));

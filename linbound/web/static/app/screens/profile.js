@@ -4,6 +4,7 @@ import { Code } from "../../wire/events.js";
 import { avatar } from "../art/avatar.js";
 import { icon } from "../art/icons.js";
 import { describeSetup, gamePage } from "../games/index.js";
+import { gamePicker } from "../parts/game-picker.js";
 import { levelBar } from "../parts/level.js";
 import { playerName } from "../parts/player.js";
 import { Cell } from "../state/cell.js";
@@ -20,7 +21,7 @@ import { figure, moment, share, signed } from "../ui/words.js";
 export async function show(signal, login) {
   const [player, { rows }, matches] = await Promise.all([
     ask("PlayerInfo", Code.PLAYER_INFO, login),
-    send(Code.STATISTICS, login),
+    send(Code.STATISTICS, login, gamePage().id),
     history(signal, login),
   ]);
   const [career] = only(rows, "Career");
@@ -31,6 +32,7 @@ export async function show(signal, login) {
   return h(
     "div",
     "stack",
+    gamePicker(),
     panel("career", figurine, about, totals(career)),
     panel("stack", heading("Matches"), matches),
     gamePage().profile.panels(rows),
@@ -55,7 +57,8 @@ function totals(career) {
 
 /** @param {AbortSignal} signal @param {string} login */
 async function history(signal, login) {
-  const fetchPage = (/** @type {number} */ page) => list("PastMatch", Code.HISTORY, login, page);
+  const fetchPage = (/** @type {number} */ page) =>
+    list("PastMatch", Code.HISTORY, login, page, gamePage().id);
   // Only the page after it tells whether a page is the last.
   const read = async (/** @type {number} */ page) => {
     const [matches, later] = await Promise.all([fetchPage(page), fetchPage(page + 1)]);
@@ -76,7 +79,15 @@ async function history(signal, login) {
 function pastMatch(match) {
   const { won, deserted, team, paidPercent } = match;
   const foes = match.players.filter((player) => player.team !== team).map(({ login }) => login);
-  const result = h("span", won ? "tag good" : "tag hot", deserted ? "Left" : won ? "Won" : "Lost");
+  const beaten = match.players.some((player) => player.won);
+  const [word, tone] = won
+    ? ["Won", "good"]
+    : deserted
+      ? ["Left", "hot"]
+      : beaten
+        ? ["Lost", "hot"]
+        : ["Played", ""];
+  const result = h("span", `tag ${tone}`, word);
   const game = gamePage();
   const where = [...describeSetup(game, match.roomType, match.map), moment(match.finishedAt)];
   const pay = [

@@ -4,25 +4,25 @@ import { decodeEvent } from "../../wire/decode.js";
 import { decodeMessages } from "../../wire/envelope.js";
 import { Code } from "../../wire/events.js";
 import { icon } from "../art/icons.js";
-import { gamePage } from "../games/index.js";
-import { scoreboard } from "../parts/scoreboard.js";
+import { scoreboard, verdictOn } from "../parts/scoreboard.js";
 import { shareLink } from "../parts/sharing.js";
-import { Match } from "../state/room.js";
+import { Match, Room } from "../state/room.js";
 import { goHome, linkTo } from "../state/route.js";
 import { list, only } from "../state/server.js";
 import { button, iconButton } from "../ui/controls.js";
 import { closeDialog, openDialog } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
-import { verdict } from "../ui/words.js";
 
 /** @import { Results } from "../../wire/events.js" */
 
 /** @param {AbortSignal} signal @param {string} id */
 export async function show(signal, id) {
   const events = await fetchReplay(id);
-  const game = gamePage();
-  const match = new Match(game, id, only(events, "RoomSettings")[0], only(events, "Seat"));
   const start = events.findIndex(({ event }) => event === "MatchStarted");
+  const room = new Room(only(events, "RoomSettings", "GameSettings")[0]);
+  for (const event of events.slice(0, start)) room.apply(event);
+  const { game } = room;
+  const match = new Match(room, id, true);
   for (const event of events.slice(start)) match.apply(event);
 
   const container = h("div", "arena");
@@ -39,7 +39,7 @@ export async function show(signal, id) {
   const finish = (results) => {
     const next = [button("Watch again", play), button("Done", goHome, "button primary")];
     openDialog(
-      verdict(results),
+      verdictOn(match, results),
       scoreboard(match, results),
       h("div", "actions", next),
     ).classList.add("wide");
@@ -58,7 +58,7 @@ export async function show(signal, id) {
       "h2",
       {},
       match.seats.map(({ login }) => login).join(", "),
-      h("small", {}, game.mapTitle(match.settings.map)),
+      h("small", {}, game.mapTitle(match.settings.map) || game.title),
     ),
     button([icon("link"), "Share"], share, "button small"),
     iconButton("close", "Close the replay", goHome),

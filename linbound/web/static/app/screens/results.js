@@ -4,25 +4,27 @@ import { Code } from "../../wire/events.js";
 import { icon } from "../art/icons.js";
 import { openSignUp } from "../parts/account.js";
 import { levelBar } from "../parts/level.js";
-import { scoreboard } from "../parts/scoreboard.js";
+import { scoreboard, verdictOn } from "../parts/scoreboard.js";
 import { isGuest, isMe, refreshMe } from "../state/account.js";
 import { leaveRoom, outcome, room } from "../state/room.js";
 import { linkTo } from "../state/route.js";
 import { list, send } from "../state/server.js";
 import { button, panel } from "../ui/controls.js";
 import { h, live } from "../ui/dom.js";
-import { verdict } from "../ui/words.js";
 
 /** @param {AbortSignal} signal */
 export async function show(signal) {
   const { match, results } = /** @type {NonNullable<typeof outcome.value>} */ (outcome.value);
-  const [[career]] = await Promise.all([list("Career", Code.STATISTICS), refreshMe()]);
+  const [[career]] = await Promise.all([
+    list("Career", Code.STATISTICS, "", match.game.id),
+    refreshMe(),
+  ]);
   const own = results.players.find(({ login }) => isMe(login));
   const banner = h(
     "header",
     own && !own.won ? "banner lost" : "banner",
     match.game.results.banner(match, results),
-    h("h2", {}, verdict(results, own)),
+    h("h2", {}, verdictOn(match, results, own)),
   );
   const nudge = live(signal, [isGuest], h("div"), () => {
     const text = h("span", {}, "Only this browser remembers a guest's progress.");

@@ -49,5 +49,19 @@ export function watch(signal, sources, react) {
   react();
 }
 
+/**
+ * A cell that follows part of another, and changes only when that part's JSON does.
+ * @template T, Part
+ * @param {AbortSignal} signal @param {Cell<T>} source @param {(value: T) => Part} pick
+ */
+export function derived(signal, source, pick) {
+  const cell = new Cell(pick(source.value));
+  watch(signal, [source], () => {
+    const part = pick(source.value);
+    if (JSON.stringify(part) !== JSON.stringify(cell.value)) cell.set(part);
+  });
+  return cell;
+}
+
 /** The signal of what lasts as long as the page. */
 export const FOREVER = new AbortController().signal;

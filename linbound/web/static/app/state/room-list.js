@@ -1,6 +1,7 @@
 // One page of the server's rooms, kept current.
 
 import { Code } from "../../wire/events.js";
+import { ANY_GAME } from "../games/index.js";
 import { Cell } from "./cell.js";
 import { room } from "./room.js";
 import { connection, send } from "./server.js";
@@ -25,7 +26,7 @@ export class RoomList {
 
   /** @param {number} page */
   async turnTo(page) {
-    const { rows } = await connection.request(Code.ROOM_UPDATE, [page]);
+    const { rows } = await connection.request(Code.ROOM_UPDATE, [page, ANY_GAME]);
     this.page = page;
     this.rooms.set(new Map());
     for (const row of rows) this.#apply(row);

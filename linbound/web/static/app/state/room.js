@@ -1,13 +1,34 @@
 // The room that the player is in, and its match, as the server has described them.
 
 import { Code } from "../../wire/events.js";
-import { gamePage } from "../games/index.js";
+import { ViewJoiner } from "../../wire/views.js";
+import { ANY_GAME, chooseGame, currentGameId, gamePage } from "../games/index.js";
 import { isMe, me } from "./account.js";
 import { Cell } from "./cell.js";
 import { connection, list, send } from "./server.js";
+import { ViewReader } from "./views.js";
 
-/** @import { Results, RoomSettings, Seat, ServerEvent } from "../../wire/events.js" */
+/** @import { GameSettings, Results, RoomSettings, Seat, ServerEvent } from "../../wire/events.js" */
 /** @import { GamePage } from "../games/interface.js" */
+/** @import { GameView, Rules } from "./views.js" */
+
+/** @typedef {Omit<GameSettings, "event"> & RoomSettings} Settings Those of one kind are blank. */
+
+/** With no teams, each plays alone. @type {Settings} */
+const BLANK = {
+  event: "RoomSettings",
+  type: "",
+  map: "",
+  side: "",
+  teams: 0,
+  teamSize: 1,
+  suddenDeathTurn: 0,
+  suddenDeath: "",
+  game: "",
+  minSeats: 0,
+  maxSeats: 0,
+  options: "{}",
+};
 
 export class Room {
   /** @type {Cell<Map<string, Seat>>} */
@@ -17,11 +38,14 @@ export class Room {
   /** @type {Cell<Set<string>>} */
   unreachable = new Cell(new Set());
   owner = new Cell("");
+  settings = new Cell(BLANK);
+  rules = new Cell(/** @type {Rules} */ ({ title: "", verbs: {}, options: {} }));
+  #joiner = new ViewJoiner();
 
-  /** @param {GamePage} game @param {RoomSettings} settings */
-  constructor(game, settings) {
-    this.game = game;
-    this.settings = new Cell(settings);
+  /** @param {RoomSettings | GameSettings} settings */
+  constructor(settings) {
+    this.apply(settings);
+    this.game = gamePage(this.settings.value.game);
   }
 
   /** A spectator has none. */
@@ -37,7 +61,12 @@ export class Room {
   apply(event) {
     switch (event.event) {
       case "RoomSettings":
-        return this.settings.set(event);
+      case "GameSettings":
+        return this.settings.set({ ...BLANK, ...event, event: BLANK.event });
+      case "View":
+        return (
+          event.part === "rules" && this.rules.set(this.#joiner.add(event) ?? this.rules.value)
+        );
       case "Owner":
         return this.owner.set(event.login);
       case "Seat":
@@ -59,20 +88,39 @@ export class Room {
 
 /** Keeps the events, because the game's view may still be loading when they come. */
 export class Match {
-  /** All so far, from `MatchStarted` on. */
+  /** All so far, from `MatchStarted` on, but for the views. */
   events = new Cell(/** @type {ServerEvent[]} */ ([]));
+  /** The latest, in a game whose views are JSON. */
+  view = new Cell(/** @type {GameView | null} */ (null));
+  /** @type {GameView[]} All of them, in a replay. */
+  views = [];
   isOver = false;
+  #reader = new ViewReader();
+  #isReplay;
 
-  /** @param {GamePage} game @param {string} id @param {RoomSettings} settings @param {Seat[]} seats */
-  constructor(game, id, settings, seats) {
-    this.game = game;
+  /** @param {Room} room As it is when the match starts. @param {string} id */
+  constructor(room, id, isReplay = false) {
+    this.game = room.game;
     this.id = id;
-    this.settings = settings;
-    this.seats = seats;
+    this.settings = room.settings.value;
+    this.rules = room.rules.value;
+    this.seats = [...room.seats.value.values()];
+    this.#isReplay = isReplay;
+  }
+
+  /** A player's place at the end, or 0 if the game gave them none. @param {string} login */
+  placeOf(login) {
+    const { players = [], places = {} } = this.view.value ?? {};
+    return places[players.find((player) => player.login === login)?.id ?? ""] ?? 0;
   }
 
   /** @param {ServerEvent} event */
   apply(event) {
+    if (event.event === "View") {
+      const view = this.#reader.add(event);
+      if (view && this.#isReplay) this.views.push(view);
+      return this.view.set(view ?? this.view.value);
+    }
     if (event.event === "Results") this.isOver = true;
     this.events.value.push(event);
     this.events.changed();
@@ -91,19 +139,19 @@ export const queue = new Cell(/** @type {{since: number, offer: string} | null} 
 
 /** @param {number} number */
 export async function lookUpRoom(number) {
-  const [info] = await list("RoomInfo", Code.ROOMS, 0, number);
+  const [info] = await list("RoomInfo", Code.ROOMS, 0, number, ANY_GAME);
   return info;
 }
 
 /** @param {string} name @param {string} password */
 export async function createRoom(name, password) {
-  const { fields } = await send(Code.CREATE_ROOM, name, password);
+  const { fields } = await send(Code.CREATE_ROOM, name, password, currentGameId());
   door.set({ number: Number(fields[0]), name, password, watching: false });
 }
 
 /** @param {typeof door.value} way */
 export async function enterRoom(way) {
-  await send(way.watching ? Code.SPECTATE : Code.JOIN_ROOM, way.number, way.password);
+  await send(way.watching ? Code.SPECTATE : Code.JOIN_ROOM, way.number, way.password, ANY_GAME);
   door.set(way);
 }
 
@@ -121,9 +169,11 @@ connection.onEvent((event) => {
     door.set({ number: event.number, name: event.name, password: "", watching: false });
   } else if (event.event === "ComputerOffer" && queue.value) {
     queue.set({ ...queue.value, offer: event.strength });
-  } else if (event.event === "RoomSettings" && !room.value) {
+  } else if ((event.event === "RoomSettings" || event.event === "GameSettings") && !room.value) {
+    const entered = new Room(event);
     forgetRoom();
-    room.set(new Room(gamePage(), event));
+    room.set(entered);
+    chooseGame(entered.game.id);
   } else if ((event.event === "Left" || event.event === "Kicked") && isMe(event.login)) {
     room.set(null);
     if (!match.value?.isOver) match.set(null);
@@ -133,8 +183,7 @@ connection.onEvent((event) => {
   here.apply(event);
   if (event.event === "MatchStarted") {
     outcome.set(null);
-    const seats = [...here.seats.value.values()];
-    match.set(new Match(here.game, event.matchId, here.settings.value, seats));
+    match.set(new Match(here, event.matchId));
   }
   if (!match.value?.isOver) match.value?.apply(event);
 });

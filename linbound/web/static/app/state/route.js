@@ -17,7 +17,7 @@ export function linkTo(name, argument = "") {
 /** Shows the lobby or the room, and leaves no trace of the present address in the history. */
 export function goHome() {
   if (!location.hash) return;
-  history.replaceState(null, "", location.pathname);
+  history.replaceState(null, "", location.pathname + location.search);
   route.set(read());
 }
 

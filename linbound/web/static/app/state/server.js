@@ -10,7 +10,7 @@ import { Connection } from "../../wire/connection.js";
  * @typedef {Extract<ServerEvent, {event: K}>} EventOf
  */
 
-/** @typedef {{id: string, title: string, page: boolean}} RoomGame */
+/** @typedef {{id: string, title: string, files: string[]}} RoomGame */
 
 export const connection = new Connection();
 

@@ -1,5 +1,9 @@
 // What this browser remembers between visits.
 
+/** A page with `?seat=NAME` in its address remembers apart from the rest. */
+export const seatName = new URLSearchParams(location.search).get("seat");
+const PREFIX = seatName ? `linbound.seat.${seatName}.` : "linbound.";
+
 /** Where storage is refused, as in some private windows, values last as long as the page. */
 const unsaved = new Map();
 
@@ -8,7 +12,7 @@ export class Memory {
   /** @type {<K extends keyof Stored & string>(key: K) => Stored[K] | null} */
   recall = (key) => {
     try {
-      return unsaved.get(key) ?? JSON.parse(localStorage.getItem(`linbound.${key}`) ?? "null");
+      return unsaved.get(key) ?? JSON.parse(localStorage.getItem(PREFIX + key) ?? "null");
     } catch {
       return null;
     }
@@ -17,7 +21,7 @@ export class Memory {
   /** @type {<K extends keyof Stored & string>(key: K, value: Stored[K] | null) => void} */
   remember = (key, value) => {
     try {
-      localStorage.setItem(`linbound.${key}`, JSON.stringify(value));
+      localStorage.setItem(PREFIX + key, JSON.stringify(value));
     } catch {
       unsaved.set(key, value);
     }
@@ -29,6 +33,7 @@ export class Memory {
  * @property {{login: string, ticket: string, guest: boolean}} pass
  * @property {{login: string, ticket: string}[]} discarded Logged out of, but not yet ended.
  * @property {string} strength
+ * @property {string} game
  */
 
 export const { recall, remember } = /** @type {Memory<Stored>} */ (new Memory());

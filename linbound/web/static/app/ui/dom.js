@@ -45,10 +45,13 @@ export function svg(tag, attributes, ...children) {
   return element;
 }
 
-/** Resolves once the sheet applies, or has failed to load. @param {string} href */
-export function loadStyles(href) {
+/**
+ * Resolves once the sheet applies, or has failed to load.
+ * @param {string} href @param {ParentNode} [parent]
+ */
+export function loadStyles(href, parent = document.head) {
   return new Promise((onload) => {
-    document.head.append(h("link", { rel: "stylesheet", href, onload, onerror: onload }));
+    parent.append(h("link", { rel: "stylesheet", href, onload, onerror: onload }));
   });
 }
 
@@ -59,7 +62,7 @@ export function loadStyles(href) {
 export function fill(element, ...children) {
   const controls = () => /** @type {HTMLElement[]} */ ([...element.querySelectorAll(FOCUSABLE)]);
   const nameOf = (/** @type {Element} */ control) => control.ariaLabel ?? control.textContent;
-  const focused = document.activeElement;
+  const focused = /** @type {Document | ShadowRoot} */ (element.getRootNode()).activeElement;
   const place = controls().indexOf(/** @type {HTMLElement} */ (focused));
   element.replaceChildren(...nodesOf(children));
   if (!focused || place < 0) return;
@@ -70,7 +73,8 @@ export function fill(element, ...children) {
 
 /** @type {Promise<void> | null} A button that is replaced while it is held down loses its click. */
 let click = null;
-addEventListener("pointerdown", ({ target }) => {
+addEventListener("pointerdown", (event) => {
+  const [target] = event.composedPath();
   if (!(target instanceof Element && target.closest("a, button"))) return;
   click = new Promise((resolve) => {
     addEventListener("click", () => setTimeout(resolve), { once: true });
@@ -80,6 +84,12 @@ addEventListener("pointerdown", ({ target }) => {
   });
 });
 
+/** Runs now, or once the button that is held down has had its click. @param {() => unknown} redraw */
+export function afterClick(redraw) {
+  if (click) click.then(redraw);
+  else redraw();
+}
+
 /**
  * Keeps an element filled with what `render` makes of the sources.
  * @template {HTMLElement} E
@@ -88,6 +98,6 @@ addEventListener("pointerdown", ({ target }) => {
  */
 export function live(signal, sources, element, render) {
   const redraw = () => signal.aborted || fill(element, render());
-  watch(signal, sources, () => (click && element.isConnected ? click.then(redraw) : redraw()));
+  watch(signal, sources, () => (element.isConnected ? afterClick(redraw) : redraw()));
   return element;
 }

@@ -3,7 +3,7 @@
 import { Refusal } from "../../../wire/connection.js";
 import { Code, Status } from "../../../wire/events.js";
 import { icon } from "../../art/icons.js";
-import { describeSetup, gamePage } from "../../games/index.js";
+import { ANY_GAME, describeSetup, gamePage } from "../../games/index.js";
 import { Cell } from "../../state/cell.js";
 import { list, only, send } from "../../state/server.js";
 import { button, field } from "../../ui/controls.js";
@@ -64,7 +64,7 @@ export function playerList(signal, room, showAll) {
 /** @param {AbortSignal} signal @param {(room: number) => void} lookInto */
 export function roomList(signal, lookInto) {
   return listing(signal, {
-    read: (page) => list("RoomInfo", Code.ROOMS, page),
+    read: (page) => list("RoomInfo", Code.ROOMS, page, 0, ANY_GAME),
     empty: "There are no rooms.",
     columns: {
       Room: ({ number, name, hasPassword }) =>
@@ -75,7 +75,7 @@ export function roomList(signal, lookInto) {
           button(h("bdi", {}, name), () => lookInto(number), "name"),
           hasPassword && icon("lock", "Has a password"),
         ),
-      Game: ({ type, map }) => describeSetup(gamePage(), type, map).join(", "),
+      Game: ({ game, type, map }) => describeSetup(gamePage(game), type, map).join(", "),
       People: ({ players, seats, spectators }) =>
         `${players} of ${seats}${spectators ? `, ${counted(spectators, "spectator")}` : ""}`,
       Status: ({ status }) => tag(status, status === "playing" ? "hot" : "good"),

@@ -2,6 +2,7 @@
 
 import { Code } from "../../../wire/events.js";
 import { icon } from "../../art/icons.js";
+import { gameInfo } from "../../games/index.js";
 import { playerName } from "../../parts/player.js";
 import { isMe } from "../../state/account.js";
 import { send } from "../../state/server.js";
@@ -33,11 +34,30 @@ export function teamsPanel(signal, room) {
       h(
         "div",
         "teams",
-        letters.map((letter) => team(room, letter, faces)),
+        letters.length ? letters.map((letter) => team(room, letter, faces)) : players(room, faces),
       ),
       watchers.length > 0 && h("p", "watchers", icon("eye"), "Watching:", watchers),
     ];
   });
+}
+
+/** All the seats of a game without teams. @param {Room} room @param {Faces} faces */
+function players(room, faces) {
+  const cards = [...room.seats.value.values()].map((seat) => seatCard(room, seat, faces));
+  const { maxSeats } = room.settings.value;
+  const mayAdd = room.isMine && gameInfo(room.game.id)?.computers;
+  return h(
+    "section",
+    { className: "team everyone", ariaLabel: "Players" },
+    h("h3", {}, "Players", h("small", {}, `${cards.length}/${maxSeats}`)),
+    h("ul", {}, cards),
+    cards.length < maxSeats && h("div", "vacancy", mayAdd ? addComputer("") : "Free seat"),
+  );
+}
+
+/** @param {string} letter */
+function addComputer(letter) {
+  return button([icon("robot"), "Add computer"], () => askStrength(letter), "button small");
 }
 
 /** @param {Room} room @param {string} letter @param {Faces} faces */
@@ -51,8 +71,7 @@ function team(room, letter, faces) {
     mine &&
       mine.team !== letter &&
       button("Move here", () => send(Code.SEAT, letter, false), "button small"),
-    room.isMine &&
-      button([icon("robot"), "Add computer"], () => askStrength(letter), "button small"),
+    room.isMine && addComputer(letter),
   ];
   const title = h("h3", {}, teamName(letter), h("small", {}, `${members.length}/${teamSize}`));
   return h(
@@ -108,7 +127,7 @@ function askStrength(letter) {
   const options = Object.entries(STRENGTHS).map(([strength, label]) =>
     button(label, () => {
       closeDialog();
-      return send(Code.ADD_COMPUTER, strength, letter);
+      return send(Code.ADD_COMPUTER, strength, ...(letter ? [letter] : []));
     }),
   );
   openDialog("How strong a computer?", h("div", "options", options));

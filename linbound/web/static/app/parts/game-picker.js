@@ -1,0 +1,25 @@
+// The choice among the server's games.
+
+import { chooseGame, currentGameId } from "../games/index.js";
+import { queue } from "../state/room.js";
+import { site } from "../state/server.js";
+import { select, tabs } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { leaveQueue } from "./quick-play.js";
+
+const MOST_TABS = 6;
+
+/** With one game there is nothing to choose. */
+export function gamePicker() {
+  const games = site.room_games;
+  if (games.length < 2) return null;
+  const titles = Object.fromEntries(games.map(({ id, title }) => [id, title]));
+  const control = games.length > MOST_TABS ? select : tabs;
+  return h("div", "game-picker", control("Game", titles, currentGameId(), pickGame));
+}
+
+/** @param {string} id */
+export async function pickGame(id) {
+  if (queue.value && id !== currentGameId()) await leaveQueue();
+  chooseGame(id);
+}
