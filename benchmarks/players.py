@@ -98,8 +98,8 @@ class Players(Swarm):
             batch = accounts[first : first + LOGINS_AT_ONCE]
             bots += self.connect(len(batch), sharing=BOTS_PER_SOCKET)
             for bot, account in zip(bots[first:], batch, strict=True):
-                bot.channel.relax_chat_acks()
-                self.request(bot, Code.RELAX_ACKS)
+                bot.relax_acks()
+                self.request(bot, Code.RELAX_ACKS, 1)
                 fields = login_of(account), ticket, PROTOCOL_VERSION
                 self.request(bot, Code.TICKET_LOGIN, *fields, then=then)
             self.finish(but=LOGINS_AT_ONCE // 2)

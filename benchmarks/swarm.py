@@ -33,6 +33,10 @@ class Wire(Protocol):
     def close(self) -> None: ...
 
 
+class StreamWire:
+    """Marks a `Wire` that loses nothing."""
+
+
 def plain_udp(server: Server) -> socket.socket:
     udp = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
     udp.settimeout(PATIENCE)
@@ -58,6 +62,9 @@ class Bot:
             wire.send(HELLO)
         self.channel = Channel(token or _token_from(wire), ack_delay=ack_delay)
         wire.setblocking(False)
+
+    def relax_acks(self) -> None:
+        self.channel.relax_acks(on_stream=isinstance(self.wire, StreamWire))
 
 
 class Swarm:
@@ -120,9 +127,9 @@ class Swarm:
 
     def relax_acks(self, bots: list[Bot]) -> None:
         """As the client library and the browser client do."""
-        self.ask((bot, Code.RELAX_ACKS) for bot in bots)
+        self.ask((bot, Code.RELAX_ACKS, 1) for bot in bots)
         for bot in bots:
-            bot.channel.relax_chat_acks()
+            bot.relax_acks()
 
     def seat(self, players: int) -> None:
         self.log_in(players)

@@ -10,7 +10,7 @@ from OpenSSL import SSL
 
 from benchmarks import servers
 from benchmarks.peers.websocket import WebSocket
-from benchmarks.swarm import Wire, plain_udp
+from benchmarks.swarm import StreamWire, Wire, plain_udp
 from linbound.net.contexts import dtls_context
 from linbound.net.dtls.association import Association, new_connection
 
@@ -62,7 +62,7 @@ class DTLSWire(_Wire):
         self._udp.send(datagram)
 
 
-class TLSWire(_Wire):
+class TLSWire(_Wire, StreamWire):
     """A `Wire` over TLS."""
 
     def __init__(self, server: servers.Server) -> None:
@@ -88,7 +88,7 @@ class TLSWire(_Wire):
         return datagram
 
 
-class WebSocketWire(_Wire):
+class WebSocketWire(_Wire, StreamWire):
     """A `Wire` over a WebSocket, as a browser's is, by default on HTTPS."""
 
     def __init__(self, server: servers.Server, tls: bool = True) -> None:

@@ -34,7 +34,7 @@ GIVE_UP_SECONDS = 60
 RESET_PROBES = 3
 
 _PING = encode_payload(Code.PING, b"")
-_RELAX_ACKS = encode_payload(Code.RELAX_ACKS, b"")
+_RELAX_ACKS = encode_payload(Code.RELAX_ACKS, b"1")
 
 
 class Disconnected(Exception):
@@ -136,6 +136,7 @@ class ClientConnection(Receiver):
                 self._dialing.cancel()
         self.link.close()
         self.link = link
+        self._channel.relax_acks(link.is_stream)
         self._send(_PING)  # Repeated until the server has moved.
         self._waiting_since = self._clock.seconds()
         self._channel.repeat_now(self._waiting_since)
@@ -218,7 +219,7 @@ class ClientConnection(Receiver):
             return
         self.server = info
         self._channel = Channel(token)
-        self._channel.relax_chat_acks()
+        self._channel.relax_acks(self.link is not None and self.link.is_stream)
         self._send(_RELAX_ACKS)  # Its answer shows that the connection is open.
 
     def _finish_opening(self, error: Exception | None) -> None:

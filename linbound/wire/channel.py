@@ -1,6 +1,6 @@
 """Exactly-once, in-order delivery over datagrams, for both ends of a connection."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 from math import ceil, inf
 from typing import NamedTuple
@@ -28,10 +28,13 @@ LAST_ID = 2**32 - 1 - 2 * MAX_BACKLOG
 ACK_DELAY = 0.04
 CHAT_CODES = frozenset(map(int, (Code.CHAT, Code.TEAM_CHAT, Code.ROOM_CHAT, Code.SERVER_CHAT)))
 CHAT_ACK_DELAY = 1
+STREAM_ACK_EVERY = 24  # So many of the longest messages fit in the window.
 
 _ID_SIZE = ID.size
 _ROOM = MAX_DATAGRAM - HEADER_SIZE
 _SURELY_SMALL_BACKLOG = MAX_BACKLOG_BYTES // MAX_PAYLOAD
+_SURELY_IN_WINDOW = WINDOW_BYTES // _ROOM
+_PING = int(Code.PING)
 _SAMPLE_INTERVAL = 0.05
 _PROMPT_ACK_EVERY = 32  # So many of the longest chat lines fit in the window.
 _UNHURRIED_STEP = 0.1  # Lets a crowd's timeouts share a wake-up.
@@ -70,6 +73,7 @@ class Channel:
         "_ack_delay",
         "_ack_may_wait",
         "_acked",
+        "_acks_rarely",
         "_counted",
         "_counted_bytes",
         "_early",
@@ -81,15 +85,17 @@ class Channel:
         "_repeat_at",
         "_round_trip",
         "_sent",
-        "_sent_bytes",
         "_timed_at",
         "_timed_id",
         "_timeout",
+        "_told",
         "_unhurried",
         "_urgent_id",
+        "_window_full",
         "capacity",
         "deadline",
         "inbox",
+        "on_stream",
         "outbox",
         "token",
         "vitals",
@@ -114,12 +120,15 @@ class Channel:
         self._ack_at = inf
         self._ack_delay = ack_delay
         self._ack_may_wait = _NO_CODES
+        self._acks_rarely = False
+        self._told = last_id  # Our last ack.
 
         # outbox[i] has ID _acked + 1 + i, and is bit i of the two masks.
         self.outbox: list[bytes] = []
         self._acked = last_id
         self._sent = 0
-        self._sent_bytes = 0
+        self._window_full = False
+        self.on_stream = False  # Then nothing is lost, and no ack is awaited.
         self._counted = 0  # So many payloads are in _counted_bytes. A short backlog needs no count.
         self._counted_bytes = 0
         self._excused = _NOTHING_EXCUSED
@@ -161,16 +170,27 @@ class Channel:
         """Whether a producer of a long answer should queue more of it."""
         return len(self.outbox) < WINDOW and self.backlog_bytes < WINDOW_BYTES
 
-    def relax_chat_acks(self) -> None:
-        """Let our ack of chat wait for a ride, since one that goes alone costs as much as the chat.
+    def relax_acks(self, on_stream: bool = False) -> None:
+        """Let our acks wait for a ride, since one that goes alone costs as much as a message.
 
-        The peer must expect it. A lost line is still repaired as soon as anything follows it.
+        The peer must expect it. Where datagrams get lost, only the ack of chat waits, and a lost
+        line is still repaired as soon as anything follows it. Call this again for each new path.
         """
-        self._ack_may_wait = CHAT_CODES
+        self._ack_may_wait, self._acks_rarely = CHAT_CODES, on_stream
 
-    def expect_relaxed_acks(self) -> None:
-        """Give the peer longer to ack our chat."""
-        self._unhurried = CHAT_CODES
+    def expect_relaxed_acks(self, on_stream: bool = False) -> None:
+        """The other end of `relax_acks`. A stream repeats only after a move, or `expect_loss`."""
+        self._unhurried, self.on_stream = CHAT_CODES, on_stream
+
+    def expect_loss(self, now: float) -> None:
+        """What `transmit` last returned was dropped on its way to a stream."""
+        if self._sent:
+            self._repeat_at = self.deadline = min(self._repeat_at, now + self._timeout)
+
+    def time_last_queued(self, now: float) -> None:
+        """Take the round trip of a ping, the only message that is acked at once on a stream."""
+        if self.on_stream:
+            self._timed_id, self._timed_at = self.last_queued_id, now
 
     def excuse(self, payloads: Sequence[bytes]) -> None:
         """Keep what was just queued out of the limits on the backlog, however long it is.
@@ -199,6 +219,9 @@ class Channel:
                     message_id += 1
                     inbox.append(early.pop(message_id))
                 self._ack_at = now
+            elif self._acks_rarely:
+                if message[2] == _PING or message_id - self._told >= STREAM_ACK_EVERY:
+                    self._ack_at = now
             elif self._ack_at > (due := now + self._ack_delay):
                 if message[2] not in self._ack_may_wait or not message_id % _PROMPT_ACK_EVERY:
                     self._ack_at = due
@@ -209,7 +232,7 @@ class Channel:
         # The sender should hear of a gap or a needless repeat at once.
         self._ack_at = now
         if ahead <= 0 or message_id in early:
-            if self._sent and self._urgent_id <= self._acked:
+            if self._sent and self._urgent_id <= self._acked and not self.on_stream:
                 self._repeat_at = now  # Chat may have been lost with our ack.
             return Rejection.DUPLICATE
         if ahead > WINDOW or len(inbox) + len(early) >= self.capacity:
@@ -222,10 +245,7 @@ class Channel:
         count = ack - self._acked
         if not (count or ack_bits) or not 0 <= count <= self._sent:
             return False
-        if count == self._sent:
-            self._sent_bytes = 0
-        else:
-            self._sent_bytes -= sum(map(len, self.outbox[:count])) + count * _ID_SIZE
+        self._window_full = False
         if self._counted:
             forgotten = min(count, self._counted)
             self._counted -= forgotten
@@ -248,6 +268,8 @@ class Channel:
         self._timeout = self._round_trip.timeout
         if not self._sent:
             self._repeat_at = inf
+        elif self.on_stream:
+            pass  # A repeat that is due is for what is known to be lost.
         elif self._urgent_id > ack or self._held:
             self._repeat_at = now + self._timeout
         else:
@@ -260,6 +282,8 @@ class Channel:
         if self._sent:
             self._timeout = self._round_trip.timeout / 2
             self._repeat_at = now
+            if not self.on_stream:
+                self._urgent_id = self._acked + self._sent
 
     def unnumbered(self, payload: bytes) -> bytes:
         """A datagram that holds one message of ID 0, and our acks."""
@@ -268,47 +292,55 @@ class Channel:
     def transmit(self, now: float) -> list[bytes]:
         """Return the datagrams that are due, and set `deadline` to when more may be."""
         repeats = self._choose_repeats(now) if self._held or now >= self._repeat_at else ()
-        outbox, sent = self.outbox, self._sent
+        start, end = self._sent, len(self.outbox)
+        if end > _SURELY_IN_WINDOW:
+            end = self._end_of_window(now)
+        if end > start:
+            if not self.on_stream:
+                self._await_ack(end, now)
+            self._sent = end
+            self.vitals.messages_sent += end - start
+        elif not repeats and now < self._ack_at:
+            self.deadline = min(self._ack_at, self._repeat_at)
+            return []
+        self._ack_at, self._told, self.deadline = inf, self._received, self._repeat_at
         header = _pack_header(
             MAGIC, self.token, self._received, self._ack_bits() if self._early else 0
         )
+        if repeats:
+            return self._pack(header, [*repeats, *range(start, end)])
+        if end == start + 1:  # Unless the server is saturated, nearly every call ends here.
+            return [header + _pack_id(self._acked + end) + self.outbox[start]]
+        return self._pack(header, range(start, end))
+
+    def _pack(self, header: bytes, indexes: Iterable[int]) -> list[bytes]:
+        outbox, first_id = self.outbox, self._acked + 1
         datagrams, parts, room = [], [header], _ROOM
-        first_id, sent_bytes = self._acked + 1, self._sent_bytes
-        unhurried, urgent = self._unhurried, False
-        fresh = range(sent, len(outbox) if len(outbox) < WINDOW else WINDOW)
-        for index in (*repeats, *fresh) if repeats else fresh:
+        for index in indexes:
             payload = outbox[index]
             size = len(payload) + _ID_SIZE
-            if index == sent:
-                if sent_bytes + size > WINDOW_BYTES:
-                    break
-                sent_bytes += size
-                sent += 1
-                if payload[CODE_AT] not in unhurried:
-                    urgent = True
             if size > room:
                 datagrams.append(b"".join(parts))
                 parts, room = [header], _ROOM
             room -= size
             parts.append(_pack_id(first_id + index))
             parts.append(payload)
-
-        if sent < len(outbox):  # Chat that fills the window keeps all else waiting.
-            self._repeat_at = min(self._repeat_at, now + self._timeout)
-        if sent > self._sent:
-            if urgent:
-                self._await_prompt_ack(first_id + sent - 1, now)
-            elif self._repeat_at == inf:
-                self._repeat_at = self._unhurried_timeout(now)
-            self.vitals.messages_sent += sent - self._sent
-            self._sent, self._sent_bytes = sent, sent_bytes
-        elif not repeats and now < self._ack_at:
-            self.deadline = min(self._ack_at, self._repeat_at)
-            return []
-        self._ack_at = inf
-        self.deadline = self._repeat_at
         datagrams.append(b"".join(parts))
         return datagrams
+
+    def _end_of_window(self, now: float) -> int:
+        """How many of the outbox's messages may be in flight."""
+        end = self._sent
+        if not self._window_full:
+            window = self.outbox[:WINDOW]
+            size = sum(map(len, window)) + len(window) * _ID_SIZE
+            while size > WINDOW_BYTES:
+                size -= len(window.pop()) + _ID_SIZE
+            end = len(window)
+            self._window_full = end < len(self.outbox)
+        if self._window_full and not self.on_stream:  # Chat that fills it keeps all else waiting.
+            self._repeat_at = min(self._repeat_at, now + self._timeout)
+        return end
 
     def _is_too_far_behind(self) -> bool:
         excused = self._excused if self._acked < self._excused.last_id else _NOTHING_EXCUSED
@@ -317,10 +349,18 @@ class Channel:
             or self.backlog_bytes > MAX_BACKLOG_BYTES + excused.size
         )
 
-    def _await_prompt_ack(self, message_id: int, now: float) -> None:
+    def _await_ack(self, end: int, now: float) -> None:
+        """Start the timer for messages that are about to be sent."""
+        for payload in self.outbox[self._sent : end]:
+            if payload[CODE_AT] not in self._unhurried:
+                break
+        else:
+            if self._repeat_at == inf:
+                self._repeat_at = self._unhurried_timeout(now)
+            return
         if self._urgent_id <= self._acked and now + self._timeout < self._repeat_at:
             self._repeat_at = now + self._timeout
-        self._urgent_id = message_id
+        self._urgent_id = self._acked + end
         if not self._timed_id and now >= self._timed_at + _SAMPLE_INTERVAL:
             self._timed_id, self._timed_at = self._acked + self._sent + 1, now
 
@@ -336,7 +376,11 @@ class Channel:
             self._repaired = 0
         gaps = ~self._held & ((1 << self._held.bit_length()) - 1)
         chosen = gaps & ~self._repaired
-        if now >= self._repeat_at:
+        if now >= self._repeat_at and self.on_stream:
+            chosen = (1 << self._sent) - 1 & ~self._held
+            self._timeout = min(self._timeout * 2, MAX_TIMEOUT)
+            self._repeat_at = inf
+        elif now >= self._repeat_at:
             chosen = self._oldest_datagram() | self._urgent_behind_chat()
             if self._timed_id:
                 self._round_trip.sample_timed_out()

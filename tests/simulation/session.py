@@ -36,7 +36,7 @@ class Session:
         self._transmit()
 
     def relax_acks(self):
-        self._channel.relax_chat_acks()
+        self._channel.relax_acks()
         self.request(Code.RELAX_ACKS)
 
     def keep_alive(self):

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from twisted.trial.unittest import SynchronousTestCase
 
-from linbound.wire.channel import LAST_ID, Channel, Rejection
+from linbound.wire.channel import LAST_ID, STREAM_ACK_EVERY, Channel, Rejection
 from linbound.wire.codes import CloseReason, Code
-from linbound.wire.envelope import MAX_DATAGRAM, decode_datagram, encode_payload
+from linbound.wire.envelope import MAX_CONTENT, MAX_DATAGRAM, decode_datagram, encode_payload
 from tests.support.properties import seeded
 
 TOKEN = b"t" * 16
@@ -208,7 +208,7 @@ class RelaxedAckTests(SynchronousTestCase):
     def setUp(self):
         self.server, self.client = Channel(TOKEN), Channel(TOKEN)
         self.server.expect_relaxed_acks()
-        self.client.relax_chat_acks()
+        self.client.relax_acks()
 
     def send(self, code, now):
         self.server.outbox.append(encode_payload(code, b""))
@@ -285,6 +285,75 @@ class RelaxedAckTests(SynchronousTestCase):
         self.assertEqual(ids(self.server.transmit(0.1)), [1])
 
 
+class StreamTests(SynchronousTestCase):
+    def setUp(self):
+        self.server, self.client = Channel(TOKEN), Channel(TOKEN)
+        self.server.expect_relaxed_acks(on_stream=True)
+        self.client.relax_acks(on_stream=True)
+
+    def send(self, count, size=0, now=0):
+        self.server.outbox += [encode_payload(Code.NOTICE, bytes(size))] * count
+        return self.server.transmit(now)
+
+    def deliver(self, datagrams, now=0):
+        """Return the client's acks."""
+        acks = []
+        for datagram in datagrams:
+            feed(self.client, datagram, now)
+            self.client.inbox.clear()
+            acks += self.client.transmit(now)
+        return acks
+
+    def test_no_timers(self):
+        """Neither end sets a timer, and the client acks only once in many messages."""
+        self.assertEqual(self.deliver(self.send(STREAM_ACK_EVERY - 1)), [])
+        self.assertEqual((self.server.deadline, self.client.deadline), (inf, inf))
+        self.assertEqual(self.server.transmit(1000), [])
+        feed(self.server, *self.deliver(self.send(1)), 0)
+        self.assertEqual(self.server.outbox, [])
+
+    def test_window_stays_open(self):
+        """Messages of any size keep flowing on the acks that they draw, with no timer."""
+        for size in 0, 400, MAX_CONTENT:
+            last, datagrams = self.server.last_queued_id + 1000, self.send(1000, size)
+            while acks := self.deliver(datagrams):
+                for ack in acks:
+                    feed(self.server, ack, 0)
+                datagrams = self.server.transmit(0)
+            self.assertEqual(
+                decode_datagram(self.client.unnumbered(encode_payload(0, b"")))[1], last
+            )
+
+    def test_ping(self):
+        """A ping is acked at once, and gives a round trip."""
+        queue(self.server, 1).time_last_queued(0)
+        feed(self.server, *self.deliver(self.server.transmit(0)), 0.03)
+        self.assertEqual(self.server.vitals.round_trip(), 0.03)
+
+    def test_new_path(self):
+        """After a move all that is missing is repeated at once, and once only."""
+        self.deliver(self.send(3))
+        self.send(20, 900)
+        self.server.repeat_now(5)
+        self.server.take_ack(3, 0, 5)
+        self.assertEqual(ids(self.server.transmit(5)), list(range(4, 24)))
+        self.assertEqual(self.server.deadline, inf)
+
+    def test_congestion(self):
+        """What a stream would not take is repeated, though an earlier message is acked."""
+        self.send(2)
+        self.server.expect_loss(0)
+        self.server.take_ack(1, 0, 0.1)
+        self.assertEqual(ids(self.server.transmit(self.server.deadline)), [2])
+
+    def test_repeated_request(self):
+        """A client that repeats itself on a slow stream gets an ack, and nothing again."""
+        self.server.accept(numbered(1), 0)
+        self.send(1)
+        self.server.accept(numbered(1), 1)
+        self.assertEqual(ids(self.server.transmit(1)), [])
+
+
 STEPS = st.lists(
     st.tuples(st.just("send"), SIDE, st.integers(1, 120), st.sampled_from([0, 100, 900]))
     | st.tuples(st.sampled_from(["deliver", "lose", "copy"]), SIDE, st.integers(0, 99), st.just(0))
@@ -300,7 +369,7 @@ class Pair:
     def __init__(self, capacity, relaxed):
         self.ends = Channel(TOKEN, capacity), Channel(TOKEN, capacity)
         for end in self.ends[:relaxed]:
-            end.relax_chat_acks()
+            end.relax_acks()
             end.expect_relaxed_acks()
         self.on_the_way, self.sent, self.handled = ([], []), ([], []), ([], [])
         self.now = 0.0

@@ -56,6 +56,7 @@ class Connection:
         "peer",
         "pinned",
         "reach",
+        "relaxes_on_streams",
         "request",
         "state",
         "was_plain",
@@ -77,6 +78,7 @@ class Connection:
         self.peer = peer
         self.origin = origin_of(peer.address)
         self.moves = 0
+        self.relaxes_on_streams = False
         self.was_plain = not peer.encrypted  # Then anyone on that path may know the token.
         self.pinned = False  # It must keep to its peer, since it has carried a secret.
         self.opened_at = self.heard_at = now

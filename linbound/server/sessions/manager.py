@@ -176,7 +176,10 @@ class ConnectionManager(Receiver):
 
     @handler
     def relax_acks(self, connection: Connection, request: RelaxAcks) -> None:
-        connection.channel.expect_relaxed_acks()
+        connection.relaxes_on_streams = bool(request.on_streams)
+        connection.channel.expect_relaxed_acks(
+            bool(request.on_streams) and connection.peer.is_stream
+        )
 
     @handler
     def log_out(self, connection: Connection, request: LogOut) -> None:
@@ -321,6 +324,8 @@ class ConnectionManager(Receiver):
                 return False
             self.reachability.move(connection, peer)
             connection.moves += 1
+            if connection.relaxes_on_streams:
+                connection.channel.expect_relaxed_acks(peer.is_stream)
             connection.channel.repeat_now(now)
             self.outgoing.add(connection)
             return True

@@ -5,7 +5,6 @@ from math import inf
 
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 
-from linbound.net.peer import Peer
 from linbound.net.timers import Deadlines
 from linbound.server.sessions.connection import Connection
 from linbound.wire.codes import CloseReason
@@ -17,7 +16,7 @@ _TIMER_RESOLUTION = 0.01
 class Outgoing:
     """The connections that have something to send, now or at a deadline.
 
-    `on_unacked` hears of one whose deadline has passed with messages still to be acked.
+    `on_unacked` hears of one whose deadline has passed with an ack still awaited.
     """
 
     def __init__(
@@ -61,15 +60,17 @@ class Outgoing:
 
     def flush(self, now: float = -inf) -> None:
         """Transmit for every connection that is waiting."""
-        now = max(now, self._clock.seconds())
+        if now < (current := self._clock.seconds()):
+            now = current
         sent = 0
         try:
             while self._waiting:  # Closing one connection gives others news.
                 # Making all before sending any keeps each job's code in the processor's caches.
-                for peer, datagrams in self._transmit(now):
-                    for datagram in datagrams:
-                        peer.send(datagram)
-                        sent += 1
+                for connection, datagrams in self._transmit(now):
+                    sent += len(datagrams)
+                    if not connection.peer.send_all(datagrams):
+                        connection.channel.expect_loss(now)
+                        self._arm(connection)
         finally:
             self.vitals.datagrams_out += sent
             self.flush_promised = False
@@ -77,9 +78,9 @@ class Outgoing:
                 self._call.cancel()
             self._call = None
 
-    def _transmit(self, now: float) -> list[tuple[Peer, list[bytes]]]:
+    def _transmit(self, now: float) -> list[tuple[Connection, list[bytes]]]:
         waiting, self._waiting = self._waiting, {}
-        wake_by, due = self._deadlines.wake_by, []
+        due = []
         for connection in waiting:
             if connection.closed:
                 continue
@@ -88,10 +89,15 @@ class Outgoing:
                 self._close(connection, reason)
                 continue
             armed_for = channel.deadline
-            due.append((connection.peer, channel.transmit(now)))
+            if datagrams := channel.transmit(now):
+                due.append((connection, datagrams))
             if channel.deadline < armed_for:
-                wake_by(connection, channel.deadline)
+                self._deadlines.wake_by(connection, channel.deadline)
         return due
+
+    def _arm(self, connection: Connection) -> None:
+        if connection.channel.deadline < inf and not connection.closed:
+            self._deadlines.wake_by(connection, connection.channel.deadline)
 
     def _flush_soon(self) -> None:
         self.flush_promised = True
@@ -103,9 +109,9 @@ class Outgoing:
             if channel.deadline <= now:
                 channel.deadline = inf
                 self._waiting[connection] = None
-                if channel.outbox:
+                if channel.outbox and not channel.on_stream:
                     self._on_unacked(connection, now)
-            elif channel.deadline < inf:
-                self._deadlines.wake_by(connection, channel.deadline)
+            else:
+                self._arm(connection)
         self.flush_promised = True
         self.flush(now)

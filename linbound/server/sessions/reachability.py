@@ -24,7 +24,8 @@ class Reachability:
     """Keeps the `reach` of each logged-in connection, and calls `on_change` when it changes.
 
     A connection is in doubt from when its stream closes or it owes an ack, until it is next
-    heard. One that is merely quiet is sent a ping, so that it owes one.
+    heard. One that is merely quiet is sent a ping, so that it owes one. With relaxed acks on a
+    stream, it owes no other.
     """
 
     def __init__(self, clock: IReactorTime, on_change: Callable[[Connection], None]) -> None:
@@ -96,6 +97,7 @@ class Reachability:
 
     def _ping(self, connection: Connection, now: float) -> None:
         connection.send(_PING)
+        connection.channel.time_last_queued(now)
         self.doubt(connection, now)
 
     def _check(self, connections: list[Connection], now: float) -> None:

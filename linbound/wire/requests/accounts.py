@@ -5,7 +5,7 @@ from typing import NamedTuple
 from linbound.wire.codes import Code
 from linbound.wire.community_events import World
 from linbound.wire.envelope import Message
-from linbound.wire.fields import Hidden, Version
+from linbound.wire.fields import Flag, Hidden, Version
 from linbound.wire.lobby_events import Closed, PlayerInfo
 from linbound.wire.request import ALWAYS, ANONYMOUS, Request
 
@@ -93,7 +93,9 @@ class Ping(Request[Message], code=Code.PING, states=ALWAYS):
 
 
 class RelaxAcks(Request[None], code=Code.RELAX_ACKS, states=ALWAYS):
-    """From now on, take up to a second to ack chat."""
+    """From now on, take up to a second to ack chat. With `on streams`, ack rarely on a stream."""
+
+    on_streams: Flag = 0
 
 
 class LogOut(Request[Closed], code=Code.LOGOUT, states=ALWAYS):
