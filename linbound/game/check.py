@@ -47,7 +47,7 @@ def check_match(game: Game, seed: int, max_events: int = MAX_EVENTS) -> Trial:
                 f"Seed {seed}: a second run differs from event {number}. Use only the `random` "
                 "that you are given, read no clock, and keep nothing outside the state."
             )
-    return Trial(len(first.trail), first.over)
+    return Trial(len(first.trail), first.over or first.is_abandoned())
 
 
 class _RandomMatch:
@@ -87,7 +87,9 @@ class _RandomMatch:
         listed = defines(self._game, "moves")
         leaving = self._whim.choice([0, 1, 2, 5, 12, 30]) if self._whim.random() < 0.2 else None
         for number in range(max_events if listed else min(max_events, _BLIND_EVENTS)):
-            if self.over or not self._table.players:
+            if self.is_abandoned():
+                return
+            if self.over:
                 break
             if number == leaving:
                 self._apply(Left(self._whim.choice(self._table.players)))
@@ -98,18 +100,32 @@ class _RandomMatch:
         elif listed:
             raise self._failure(f"the match has not ended after {max_events:,} events.")
 
+    def is_abandoned(self) -> bool:
+        """Whether a departure has left it to the server to end the match."""
+        game, view = self._game, self._table.view
+        if not (view and game.seats) or view.over or len(view.players) == self._joined:
+            return False
+        idle = not (game.tick_seconds or view.time_limit or self._movers())
+        return len(view.players) < game.seats[0] or (idle and defines(game, "moves"))
+
+    def _movers(self) -> list[str]:
+        views = self._table.view.players if self._table.view else {}
+        return [player for player, own in views.items() if own.moves]
+
     def _step(self, listed: bool) -> None:
         game, whim, view = self._game, self._whim, self._table.view
         assert view is not None
-        movers = [player for player, own in view.players.items() if own.moves]
+        movers = self._movers()
         if game.verbs and (not listed or whim.random() < 0.2):
             self._type_anything(keep=not listed)
         if self.over:
             return
         if view.time_limit and whim.random() < (0.01 if movers or game.tick_seconds else 0.2):
-            self._apply(TimeUp())
+            with suppress(Refused):
+                self._apply(TimeUp())
         elif game.tick_seconds and (not movers or whim.random() < 0.8):
-            self._apply(Tick())
+            with suppress(Refused):
+                self._apply(Tick())
         elif movers:
             self._move(whim.choice(movers))
         elif listed and not view.time_limit:

@@ -1,4 +1,4 @@
-"""What a game is made of. docs/matrix-games.md shows how to write one."""
+"""What a game is made of. docs/games.md shows how to write one."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence

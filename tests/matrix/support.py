@@ -16,7 +16,7 @@ from tests.support.synapse import Person, synapse
 
 def example(language):
     """A block of code from the page on writing games."""
-    page = (DOCS / "matrix-games.md").read_text(encoding="utf-8")
+    page = (DOCS / "games.md").read_text(encoding="utf-8")
     return re.search(rf"```{language}\n(.*?)```", page, re.DOTALL)[1]
 
 
