@@ -11,6 +11,7 @@ from linbound.battle.host_balance import load_balance
 from linbound.battle.maps import GameMap, load_maps
 from linbound.battle.settings import ArtillerySettings
 from linbound.battle.setup import ArtillerySetup
+from linbound.battle.spawns import MAX_PLAYERS
 from linbound.battle.terms import DEFAULT_MOBILE
 from linbound.battle.terrain import Mask
 from linbound.game import Encoded, RoomGame, Setup
@@ -27,6 +28,7 @@ class Artillery(RoomGame):
     """Making one reads the maps and the balance, or raises ConfigError."""
 
     title = "LinBound"
+    seats = range(2, MAX_PLAYERS + 1)
     settings_model = ArtillerySettings
     requests = frozenset(
         each for each in REQUESTS.values() if each.__module__ == artillery.__name__

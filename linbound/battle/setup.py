@@ -72,7 +72,8 @@ class ArtillerySetup(Setup):
     ) -> list[Output]:
         match request:
             case ConfigureRoom():
-                self._configure(RoomSettings(*astuple(request)), len(members))
+                attending = sum(not each.is_gone for each in members)
+                self._configure(RoomSettings(*astuple(request)), attending)
                 return [self.options]
             case AllowItems(items):
                 return self._allow(items, members)

@@ -1,13 +1,16 @@
 """All that the author of a game needs."""
 
 from linbound.game.match import (
+    Arrival,
     Aside,
     Begin,
+    CalledOff,
     Decision,
     Departure,
     Encoded,
     Entrant,
     Input,
+    Latest,
     Match,
     Outcome,
     Output,
@@ -34,8 +37,10 @@ from linbound.game.rules import (
 __all__ = [
     "Action",
     "Arguments",
+    "Arrival",
     "Aside",
     "Begin",
+    "CalledOff",
     "Decision",
     "Departure",
     "Encoded",
@@ -44,6 +49,7 @@ __all__ = [
     "Game",
     "Input",
     "Joined",
+    "Latest",
     "Left",
     "Match",
     "Outcome",

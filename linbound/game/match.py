@@ -24,6 +24,11 @@ class Entrant:
     kit: Any = None
     effects: Mapping[str, int] = field(default_factory=dict)
 
+    @property
+    def is_gone(self) -> bool:
+        """Whether this is a person for whom the others need wait no longer."""
+        return False
+
 
 class Begin(NamedTuple):
     """The first input of a match."""
@@ -47,7 +52,17 @@ class Departure(NamedTuple):
     login: str
 
 
-Input = Begin | Timer | Play | Departure
+class Arrival(NamedTuple):
+    """Someone asks to join a match of an `open` game while it is under way."""
+
+    entrant: Entrant
+
+
+Input = Begin | Timer | Play | Departure | Arrival
+
+
+class CalledOff(Exception):
+    """The match cannot go on, and ends at no cost to anyone. Any message is for its players."""
 
 
 class Encoded(NamedTuple):
@@ -71,7 +86,18 @@ class Aside(NamedTuple):
     prompt: bool = False
 
 
-Output = Event | Encoded | Aside
+class Latest(NamedTuple):
+    """Events that newer ones will soon replace, so they are sent once and may be lost.
+
+    They are for the whole room, or for one `login`. The replay keeps those that are `recorded`.
+    """
+
+    events: Sequence[Event]
+    login: str = ""
+    recorded: bool = False
+
+
+Output = Event | Encoded | Aside | Latest
 """What a game has to say. The first that reaches a player also ends their request."""
 
 
@@ -137,10 +163,10 @@ class Result(NamedTuple):
 
 
 class Match(Protocol):
-    """One match. It does no I/O, and is told the time in seconds."""
+    """One match. It does no I/O, and is told the time in seconds since it began."""
 
     def apply(self, input: Input, now: float) -> Sequence[Output]:
-        """Return what follows from an input, or raise Refusal for a `Play` that changes nothing."""
+        """Return what follows from an input, or raise Refusal for one that changes nothing."""
 
     def deadline(self) -> float | None:
         """When a `Timer` is due, if ever."""

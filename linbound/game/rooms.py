@@ -49,7 +49,7 @@ class Setup(ABC):
 
     @abstractmethod
     def start(self, match_id: str, entrants: Sequence[Entrant], random: Random) -> Match:
-        """Make a match. It may take a seed from `random`, but must not keep it."""
+        """Make a match. `random` is the server's own, and cannot be seeded or saved."""
 
 
 class RoomGame(ABC):
@@ -60,6 +60,15 @@ class RoomGame(ABC):
     """
 
     title: str
+    seats: range = range(2, 3)
+    """How many may play."""
+    rated = True
+    computers = True
+    """Whether it has computer players."""
+    open = False
+    """Whether players may join a match that is under way."""
+    tick_seconds: float | None = None
+    """The pace of a real-time game, whose players may then send steady input."""
     settings_model: ClassVar[type[Any] | None] = None
     requests: Collection[type[Request[Any]]] = ()
     page: Path | None = None

@@ -52,6 +52,11 @@ class TableView(NamedTuple):
     time_limit: float | None
     players: Mapping[str, PlayerView]
 
+    @property
+    def waiting(self) -> list[str]:
+        """The players who have a move."""
+        return [player for player, view in self.players.items() if view.moves]
+
 
 @dataclass(frozen=True, slots=True)
 class Table:
@@ -70,19 +75,19 @@ class Table:
     @classmethod
     def begin(cls, game: Game, random: Random) -> Self:
         with blaming_the_game():
-            return cls(game, _stored(game.start(random)), started=game.seats is None)
+            return cls(game, stored(game.start(random)), started=game.seats is None)
 
     def after(self, event: Event, random: Random) -> Self:
         """Return the table after an event: this same one if nothing has changed."""
         players = seated_after(self.players, event)
         started = self.started or isinstance(event, Started)
         with blaming_the_game():
-            stored = _stored(self.game.update(json.loads(self.state), event, random))
-            if (stored, players, started) == (self.state, self.players, self.started):
+            state = stored(self.game.update(json.loads(self.state), event, random))
+            if (state, players, started) == (self.state, self.players, self.started):
                 return self
             # From the stored form, so that the game behaves the same after a restart.
-            view = look(self.game, json.loads(stored), players) if started else None
-        return type(self)(self.game, stored, players, started, view)
+            view = look(self.game, json.loads(state), players) if started else None
+        return type(self)(self.game, state, players, started, view)
 
 
 def seated_after(players: tuple[str, ...], event: Event) -> tuple[str, ...]:
@@ -173,7 +178,7 @@ def blaming_the_game() -> Iterator[None]:
         raise GameFault(f"{type(error).__name__}: {error}") from error
 
 
-def _stored(state: object) -> str:
+def stored(state: object) -> str:
     if not isinstance(state, dict):
         raise TypeError("start and update must return the state, which is a dict")
     return _within(MAX_STATE_BYTES, "the state", to_json(state))

@@ -131,6 +131,7 @@ class Server:
         caps = {name: cap for game in games.values() for name, cap in game.effect_caps.items()}
         match_requests = MatchRequests(backend, games, rooms, matches)
         match_requests.add_games_to(dispatcher)
+        manager.on_input.connect(match_requests.steer)
         dispatcher.add_handlers_of(
             manager,
             self.accounts,

@@ -11,7 +11,8 @@ from twisted.logger import Logger
 
 from linbound.config import Settings
 from linbound.game import RoomGame
-from linbound.game.installed import installed_room_games
+from linbound.game.installed import installed_games, installed_room_games
+from linbound.game.setup import RulesGame
 from linbound.net.drops import Drops
 from linbound.net.peer import Receiver
 from linbound.runtime.listeners import Listeners
@@ -82,8 +83,10 @@ class LinBoundService(Service):
 
 
 def make_room_games(settings: Settings) -> dict[str, RoomGame]:
-    """Make each installed game that is played in rooms, with its settings if it has any."""
-    return {
+    """Make each installed game, with its settings if it has any."""
+    games = {
         name: kind(*map(settings.section, filter(None, [kind.settings_model])))
         for name, kind in installed_room_games().items()
     }
+    pace = settings.battle.pace
+    return games | {name: RulesGame(name, game, pace) for name, game in installed_games().items()}

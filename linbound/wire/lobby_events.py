@@ -128,7 +128,7 @@ class Spectator(Event, code=Code.SPECTATE):
 
 
 class Presence(Event, code=Code.PRESENCE, optional=True):
-    """A player in a team is away, or is back."""
+    """A player in a team is away, or is back. One who is `gone` no longer holds up a start."""
 
     login: str
     connected: bool

@@ -26,6 +26,7 @@ from linbound.server.sessions.logins import OFFLINE, Player, Whereabouts
 from linbound.server.social.changes import Change
 from linbound.server.social.router import NOBODY, PlayerRouter
 from linbound.wire.community_events import Location, Place, RoomInvitation
+from linbound.wire.game_events import GameInvitation
 
 
 class ClusterRouter(PlayerRouter):
@@ -71,7 +72,9 @@ class ClusterRouter(PlayerRouter):
         message = write(ToldEveryone(self._name, payload, author_id))
         self._bus.send("tell_all", channel=self._bus.common_channel, message=message)
 
-    def invite(self, account_id: int, invitation: RoomInvitation, author_id: int) -> None:
+    def invite(
+        self, account_id: int, invitation: RoomInvitation | GameInvitation, author_id: int
+    ) -> None:
         if account_id not in self._logins:
             invitation = replace(invitation, world=self._name)
         super().invite(account_id, invitation, author_id)

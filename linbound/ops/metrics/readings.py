@@ -56,6 +56,9 @@ class Readings(Collector):
         for game, count in self._games().items():
             clients.add_metric([game], count)
         yield clients
+        monitor = self._status.matches.monitor
+        yield _by_game("game_faults", "Times that a game's code failed.", monitor.faults)
+        yield _by_game("game_slow_steps", "Steps of a game over 50 ms.", monitor.slow_steps)
 
     def _traffic(self) -> Iterator[Metric]:
         vitals = self._status.manager.vitals
@@ -102,3 +105,10 @@ def _gauge(name: str, meaning: str, value: float) -> Metric:
 
 def _counter(name: str, meaning: str, value: float) -> Metric:
     return CounterMetricFamily(f"linbound_{name}", meaning, value)
+
+
+def _by_game(name: str, meaning: str, counts: Mapping[str, int]) -> Metric:
+    family = CounterMetricFamily(f"linbound_{name}", meaning, labels=["game"])
+    for game, count in counts.items():
+        family.add_metric([game], count)
+    return family

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 from twisted.internet.task import CooperativeTask, Cooperator
-from twisted.logger import Logger
 
 from linbound.game import Input, Plan, Play, Timer
 
@@ -20,12 +19,16 @@ def computer_scheduler(clock: IReactorTime) -> Cooperator:
 class ComputerTurn:
     """Follows a plan: thinks up to a decision, pauses as a person would, plays, and so on."""
 
-    _log = Logger()
-
     def __init__(
-        self, clock: IReactorTime, scheduler: Cooperator, plan: Plan, apply: Callable[[Input], None]
+        self,
+        clock: IReactorTime,
+        scheduler: Cooperator,
+        plan: Plan,
+        apply: Callable[[Input], None],
+        watch: Callable[[Plan], Plan],
     ) -> None:
         self.plan = plan
+        self._steps = watch(plan)
         self._clock = clock
         self._scheduler = scheduler
         self._apply = apply
@@ -45,14 +48,11 @@ class ComputerTurn:
     def _think(self) -> Iterator[None]:
         play: Input = Timer()  # A computer that cannot decide has run out of time.
         pause = 0.0
-        try:
-            for decision in self.plan:
-                if decision is not None:
-                    play, pause = decision
-                    break
-                yield None
-        except Exception:
-            self._log.failure("A computer player could not plan its turn")
+        for decision in self._steps:
+            if decision is not None:
+                play, pause = decision
+                break
+            yield None
         self._thinking = None
         self._waiting = self._clock.callLater(pause, self._play, play)
 

@@ -1,58 +1,89 @@
 """Runs one match for a room: its timer, its computer players and its log."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from types import NoneType
 from typing import Any
 
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 from twisted.internet.task import Cooperator
-from twisted.logger import Logger
 
-from linbound.game import Aside, Begin, Departure, Input, Match, Plan, Play, Result, Timer
+from linbound.game import (
+    Arrival,
+    Aside,
+    Begin,
+    CalledOff,
+    Departure,
+    Entrant,
+    Input,
+    Latest,
+    Match,
+    Output,
+    Plan,
+    Play,
+    Result,
+    Timer,
+)
+from linbound.game.table import GameFault
 from linbound.server.matches.computers import ComputerTurn
+from linbound.server.matches.inputs import InputLane
+from linbound.server.matches.monitor import GameMonitor
 from linbound.server.rooms.room import Member, Room
 from linbound.server.sessions.connection import Connection
+from linbound.server.sessions.logins import Player
 from linbound.wire.codes import Refusal, Status
+from linbound.wire.community_events import Notice
 from linbound.wire.lobby_events import Left
 from linbound.wire.replay import MatchLog
 from linbound.wire.request import Request
+
+_FAULT = "The game has failed, so the match is called off at no cost to anyone."
+
+
+@dataclass(frozen=True)
+class Host:
+    """What all matches run on.
+
+    `on_end` is called once for each: with the result, or with None if it was called off.
+    """
+
+    clock: IReactorTime
+    scheduler: Cooperator
+    monitor: GameMonitor
+    on_end: Callable[["HostedMatch", Result | None], None]
 
 
 class HostedMatch:
     """The rules know nothing of connections or timers; this joins them up.
 
-    `on_end` is called once: with the result, or with None if a fault has called the match off.
+    The time that they are told counts from the start of the match.
     """
 
-    _log = Logger()
-
-    def __init__(
-        self,
-        clock: IReactorTime,
-        scheduler: Cooperator,
-        room: Room,
-        match_id: str,
-        match: Match,
-        on_end: Callable[["HostedMatch", Result | None], None],
-    ) -> None:
+    def __init__(self, host: Host, room: Room, match_id: str, match: Match) -> None:
         self.id = match_id
         self.room = room
         self.entrants = {member.login: member for member in room.members}
         self.accounts = {each.login: each.player.account for each in room.members if each.player}
         self.log = MatchLog()
-        """Exactly what spectators are sent."""
-        self._clock = clock
-        self._scheduler = scheduler
+        """What spectators are sent."""
+        self._host = host
+        self._clock = host.clock
         self._match = match
-        self._on_end = on_end
-        self._began = clock.seconds()
+        self._began = host.clock.seconds()
         self._deadline: float | None = None
         self._timer: IDelayedCall | None = None
         self._computer: ComputerTurn | None = None
+        self._lanes: dict[str, InputLane] = {}
+        self._fault: GameFault | None = None  # Met while a computer was thinking.
         self._ended = False
 
     @property
+    def elapsed(self) -> float:
+        return self._clock.seconds() - self._began
+
+    @property
     def elapsed_ms(self) -> int:
-        return round((self._clock.seconds() - self._began) * 1000)
+        return round(self.elapsed * 1000)
 
     def start(self, cause: Connection | None = None) -> None:
         for event in self.room.setup.describe():
@@ -62,14 +93,35 @@ class HostedMatch:
         self._apply_unasked(Begin(), cause)
 
     def play(self, member: Member, connection: Connection, request: Request[Any]) -> None:
-        if self._ended:
-            raise Refusal(Status.INVALID, "The match is over.")
-        assert connection.request is not None
-        answered = connection.request[1]
+        answered = connection.request[1] if connection.request else 0
         prompted = answered == member.prompt_id
-        if answered and member.prompt_id and not prompted:
+        if answered and member.prompt_id and not prompted and not self._ended:
             raise Refusal(Status.INVALID, "That move came too late for its turn, and was dropped.")
-        self._apply(Play(member.login, request, prompted), connection)
+        # A request whose answer is no event ends after all that it caused.
+        cause = None if request.answers == (NoneType,) else connection
+        self._apply_asked(Play(member.login, request, prompted), cause)
+
+    def lane_of(self, member: Member, connection: Connection) -> InputLane:
+        lane = self._lanes.get(member.login)
+        if lane is None or lane.connection is not connection:
+            lane = self._lanes[member.login] = InputLane(connection)
+        return lane
+
+    def admit(self, member: Member, player: Player) -> None:
+        """Let someone into a match that is under way, or raise Refusal."""
+        for login, account in self.accounts.items():
+            if (login == member.login) != (account.id == player.account.id):
+                raise Refusal(Status.INVALID, "A name has changed; wait for the next match.")
+        known = member.login in self.accounts
+        self.accounts.setdefault(member.login, player.account)
+        try:
+            self._apply_asked(Arrival(Entrant(member.login, member.team, ready=True)))
+        except Refusal:
+            if not known:
+                del self.accounts[member.login]
+            raise
+        self.entrants[member.login] = member
+        self.log.append(self.elapsed_ms, member.describe())
 
     def departed(self, member: Member) -> None:
         self._apply_unasked(Departure(member.login))
@@ -80,7 +132,7 @@ class HostedMatch:
         connection = member.player.connection
         queued = len(connection.outbox)
         gone = [each for each in self.entrants.values() if each not in self.room.members]
-        state = self._match.snapshot(self._clock.seconds())
+        state = self._match.snapshot(self.elapsed)
         prompts = [each for each in state if isinstance(each, Aside) and each.prompt]
         for each in gone:
             connection.send(each.describe())
@@ -92,34 +144,73 @@ class HostedMatch:
         for output in prompts if prompt and not self._ended else ():
             member.tell(output)
 
-    def call_off(self) -> None:
-        """Stop play without a result. A result already on its way to the store stands."""
+    def halt(self) -> None:
+        """Stop play. A result already on its way to the store stands."""
         self._ended = True
         self._set_deadline(None)
         self._set_plan(None)
 
+    def call_off(self, sentence: str) -> None:
+        """End the match at no cost to anyone, and say why."""
+        self.halt()
+        self.room.audience.send(Notice("match", sentence[:250], 0).encode())
+        self._host.on_end(self, None)
+
     def _apply(self, input: Input, cause: Connection | None = None) -> None:
         """Announce what the rules do, and go on from there."""
-        outputs, elapsed = self._match.apply(input, self._clock.seconds()), self.elapsed_ms
-        for output in outputs:
-            if payload := self.room.announce(output, cause):
-                self.log.append(elapsed, payload)
+        monitor, now = self._host.monitor, self.elapsed
+        began = monitor.now()
+        try:
+            outputs = self._match.apply(input, now)
+        finally:
+            monitor.step_ended(self.room.game, began)
+        self._announce(outputs, round(now * 1000), cause)
         if result := self._match.result():
-            self.call_off()
-            self._on_end(self, result)
+            self.halt()
+            self._host.on_end(self, result)
         else:
             self._set_deadline(self._match.deadline())
             self._set_plan(self._match.plan())
 
+    def _announce(self, outputs: Iterable[Output], time_ms: int, cause: Connection | None) -> None:
+        for output in outputs:
+            if isinstance(output, Latest):
+                payloads = [event.encode() for event in output.events]
+                self.room.send_latest(payloads, output.login)
+                for each in payloads if output.recorded else ():
+                    self.log.append(time_ms, each)
+            elif payload := self.room.announce(output, cause):
+                self.log.append(time_ms, payload)
+
+    def _apply_asked(self, input: Input, cause: Connection | None = None) -> None:
+        """Like `_apply`, for what a person asks. It is refused if the game fails on it."""
+        if self._ended:
+            raise Refusal(Status.INVALID, "The match is over.")
+        try:
+            self._apply(input, cause)
+        except (GameFault, CalledOff) as error:
+            if isinstance(error, CalledOff):
+                self._fail(error)
+            else:
+                self._host.monitor.failed(self.room.game, self.id, error)
+            raise Refusal(Status.SERVER_FAULT, "The game failed on that move.") from None
+
     def _apply_unasked(self, input: Input, cause: Connection | None = None) -> None:
         """Like `_apply`, for an input that cannot be refused. A fault would leave no timer."""
+        if self._ended:
+            return
         try:
-            if not self._ended:
-                self._apply(input, cause)
-        except Exception:
-            self._log.failure("Calling off match {id} of {game}", id=self.id, game=self.room.game)
-            self.call_off()
-            self._on_end(self, None)
+            if self._fault is not None:
+                raise self._fault
+            self._apply(input, cause)
+        except Exception as error:
+            self._fail(error)
+
+    def _fail(self, error: Exception) -> None:
+        on_purpose = isinstance(error, CalledOff) and error.__cause__ is None
+        if not on_purpose:
+            self._host.monitor.failed(self.room.game, self.id, error)
+        self.call_off((on_purpose and str(error)) or _FAULT)
 
     def _set_deadline(self, deadline: float | None) -> None:
         if deadline == self._deadline:
@@ -128,8 +219,7 @@ class HostedMatch:
             self._timer.cancel()
         self._deadline = deadline
         if deadline is not None:
-            delay = max(0, deadline - self._clock.seconds())
-            self._timer = self._clock.callLater(delay, self._last_moment)
+            self._timer = self._clock.callLater(max(0, deadline - self.elapsed), self._last_moment)
 
     def _last_moment(self) -> None:
         # The reactor runs timers before it reads, and a move may be waiting in the socket.
@@ -144,4 +234,21 @@ class HostedMatch:
             self._computer.stop()
             self._computer = None
         if plan is not None and self._computer is None:
-            self._computer = ComputerTurn(self._clock, self._scheduler, plan, self._apply_unasked)
+            host = self._host
+            self._computer = ComputerTurn(
+                host.clock, host.scheduler, plan, self._apply_unasked, self._timed
+            )
+
+    def _timed(self, plan: Plan) -> Plan:
+        """A computer that fails has run out of time, unless its game's rules are at fault."""
+        monitor = self._host.monitor
+        try:
+            began = monitor.now()
+            for decision in plan:
+                monitor.step_ended(self.room.game, began)
+                yield decision
+                began = monitor.now()
+        except GameFault as fault:
+            self._fault = fault
+        except Exception as error:
+            monitor.failed(self.room.game, self.id, error)

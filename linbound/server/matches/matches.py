@@ -10,7 +10,8 @@ from twisted.internet.interfaces import IReactorTime
 from linbound.game import Entrant, Result
 from linbound.server.backend import Backend
 from linbound.server.matches.computers import computer_scheduler
-from linbound.server.matches.hosting import HostedMatch
+from linbound.server.matches.hosting import Host, HostedMatch
+from linbound.server.matches.monitor import GameMonitor
 from linbound.server.matches.recorder import Recorder
 from linbound.server.quota import Quota
 from linbound.server.rooms.room import Member, Room
@@ -42,13 +43,13 @@ class Matches:
         self.drained: Deferred[None] = Deferred()
         self.starts = Quota(clock, starts_per_minute, 60, "You are starting matches too fast.")
         self.refreshes = Quota(clock, REFRESHES_PER_MINUTE, 60, "You are asking too often.")
-        self._clock = clock
+        self.monitor = GameMonitor(backend.wall_time)
         self._backend = backend
         self._rooms = rooms
         self._recorder = recorder
         self._effects_of = effects_of
         self._random = random
-        self._scheduler = computer_scheduler(clock)
+        self._host = Host(clock, computer_scheduler(clock), self.monitor, self._ended)
         self._by_room: dict[Room, HostedMatch] = {}
 
     def __len__(self) -> int:
@@ -67,7 +68,7 @@ class Matches:
     def start(self, room: Room, cause: Connection | None = None) -> None:
         match_id = self._random.randbytes(12).hex()
         match = room.setup.start(match_id, list(map(self._entrant, room.members)), self._random)
-        hosted = HostedMatch(self._clock, self._scheduler, room, match_id, match, self._ended)
+        hosted = HostedMatch(self._host, room, match_id, match)
         self._by_room[room] = hosted
         room.set_match(hosted)
         hosted.start(cause)
@@ -80,7 +81,7 @@ class Matches:
     def stop(self) -> None:
         """Call off unfinished matches at no cost to anyone."""
         for hosted in self._by_room.values():
-            hosted.call_off()
+            hosted.halt()
         self._recorder.last_call()
 
     def _entrant(self, member: Member) -> Entrant:
@@ -103,6 +104,7 @@ class Matches:
                 self._rooms.leave(member)
             else:
                 room.clear_readiness(member)
+        self._rooms.reseat(room)
         self._rooms.close_if_deserted(room)
 
     def _check_drained(self) -> None:

@@ -1,4 +1,4 @@
-"""Pairs waiting players by rating, and starts their matches."""
+"""Groups waiting players by rating, and starts their matches."""
 
 from bisect import bisect_left, insort
 from collections.abc import Callable, Mapping
@@ -15,7 +15,7 @@ from linbound.server.rooms.rooms import Rooms
 from linbound.server.sessions.connection import Connection, Reach
 from linbound.server.sessions.dispatch import handler
 from linbound.server.sessions.logins import Player
-from linbound.wire.codes import DEFAULT_GAME, USUAL_STRENGTH
+from linbound.wire.codes import USUAL_STRENGTH
 from linbound.wire.lobby_events import ComputerOffer
 from linbound.wire.requests.rooms import FindMatch
 
@@ -77,14 +77,19 @@ class QuickMatch:
         if request.action == "leave":
             self.leave(player)
             return
-        game, choice = DEFAULT_GAME, request.mobile
+        game, choice = request.game, request.mobile
         self._rooms.game(game).check_choice(choice)
+        size = self._size(game)
+        if request.action == "computer":
+            self._rooms.require_computers(game)
         self._matches.spend_start(player)
         player.connection.done()
-        if request.action == "computer":
+        if request.action == "computer" or size == 1:
             room = self._new_room(game, {player: choice})
-            computer = room.add_computer(request.strength, room.smallest_team(), "", self._random)
-            room.audience.send(computer.describe())
+            for _ in range(size - 1):
+                team = room.smallest_team()
+                computer = room.add_computer(request.strength, team, "", self._random)
+                room.audience.send(computer.describe())
             self._matches.start(room)
         elif (waiting := self._waiting.get(player)) and waiting.game == game:
             waiting.choice = choice
@@ -115,8 +120,8 @@ class QuickMatch:
             return
         waiting.queued = True
         insort(self._queue, waiting)
-        if opponent := self._opponent_for(waiting):
-            self._call_up(opponent, waiting, since=waiting.player.connection.heard_at)
+        if opponents := self._opponents_for(waiting):
+            self._call_up(*opponents, waiting, since=waiting.player.connection.heard_at)
         elif not self._sweeps.running:
             self._sweeps.start(_SWEEP_SECONDS, now=False)
 
@@ -131,11 +136,22 @@ class QuickMatch:
         player = waiting.player
         return self._waiting.get(player) is waiting and player.connection.reach is Reach.HERE
 
-    def _opponent_for(self, one: _Waiting) -> _Waiting | None:
-        at = bisect_left(self._queue, one)
-        near = self._queue[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS + 1]
-        fitting = [other for other in near if other is not one and self._suit(one, other)]
-        return min(fitting, key=lambda other: abs(other.rating - one.rating), default=None)
+    def _size(self, game: str) -> int:
+        """The fewest who can play a game, though not one alone if it allows more."""
+        return next((count for count in self._rooms.game(game).seats if count > 1), 1)
+
+    def _opponents_for(self, one: _Waiting) -> list[_Waiting]:
+        """The nearest in rating who suit each other, if there are enough for a match."""
+        at, size = bisect_left(self._queue, one), self._size(one.game)
+        reach = _NEIGHBOURS + size - 2
+        near = self._queue[max(0, at - reach) : at + reach + 1]
+        group = [one]
+        for other in sorted(near, key=lambda other: abs(other.rating - one.rating)):
+            if other is not one and all(self._suit(each, other) for each in group):
+                group.append(other)
+                if len(group) == size:
+                    return group[1:]
+        return []
 
     def _suit(self, one: _Waiting, other: _Waiting) -> bool:
         if one.game != other.game or one.blocks(other) or other.blocks(one):
@@ -145,32 +161,33 @@ class QuickMatch:
 
     def _sweep(self) -> None:
         for waiting in list(self._queue):
-            if waiting.queued and (opponent := self._opponent_for(waiting)):
-                self._call_up(waiting, opponent, since=self._clock.seconds())
+            if waiting.queued and (opponents := self._opponents_for(waiting)):
+                self._call_up(waiting, *opponents, since=self._clock.seconds())
         due = self._clock.seconds() - self._offer_seconds
         for waiting in self._queue:
-            if waiting.since <= due and not waiting.offered:
+            has_computers = self._rooms.game(waiting.game).computers
+            if waiting.since <= due and has_computers and not waiting.offered:
                 waiting.offered = True
                 waiting.player.connection.send(ComputerOffer(USUAL_STRENGTH).encode())
 
-    def _call_up(self, *pair: _Waiting, since: float) -> None:
-        """Start a pair's match once both have been heard from, at or after `since`."""
+    def _call_up(self, *group: _Waiting, since: float) -> None:
+        """Start a group's match once all have been heard from, at or after `since`."""
         probes: list[Deferred[None]] = []
-        for waiting in pair:
+        for waiting in group:
             self._step_out(waiting)
             self._called.add(waiting.player)
             if waiting.player.connection.heard_at < since:
                 probes.append(self._probe(waiting.player.connection))
-        gatherResults(probes).addCallback(lambda _: self._pair(*pair))
+        gatherResults(probes).addCallback(lambda _: self._start(*group))
 
-    def _pair(self, *pair: _Waiting) -> None:
-        self._called -= {waiting.player for waiting in pair}
-        if not all(map(self._is_there, pair)):
-            for waiting in pair:
+    def _start(self, *group: _Waiting) -> None:
+        self._called -= {waiting.player for waiting in group}
+        if not all(map(self._is_there, group)):
+            for waiting in group:
                 self.reach_changed(waiting.player)
             return
-        choices = {waiting.player: waiting.choice for waiting in pair}
-        self._matches.start(self._new_room(pair[0].game, choices))
+        choices = {waiting.player: waiting.choice for waiting in group}
+        self._matches.start(self._new_room(group[0].game, choices))
 
     def _new_room(self, game: str, choices: Mapping[Player, str]) -> Room:
         """Entering the room takes the players out of the queue."""

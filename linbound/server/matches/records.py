@@ -15,7 +15,6 @@ from linbound.store.accounts import Account
 from linbound.store.identity.levels import level_for, progress_in_level
 from linbound.store.identity.names import name_key
 from linbound.store.ranks import Board
-from linbound.wire.codes import DEFAULT_GAME
 from linbound.wire.community_events import Role
 from linbound.wire.event import Event
 from linbound.wire.progress_events import Career, Leader, MobileRecord, PastMatch, PastPlayer, Rank
@@ -35,7 +34,7 @@ class RecordRequests:
 
     @handler
     async def get_career(self, player: Player, request: GetCareer) -> list[Event]:
-        game = DEFAULT_GAME
+        game = request.game
         account, roles = await self._look_up(request.login or player.login, careers.totals, game)
         career = Career(
             account.login,
@@ -56,7 +55,7 @@ class RecordRequests:
 
         def read(transaction: Transaction, account: Account) -> list[PastMatch]:
             first = request.page * PAGE_SIZE
-            matches = careers.history(transaction, account, DEFAULT_GAME, first, PAGE_SIZE)
+            matches = careers.history(transaction, account, request.game, first, PAGE_SIZE)
             withheld = set()
             if not is_moderator:
                 withheld = careers.withheld(transaction, (each for each, _ in matches), reader_id)
@@ -66,13 +65,13 @@ class RecordRequests:
 
     @handler
     async def list_leaders(self, player: Player, request: ListLeaders) -> list[Leader]:
-        game, board, first = DEFAULT_GAME, Board[request.board.upper()], request.page * PAGE_SIZE
+        game, board, first = request.game, Board[request.board.upper()], request.page * PAGE_SIZE
         leaders = await self._transact(careers.leaders, game, board, first, PAGE_SIZE, self._now())
         return [_leader(place, account, game) for place, account in leaders]
 
     @handler
     async def get_rank(self, player: Player, request: GetRank) -> Rank:
-        game, board = DEFAULT_GAME, Board[request.board.upper()]
+        game, board = request.game, Board[request.board.upper()]
         account, (place, players) = await self._look_up(
             request.login or player.login, careers.standing, game, board
         )

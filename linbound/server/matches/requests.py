@@ -2,19 +2,26 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from itertools import chain
+from linbound.game.setup import RulesGame
 from typing import Any
 
 from linbound.game import Encoded, RoomGame
 from linbound.server.backend import Backend
 from linbound.server.matches.matches import Matches
 from linbound.server.rooms.rooms import Rooms
+from linbound.server.sessions.connection import Connection
 from linbound.server.sessions.dispatch import Dispatcher, handler
 from linbound.server.sessions.logins import Player
 from linbound.store import replays
 from linbound.wire.codes import Refusal, Status
+from linbound.wire.envelope import RawMessage
 from linbound.wire.event import Event, base64_pieces
+from linbound.wire.game_events import GameInfo
 from linbound.wire.lobby_events import ReplayRow
 from linbound.wire.request import SEATED, Request
+from linbound.wire.requests.games import Act, ListGames, SetOption
 from linbound.wire.requests.rooms import FetchReplay, RefreshMatch, StartMatch
 
 _MATCH_ID = re.compile("[0-9a-f]{1,64}")
@@ -30,8 +37,13 @@ class MatchRequests:
         self._matches = matches
 
     def add_games_to(self, dispatcher: Dispatcher) -> None:
-        for kind in {kind for game in self._games.values() for kind in game.requests}:
+        brought = [RulesGame.requests, *(game.requests for game in self._games.values())]
+        for kind in set(chain(*brought)):
             dispatcher.add(kind, self._in_room if kind.states <= SEATED else self._ask_game)
+
+    @handler
+    def list_games(self, player: Player, request: ListGames) -> list[GameInfo]:
+        return [_describe(name, game) for name, game in self._games.items()]
 
     @handler
     def start(self, player: Player, request: StartMatch) -> None:
@@ -60,19 +72,42 @@ class MatchRequests:
             raise Refusal(Status.NOT_FOUND, "This server has no replay of that match.")
         return (ReplayRow(len(packed), piece) for piece in base64_pieces(packed))
 
+    def steer(self, connection: Connection, message: RawMessage, now: float) -> None:
+        """Take an `Act` of ID 0. It has no answer, so one that comes too late is just dropped."""
+        member = self._rooms.seat_of(connection.account_id)
+        if member is None or not member.team or not self._games[member.room.game].tick_seconds:
+            return
+        if hosted := self._matches.in_room(member.room):
+            lane = hosted.lane_of(member, connection)
+            if lane.allowed.take(now) and lane.is_latest(message[1]):
+                with suppress(Refusal):
+                    hosted.play(member, connection, Act.read(message[5]))
+
     def _in_room(self, player: Player, request: Request[Any]) -> None:
         member = self._rooms.member(player)
         room = self._rooms.owned_by(player) if request.owner_only else member.room
-        if type(request) not in self._games[room.game].requests:
+        game, connection = self._games[room.game], player.connection
+        if type(request) not in game.requests:
             raise Refusal(Status.INVALID, "This room's game has no such request.")
         member.require_team()
         if hosted := self._matches.in_room(room):
-            hosted.play(member, player.connection, request)
+            if game.tick_seconds:
+                if not hosted.lane_of(member, connection).allowed.take(connection.heard_at):
+                    raise Refusal(Status.BUSY, "You are sending too fast.")
+                connection.messages.give_back()
+            hosted.play(member, connection, request)
             return
         for output in room.setup.change(request, member, room.members):
-            room.announce(output, player.connection)
-        room.fit_teams()
+            room.announce(output, connection)
+        self._rooms.fit_teams(room)
 
     def _ask_game(self, player: Player, request: Request[Any]) -> Iterator[Event | Encoded]:
         game = next(game for game in self._games.values() if type(request) in game.requests)
         return iter(game.answer(request))
+
+
+def _describe(name: str, game: RoomGame) -> GameInfo:
+    seats, tick_ms = game.seats, round((game.tick_seconds or 0) * 1000)
+    return GameInfo(
+        name, game.title, seats[0], seats[-1], game.rated, game.computers, tick_ms, game.open
+    )

@@ -12,9 +12,10 @@ from linbound.server.sessions.dispatch import handler
 from linbound.server.sessions.logins import Player
 from linbound.server.social.community import Community
 from linbound.server.social.router import PlayerRouter
-from linbound.wire.codes import DEFAULT_GAME, Refusal, Status
+from linbound.wire.codes import ANY_GAME, DEFAULT_GAME, Refusal, Status
 from linbound.wire.community_events import RoomInvitation
 from linbound.wire.event import Event
+from linbound.wire.game_events import GameInvitation
 from linbound.wire.lobby_events import Kicked, RoomInfo
 from linbound.wire.requests import rooms as requests
 from linbound.wire.requests.social import InviteToRoom
@@ -45,8 +46,8 @@ class RoomRequests:
 
     @handler
     def create(self, player: Player, request: requests.CreateRoom) -> None:
-        setup = self._rooms.game(DEFAULT_GAME).new_setup()
-        room = self._rooms.create(request.name, request.password, DEFAULT_GAME, setup)
+        setup = self._rooms.game(request.game).new_setup()
+        room = self._rooms.create(request.name, request.password, request.game, setup)
         if notices.binding(player.mutes, self._wall_time()):
             room.withdraw_name()
         else:
@@ -56,21 +57,20 @@ class RoomRequests:
 
     @handler
     def join(self, player: Player, request: requests.JoinRoom) -> None:
-        room = self._rooms.open_to(
-            player, request.room_number, request.password, self._clock.seconds()
-        )
+        room = self._rooms.open_to(player, request, self._clock.seconds())
         if len(room.attending) >= room.seats:
             raise Refusal(Status.FULL, "The room is full.")
-        if room.match is not None:
+        if room.match is not None and not self._rooms.game(room.game).open:
             raise Refusal(Status.INVALID, "A match is being played in that room.")
+        member = self._rooms.new_member(room, player)
+        if room.match is not None:
+            room.match.admit(member, player)
         player.connection.done()
-        self._rooms.join(room, player)
+        self._rooms.seat(member, player)
 
     @handler
     def spectate(self, player: Player, request: requests.Spectate) -> None:
-        room = self._rooms.open_to(
-            player, request.room_number, request.password, self._clock.seconds()
-        )
+        room = self._rooms.open_to(player, request, self._clock.seconds())
         if len(room.spectators) >= self._max_spectators:
             raise Refusal(Status.FULL, "The room has no place for another spectator.")
         if room.match is not None and player.login in room.match.entrants:
@@ -86,17 +86,19 @@ class RoomRequests:
     @handler
     def list_rooms(self, player: Player, request: requests.ListRooms) -> list[RoomInfo]:
         if request.room_number:
-            return [self._rooms.require(request.room_number).info()]
-        return [room.info() for room in self._rooms.page(request.page)]
+            return [self._rooms.require(request.room_number, request.game).info()]
+        return [room.info() for room in self._rooms.page(request.page, request.game)]
 
     @handler
     def watch_rooms(self, player: Player, request: requests.WatchRooms) -> list[Event]:
         if request.page < 0:
             self._room_list.forget(player.connection)
             return []
-        if request.page >= self._rooms.pages:
+        if request.game != ANY_GAME:
+            self._rooms.game(request.game)
+        if request.page >= self._rooms.pages(request.game):
             raise Refusal(Status.NOT_FOUND, "The room list has no such page.")
-        return self._room_list.watch(player.connection, request.page)
+        return self._room_list.watch(player.connection, request.game, request.page)
 
     @handler
     def take_seat(self, player: Player, request: requests.TakeSeat) -> None:
@@ -114,6 +116,7 @@ class RoomRequests:
     @handler
     def add_computer(self, player: Player, request: requests.AddComputer) -> None:
         room = self._rooms.owned_by(player)
+        self._rooms.require_computers(room.game)
         self._rooms.game(room.game).check_choice(request.mobile)
         team = request.team or room.smallest_team()
         room.require_place_in(team)
@@ -154,5 +157,9 @@ class RoomRequests:
             raise Refusal(Status.FULL, "Too many players have been invited to this room.")
         self._community.approaches.spend(player.account.id)
         room.invited.add(invitee_id)
-        invitation = RoomInvitation(player.login, room.number, room.name)
+        invitation: RoomInvitation | GameInvitation = (
+            RoomInvitation(player.login, room.number, room.name)
+            if room.game == DEFAULT_GAME
+            else GameInvitation(player.login, room.number, room.name, "", room.game)
+        )
         self._router.invite(invitee_id, invitation, player.account.id)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Protocol
 
-from linbound.game import Aside, Entrant, Output, Setup
+from linbound.game import Aside, Entrant, Latest, Output, Setup
 from linbound.server.sessions.audience import Audience
 from linbound.server.sessions.connection import Connection
 from linbound.server.sessions.logins import Player
@@ -17,7 +17,21 @@ from linbound.wire.request import SessionState
 
 # No login can hold a space.
 _COMPUTERS = [
-    f"{name} (CPU)" for name in ("Bolt", "Cog", "Dynamo", "Flux", "Gizmo", "Rivet", "Widget")
+    f"{name} (CPU)"
+    for name in (
+        "Bolt",
+        "Cog",
+        "Dynamo",
+        "Flux",
+        "Gizmo",
+        "Rivet",
+        "Widget",
+        "Piston",
+        "Ratchet",
+        "Spindle",
+        "Valve",
+        "Winch",
+    )
 ]
 
 
@@ -32,16 +46,20 @@ class Member(Entrant):
     account_id: int | None = None
     player: Player | None = None
     connected: bool = True  # As the room was last told.
+    shown_gone: bool = False
+    stood_aside: bool = False  # A spectator only because they were gone when their seat was wanted.
     prompt_id: int = 0
 
     @property
     def is_gone(self) -> bool:
-        """Whether this is a person for whom the others need wait no longer."""
         return not self.strength and (self.player is None or self.player.is_gone)
 
     def describe(self) -> bytes:
         event = self.room.setup.describe_seat(self) if self.team else Spectator(self.login)
         return event.encode()
+
+    def describe_presence(self) -> bytes:
+        return Presence(self.login, self.connected, self.shown_gone).encode()
 
     def require_team(self) -> None:
         if not self.team:
@@ -52,6 +70,7 @@ class Member(Entrant):
         if self.player is None:
             return
         connection, prompts = self.player.connection, False
+        assert not isinstance(output, Latest)
         if not isinstance(output, Aside):
             event = output
         elif self.team and self.login in output.logins:
@@ -71,6 +90,8 @@ class RoomMatch(Protocol):
 
     @property
     def entrants(self) -> Container[str]: ...
+
+    def admit(self, member: Member, player: Player) -> None: ...
 
     def departed(self, member: Member) -> None: ...
 
@@ -136,6 +157,7 @@ class Room:
             len(self.attending if self.match is None else self.members),
             self.seats,
             len(self.spectators),
+            self.game,
         )
 
     def withdraw_name(self) -> None:
@@ -221,9 +243,10 @@ class Room:
 
     def note_presence(self, member: Member, connected: bool) -> None:
         """Tell the room if this is news."""
-        if member.team and member.connected != connected:
-            member.connected = connected
-            self.audience.send(Presence(member.login, connected).encode())
+        gone = not connected and member.is_gone
+        if member.team and (member.connected, member.shown_gone) != (connected, gone):
+            member.connected, member.shown_gone = connected, gone
+            self.audience.send(member.describe_presence())
 
     def find_owner(self) -> None:
         """If the owner is gone, pass the room to the longest-standing person who is here."""
@@ -241,12 +264,19 @@ class Room:
             for member in self.everyone:
                 member.tell(output, cause)
             return None if output.public is None else output.public.encode()
+        assert not isinstance(output, Latest)
         payload = output.encode()
         if cause is not None and cause.request is not None:
             self.audience.relay(payload, cause)
         else:
             self.audience.send(payload)
         return payload
+
+    def send_latest(self, payloads: list[bytes], login: str = "") -> None:
+        """Send messages that may be lost, to everyone or to one player."""
+        for member in self.members if login else self.everyone:
+            if member.player is not None and login in ("", member.login):
+                member.player.connection.send_latest(payloads)
 
     def add_computer(self, strength: str, team: str, choice: str, random: Random) -> Member:
         """Put a computer in a team that has a place. The caller tells the room."""
@@ -301,7 +331,7 @@ class Room:
         for each in self.everyone:
             send(each.describe())
             if not each.connected:
-                send(Presence(each.login, False).encode())
+                send(each.describe_presence())
         self._show_kits([each for each in self.members if each.team == member.team], [member])
         send(self.describe_owner())
         if self.match is not None:

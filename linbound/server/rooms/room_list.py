@@ -30,41 +30,42 @@ class RoomList:
     def __init__(self, clock: IReactorTime, rooms: Rooms, outgoing: Outgoing) -> None:
         self._rooms = rooms
         self._outgoing = outgoing
-        self._pages: dict[int, _Page] = {}
-        self._watching: dict[Connection, int] = {}
+        self._pages: dict[tuple[str, int], _Page] = {}
+        self._watching: dict[Connection, tuple[str, int]] = {}
         self._pushes = LoopingCall(self._push)
         self._pushes.clock = clock
 
-    def watch(self, connection: Connection, number: int) -> list[Event]:
+    def watch(self, connection: Connection, game: str, number: int) -> list[Event]:
         """Watch this page and no other. Returns the messages that later pushes build on."""
         self.forget(connection)
-        if number not in self._pages:
+        key = game, number
+        if key not in self._pages:
             watchers = Audience(self._outgoing)
-            self._pages[number] = _Page(watchers, self._rows(number), self._rooms.pages)
-        page = self._pages[number]
+            self._pages[key] = _Page(watchers, self._rows(game, number), self._rooms.pages(game))
+        page = self._pages[key]
         page.watchers.add(connection)
-        self._watching[connection] = number
+        self._watching[connection] = key
         if not self._pushes.running:
             self._pushes.start(PUSH_SECONDS, now=False)
         return [PageCount(page.page_count), *map(_listed, page.rows.values())]
 
     def forget(self, connection: Connection) -> None:
-        number = self._watching.pop(connection, None)
-        if number is None:
+        key = self._watching.pop(connection, None)
+        if key is None:
             return
-        watchers = self._pages[number].watchers
+        watchers = self._pages[key].watchers
         watchers.discard(connection)
         if not watchers:
-            del self._pages[number]
+            del self._pages[key]
         if not self._pages:
             self._pushes.stop()
 
-    def _rows(self, number: int) -> dict[int, RoomInfo]:
-        return {room.number: room.info() for room in self._rooms.page(number)}
+    def _rows(self, game: str, number: int) -> dict[int, RoomInfo]:
+        return {room.number: room.info() for room in self._rooms.page(number, game)}
 
     def _push(self) -> None:
-        for number, page in self._pages.items():
-            rows, page_count = self._rows(number), self._rooms.pages
+        for (game, number), page in self._pages.items():
+            rows, page_count = self._rows(game, number), self._rooms.pages(game)
             news: list[Event] = [RoomGone(room) for room in page.rows if room not in rows]
             news += [_listed(row) for room, row in rows.items() if page.rows.get(room) != row]
             if page_count != page.page_count:

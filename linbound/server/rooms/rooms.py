@@ -1,6 +1,6 @@
 """All of a server's rooms, and where each account sits."""
 
-from bisect import bisect_left
+from bisect import bisect_left, insort
 from collections.abc import Iterator, Mapping
 from hmac import compare_digest
 from itertools import count
@@ -16,8 +16,9 @@ from linbound.server.sessions.logins import Player
 from linbound.server.sessions.outgoing import Outgoing
 from linbound.server.signal import Signal
 from linbound.store.identity.passwords import normalize_password
-from linbound.wire.codes import CloseReason, Refusal, Status
+from linbound.wire.codes import ANY_GAME, CloseReason, Refusal, Status
 from linbound.wire.lobby_events import Left
+from linbound.wire.requests.rooms import JoinRoom, Spectate
 
 PAGE_SIZE = 20
 GUESSES_PER_MINUTE = 10
@@ -34,7 +35,7 @@ class Rooms:
         self._new_numbers = count(1)
         self._by_number: dict[int, Room] = {}
         self._by_namer: dict[int, set[Room]] = {}
-        self._sorted_numbers: list[int] = []
+        self._listed: dict[str, list[int]] = {name: [] for name in (ANY_GAME, *games)}
         self._seats: dict[int, Member] = {}
         self._guesses = TokenBuckets(GUESSES_PER_MINUTE / 60, GUESSES_PER_MINUTE)
 
@@ -44,22 +45,23 @@ class Rooms:
     def __len__(self) -> int:
         return len(self._by_number)
 
-    @property
-    def pages(self) -> int:
-        """How many pages the list has. With no rooms it has one, which is empty."""
-        return max(1, ceil(len(self) / PAGE_SIZE))
+    def pages(self, game: str = ANY_GAME) -> int:
+        """How many pages a game's list has. With no rooms it has one, which is empty."""
+        return max(1, ceil(len(self._listed.get(game, ())) / PAGE_SIZE))
 
     def get(self, number: int) -> Room | None:
         return self._by_number.get(number)
 
-    def require(self, number: int) -> Room:
-        if number not in self._by_number:
+    def require(self, number: int, game: str = ANY_GAME) -> Room:
+        room = self._by_number.get(number)
+        if room is None or game not in (ANY_GAME, room.game):
             raise Refusal(Status.NOT_FOUND, "There is no such room.")
-        return self._by_number[number]
+        return room
 
-    def open_to(self, player: Player, number: int, password: str, now: float) -> Room:
+    def open_to(self, player: Player, request: JoinRoom | Spectate, now: float) -> Room:
         """Return a room that this player may enter, or refuse."""
-        room, guesser = self.require(number), (player.connection.origin, number)
+        room, password = self.require(request.room_number, request.game), request.password
+        guesser = player.connection.origin, room.number
         if player.account.id in room.kicked:
             raise Refusal(Status.BANNED, "You were kicked from this room.")
         if not room.password or player.account.id in room.invited:
@@ -97,8 +99,12 @@ class Rooms:
             raise Refusal(Status.NOT_FOUND, "This server does not have that game.")
         return self._games[name]
 
-    def page(self, page: int) -> list[Room]:
-        numbers = self._sorted_numbers[page * PAGE_SIZE : (page + 1) * PAGE_SIZE]
+    def require_computers(self, name: str) -> None:
+        if not self.game(name).computers:
+            raise Refusal(Status.INVALID, "This game has no computer players.")
+
+    def page(self, page: int, game: str = ANY_GAME) -> list[Room]:
+        numbers = self._listed.get(game, [])[page * PAGE_SIZE : (page + 1) * PAGE_SIZE]
         return [self._by_number[number] for number in numbers]
 
     def create(self, name: str, password: str, game: str, setup: Setup) -> Room:
@@ -107,7 +113,8 @@ class Rooms:
             next(self._new_numbers), name, password, game, setup, self._outgoing, self.on_moved
         )
         self._by_number[room.number] = room
-        self._sorted_numbers.append(room.number)
+        for name in ANY_GAME, game:
+            insort(self._listed[name], room.number)
         return room
 
     def credit_name(self, room: Room, account_id: int) -> None:
@@ -123,7 +130,12 @@ class Rooms:
     def join(
         self, room: Room, player: Player, watching: bool = False, choice: str | None = None
     ) -> None:
-        """Put a player in the smallest team, or among the spectators.
+        self.seat(self.new_member(room, player, watching, choice), player)
+
+    def new_member(
+        self, room: Room, player: Player, watching: bool = False, choice: str | None = None
+    ) -> Member:
+        """Make a place in the smallest team, or among the spectators, for `seat` to give.
 
         One who comes with a `choice`, as to a quick match, is ready.
         """
@@ -133,9 +145,24 @@ class Rooms:
         )
         if team:
             member.kit = room.setup.new_kit(member, choice or "", self._random)
+        return member
+
+    def seat(self, member: Member, player: Player) -> None:
         self._seats[player.account.id] = member
-        room.add(member, player)
-        self.relieve(room, team)
+        member.room.add(member, player)
+        self.relieve(member.room, member.team)
+
+    def fit_teams(self, room: Room) -> None:
+        """After a change to the setup. If seats are short, those who are gone stand aside."""
+        while len(room.members) > room.seats:
+            self._stand_aside(next(member for member in reversed(room.members) if member.is_gone))
+        room.fit_teams()
+
+    def reseat(self, room: Room) -> None:
+        """Give any free seats in a waiting room back to those who were stood aside."""
+        for member in [each for each in room.spectators if each.stood_aside]:
+            if room.match is None and len(room.members) < room.seats:
+                self._move(member, watching=False)
 
     def relieve(self, room: Room, team: str) -> None:
         """If a team has one member too many, take the seat of one who is gone."""
@@ -192,17 +219,18 @@ class Rooms:
 
     def leave(self, member: Member) -> None:
         """Take someone out, and the room away if no person has a seat in it now."""
-        if member.account_id is not None:
-            del self._seats[member.account_id]
-        member.room.remove(member)
+        self._remove(member)
         self.close_if_deserted(member.room)
 
     def close_if_deserted(self, room: Room) -> None:
         """Spectators stay until they have seen the result."""
-        if room.people:
+        if not room.people:
+            self.reseat(room)
+        if room.people or (room.match and any(each.stood_aside for each in room.spectators)):
             return
         if self._by_number.pop(room.number, None):
-            del self._sorted_numbers[bisect_left(self._sorted_numbers, room.number)]
+            for numbers in self._listed[ANY_GAME], self._listed[room.game]:
+                del numbers[bisect_left(numbers, room.number)]
             if room.named_by is not None:
                 self._by_namer[room.named_by].remove(room)
                 if not self._by_namer[room.named_by]:
@@ -210,15 +238,29 @@ class Rooms:
         while room.match is None and room.spectators:
             self._put_out(room.spectators[0])
 
+    def _remove(self, member: Member) -> None:
+        if member.account_id is not None:
+            del self._seats[member.account_id]
+        member.room.remove(member)
+
     def _put_out(self, member: Member) -> None:
         if member.player is not None:
             member.player.connection.send(Left(member.login).encode())
-        self.leave(member)
+        self._remove(member)
 
     def _stand_aside(self, member: Member) -> None:
         """Make a spectator of one who is gone, who then still finds the room."""
+        assert member.account_id is not None
+        member.room.invited.add(member.account_id)
+        self._move(member, watching=True)
+
+    def _move(self, member: Member, watching: bool) -> None:
+        """Clients know no change between a team and the spectators, so they leave and come in."""
         room, player = member.room, member.player
         self._put_out(member)
         if player is not None:
             player.connection.send(room.info().encode())
-            self.join(room, player, watching=True)
+            moved = self.new_member(room, player, watching)
+            moved.stood_aside = watching
+            self.seat(moved, player)
+            self.note_reach(player)

@@ -46,7 +46,7 @@ MAX_ANONYMOUS = 8192
 MAX_ANONYMOUS_BACKLOG_BYTES = 64 * 1024
 MAX_FAREWELLS = 200_000
 
-_PING, _PONG = int(Code.PING), int(Code.PONG)
+_PING, _PONG, _ACT = int(Code.PING), int(Code.PONG), int(Code.ACT)
 _REJECTIONS = {
     Rejection.DUPLICATE: DropReason.DUPLICATE,
     Rejection.WINDOW_FULL: DropReason.WINDOW_FULL,
@@ -85,6 +85,8 @@ class ConnectionManager(Receiver):
         self.reachability = Reachability(clock, logins.note_reach)
         self.outgoing = Outgoing(clock, self.vitals, self.close, self.reachability.doubt)
         self.on_bare = Signal[[Peer, bytes, float]]()
+        self.on_input = Signal[[Connection, RawMessage, float]]()
+        """An `Act` of ID 0 has come."""
         self.connections: dict[bytes, Connection] = {}
         self._anonymous: dict[Connection, None] = {}
         self._expiries = Deadlines(self._clock, 0.25, self._expire)
@@ -250,6 +252,8 @@ class ConnectionManager(Receiver):
                     self._drops.count(_REJECTIONS[rejection], connection.peer)
                 else:
                     self._dispatcher.drain(connection, now)
+            elif message[2] == _ACT:
+                self.on_input(connection, message, now)
             elif message[2] != _PING:
                 if message[2] != _PONG:
                     self._drops.count(DropReason.MISSING_ID, connection.peer)

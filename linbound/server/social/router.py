@@ -12,6 +12,7 @@ from linbound.server.social.channels import Channels
 from linbound.server.social.chat_memory import ChatMemory
 from linbound.server.social.ties import TieIndex
 from linbound.wire.community_events import Location, RoomInvitation
+from linbound.wire.game_events import GameInvitation
 
 NOBODY = 0
 """The author of what the server itself says."""
@@ -70,7 +71,9 @@ class PlayerRouter:
         self._channels.send_to_all(payload, self.deaf_to(author_id))
         self._remember(author_id, None, payload)
 
-    def invite(self, account_id: int, invitation: RoomInvitation, author_id: int) -> None:
+    def invite(
+        self, account_id: int, invitation: RoomInvitation | GameInvitation, author_id: int
+    ) -> None:
         """Ask an account into a room of this world."""
         self.tell([account_id], invitation.encode(), author_id)
 

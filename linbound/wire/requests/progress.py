@@ -8,7 +8,7 @@ from typing import Annotated
 
 from linbound.wire import progress_events as events
 from linbound.wire.codes import DEFAULT_GAME, Code
-from linbound.wire.fields import Flag, Page, one_of
+from linbound.wire.fields import Flag, GameId, Page, one_of
 from linbound.wire.request import Request
 
 BoardName = Annotated[str, one_of("rating", "points")]
@@ -18,7 +18,7 @@ class GetCareer(Request[list[events.Career | events.MobileRecord]], code=Code.ST
     """List an account's `Career`, then its totals with up to 20 mobiles, the most played first."""
 
     login: str = ""
-    game: str = DEFAULT_GAME
+    game: GameId = DEFAULT_GAME
 
 
 class ListHistory(Request[list[events.PastMatch]], code=Code.HISTORY):
@@ -26,7 +26,7 @@ class ListHistory(Request[list[events.PastMatch]], code=Code.HISTORY):
 
     login: str = ""
     page: Page = 0
-    game: str = DEFAULT_GAME
+    game: GameId = DEFAULT_GAME
 
 
 class ListLeaders(Request[list[events.Leader]], code=Code.LEADERBOARD):
@@ -34,7 +34,7 @@ class ListLeaders(Request[list[events.Leader]], code=Code.LEADERBOARD):
 
     board: BoardName = "rating"
     page: Page = 0
-    game: str = DEFAULT_GAME
+    game: GameId = DEFAULT_GAME
 
 
 class GetRank(Request[events.Rank], code=Code.RANK):
@@ -42,7 +42,7 @@ class GetRank(Request[events.Rank], code=Code.RANK):
 
     board: BoardName = "rating"
     login: str = ""
-    game: str = DEFAULT_GAME
+    game: GameId = DEFAULT_GAME
 
 
 class ListCatalogue(Request[list[events.Offer]], code=Code.CATALOGUE):

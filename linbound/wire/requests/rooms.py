@@ -4,7 +4,7 @@ from typing import Annotated, NamedTuple
 
 from linbound.wire import lobby_events as events
 from linbound.wire.codes import DEFAULT_GAME, STRENGTHS, TEAMS, USUAL_STRENGTH, Code
-from linbound.wire.fields import Flag, Hidden, Page, RoomNumber, Secret, one_of, text
+from linbound.wire.fields import Flag, GameId, Hidden, Page, RoomNumber, Secret, one_of, text
 from linbound.wire.match_events import MatchStarted
 from linbound.wire.request import IN_LOBBY, SEATED, WAITING, Request
 
@@ -22,7 +22,7 @@ class CreateRoom(Request[NewRoom], code=Code.CREATE_ROOM, states=IN_LOBBY):
 
     name: Annotated[str, text(48)]
     password: RoomPassword = ""
-    game: str = DEFAULT_GAME
+    game: GameId = DEFAULT_GAME
 
 
 class JoinRoom(Request[None], code=Code.JOIN_ROOM, states=IN_LOBBY):
@@ -35,7 +35,7 @@ class JoinRoom(Request[None], code=Code.JOIN_ROOM, states=IN_LOBBY):
 
     room_number: RoomNumber
     password: Hidden = ""
-    game: str = DEFAULT_GAME
+    game: GameId = DEFAULT_GAME
 
 
 class Spectate(Request[None], code=Code.SPECTATE, states=IN_LOBBY):
@@ -47,7 +47,7 @@ class Spectate(Request[None], code=Code.SPECTATE, states=IN_LOBBY):
 
     room_number: RoomNumber
     password: Hidden = ""
-    game: str = DEFAULT_GAME
+    game: GameId = DEFAULT_GAME
 
 
 class LeaveRoom(Request[None], code=Code.LEAVE_ROOM, states=SEATED):
@@ -62,7 +62,7 @@ class ListRooms(Request[list[events.RoomInfo]], code=Code.ROOMS):
 
     page: Page = 0
     room_number: RoomNumber = 0
-    game: str = DEFAULT_GAME
+    game: GameId = DEFAULT_GAME
 
 
 class WatchRooms(
@@ -71,7 +71,7 @@ class WatchRooms(
     """List a page of rooms and follow it, or with no page stop. A page too far gets NOT_FOUND."""
 
     page: Page = -1
-    game: str = DEFAULT_GAME
+    game: GameId = DEFAULT_GAME
 
 
 class TakeSeat(Request[events.Seat], code=Code.SEAT, states=WAITING):
@@ -113,7 +113,7 @@ class FindMatch(Request[None], code=Code.QUICK_MATCH, states=IN_LOBBY):
     action: Annotated[str, one_of("join", "leave", "computer")]
     mobile: str = ""
     strength: Strength = USUAL_STRENGTH
-    game: str = DEFAULT_GAME
+    game: GameId = DEFAULT_GAME
 
 
 class FetchReplay(Request[list[events.ReplayRow]], code=Code.REPLAY):
