@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import chain
-from linbound.game.setup import RulesGame
 from typing import Any
 
 from linbound.game import Encoded, RoomGame
+from linbound.game.setup import RulesGame
 from linbound.server.backend import Backend
 from linbound.server.matches.matches import Matches
 from linbound.server.rooms.rooms import Rooms
@@ -21,7 +21,7 @@ from linbound.wire.event import Event, base64_pieces
 from linbound.wire.game_events import GameInfo
 from linbound.wire.lobby_events import ReplayRow
 from linbound.wire.request import SEATED, Request
-from linbound.wire.requests.games import Act, ListGames, SetOption
+from linbound.wire.requests.games import Act, ListGames
 from linbound.wire.requests.rooms import FetchReplay, RefreshMatch, StartMatch
 
 _MATCH_ID = re.compile("[0-9a-f]{1,64}")

@@ -750,7 +750,7 @@ export const LISTS = new Set([
  */
 
 /**
- * A player in a team is away, or is back.
+ * A player in a team is away, or is back. One who is `gone` no longer holds up a start.
  * @typedef {object} Presence
  * @property {"Presence"} event
  * @property {string} login
