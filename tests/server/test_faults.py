@@ -107,7 +107,8 @@ class HandlerTests(ServerTestCase):
         self.world.advance(21)
         self.assertEqual(len(self.flushLoggedErrors(ZeroDivisionError)), 1)
         self.assertEqual(
-            (player.take().codes[0], self.world.account("ann").games), (Code.RESULTS, 0)
+            (player.take().codes[:2], self.world.account("ann").games),
+            ([Code.NOTICE, Code.RESULTS], 0),
         )
         self.assertEqual(player.request(Code.ROOMS, 0)[0].fields[3], "waiting")
 

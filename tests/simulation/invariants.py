@@ -35,7 +35,11 @@ def check_seats(server):
     """Rooms, seats and those online agree."""
     for room in server.rooms:
         sizes, where = room.team_sizes().values(), f"room {room.number}"
-        require(room.owner in room.people, "seats", f"{where} has no owner")
+        require(
+            room.owner in room.people or (room.match and not room.people),
+            "seats",
+            f"{where} has no owner",
+        )
         require(max(sizes) <= room.setup.team_size, "seats", f"{where} has too large a team")
         require(sum(sizes) == len(room.members), "seats", f"{where} has a member in no team")
         for member in room.people + room.spectators:

@@ -243,7 +243,7 @@ class Room:
 
     def note_presence(self, member: Member, connected: bool) -> None:
         """Tell the room if this is news."""
-        gone = not connected and member.is_gone
+        gone = not connected and member.is_gone and self.match is None
         if member.team and (member.connected, member.shown_gone) != (connected, gone):
             member.connected, member.shown_gone = connected, gone
             self.audience.send(member.describe_presence())
@@ -312,6 +312,8 @@ class Room:
         for member in self.everyone:
             if member.player is not None:
                 self._place(member.player)
+                if match is None:
+                    self.note_presence(member, member.connected)
 
     def _mates_of(self, member: Member) -> list[Member]:
         return [each for each in self.members if each.team == member.team and each is not member]

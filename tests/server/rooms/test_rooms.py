@@ -172,7 +172,16 @@ class ArrangingTests(RoomTestCase):
         self.world.advance(301)
         self.assertEqual(
             self.dan.take().lines,
-            ["145 ann", "59 bob", "145 bob", "59 cat", "57 cat|0", "59 dan", "145 cat"],
+            [
+                "145 ann",
+                "59 bob",
+                "145 bob",
+                "59 cat",
+                "57 cat|0",
+                "57 cat|0|1",
+                "59 dan",
+                "145 cat",
+            ],
         )
 
     def test_crash_and_return(self):

@@ -30,7 +30,7 @@ class ClosedTabTests(ServerTestCase):
         self.world.advance(self.seconds_to_notice + 4)
         self.assertEqual((self.bob.take().lines, self.online()), (["57 ann|0"], 3))
         self.world.advance(11.5)
-        self.assertEqual((self.bob.take().lines, self.online()), (["59 bob"], 2))
+        self.assertEqual((self.bob.take().lines, self.online()), (["57 ann|0|1", "59 bob"], 2))
         self.assert_refused(self.cat.request(Code.CHAT, "", "hi", to="ann"), Status.NOT_FOUND)
 
     def test_friends_see_it(self):
@@ -76,6 +76,28 @@ class ClosedTabTests(ServerTestCase):
         self.assertEqual(news.only(Code.SPECTATE).lines, ["54 ann"])
         self.bob.do(Code.LEAVE_ROOM)
         self.assertEqual(self.world.account("ann").games, 0)
+
+    def test_seat_comes_back_after_the_match(self):
+        self.world.room(self.ann, self.bob, self.cat)
+        self.cat.do(Code.SEAT, "A", 1)
+        self.vanish(self.ann)
+        self.wait_until_gone()
+        self.bob.do(Code.MATCH, "start")
+        self.cat.do(Code.LEAVE_ROOM)
+        self.bob.do(Code.LEAVE_ROOM)
+        seats = self.world.return_of(self.ann).take().only(Code.SEAT, Code.OWNER)
+        self.assertEqual([each.fields[0] for each in seats], ["ann", "ann"])
+
+    def test_room_shrinks_past_one_who_is_gone_and_outlasts_the_others(self):
+        self.world.room(self.ann, self.bob, self.cat)
+        self.vanish(self.cat)
+        self.wait_until_gone()
+        self.ann.do(Code.ROOM_SETTINGS, *ONE_AGAINST_ONE)
+        room = self.world.server.rooms.get(1)
+        self.assertEqual([each.login for each in room.spectators], ["cat"])
+        self.ann.do(Code.LEAVE_ROOM)
+        self.bob.do(Code.LEAVE_ROOM)
+        self.assertEqual((self.world.server.rooms.get(1), room.owner.login), (room, "cat"))
 
     def test_seat_is_given_away_when_wanted(self):
         """In a full room, a newcomer or a computer takes the seat of one who is gone."""
