@@ -66,22 +66,21 @@ def read_client(
     service_pages: Mapping[str, Path], games: Iterable[GameFiles]
 ) -> dict[str, Document]:
     """The browser's files, with each game's and service's page, by their paths in a URL."""
-    documents = {
-        f"games/{game.id}/{name}": document
-        for game in games
-        if game.page
-        for name, document in _read_folder(game.page).items()
-    }
+    documents = read_folder(STATIC)
+    for game in games:
+        if game.page:
+            documents |= read_folder(game.page, f"games/{game.id}/")
     for service, folder in service_pages.items():
-        for name, document in _read_folder(folder).items():
-            documents[f"{service}.html" if name == "index.html" else f"{service}/{name}"] = document
-    documents |= _read_folder(STATIC)
-    return {name.removesuffix("index.html"): each for name, each in documents.items()} | documents
+        for name, document in read_folder(folder).items():
+            address = f"{service}.html" if name == "index.html" else f"{service}/{name}"
+            documents.setdefault(address, document)
+    return documents
 
 
-def _read_folder(folder: Path) -> dict[str, Document]:
+def read_folder(folder: Path, prefix: str = "") -> dict[str, Document]:
+    """A folder's files, by their paths in a URL."""
     return {
-        path.relative_to(folder).as_posix(): Document.read(path)
+        prefix + path.relative_to(folder).as_posix(): Document.read(path)
         for path in folder.rglob("*")
         if path.suffix in TYPES and not path.name.startswith(".")
     }

@@ -50,7 +50,8 @@ class Pages(Resource):
         self._sockets = sockets
         self._worker = worker
         self._room_games = room_games
-        self._client = read_client(service_pages, room_games)
+        self._client: dict[str, Document] = {}
+        self.add(read_client(service_pages, room_games))
         self._game_files = {
             address.removeprefix("/"): path
             for game in room_games
@@ -58,6 +59,11 @@ class Pages(Resource):
         }
         self._read_files: dict[Path, Document] = {}
         self._qr_codes = TokenBuckets(rate=2, burst=60)
+
+    def add(self, documents: Mapping[str, Document]) -> None:
+        """Serve these at their paths from now on. An index.html also answers for its folder."""
+        self._client |= {name.removesuffix("index.html"): each for name, each in documents.items()}
+        self._client |= documents
 
     def render(self, request: WebRequest) -> int:
         Deferred.fromCoroutine(self._answer(request))

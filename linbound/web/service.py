@@ -47,7 +47,7 @@ class WebService(Service):
         self._links = Links(settings.web.public_url, self._policy, self._http, self._https)
         self._sockets = WebSocketServer(carriers)
         self._worker = Worker(carriers.reactor, "web", 1, _MAX_WAITING_READS)
-        pages = Pages(
+        self.pages = Pages(
             carriers,
             self._policy,
             self._links,
@@ -56,7 +56,7 @@ class WebService(Service):
             room_games,
             service_pages,
         )
-        site = Site(pages, WebRequest, reactor=carriers.reactor)
+        site = Site(self.pages, WebRequest, reactor=carriers.reactor)
         proxies, most = settings.web.trusted_proxies, settings.limits.encrypted_connections
         self._server = HTTPServer(
             carriers.reactor, site, carriers.limiter, carriers.drops, proxies, per_proxy=most

@@ -125,7 +125,9 @@ class LinkTests(WebTestCase):
             "https_url": f"https://127.0.0.1:{self.web.tls_port}/",
             "secure": True,
             "games": ["linbound", "winter"],
-            "room_games": [{"id": "linbound", "title": "LinBound", "files": ["game.js", "cover.js"]}],
+            "room_games": [
+                {"id": "linbound", "title": "LinBound", "files": ["game.js", "cover.js"]}
+            ],
         }
         self.assertEqual(await self.site(), expected)
 
