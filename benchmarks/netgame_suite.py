@@ -15,10 +15,10 @@ from benchmarks.servers import Server
 from benchmarks.swarm import plain_udp
 from linbound.netgame.codec import (
     MAX_PLAYERS,
+    Control,
     DoMessage,
     PlaceMessage,
     PlayerAction,
-    Signal,
     StateMessage,
     decode,
 )
@@ -68,7 +68,7 @@ class _Crowd:
                 if monotonic() > deadline:
                     raise RuntimeError("not every player was given a place")
                 for player in joining:
-                    player.udp.send(Signal.PLAY.encode())
+                    player.udp.send(Control.PLAY.encode())
                 self.play(0.03)
 
     def play(self, seconds: float) -> _Tally:
@@ -100,7 +100,7 @@ class _Crowd:
             tally.missed += state.timestamp - player.turn - 1
         player.turn = state.timestamp
         if locate(state.board, player.number) is None:
-            player.udp.send(Signal.PLAY.encode())
+            player.udp.send(Control.PLAY.encode())
             tally.respawns += 1
         else:
             player.udp.send(DoMessage(state.timestamp, player.number, next(self._actions)).encode())

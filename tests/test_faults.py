@@ -17,7 +17,7 @@ from linbound.client.greeting import HELLO
 from linbound.net.drops import DropReason
 from linbound.net.peer import Receiver
 from linbound.net.route import Route
-from linbound.netgame.codec import Signal, StateMessage, decode
+from linbound.netgame.codec import Control, StateMessage, decode
 from linbound.winter.bridge import codec as bridge
 from linbound.winter.codec import ShootMessage, SubscribeMessage, encode
 from linbound.wire.envelope import MAX_DATAGRAM
@@ -41,7 +41,7 @@ from tests.support.world import logged_in
 HOST = "127.0.0.1"
 GREETINGS = {
     "linbound": HELLO,
-    "netgame": Signal.PLAY.encode(),
+    "netgame": Control.PLAY.encode(),
     "winter": encode(SubscribeMessage(b"")),
 }
 CARRIERS = "udp", "dtls", "tls", "ws", "wss"
@@ -245,7 +245,7 @@ class FaultTests(TestCase):
                 await client.until(lambda: False)
             self.assertEqual(caught.exception.reason, "shutdown")
         for _, inbox in pilots:
-            while await inbox.queue.get() != Signal.END.encode():
+            while await inbox.queue.get() != Control.END.encode():
                 pass
 
     async def test_game_raises(self):
@@ -273,8 +273,11 @@ class FaultTests(TestCase):
         ports = {game: self.listeners(game).port for game in GREETINGS}
         ports["rendezvous"] = self.daemon.getServiceNamed("rendezvous").listeners.port
         host = bridge.BridgeMessage(bridge.BridgeKind.HOST, bytes(16), bytes(16)).encode()
-        questions = [*GREETINGS.items(), ("rendezvous", host), ("netgame", Signal.HI.encode())]
-        questions += [("netgame", Signal.BYE.encode()), ("linbound", b"LB" + b"\1" * 16 + bytes(8))]
+        questions = [*GREETINGS.items(), ("rendezvous", host), ("netgame", Control.HI.encode())]
+        questions += [
+            ("netgame", Control.BYE.encode()),
+            ("linbound", b"LB" + b"\1" * 16 + bytes(8)),
+        ]
         questions += [("linbound", bare) for bare in (b"\x7b\0", b"\x08\0", b"\xff\0")]
         answers = [(await Socket(self).ask(ask, (HOST, ports[to])))[0] for to, ask in questions]
         for service, greeting in (*GREETINGS.items(), ("rendezvous", host)):

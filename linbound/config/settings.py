@@ -31,7 +31,7 @@ class DaemonSettings(Section):
         default="LinBound",
         description=f"The name shown in server lists, at most {values.MAX_NAME_BYTES} bytes.",
     )
-    state_dir: values.StateFolder = Field(
+    state_dir: values.StateDirectory = Field(
         default_factory=values.default_state_dir,
         description="The folder for what the daemon keeps. Empty means the user's data folder.",
     )

@@ -136,7 +136,7 @@ ServerName = Annotated[str, AfterValidator(_server_name)]
 Interfaces = Annotated[tuple[str, ...], from_text(_interfaces), joined("all")]
 Addresses = Annotated[InstanceOf[AddressSet], from_text(AddressSet.parse), PlainSerializer(str)]
 InheritedAddresses = Annotated[Addresses | None, none_if(""), none_as("")]
-StateFolder = Annotated[_Path, from_text(lambda text: text or default_state_dir())]
+StateDirectory = Annotated[_Path, from_text(lambda text: text or default_state_dir())]
 OptionalFile = Annotated[_Path | None, none_if("", "none"), none_as("none")]
 OptionalFolder = Annotated[
     Annotated[_Path, AfterValidator(_existing_folder)] | None,

@@ -11,8 +11,8 @@ from twisted.internet.task import LoopingCall
 T = TypeVar("T", bound=Hashable)
 
 
-class Timer:
-    """At most one pending call, which may be cancelled whether or not it has happened."""
+class PendingCall:
+    """At most one delayed call, which may be cancelled whether or not it has happened."""
 
     def __init__(self, clock: IReactorTime) -> None:
         self._clock = clock
@@ -57,7 +57,7 @@ class Deadlines(Generic[T]):
         self._slot_of: dict[T, int] = {}
         self._slots: dict[int, dict[T, None]] = {}
         self._order: list[int] = []
-        self._timer = Timer(clock)
+        self._timer = PendingCall(clock)
 
     def __len__(self) -> int:
         return len(self._slot_of)

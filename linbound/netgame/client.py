@@ -13,7 +13,7 @@ from linbound.net.dialing import Dial, Link, Unreachable
 from linbound.net.peer import Peer, Receiver
 from linbound.net.route import Route
 from linbound.net.timers import repeating
-from linbound.netgame.codec import PlaceMessage, Signal, StateMessage, decode
+from linbound.netgame.codec import Control, PlaceMessage, StateMessage, decode
 from linbound.netgame.pilot import Pilot
 from linbound.wire.malformed import Malformed
 
@@ -42,8 +42,8 @@ class _Inbox(Receiver):
         elif not self.admitted.called:
             with suppress(Malformed):
                 message = decode(datagram)
-                if isinstance(message, PlaceMessage | StateMessage) or message is Signal.END:
-                    self.admitted.callback(message is not Signal.END)
+                if isinstance(message, PlaceMessage | StateMessage) or message is Control.END:
+                    self.admitted.callback(message is not Control.END)
 
 
 class NetgameClient:
@@ -72,7 +72,7 @@ class NetgameClient:
         while True:
             await deferLater(self._reactor, _TICK_SECONDS)
             now = self._reactor.seconds()
-            ended = self.link is None or self.link.closed or self.pilot.refusal is Signal.END
+            ended = self.link is None or self.link.closed or self.pilot.refusal is Control.END
             if ended or now > self._heard_at + self._silence:
                 self.close()
                 await self._reconnect(now + REDIAL_SECONDS)
@@ -119,5 +119,5 @@ class NetgameClient:
 
 
 def _hang_up(link: Link) -> None:
-    link.send(Signal.BYE.encode())
+    link.send(Control.BYE.encode())
     link.close()

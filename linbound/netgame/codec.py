@@ -76,7 +76,7 @@ def load_action(stored: int) -> tuple[PlayerAction, int, int]:
     raise Malformed("not a stored action")
 
 
-class Signal(Enum):
+class Control(Enum):
     """The messages that are only a code."""
 
     HI = b"\x00"
@@ -121,8 +121,8 @@ class StateMessage(NamedTuple):
         return _STATE_LAYOUT.pack(_STATE, *self)
 
 
-Message = Signal | DoMessage | PlaceMessage | StateMessage
-_SIGNALS = {signal.value: signal for signal in Signal}
+Message = Control | DoMessage | PlaceMessage | StateMessage
+_CONTROLS = {each.value: each for each in Control}
 
 
 def decode(datagram: bytes) -> Message:
@@ -140,6 +140,6 @@ def decode(datagram: bytes) -> Message:
         if player < MAX_PLAYERS and position < TILES:
             return PlaceMessage(player, position)
         raise Malformed("no such player or position")
-    if datagram in _SIGNALS:
-        return _SIGNALS[datagram]
+    if datagram in _CONTROLS:
+        return _CONTROLS[datagram]
     raise Malformed("no message has this code and length")

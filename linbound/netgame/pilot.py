@@ -11,11 +11,11 @@ from linbound.netgame import rules
 from linbound.netgame.codec import (
     TILE_OF,
     TIMESTAMPS,
+    Control,
     Direction,
     DoMessage,
     PlaceMessage,
     PlayerAction,
-    Signal,
     StateMessage,
     TileKind,
     decode,
@@ -51,7 +51,7 @@ class Pilot:
 
     def __init__(self, send: Callable[[bytes], None], playing: bool = True) -> None:
         self._send = send
-        self.greeting = Signal.PLAY if playing else Signal.HI
+        self.greeting = Control.PLAY if playing else Control.HI
         self.corrections = 0
         self.restart()
 
@@ -59,7 +59,7 @@ class Pilot:
         """Forget the server, as when the link to it is new."""
         self.state: StateMessage | None = None
         self.player: int | None = None
-        self.refusal: Signal | None = None
+        self.refusal: Control | None = None
         self.round_trip: float | None = None
         self.queued: deque[PlayerAction] = deque()
         self._unconfirmed: deque[_Sent] = deque(maxlen=MAX_AGE)
@@ -116,9 +116,9 @@ class Pilot:
                     self._state_received(state, now)
                 case PlaceMessage(player, position):
                     self._placed(player, position, now)
-                case Signal.FULLBOARD | Signal.FULLPLAYERS | Signal.END as refusal:
+                case Control.FULLBOARD | Control.FULLPLAYERS | Control.END as refusal:
                     self.refusal = refusal
-                    if refusal is not Signal.FULLBOARD:
+                    if refusal is not Control.FULLBOARD:
                         self.player = None
 
     def _placed(self, player: int, position: int, now: float) -> None:

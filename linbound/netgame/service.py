@@ -13,7 +13,7 @@ from linbound.net.limits import Occupancy, TokenBucket, TokenBuckets
 from linbound.net.peer import Peer
 from linbound.net.timers import Deadlines
 from linbound.netgame.arena import REMEMBERED_TURNS, Arena, Subscriber
-from linbound.netgame.codec import MAX_PLAYERS, TILES, TIMESTAMPS, DoMessage, Signal, decode
+from linbound.netgame.codec import MAX_PLAYERS, TILES, TIMESTAMPS, Control, DoMessage, decode
 from linbound.netgame.rules import EMPTY
 from linbound.netgame.settings import NetgameSettings
 from linbound.netgame.sync import MAX_AGE, MODES, Sync
@@ -25,7 +25,7 @@ _BURST_SECONDS = 5
 _TICKS_A_TURN = 20
 # Its multiples spread evenly, so that boards which fill together do not all send together.
 _GOLDEN_RATIO = 0.618034
-_GREETINGS = (Signal.HI.encode(), Signal.PLAY.encode())
+_GREETINGS = (Control.HI.encode(), Control.PLAY.encode())
 _TURN_FAILURES = Logger().failureHandler("Could not play a netgame turn")
 
 
@@ -73,16 +73,16 @@ class NetgameService(Service):
             return
         if isinstance(message, DoMessage):
             self._do(peer, message, now)
-        elif message is Signal.HI or message is Signal.PLAY:
-            self._greet(peer, message is Signal.PLAY, now)
-        elif message is Signal.BYE:
+        elif message is Control.HI or message is Control.PLAY:
+            self._greet(peer, message is Control.PLAY, now)
+        elif message is Control.BYE:
             self._end(peer)
         else:  # Never answered, or two servers could be made to keep each other busy.
             self._drops.count(DropReason.UNEXPECTED, peer, "only servers send that")
 
     def plaintext_refused(self, peer: Peer, datagram: bytes) -> None:
         if datagram in _GREETINGS:
-            peer.send(Signal.END.encode())
+            peer.send(Control.END.encode())
 
     def client_count(self) -> int:
         return len(self.subscribers)
@@ -120,7 +120,7 @@ class NetgameService(Service):
     def _greet(self, peer: Peer, wants_to_play: bool, now: float) -> None:
         subscriber = self.subscribers.get(peer) or self._subscribe(peer, now)
         if subscriber is None:
-            peer.send(Signal.END.encode())
+            peer.send(Control.END.encode())
             return
         self._leases.renew(peer, now)
         if wants_to_play:
@@ -153,11 +153,11 @@ class NetgameService(Service):
     def _play(self, subscriber: Subscriber, now: float) -> bytes:
         if subscriber.player is None:
             if not self._with_free_ids:
-                return Signal.FULLPLAYERS.encode()
+                return Control.FULLPLAYERS.encode()
             self._seat(subscriber, now)
         player = subscriber.player
         place = None if player is None else subscriber.arena.place(player, self._pick_tile)
-        return (place or Signal.FULLBOARD).encode()
+        return (place or Control.FULLBOARD).encode()
 
     def _seat(self, subscriber: Subscriber, now: float) -> None:
         candidates = (self.arenas[number] for number in sorted(self._with_free_ids))
@@ -188,7 +188,7 @@ class NetgameService(Service):
             self._turns.wake_by(arena, arena.due)  # It may have been waiting for this one.
 
     def _end(self, peer: Peer) -> None:
-        peer.send(Signal.END.encode())
+        peer.send(Control.END.encode())
         subscriber = self.subscribers.pop(peer, None)
         if subscriber is None:
             return

@@ -22,7 +22,6 @@ from linbound.server.matches.quick_match import QuickMatch
 from linbound.server.matches.recorder import Recorder
 from linbound.server.matches.records import RecordRequests
 from linbound.server.matches.requests import MatchRequests
-from linbound.server.moderation.administration import Administration
 from linbound.server.moderation.enforcement import Enforcement
 from linbound.server.moderation.moderation import Moderation
 from linbound.server.moderation.requests import ModerationRequests
@@ -112,8 +111,7 @@ class Server:
 
         self.enforcement = Enforcement(logins, manager.end, now)
         self.rereader = Rereader(clock, backend, logins, worlds, community, self.enforcement)
-        self.moderation = Moderation(backend, router, self.last_seen)
-        self.administration = Administration(backend, router, self.last_seen)
+        self.moderation = moderation = Moderation(backend, router, self.last_seen)
 
         recorder = Recorder(clock, backend, battle, worlds.keep_current)
         starts, offer_seconds = limits.matches_per_minute, battle.computer_offer_seconds
@@ -124,10 +122,7 @@ class Server:
         self.quick_match = QuickMatch(clock, rooms, matches, probe, offer_seconds, random)
         self.status = ServerStatus(manager, logins, rooms, matches, self.quick_match)
 
-        cooldown, staff = (
-            settings.community.server_chat_cooldown,
-            (self.moderation, self.administration),
-        )
+        cooldown = settings.community.server_chat_cooldown
         caps = {name: cap for game in games.values() for name, cap in game.effect_caps.items()}
         match_requests = MatchRequests(backend, games, rooms, matches)
         match_requests.add_games_to(dispatcher)
@@ -140,7 +135,9 @@ class Server:
             ),
             FriendRequests(backend, community, router),
             GuildRequests(backend, community.approaches, router),
-            ModerationRequests(clock, backend, settings.community, logins, router, chat, *staff),
+            ModerationRequests(
+                clock, backend, settings.community, logins, router, chat, moderation
+            ),
             RoomRequests(
                 clock, now, battle.max_spectators, rooms, self.room_list, community, router, random
             ),
@@ -203,9 +200,9 @@ class Server:
         self.worlds.on_evicted.connect(rooms.cut_off)
         self.router.on_change.connect(community.apply, enforcement.apply)
         enforcement.on_silenced.connect(rooms.withdraw_names)
-        self.administration.on_deleted.connect(rooms.forget)
+        self.moderation.on_deleted.connect(rooms.forget)
         notice = partial(channels.send_to_all, Notice("announcement", DRAINING, 0).encode(), ())
-        self.administration.on_drain.connect(queue.stop, notice, self.matches.drain)
+        self.moderation.on_drain.connect(queue.stop, notice, self.matches.drain)
         rooms.on_moved.connect(self._stop_browsing, community.moved, self._review)
 
     def _stop_browsing(self, player: Player, *_: object) -> None:

@@ -30,7 +30,7 @@ from linbound.store.schema import REVISION
 FILE_NAME = backups.DATABASE
 
 _UPGRADES_KEPT = 3  # From each schema, so that a failing upgrade cannot fill the disk.
-_IMPATIENCE_SECONDS = 3
+_NO_WAITING_SECONDS = 3
 _ATTEMPTS = 5
 _REVISION = text("SELECT version_num FROM alembic_version")
 _NO_DRIVER = "For PostgreSQL, run in linbound's source folder: pip install '.[cluster]'"
@@ -44,8 +44,8 @@ class Driver(Protocol):
 
     engine: Engine
 
-    def transaction(self, patient: bool) -> AbstractContextManager[Connection]:
-        """Commit unless the block raises. Only a patient one waits for another program's lock."""
+    def transaction(self, may_wait: bool) -> AbstractContextManager[Connection]:
+        """Commit unless the block raises. Wait for another program's lock only if `may_wait`."""
 
     def is_locked_out(self, error: DBAPIError) -> bool:
         """Whether a transaction gave up waiting for a lock."""
@@ -72,7 +72,7 @@ class Database:
         self._engine = self._driver.engine
         self._tombstones = tombstones.Tombstones(state_dir)
         self._group = _Group()
-        self._impatient_until = 0.0
+        self._no_waiting_until = 0.0
         self.backup_before_upgrade: Path | None = None
 
     @classmethod
@@ -157,7 +157,7 @@ class Database:
                 except DBAPIError as error:
                     if self._driver.is_locked_out(error):
                         # Or everything in the queue would wait as long, one after another.
-                        self._impatient_until = time.monotonic() + _IMPATIENCE_SECONDS
+                        self._no_waiting_until = time.monotonic() + _NO_WAITING_SECONDS
                     if next(attempts) == _ATTEMPTS or not self._driver.recover(error):
                         raise
 
@@ -183,10 +183,10 @@ class Database:
         self._driver.close()
 
     def _attempt(self, function: Callable[[Connection], _T]) -> _T:
-        patient = time.monotonic() >= self._impatient_until
+        may_wait = time.monotonic() >= self._no_waiting_until
         deleted: list[str] = []
         try:
-            with self._driver.transaction(patient) as connection:
+            with self._driver.transaction(may_wait) as connection:
                 self._tombstones.settle(connection)
                 with tombstones.collected(connection) as deleted:
                     result = function(connection)

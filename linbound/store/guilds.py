@@ -24,7 +24,7 @@ _GUILDS = select(guilds.c.id, guilds.c.name)
 _NAMED = _GUILDS.where(names.key_matches(guilds))
 
 
-class GuildMember(NamedTuple):
+class RosterEntry(NamedTuple):
     id: int
     login: str
     points: int
@@ -44,7 +44,7 @@ def named(connection: Connection, name: str) -> Guild:
     return Guild(*found)
 
 
-def members(connection: Connection, guild: Guild) -> list[GuildMember]:
+def members(connection: Connection, guild: Guild) -> list[RosterEntry]:
     """The leader, then the others in the order that they joined."""
     rows = connection.execute(
         select(*accounts.c["id", "login", "points"])
@@ -52,7 +52,7 @@ def members(connection: Connection, guild: Guild) -> list[GuildMember]:
         .where(_MEMBER.guild_id == guild.id)
         .order_by(_MEMBER.appointed.desc(), _MEMBER.joined_at, _MEMBER.account_id)
     )
-    return [GuildMember(*row) for row in rows]
+    return [RosterEntry(*row) for row in rows]
 
 
 def invitations(connection: Connection, account_id: int, now: float) -> list[GuildInvitation]:
@@ -130,7 +130,7 @@ def decline(connection: Connection, account_id: int, name: str, now: float) -> N
     _use_invitation(connection, account_id, named(connection, name), now)
 
 
-def leave(connection: Connection, account_id: int) -> tuple[Guild, GuildMember | None]:
+def leave(connection: Connection, account_id: int) -> tuple[Guild, RosterEntry | None]:
     """Leave one's guild, which goes if it is then empty. Returns its new leader, if it has one."""
     guild, roster = _own(connection, account_id)
     connection.execute(delete(guild_members).where(_MEMBER.account_id == account_id))
@@ -165,7 +165,7 @@ def _require_unattached(connection: Connection, account_id: int, objection: str)
         raise Refusal(Status.INVALID, objection)
 
 
-def _require_space(roster: list[GuildMember]) -> None:
+def _require_space(roster: list[RosterEntry]) -> None:
     if len(roster) >= MAX_MEMBERS:
         raise Refusal(Status.FULL, f"The guild is full, with {MAX_MEMBERS} members.")
 
@@ -189,12 +189,12 @@ def _enrol(
     )
 
 
-def _locked_roster(connection: Connection, guild: Guild) -> list[GuildMember]:
+def _locked_roster(connection: Connection, guild: Guild) -> list[RosterEntry]:
     connection.execute(_GUILDS.where(guilds.c.id == guild.id).with_for_update())
     return members(connection, guild)
 
 
-def _own(connection: Connection, account_id: int) -> tuple[Guild, list[GuildMember]]:
+def _own(connection: Connection, account_id: int) -> tuple[Guild, list[RosterEntry]]:
     if guild := guild_of(connection, account_id):
         roster = _locked_roster(connection, guild)
         if any(member.id == account_id for member in roster):  # Not expelled while we waited.
@@ -202,7 +202,7 @@ def _own(connection: Connection, account_id: int) -> tuple[Guild, list[GuildMemb
     raise Refusal(Status.INVALID, "You are not in a guild.")
 
 
-def _led_by(connection: Connection, leader_id: int) -> tuple[Guild, list[GuildMember]]:
+def _led_by(connection: Connection, leader_id: int) -> tuple[Guild, list[RosterEntry]]:
     guild, roster = _own(connection, leader_id)
     if roster[0].id != leader_id:
         raise Refusal(Status.FORBIDDEN, "Only the guild's leader may do that.")

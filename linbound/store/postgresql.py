@@ -92,14 +92,14 @@ class PostgreSQLDriver:
         self._resting_until = 0.0
 
     @contextmanager
-    def transaction(self, patient: bool) -> Iterator[Connection]:
+    def transaction(self, may_wait: bool) -> Iterator[Connection]:
         with self._answering():
             if self._in_doubt is not None:
                 # Or it could still take effect after we have read what it changes.
                 self._was_stored(self._in_doubt)
                 self._in_doubt = None
             with self.engine.connect() as connection:
-                if not patient:
+                if not may_wait:
                     connection.exec_driver_sql("SET LOCAL lock_timeout = '10ms'")
                 yield connection
                 self._commit(connection)

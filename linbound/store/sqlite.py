@@ -36,9 +36,9 @@ class SQLiteDriver:
         self._rescued: Path | None = None
 
     @contextmanager
-    def transaction(self, patient: bool) -> Iterator[Connection]:
+    def transaction(self, may_wait: bool) -> Iterator[Connection]:
         self._require_file()
-        tuning = patient, _log_pages(self._seen.st_size, shutil.disk_usage(self._file).free)
+        tuning = may_wait, _log_pages(self._seen.st_size, shutil.disk_usage(self._file).free)
         with self.engine.connect() as connection:
             self._session = _session_of(connection)
             if connection.info.get("tuning") != tuning:
@@ -112,8 +112,8 @@ def _log_pages(database_bytes: int, free_bytes: int) -> int:
     return 1 << (size // _PAGE // 2).bit_length()  # Rounded down, so that it seldom changes.
 
 
-def _tune(session: sqlite3.Connection, patient: bool, log_pages: int) -> None:
-    session.execute(f"PRAGMA busy_timeout = {int(LOCK_SECONDS * 1000) if patient else 0}")
+def _tune(session: sqlite3.Connection, may_wait: bool, log_pages: int) -> None:
+    session.execute(f"PRAGMA busy_timeout = {int(LOCK_SECONDS * 1000) if may_wait else 0}")
     session.execute(f"PRAGMA wal_autocheckpoint = {log_pages}")
     # With room to overshoot, since a file that has to grow again is slower to sync.
     session.execute(f"PRAGMA journal_size_limit = {2 * log_pages * _PAGE}")

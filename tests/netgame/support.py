@@ -8,7 +8,7 @@ from twisted.internet.task import Clock
 from linbound.config import LimitsSettings
 from linbound.net.drops import Drops
 from linbound.net.peer import Peer
-from linbound.netgame.codec import Direction, Signal, StateMessage, Tile, TileKind, decode
+from linbound.netgame.codec import Control, Direction, StateMessage, Tile, TileKind, decode
 from linbound.netgame.service import NetgameService
 from linbound.netgame.settings import NetgameSettings
 from linbound.netgame.sync import MODES
@@ -71,7 +71,7 @@ class Server:
 
     def join(self):
         visitor = self.visitor()
-        [visitor.place] = visitor.say(Signal.PLAY)
+        [visitor.place] = visitor.say(Control.PLAY)
         return visitor
 
     def wait(self, seconds):

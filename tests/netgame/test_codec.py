@@ -8,11 +8,11 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from linbound.netgame import codec
 from linbound.netgame.codec import (
+    Control,
     Direction,
     DoMessage,
     PlaceMessage,
     PlayerAction,
-    Signal,
     StateMessage,
     Tile,
     TileKind,
@@ -20,19 +20,19 @@ from linbound.netgame.codec import (
 from tests.support.properties import seeded
 
 LITERALS = {
-    b"\x00": Signal.HI,
-    b"\x01": Signal.PLAY,
-    b"\x02": Signal.BYE,
+    b"\x00": Control.HI,
+    b"\x01": Control.PLAY,
+    b"\x02": Control.BYE,
     b"\x03\x01\x02\x03\x04\x0f\x05": DoMessage(0x01020304, 15, PlayerAction.SHOOT),
     b"\x05\x03\x63": PlaceMessage(3, 99),
     b"\x06\x00\x00\x01\x00" + bytes(range(100)): StateMessage(256, bytes(range(100))),
-    b"\x07": Signal.FULLBOARD,
-    b"\x08": Signal.FULLPLAYERS,
-    b"\x09": Signal.END,
+    b"\x07": Control.FULLBOARD,
+    b"\x08": Control.FULLPLAYERS,
+    b"\x09": Control.END,
 }
 timestamps, ids, positions = st.integers(0, 2**32 - 1), st.integers(0, 15), st.integers(0, 99)
 messages = st.one_of(
-    st.sampled_from(Signal),
+    st.sampled_from(Control),
     st.builds(DoMessage, timestamps, ids, st.sampled_from(PlayerAction)),
     st.builds(PlaceMessage, ids, positions),
     st.builds(StateMessage, timestamps, st.binary(min_size=100, max_size=100)),

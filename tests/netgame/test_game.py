@@ -6,11 +6,11 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from linbound.net.drops import DropReason
 from linbound.netgame import rules
-from linbound.netgame.codec import DoMessage, PlaceMessage, PlayerAction, Signal, StateMessage
+from linbound.netgame.codec import Control, DoMessage, PlaceMessage, PlayerAction, StateMessage
 from linbound.netgame.sync import MODES
 from tests.netgame.support import OPEN, Server
 
-HI, PLAY, BYE, END = Signal.HI, Signal.PLAY, Signal.BYE, Signal.END
+HI, PLAY, BYE, END = Control.HI, Control.PLAY, Control.BYE, Control.END
 
 
 def room_for(players):
@@ -78,7 +78,7 @@ class PlayTests(SynchronousTestCase):
         for turn, action in enumerate([PlayerAction.EAST, PlayerAction.SHOOT]):
             left.say(DoMessage(turn, left.place.player, action))
             server.play_turns()
-        self.assertEqual(right.say(PLAY), [Signal.FULLBOARD])
+        self.assertEqual(right.say(PLAY), [Control.FULLBOARD])
         server.play_turns()
         self.assertEqual(right.say(PLAY), [right.place])
 
@@ -87,15 +87,15 @@ class PlayTests(SynchronousTestCase):
         server = Server()
         *players, extra = (server.join() for _ in range(17))
         self.assertEqual([each.place.player for each in players], list(range(16)))
-        self.assertEqual(extra.place, Signal.FULLPLAYERS)
+        self.assertEqual(extra.place, Control.FULLPLAYERS)
         server.play_turns()
         self.assertEqual(rules.players(extra.states[0].board), set(range(16)))
 
     def test_boards(self):
         """Nobody is refused until every board is out of ids or tiles."""
         for start, each, refusal in (
-            (OPEN, 16, Signal.FULLPLAYERS),
-            (room_for(3), 3, Signal.FULLBOARD),
+            (OPEN, 16, Control.FULLPLAYERS),
+            (room_for(3), 3, Control.FULLBOARD),
         ):
             server = Server(start, boards=2)
             *players, extra = (server.join() for _ in range(2 * each + 1))
@@ -176,8 +176,8 @@ class DoTests(SynchronousTestCase):
         for message in (
             PlaceMessage(0, 0),
             StateMessage(0, OPEN),
-            Signal.FULLBOARD,
-            Signal.FULLPLAYERS,
+            Control.FULLBOARD,
+            Control.FULLPLAYERS,
             END,
         ):
             self.assert_dropped(server, server.join(), message, DropReason.UNEXPECTED)

@@ -6,10 +6,10 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from linbound.netgame import lab, rules
 from linbound.netgame.codec import (
+    Control,
     DoMessage,
     PlaceMessage,
     PlayerAction,
-    Signal,
     StateMessage,
     decode,
 )
@@ -73,7 +73,7 @@ class PilotTests(SynchronousTestCase):
         self.pilot.tick(2)
         self.assertEqual((self.pilot.pose, self.sent), (None, []))
         self.pilot.tick(2.2)
-        self.assertEqual(self.sent, [Signal.PLAY])
+        self.assertEqual(self.sent, [Control.PLAY])
 
     def test_lockstep(self):
         """A reminder is answered, and after three of them every STATE is."""

@@ -10,7 +10,7 @@ from linbound.net.drops import DropReason
 from linbound.net.route import Carrier, Route
 from linbound.net.trust import Trust
 from linbound.netgame.client import NetgameClient, TurnedAway
-from linbound.netgame.codec import Direction, PlayerAction, Signal
+from linbound.netgame.codec import Control, Direction, PlayerAction
 from tests.support.daemons import launch_daemon, scratch_folder, start_daemon
 from tests.support.proxy import Proxy
 from tests.support.sockets import Socket
@@ -54,10 +54,10 @@ class DuelTests(ServiceTestCase):
         winner.press(PlayerAction.SHOOT, reactor.seconds())
         await until(lambda: loser.pose is None)
         self.assertEqual(winner.pose, (0, Direction.EAST))
-        clients[0].link.send(Signal.BYE.encode())
-        await until(lambda: clients[0].pilot.refusal is Signal.END)
+        clients[0].link.send(Control.BYE.encode())
+        await until(lambda: clients[0].pilot.refusal is Control.END)
         await self.daemon.stopService()
-        await until(lambda: clients[1].pilot.refusal is Signal.END)
+        await until(lambda: clients[1].pilot.refusal is Control.END)
 
     async def test_udp(self):
         """Over plain UDP, one player shoots another, and BYE and shutdown each bring END."""

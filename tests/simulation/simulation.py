@@ -177,7 +177,7 @@ class Simulation:
 
     async def _delete(self, login):
         with suppress(Refusal, StoreError, Overloaded):
-            await self.world.server.administration.delete(HOST, login)
+            await self.world.server.moderation.delete(HOST, login)
             self.evidence.seen["deleted"] += 1
 
     def _observe(self, event):

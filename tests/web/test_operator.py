@@ -23,7 +23,7 @@ class OperatorTests(Playing, TestCase):
         self.moderation = self.server.moderation
 
     async def log_in(self, role=Role.ADMIN, **options):
-        await self.server.administration.add_user(HOST, "ann", PASSWORD, role)
+        await self.server.moderation.add_user(HOST, "ann", PASSWORD, role)
         ann = await self.visit("/#operate", **options)
         await ann.press("Log in")
         await ann.submit({"Name": "ann", "Password": PASSWORD})
@@ -119,7 +119,7 @@ class OperatorTests(Playing, TestCase):
         """A report whose reporter is gone is listed, with no card to open for them."""
         _, cat = await self.on_udp("bob"), await self.on_udp("cat")
         await cat.report("bob", "rude")
-        await self.server.administration.delete(HOST, "cat")
+        await self.server.moderation.delete(HOST, "cat")
         ann = await self.log_in()
         await ann.press("Reports")
         await ann.sees("by a deleted account", ".listing")

@@ -63,7 +63,7 @@ class _Dungeon(BaseModel):
     winners: list[str] = Field(default_factory=list)
 
 
-class PlayerView:
+class Adventurer:
     """What one player sees, and which keys mean something now."""
 
     def __init__(self, player: str) -> None:
@@ -110,7 +110,7 @@ class PlayerView:
 
 async def play(reactor: Any, room: GameRoom, player: str, bot: str) -> None:
     """Draw the game and send actions until the player quits."""
-    view = PlayerView(player)
+    view = Adventurer(player)
     actions: DeferredQueue[State] = DeferredQueue()
 
     def press(key: str) -> None:
@@ -138,7 +138,7 @@ async def play(reactor: Any, room: GameRoom, player: str, bot: str) -> None:
     )
 
 
-def draw(view: PlayerView, waiting: str, encoding: str) -> RenderableType:
+def draw(view: Adventurer, waiting: str, encoding: str) -> RenderableType:
     """The whole screen, in what the terminal's encoding can spell."""
     lines = [Text("Dungeon Escape", "bold"), Text()]
     if dungeon := view.dungeon:

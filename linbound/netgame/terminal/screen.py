@@ -9,7 +9,7 @@ from rich.text import Text
 
 from linbound.cli.terminal import play_in_terminal
 from linbound.netgame import rules
-from linbound.netgame.codec import SIDE, TILE_OF, Direction, PlayerAction, Signal, Tile, TileKind
+from linbound.netgame.codec import SIDE, TILE_OF, Control, Direction, PlayerAction, Tile, TileKind
 from linbound.netgame.pilot import Pilot
 
 _STEERING = {
@@ -80,11 +80,11 @@ def _frame(pilot: Pilot, where: str) -> Frame:
 
 
 def _status(pilot: Pilot) -> str:
-    if pilot.refusal is Signal.FULLPLAYERS:
+    if pilot.refusal is Control.FULLPLAYERS:
         return "Watching until a player leaves."
-    if pilot.refusal is Signal.FULLBOARD:
+    if pilot.refusal is Control.FULLBOARD:
         return "Watching until a tile is free."
-    if pilot.greeting is Signal.HI:
+    if pilot.greeting is Control.HI:
         return "Watching."
     if pilot.state is None or pilot.player is None:
         return "Joining."

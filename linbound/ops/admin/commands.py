@@ -10,7 +10,6 @@ from pydantic import ValidationError, validate_call
 from linbound import __version__
 from linbound.ops.admin.control import CommandFailed, NotRunning, Row
 from linbound.runtime.workers import Overloaded
-from linbound.server.moderation.administration import Administration
 from linbound.server.moderation.moderation import Moderation, parse_block
 from linbound.server.overview import ServerStatus, describe
 from linbound.store.authority import HOST
@@ -33,12 +32,10 @@ class Commands:
     def __init__(
         self,
         moderation: Moderation,
-        administration: Administration,
         status: ServerStatus | None = None,
         facts: Callable[[], Row] = dict,
     ) -> None:
         self._moderation = moderation
-        self._administration = administration
         self._running = status
         self._facts = facts
 
@@ -83,21 +80,21 @@ class Commands:
             yield vars(room.info()) | {"members": [member.login for member in room.members]}
 
     async def do_add_user(self, login: str, password: str, role: Role = Role.PLAYER) -> None:
-        await self._administration.add_user(HOST, login, password, role)
+        await self._moderation.add_user(HOST, login, password, role)
 
     async def do_reset_password(self, login: str, password: str) -> None:
-        await self._administration.reset_password(HOST, login, password)
+        await self._moderation.reset_password(HOST, login, password)
 
     async def do_role(self, login: str, role: Role) -> None:
         await self._moderation.grant(HOST, login, role)
 
     async def do_export(self, login: str) -> Rows:
-        document = await self._administration.export(HOST, login)
+        document = await self._moderation.export(HOST, login)
         for start in range(0, len(document), _EXPORT_PIECE):
             yield {"piece": document[start : start + _EXPORT_PIECE]}
 
     async def do_delete(self, login: str) -> None:
-        await self._administration.delete(HOST, login)
+        await self._moderation.delete(HOST, login)
 
     async def do_kick(self, target: str, address: bool, reason: str) -> None:
         await self._moderation.disconnect(HOST, _target(target, address), reason)
@@ -145,7 +142,7 @@ class Commands:
 
     async def do_drain(self) -> Rows:
         matches = self._status.matches
-        await self._administration.drain(HOST)
+        await self._moderation.drain(HOST)
         yield {"matches": len(matches)}
 
 

@@ -9,7 +9,7 @@ from twisted.internet.defer import Deferred, DeferredLock, maybeDeferred
 from twisted.internet.error import CannotListenError
 from twisted.logger import Logger
 
-from linbound.net.timers import Timer
+from linbound.net.timers import PendingCall
 from linbound.ops.admin import control
 from linbound.ops.admin.commands import Commands
 from linbound.ops.admin.daily import DailyBackups
@@ -38,7 +38,7 @@ class AdminService(Service):
         self._backup_worker = Worker(self._reactor, "backups", 1, 1)
         self._daily: DailyBackups | None = None
         self._chores_lock = DeferredLock()
-        self._next_chores, self._exit = Timer(self._reactor), Timer(self._reactor)
+        self._next_chores, self._exit = PendingCall(self._reactor), PendingCall(self._reactor)
         self._port: Any = None
         self._address = ExitStack()
 
@@ -46,7 +46,7 @@ class AdminService(Service):
         super().startService()
         server, folder = self._linbound.server, self._state.folder
         self._started_at = self._reactor.seconds()
-        commands = Commands(server.moderation, server.administration, server.status, self._facts)
+        commands = Commands(server.moderation, server.status, self._facts)
         self._sessions = Sessions(self._reactor, commands)
         self._listen()
         if keep := self._settings.retention.daily_backups:
@@ -69,7 +69,7 @@ class AdminService(Service):
         async with self._chores_lock:
             if self._daily and self.running:
                 await self._daily.make_if_due(now)
-            await self._linbound.server.administration.purge(self._settings.battle.replay_days)
+            await self._linbound.server.moderation.purge(self._settings.battle.replay_days)
 
     async def _stop(self) -> None:
         if self._port is not None:

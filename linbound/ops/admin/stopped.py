@@ -13,7 +13,6 @@ from linbound.ops.admin.commands import Commands
 from linbound.ops.admin.control import CommandFailed, Row
 from linbound.ops.admin.folder import as_owner_of, locked
 from linbound.server.backend import Backend
-from linbound.server.moderation.administration import Administration
 from linbound.server.moderation.moderation import Moderation
 from linbound.store.database import Database, require_file, sqlite_file
 
@@ -38,8 +37,7 @@ def perform(
             raise CommandFailed(f"There is no state folder at {folder}.")
         with locked(folder), closing(Database.open_current(url, folder)) as database:
             backend = Backend(database, _AtOnce(), _AtOnce(), time.time)
-            commands = Commands(Moderation(backend, None), Administration(backend, None))
-            return _rows_of(commands, command, arguments)
+            return _rows_of(Commands(Moderation(backend, None)), command, arguments)
 
 
 def _rows_of(commands: Commands, command: str, arguments: Mapping[str, object]) -> list[Row]:

@@ -12,7 +12,7 @@ from twisted.logger import Logger
 
 from linbound.config import Configuration
 from linbound.config.errors import printable
-from linbound.net.timers import Timer
+from linbound.net.timers import PendingCall
 from linbound.ops.cluster.bus import Bus
 from linbound.ops.cluster.line import BusDown, Line
 from linbound.ops.cluster.messages import BusMessage, Pulse, WorldsChanged, write
@@ -57,7 +57,7 @@ class Membership:
         self.bus.on_loss = self._wake
         self._task: Deferred[None] = succeed(None)
         self._alarm: IDelayedCall | None = None
-        self._settling = Timer(reactor)
+        self._settling = PendingCall(reactor)
         self._is_due = False
         self._is_leaving = False
         self._heard_at = 0.0

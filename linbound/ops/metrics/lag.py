@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from twisted.internet.interfaces import IReactorTime
 
-from linbound.net.timers import Timer
+from linbound.net.timers import PendingCall
 
 PROBE_SECONDS = 0.25
 WATCH_SECONDS = 300
@@ -24,7 +24,7 @@ class LagProbe:
         self._clock = clock
         self._observe = observe
         self._until = 0.0
-        self._timer = Timer(clock)
+        self._timer = PendingCall(clock)
 
     def watch(self) -> None:
         self._until = self._clock.seconds() + WATCH_SECONDS

@@ -4,7 +4,7 @@ from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
-from linbound.net.timers import Timer
+from linbound.net.timers import PendingCall
 from linbound.runtime.workers import Overloaded
 from linbound.server.backend import Backend
 from linbound.server.sessions.logins import Login, Player
@@ -25,7 +25,7 @@ class LastSeen:
         self._clock = clock
         self._backend = backend
         self._unwritten: dict[tuple[int, bytes], float] = {}
-        self._timer = Timer(clock)
+        self._timer = PendingCall(clock)
         self._stopped = False
 
     def note(self, login: Login, *_: object) -> None:

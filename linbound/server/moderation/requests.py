@@ -7,7 +7,6 @@ from twisted.internet.interfaces import IReactorTime
 from linbound.config.community import CommunitySettings
 from linbound.server.accounts.notices import require_voice
 from linbound.server.backend import Backend
-from linbound.server.moderation.administration import Administration
 from linbound.server.moderation.moderation import Moderation, parse_block
 from linbound.server.quota import Quota
 from linbound.server.sessions.connection import Connection
@@ -37,7 +36,6 @@ class ModerationRequests:
         router: PlayerRouter,
         chat: ChatMemory,
         moderation: Moderation,
-        administration: Administration,
     ) -> None:
         self._clock = clock
         self._backend = backend
@@ -46,7 +44,6 @@ class ModerationRequests:
         self._router = router
         self._chat = chat
         self._moderation = moderation
-        self._administration = administration
         objection = "Too many reports from your address; try later."
         self._reports = Quota(clock, REPORTS_PER_HOUR, 3600, objection)
 
@@ -134,19 +131,19 @@ class ModerationRequests:
         self, player: Player, request: requests.Administer
     ) -> Iterator[Event] | None:
         require_role(player.role, Role.ADMIN)  # Spares the store, which has the last word.
-        actor, administration = Actor(player.account.id, player.login), self._administration
+        actor, moderation = Actor(player.account.id, player.login), self._moderation
         match request.action:
             case "add-user":
-                await administration.add_user(actor, request.login, request.password, Role.PLAYER)
+                await moderation.add_user(actor, request.login, request.password, Role.PLAYER)
             case "reset-password":
-                await administration.reset_password(actor, request.login, request.password)
+                await moderation.reset_password(actor, request.login, request.password)
             case "export":
-                document = await administration.export(actor, request.login)
+                document = await moderation.export(actor, request.login)
                 return map(ExportPiece, base64_pieces(document.encode()))
             case "delete":
-                await administration.delete(actor, request.login)
+                await moderation.delete(actor, request.login)
             case "drain":
-                await administration.drain(actor)
+                await moderation.drain(actor)
         return None
 
     async def _impose(

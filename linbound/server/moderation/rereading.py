@@ -8,7 +8,7 @@ from sqlalchemy import Connection as Transaction
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 
-from linbound.net.timers import Timer
+from linbound.net.timers import PendingCall
 from linbound.runtime.workers import Overloaded
 from linbound.server.accounts.worlds import Worlds
 from linbound.server.backend import Backend
@@ -58,7 +58,7 @@ class Rereader:
         self._due: dict[int, bool] = {}
         self._is_working = False
         self._is_in_doubt = False
-        self._retry = Timer(clock)
+        self._retry = PendingCall(clock)
         backend.on_unconfirmed.connect(self._doubt)
 
     def reread(self, account_ids: Iterable[int], show_friends: bool = False) -> None:

@@ -96,6 +96,6 @@ class GuildRequests:
         self._router.tell_guild(guild.id, GuildChange(guild.name, login, change).encode())
 
 
-def _roster(transaction: Transaction, name: str) -> tuple[Guild, list[guilds.GuildMember]]:
+def _roster(transaction: Transaction, name: str) -> tuple[Guild, list[guilds.RosterEntry]]:
     guild = guilds.named(transaction, name)
     return guild, guilds.members(transaction, guild)

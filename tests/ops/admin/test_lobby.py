@@ -213,7 +213,7 @@ class DrainTests(AdminTestCase):
 class PurgeTests(AdminTestCase):
     def purge_on_day(self, day):
         self.world.wall_offset = day * DAY
-        return Deferred.fromCoroutine(self.server.administration.purge(30))
+        return Deferred.fromCoroutine(self.server.moderation.purge(30))
 
     def test_guests(self):
         """A guest is deleted only once no ticket can bring it back; a full account never is."""

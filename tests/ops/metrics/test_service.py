@@ -144,7 +144,7 @@ class HealthTests(MetricsCase):
         server = self.daemon.linbound.server
         # Firing the real one would stop the reactor.
         self.patch(server.matches, "drained", Deferred())
-        server.administration.on_drain()
+        server.moderation.on_drain()
         self.assertEqual(
             await fetch(self.port, "/health"),
             (HTTPStatus.SERVICE_UNAVAILABLE, "the daemon is stopping\n"),
