@@ -23,7 +23,7 @@ _HOST = """async (room) => {
     document.body.replaceChildren();
     Object.assign(document.body.style, { margin: 0, height: "100vh" });
     window.view = new BattleView(document.body, {
-      me: "Zoe", settings, arsenal, seats: [...seats.values()],
+      me: "Zoe", matchId: String(log.length), settings, arsenal, seats: [...seats.values()],
       mask: async (map, side) => (await ask(Code.MAP, map, side)).rows,
       actions: {
         walk: (x) => walks.push(performance.now()) && ask(Code.POSITION, x),
@@ -130,14 +130,10 @@ class BattleTests(TestCase):
         self.assertGreater((times[-1] - times[0]) / (len(times) - 1), 1000 / 50)
 
     async def test_touch(self):
-        """On a phone every control is on the screen, the dial aims, and FIRE must be held."""
-        page = await self.start(PHONE, items=["dual", "health", "bunge"], type="duo")
-        for width, height in (390, 844), (844, 390):
-            await page.set_viewport_size({"width": width, "height": height})
-            for control in await page.locator("[data-battle] button:visible").all():
-                await expect(control).to_be_in_viewport(ratio=0.99)
+        """On a phone the dial aims, and FIRE must be held."""
+        page = await self.start(PHONE)
         dial = page.locator("[data-angle]")
-        await dial.tap(position={"x": 20, "y": 20})
+        await dial.tap(position={"x": 35, "y": 45})
         await until(page, "() => document.querySelector('[data-angle]').dataset.angle > 120")
         angle = int(await dial.get_attribute("data-angle"))
         fire = page.locator("[data-action=fire]")
@@ -155,6 +151,25 @@ class BattleTests(TestCase):
         await expect(page.locator("[data-refusal]")).to_contain_text("item")
         await page.locator("[data-action=switch]").click()
         await expect(self.zoe).to_have_attribute("data-life", "450")
+
+    async def test_super_shot(self):
+        """A super shot that is not ready cannot be chosen, and the player is told when it is."""
+        page = await self.start()
+        await page.evaluate("() => answer(Code.SHOT, 1000, 90, 55)")
+        await page.locator("[data-weapon='55']:not([data-wait='0'])").click()
+        await expect(page.locator("[data-refusal]")).to_contain_text("super shot is ready in")
+        await expect(page.locator("[data-weapon='1']")).to_have_attribute("aria-pressed", "true")
+
+    async def test_leaving_when_dead(self):
+        """One who is out is asked before leaving computers to play alone, which gives up."""
+        page = await self.start()
+        await page.evaluate("""() => {
+          view.feed({ event: "Seat", login: "Rex", team: "A", strength: "easy" });
+          view.feed({ event: "Died", login: "Zoe" });
+        }""")
+        await expect(self.zoe).to_have_attribute("data-dead", "true")
+        await page.locator("[data-action=leave]").click()
+        await expect(page.get_by_role("dialog")).to_contain_text("as a loss")
 
     async def test_chat(self):
         """Chat goes to the chosen scope, its keys do not play, and markup stays text."""

@@ -3,13 +3,16 @@
 import { isMe, me } from "/app/state/account.js";
 import { watch } from "/app/state/cell.js";
 import { onLine, SCOPES, say } from "/app/state/chat.js";
-import { connection, send } from "/app/state/server.js";
+import { connection } from "/app/state/server.js";
 import { Code, Scope } from "/wire/events.js";
 import { fetchGround, lists } from "./lists.js";
 
-/** The ID of the message that a shot or a skip must answer. */
+/** The ID of the message that a move answers, so that the server refuses it in a later turn. */
 let turnId = 0;
+/** A clock runs from when its event came, even if the view was still loading. @type {WeakMap<object, number>} */
+const arrivals = new WeakMap();
 connection.onEvent((event, message) => {
+  arrivals.set(event, performance.now());
   if (event.event === "YourTurn") turnId = message.id;
 });
 
@@ -21,6 +24,7 @@ export async function showMatch(signal, container, match, host) {
   const view = new BattleView(container, {
     ...host,
     me: playing ? me.value.login : null,
+    matchId: match.id,
     settings: match.settings,
     seats: match.seats,
     arsenal: lists.arsenal,
@@ -31,7 +35,8 @@ export async function showMatch(signal, container, match, host) {
   signal.addEventListener("abort", () => view.destroy());
   let fed = 0;
   watch(signal, [match.events], () => {
-    while (fed < match.events.value.length) view.feed(match.events.value[fed++]);
+    for (const event of match.events.value.slice(fed)) view.feed(event, arrivals.get(event));
+    fed = match.events.value.length;
   });
   if (host.replay) return;
   onLine(signal, ({ author, text, to }) => {
@@ -40,17 +45,17 @@ export async function showMatch(signal, container, match, host) {
   });
 }
 
-/** @param {number} code @param {number[]} fields */
-function endTurn(code, ...fields) {
-  return connection.request(code, fields, { responseId: turnId });
+/** @param {number} code @param {(number | string)[]} fields */
+function move(code, ...fields) {
+  return connection.request(code, fields, { responseId: turnId, perishable: true });
 }
 
 /** @type {import("./battle/options.js").Actions} */
 const ACTIONS = {
-  walk: (x) => send(Code.POSITION, x),
-  shoot: (power, angle, weapon) => endTurn(Code.SHOT, power, angle, weapon),
-  skip: () => endTurn(Code.SKIP),
-  useItem: (...itemAndMate) => send(Code.USE_ITEM, ...itemAndMate),
-  switchMobile: () => send(Code.SWITCH_MOBILE),
-  chooseDrop: (x) => send(Code.DROP_IN, x),
+  walk: (x) => move(Code.POSITION, x),
+  shoot: (power, angle, weapon) => move(Code.SHOT, power, angle, weapon),
+  skip: () => move(Code.SKIP),
+  useItem: (...itemAndMate) => move(Code.USE_ITEM, ...itemAndMate),
+  switchMobile: () => move(Code.SWITCH_MOBILE),
+  chooseDrop: (x) => connection.request(Code.DROP_IN, [x], { perishable: true }),
 };

@@ -5,6 +5,7 @@ import { gold } from "/app/ui/controls.js";
 import { h } from "/app/ui/dom.js";
 import { signed, titled } from "/app/ui/words.js";
 import { framedMobile, mapPicture, mobilePicture } from "./pictures.js";
+import { scoreInWords } from "./words.js";
 
 /** @import { Match } from "/app/state/room.js" */
 /** @import { PlayerResult } from "/wire/events.js" */
@@ -20,12 +21,22 @@ export const resultParts = {
       .map(({ login, team }) =>
         mobilePicture(lastMobile(match, login), 96, { team, elevation: 60 }),
       );
-    return [mapPicture(match.settings.map, match.settings.side), h("div", "winners", winners)];
+    const { map, side } = match.settings;
+    return [mapPicture(map, side), h("div", "winners", winners), finalScore(match)];
   },
   playerPicture: (match, { login, team }) => framedMobile(lastMobile(match, login), 40, team),
   columns: { Damage: ({ damage }) => damage },
   earnings,
 };
+
+/** @param {Match} match */
+function finalScore(match) {
+  const score = only(match.events.value, "Score").at(-1);
+  const chips = score?.teams.map(({ team, amount }) =>
+    h("li", `chip team-${team}`, scoreInWords(score, team, amount)),
+  );
+  return h("ul", "chips final-score", chips);
+}
 
 /** What a player last drove: their seat may only say `random`. @param {Match} match @param {string} login */
 function lastMobile(match, login) {

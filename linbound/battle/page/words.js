@@ -1,8 +1,8 @@
 // The game's phrases.
 
-import { counted } from "/app/ui/words.js";
+import { counted, teamName } from "/app/ui/words.js";
 
-/** @import { Penalty, Reward } from "/wire/events.js" */
+/** @import { Penalty, Reward, Score } from "/wire/events.js" */
 
 /** @type {Record<string, string>} */
 export const ROOM_TYPES = { solo: "Solo", duo: "Duo", multi: "Shared lives", points: "Targets" };
@@ -38,6 +38,12 @@ export function gains({ event, gold, points }) {
   return [gold && `${sign}${gold} gold`, points && sign + counted(points, "point")]
     .filter(Boolean)
     .join(", ");
+}
+
+/** @param {Score} score @param {string} team @param {number} amount */
+export function scoreInWords({ unit }, team, amount) {
+  const lives = `${amount} ${amount === 1 ? "life" : "lives"} left`;
+  return `${teamName(team)}: ${unit === "lives" ? lives : counted(amount, "point")}`;
 }
 
 /** @param {{power: number, angle: number}} wind */

@@ -92,12 +92,8 @@ export class Console {
         arrow("right", "Walk right", steer, 1),
         this.#fuel,
       ),
-      box(
-        "aim",
-        this.#dial,
-        arrow("up", "Aim higher", raise, 1),
-        arrow("down", "Aim lower", raise, -1),
-      ),
+      this.#dial,
+      box("pitch", arrow("up", "Aim higher", raise, 1), arrow("down", "Aim lower", raise, -1)),
       box("stock", this.#weapons, this.#items),
       this.#power,
       this.#skip,
@@ -178,8 +174,11 @@ export class Console {
       items.unshift(actionButton("switch", label, () => this.#pilot.switchMobile(), ...parts));
     }
     this.#items.replaceChildren(...items);
-    if (state.itemInUse)
-      this.#items.prepend(box("in-use", `${this.#field.item(state.itemInUse).name} used`));
+    if (!state.itemInUse) return;
+    const icon = picture((context) => drawItem(context, state.itemInUse, 32));
+    const used = box("in-use", icon, h("small", {}, "used"));
+    used.title = `${this.#field.item(state.itemInUse).name} used`;
+    this.#items.prepend(used);
   }
 
   /** @param {WeaponInfo} info @param {number} place @param {MobileState} state */

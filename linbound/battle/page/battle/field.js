@@ -7,7 +7,7 @@ import { Unit } from "./unit.js";
 /** @import { BattleOptions } from "./options.js" */
 
 /** @typedef {{item: string, x: number, y: number, restY: number}} Crate */
-/** @typedef {{login: string, number: number, seconds: number, endsAt: number}} OpenTurn */
+/** @typedef {{login: string, number: number, seconds: number, endsAt: number, warning: string}} OpenTurn */
 
 export class Field {
   /** @type {Map<string, Unit>} */
@@ -52,6 +52,14 @@ export class Field {
 
   get myTurn() {
     return this.turn !== null && this.turn.login === this.#me;
+  }
+
+  /** Whether the user is out, and computers may be all that play on. */
+  get isLeftToComputers() {
+    const isComputer = (/** @type {Unit} */ unit) => this.#seats.get(unit.login)?.strength;
+    const units = [...this.units.values()];
+    const playing = units.filter((unit) => !unit.absent && (!unit.dead || unit.respawn));
+    return units.some(isComputer) && playing.every(isComputer);
   }
 
   /** Forget what the server is about to tell again. */

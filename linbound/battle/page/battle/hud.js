@@ -1,8 +1,8 @@
 /** The panels that everyone sees: turn order, wind, timer and score. */
 
 import { h } from "/app/ui/dom.js";
-import { counted, teamName } from "/app/ui/words.js";
-import { suddenDeathName, windInWords } from "../words.js";
+import { teamColour } from "/app/ui/words.js";
+import { scoreInWords, suddenDeathName, windInWords } from "../words.js";
 import { wrap } from "./maths.js";
 import { drawMobile } from "./mobiles.js";
 import { box, picture, setText } from "./widgets.js";
@@ -170,11 +170,11 @@ export class Hud {
       ...score.teams.map(({ team, amount }) =>
         h(
           "b",
-          { dataset: { team: team }, title: teamName(team) },
-          `${team} ${lives ? "♥" : "★"} ${amount}`,
+          { dataset: { team }, title: scoreInWords(score, team, amount) },
+          `${teamColour(team)} ${lives ? "♥" : "★"}${amount}`,
         ),
       ),
-      lives ? "lives" : `first to ${counted(score.goal, "point")}`,
+      lives ? "" : `first to ${score.goal}`,
     );
   }
 }

@@ -98,6 +98,10 @@ function drawMarker(pen, unit, at, camera, taken) {
     pen.shape("M-8-9L13 0-8 9-4 0Z", livery.main),
   );
   pen.context.font = "800 11px system-ui, sans-serif";
-  const offset = pen.context.measureText(unit.login).width / 2 + 14;
-  pen.text(unit.login, x + (x > camera.width / 2 ? -offset : offset), y, 11, livery.light);
+  // On a phone, whole names at both edges would cover the field.
+  const letters = [...unit.login];
+  const isTooLong = camera.width < 700 && letters.length > 7;
+  const name = isTooLong ? `${letters.slice(0, 6).join("")}…` : unit.login;
+  const offset = pen.context.measureText(name).width / 2 + 14;
+  pen.text(name, x + (x > camera.width / 2 ? -offset : offset), y, 11, livery.light);
 }

@@ -15,11 +15,25 @@ const LESSONS = [
   ["Fire", "Hold Space", "Hold FIRE"],
 ];
 
+/** What leaving costs, and the words for staying and for going. */
+const PARTINGS = {
+  desert: [
+    "That is desertion: your mobile is destroyed, you cannot win, and you lose gold.",
+    "Keep playing",
+    "Desert",
+  ],
+  "give-up": [
+    "Your team can still win, but computers do not play on alone. If nobody else is here, leaving ends the match as a loss.",
+    "Keep watching",
+    "Give up",
+  ],
+};
+
 export class Notices {
   #toasts = h("div", { className: "bt-toasts", role: "log", ariaLabel: "Events" });
   #banner = h("div", { className: "bt-banner", role: "status" });
-  #refusal = h("div", { className: "bt-refusal", role: "alert", dataset: { refusal: "" } });
-  #help = h(
+  refusal = h("div", { className: "bt-refusal", role: "alert", dataset: { refusal: "" } });
+  help = h(
     "section",
     { className: "bt-help", ariaLabel: "How to play", dataset: { help: "" }, hidden: true },
     box(
@@ -31,13 +45,13 @@ export class Notices {
     h(
       "p",
       {},
-      "Hold longer for more power, then let go. Mind the wind. Drag the map to look around.",
+      "Hold longer for more power, then let go. Mind the wind.",
+      h("span", "bt-keys", "1–3 weapons · 4–9 items · Esc cancels · Enter chats"),
     ),
-    h("p", { className: "bt-keys" }, "1–3 weapons · 4–9 items · Esc cancels · Enter chats"),
     actionButton("close-help", "Got it", () => this.closeHelp(), "Got it"),
   );
   #dialog = h("dialog", { className: "bt-dialog", ariaLabel: "Leave the match?" });
-  elements = [this.#toasts, this.#banner, this.#help, this.#refusal, this.#dialog];
+  elements = [this.#toasts, this.#banner, this.#dialog];
 
   /** @param {string} title @param {string} detail @param {"good" | "bad"} tone */
   toast(title, detail, tone) {
@@ -54,27 +68,28 @@ export class Notices {
 
   /** @param {string} sentence */
   refuse(sentence) {
-    this.#refusal.replaceChildren();
-    showBriefly(this.#refusal, h("div", {}, sentence), TOAST_MS);
+    this.refusal.replaceChildren();
+    showBriefly(this.refusal, h("div", {}, sentence), TOAST_MS);
   }
 
   announceTurn() {
-    if (!recall("taught")) this.#help.hidden = false;
+    if (!recall("taught")) this.help.hidden = false;
     else if (!this.#banner.firstChild) this.banner("Your turn");
   }
 
   toggleHelp() {
-    if (this.#help.hidden) this.#help.hidden = false;
+    if (this.help.hidden) this.help.hidden = false;
     else this.closeHelp();
   }
 
   closeHelp() {
-    if (!this.#help.hidden) remember("taught", true);
-    this.#help.hidden = true;
+    if (!this.help.hidden) remember("taught", true);
+    this.help.hidden = true;
   }
 
-  /** @param {() => void} leave */
-  confirmDesertion(leave) {
+  /** @param {keyof typeof PARTINGS} parting @param {() => void} leave */
+  confirmLeaving(parting, leave) {
+    const [cost, stay, verb] = PARTINGS[parting];
     const dialog = this.#dialog;
     const go = () => {
       dialog.close();
@@ -82,9 +97,9 @@ export class Notices {
     };
     dialog.replaceChildren(
       h("h2", {}, "Leave the match?"),
-      h("p", {}, "That is desertion: your mobile is destroyed, you cannot win, and you lose gold."),
-      actionButton("stay", "Keep playing", () => dialog.close(), "Keep playing"),
-      actionButton("desert", "Desert", go, "Desert"),
+      h("p", {}, cost),
+      actionButton("stay", stay, () => dialog.close(), stay),
+      actionButton(parting, verb, go, verb),
     );
     dialog.showModal();
   }

@@ -19,6 +19,7 @@
  * The view fills its container, which needs a height, and loads its own style sheet.
  * @typedef {object} BattleOptions
  * @property {string | null} me A login, or null for a spectator or a replay.
+ * @property {string} matchId
  * @property {RoomSettings} settings
  * @property {readonly Seat[]} seats Later `Seat`, `Presence` and `Left` events may be fed too.
  * @property {readonly (MobileInfo | WeaponInfo | ItemInfo)[]} arsenal The arsenal's rows.

@@ -92,6 +92,9 @@ export class Performer {
         return this.#update({ order: event.players });
       case "Turn":
         return this.#beginTurn(event, receivedAt);
+      case "Notice":
+        if (event.kind === "turn" && field.turn) field.turn.warning = event.text;
+        return;
       case "Skipped":
         this.#float(event.sender, "Skip", WHITE, 20);
         return this.#update({ turn: null });
@@ -183,14 +186,16 @@ export class Performer {
   /** @param {Wire.Turn} turn @param {number} receivedAt */
   #beginTurn({ login, number, seconds }, receivedAt) {
     const { field, camera, notices } = this.#stage;
-    if (!field.actor) {
-      for (const unit of field.units.values()) unit.facing = field.quarry(unit).x < unit.x ? -1 : 1;
+    for (const unit of field.units.values()) {
+      if (!unit.aimed) unit.facing = field.quarry(unit).x < unit.x ? -1 : 1;
+      unit.aimed = true;
     }
-    const turn = { login, number, seconds, endsAt: receivedAt + seconds * 1000 };
+    const turn = { login, number, seconds, endsAt: receivedAt + seconds * 1000, warning: "" };
+    const isNew = number !== field.turnNumber;
     this.#update({ turn, actor: login, turnNumber: number });
     this.impact = null;
     camera.release();
-    if (!field.myTurn || !this.#seen) return;
+    if (!field.myTurn || !isNew || !this.#seen) return;
     notices.announceTurn();
     this.#play("turn");
   }

@@ -1,5 +1,6 @@
 /** The user's intentions, whichever device they come from: aiming, charging and the requests. */
 
+import { counted } from "/app/ui/words.js";
 import { Refusal } from "/wire/connection.js";
 import { Status } from "/wire/events.js";
 import { clamp } from "./maths.js";
@@ -76,6 +77,8 @@ export class Pilot {
 
   /** @param {number} weapon */
   choose(weapon) {
+    const wait = weapon === SUPER_SHOT && this.#field.mine?.state?.superWait;
+    if (wait) return this.#refuse(`Your super shot is ready in ${counted(wait, "turn")}.`);
     this.weapon = weapon;
     this.#field.changed = true;
     this.#sound.play("click");
@@ -91,8 +94,7 @@ export class Pilot {
     const { mine } = this.#field;
     const power = Math.round(this.charge * FULL_POWER);
     if (fire && this.charging && this.mayAct && mine) {
-      if (power < LEAST_POWER)
-        void this.#attempt(Promise.reject(new Refusal(Status.INVALID, HOLD_LONGER)));
+      if (power < LEAST_POWER) this.#refuse(HOLD_LONGER);
       else void this.#endTurn(this.#actions.shoot(power, mine.angle, this.weapon));
     }
     this.#chargedSince = null;
@@ -131,13 +133,18 @@ export class Pilot {
     this.#aiming.held += seconds;
     this.#elevate(this.#aiming.direction * (steps() - before));
     this.walker.advance(seconds, mask, this.mayAct && !this.charging);
-    if (this.weapon === SUPER_SHOT && mine?.state?.superWait && !turn) this.choose(1);
+    if (this.weapon === SUPER_SHOT && mine?.state?.superWait) this.choose(1);
     if (!this.charging) return;
     if (!turn || !this.mayAct || turn.endsAt - now < LAST_MOMENT_MS) this.endCharge(true);
     else if (now - this.#lastBlip > BLIP_MS) {
       this.#lastBlip = now;
       this.#sound.charge(this.charge);
     }
+  }
+
+  /** @param {string} sentence */
+  #refuse(sentence) {
+    void this.#attempt(Promise.reject(new Refusal(Status.INVALID, sentence)));
   }
 
   /** @param {number} degrees */

@@ -33,6 +33,8 @@ export class Unit {
   seenAlive = false;
   absent = false;
   parachuting = false;
+  /** Whether it has been turned towards its quarry, or by its player. */
+  aimed = false;
   facing = 1;
   elevation = 45;
   tilt = 0;

@@ -4,6 +4,7 @@ import { sheet } from "/app/art/pen.js";
 import { h, loadStyles } from "/app/ui/dom.js";
 import { sentenceFor } from "/app/ui/toasts.js";
 import { counted } from "/app/ui/words.js";
+import { keepAim } from "./aim-memory.js";
 import { Camera } from "./camera.js";
 import { Chat } from "./chat.js";
 import { Console } from "./console.js";
@@ -60,6 +61,7 @@ export class BattleView {
     this.#options = options;
     this.#field = field;
     this.#pilot = me !== null && actions ? new Pilot(field, actions, this.#sound, attempt) : null;
+    if (me && this.#pilot) keepAim(options.matchId, me, field, this.#pilot, this.#life.signal);
     this.#hud = new Hud(field, !replay, () => this.#sound.play("tick"));
     this.#chat = new Chat(me !== null, (text, scope) => attempt(onChat?.(text, scope)));
     const setSpeed = (/** @type {number} */ speed) => Object.assign(this, { speed });
@@ -73,14 +75,14 @@ export class BattleView {
       "stage",
       canvas,
       top,
-      this.#prompt,
-      this.#chat.element,
+      box("foot", this.#notices.refusal, this.#prompt, this.#chat.element),
       ...this.#notices.elements,
     );
     this.#root = h(
       "div",
       { className: "bt", dataset: { battle: options.settings.type } },
       stage,
+      this.#notices.help,
       this.#controls.element,
     );
     container.append(this.#root);
@@ -99,12 +101,7 @@ export class BattleView {
   }
 
   /** Show an event after those before it. @param {ServerEvent} event */
-  feed(event) {
-    this.#receive(event, performance.now());
-  }
-
-  /** @param {ServerEvent} event @param {number} receivedAt */
-  #receive(event, receivedAt) {
+  feed(event, receivedAt = performance.now()) {
     if (this.#life.signal.aborted) return;
     if (!this.#show) return void this.#early.push([event, receivedAt]);
     this.#show.director.enqueue(event, receivedAt);
@@ -189,7 +186,7 @@ export class BattleView {
     const director = new Director(stage, this.#options.replay ?? false, this.#options.onFinished);
     this.#camera.map = ground.mask;
     this.#show = { director, ground, scene: new Scene(stage, sky, director.performer) };
-    for (const [event, receivedAt] of this.#early.splice(0)) this.#receive(event, receivedAt);
+    for (const [event, receivedAt] of this.#early.splice(0)) this.feed(event, receivedAt);
     let last = performance.now();
     const frame = (/** @type {number} */ now) => {
       if (this.#life.signal.aborted) return;
@@ -245,18 +242,19 @@ export class BattleView {
     this.#controls.render(this.#speed);
 
     const wait = !over && mine?.respawn?.turns;
-    setText(
-      this.#prompt,
-      wait ? `You drop back in ${counted(wait, "turn")}. Press the map to choose where.` : "",
-    );
+    const dropping =
+      wait && `You drop back in ${counted(wait, "turn")}. Press the map to choose where.`;
+    setText(this.#prompt, dropping || (turn?.warning ?? ""));
   }
 
   #leave() {
     const { mine, over } = this.#field;
     const leave = () => void this.#attempt(this.#options.onLeave());
-    const done = over || (mine?.dead && !mine.respawn);
+    const isOut = mine?.dead && !mine.respawn;
     this.#pilot?.relax();
-    if (this.#pilot && !done) this.#notices.confirmDesertion(leave);
+    if (!this.#pilot || over) leave();
+    else if (!isOut) this.#notices.confirmLeaving("desert", leave);
+    else if (this.#field.isLeftToComputers) this.#notices.confirmLeaving("give-up", leave);
     else leave();
   }
 

@@ -34,6 +34,11 @@ export function toast(text, tone = "good", answer) {
   return dismiss;
 }
 
+/** Takes away all but the questions, which are still to be answered. */
+export function clearToasts() {
+  for (const old of tray.querySelectorAll(".toast:not(.question)")) old.remove();
+}
+
 /** What to tell the user of a failure. One that is no refusal also goes to the console. @param {unknown} error */
 export function sentenceFor(error) {
   if (error instanceof Refusal || error instanceof Disconnected) return error.sentence;

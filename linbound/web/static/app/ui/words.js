@@ -10,8 +10,13 @@ const TEAMS = { A: "Red", B: "Blue", C: "Green", D: "Purple" };
 export const TEAM_LETTERS = Object.keys(TEAMS);
 
 /** @param {string} letter */
+export function teamColour(letter) {
+  return TEAMS[letter] ?? letter;
+}
+
+/** @param {string} letter */
 export function teamName(letter) {
-  return `${TEAMS[letter] ?? letter} team`;
+  return `${teamColour(letter)} team`;
 }
 
 /** @param {Results} results @param {PlayerResult} [own] The reader's result, if they played. */
