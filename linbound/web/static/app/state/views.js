@@ -20,7 +20,7 @@ import { ViewJoiner } from "../../wire/views.js";
  * @property {Record<string, number>} places
  * @property {string} text
  * @property {number | null} seconds How long was left when it came.
- * @property {number} number Rises from each view to the next.
+ * @property {number} number Rises with each view.
  * @property {number} time When it came, by `performance.now()`.
  */
 
@@ -35,8 +35,6 @@ export class ViewReader {
   #own = { player: null, private: null, moves: [] };
   /** @type {Omit<GameView, "me" | "private" | "moves"> | null} */
   #shared = null;
-  /** @type {string[]} All who have played, so that a colour stays when another player goes. */
-  #seen = [];
 
   /**
    * Returns the view that this piece completes, if it does.
@@ -49,7 +47,7 @@ export class ViewReader {
     if (!whole || part === "rules") return null;
     if (part === "private") this.#own = whole;
     else {
-      const players = whole.players.map((/** @type {Player} */ each) => this.#coloured(each));
+      const players = whole.players.map(coloured);
       this.#shared = { places: {}, ...whole, players, number, time: performance.now() };
     }
     // A private part waits for the public one of its number, unless that has overtaken it.
@@ -57,10 +55,9 @@ export class ViewReader {
     const { player: me, ...own } = this.#own;
     return { ...this.#shared, ...own, me };
   }
+}
 
-  /** @param {Player} player */
-  #coloured(player) {
-    if (!this.#seen.includes(player.id)) this.#seen.push(player.id);
-    return { ...player, colour: COLOURS[this.#seen.indexOf(player.id) % COLOURS.length] };
-  }
+/** @param {Player} player @param {number} seat */
+function coloured(player, seat) {
+  return { ...player, colour: COLOURS[seat % COLOURS.length] };
 }

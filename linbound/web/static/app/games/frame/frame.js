@@ -18,7 +18,7 @@ import { movesPanel } from "./moves.js";
 import { playback } from "./playback.js";
 import { privatePanel, textBoard } from "./text.js";
 
-/** @import { Match } from "../../state/room.js" */
+/** @import { Match, Room } from "../../state/room.js" */
 /** @import { GameView } from "../../state/views.js" */
 /** @import { MatchHost } from "../interface.js" */
 
@@ -55,7 +55,7 @@ export async function showMatch(signal, container, match, host) {
     ? playback(signal, match, view, host)
     : statusLine(signal, match, host, refusal);
   if (!host.replay) frame.append(...topAndChat(signal, frame, match, host));
-  frame.append(playerList(signal, view), board, status, hand);
+  frame.append(playerList(signal, view, host.replay ? null : room.value), board, status, hand);
   container.append(frame);
 
   watch(signal, [view], () => {
@@ -121,15 +121,14 @@ function clock(signal, view) {
   return element;
 }
 
-/** @param {AbortSignal} signal @param {Cell<GameView | null>} view */
-function playerList(signal, view) {
+/** @param {AbortSignal} signal @param {Cell<GameView | null>} view @param {Room | null} here */
+function playerList(signal, view, here) {
   const shown = derived(signal, view, (now) => {
     const { players = [], waiting = [], places = {}, me = null } = now ?? {};
     return { players, waiting, places, me };
   });
-  const away = room.value?.unreachable;
   const list = h("ul", { className: "frame-players", ariaLabel: "Players" });
-  return live(signal, away ? [shown, away] : [shown], list, () => {
+  return live(signal, here ? [shown, here.unreachable, here.seats] : [shown], list, () => {
     const { players, waiting, places, me } = shown.value;
     return players.map(({ id, login, colour }) => {
       const item = h(
@@ -138,7 +137,8 @@ function playerList(signal, view) {
         h("bdi", {}, login),
         id === me && h("small", {}, "you"),
         places[id] && h("span", `rank rank-${places[id]}`, places[id]),
-        away?.value.has(login) && h("span", "tag hot", "Away"),
+        here?.unreachable.value.has(login) && h("span", "tag hot", "Away"),
+        here && !here.seats.value.has(login) && h("span", "tag", "Left"),
       );
       item.style.setProperty("--colour", colour);
       return item;
