@@ -149,7 +149,7 @@ _BLOCK = parse_block("10.1.0.0/24")
         changes.Sanctioned(Measure.BAN, Sanction("cheating", None), None),
     ),
 )
-def bus_letters(data):
+def bus_messages(data):
     """As they come from other worlds. Accounts 1 to 3 are online here."""
     with _lobby() as (world, _):
         bus = Bus(world.store)

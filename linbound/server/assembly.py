@@ -14,20 +14,20 @@ from linbound.server.accounts.bare import BareDialect
 from linbound.server.accounts.credentials import Credentials
 from linbound.server.accounts.gate import LoginGate
 from linbound.server.accounts.last_seen import LastSeen
-from linbound.server.accounts.requests import AccountRequests
+from linbound.server.accounts.requests import AccountHandlers
 from linbound.server.accounts.worlds import Worlds
 from linbound.server.backend import Backend
 from linbound.server.matches.matches import DRAINING, Matches
 from linbound.server.matches.quick_match import QuickMatch
 from linbound.server.matches.recorder import Recorder
-from linbound.server.matches.records import RecordRequests
-from linbound.server.matches.requests import MatchRequests
+from linbound.server.matches.records import RecordHandlers
+from linbound.server.matches.requests import MatchHandlers
 from linbound.server.moderation.enforcement import Enforcement
 from linbound.server.moderation.moderation import Moderation
-from linbound.server.moderation.requests import ModerationRequests
+from linbound.server.moderation.requests import ModerationHandlers
 from linbound.server.moderation.rereading import Rereader
 from linbound.server.overview import ServerStatus
-from linbound.server.rooms.requests import RoomRequests
+from linbound.server.rooms.requests import RoomHandlers
 from linbound.server.rooms.room_list import RoomList
 from linbound.server.rooms.rooms import Rooms
 from linbound.server.sessions.dispatch import Dispatcher
@@ -35,14 +35,14 @@ from linbound.server.sessions.logins import Logins, Player
 from linbound.server.sessions.manager import ConnectionManager
 from linbound.server.shop.catalogue import Catalogue
 from linbound.server.shop.outfits import Outfits
-from linbound.server.shop.requests import ShopRequests
+from linbound.server.shop.requests import ShopHandlers
 from linbound.server.social.changes import Sanctioned
 from linbound.server.social.channels import Channels
-from linbound.server.social.chat import ChatRequests
+from linbound.server.social.chat import ChatHandlers
 from linbound.server.social.chat_memory import ChatMemory
 from linbound.server.social.community import Community
-from linbound.server.social.friends import FriendRequests
-from linbound.server.social.guilds import GuildRequests
+from linbound.server.social.friends import FriendHandlers
+from linbound.server.social.guilds import GuildHandlers
 from linbound.server.social.router import PlayerRouter
 from linbound.server.social.ties import TieIndex
 from linbound.wire.community_events import Notice
@@ -87,7 +87,7 @@ class Server:
         self.credentials = Credentials(clock, backend, limits)
         self.last_seen = LastSeen(clock, backend)
         gate = LoginGate(settings.linbound, logins, worlds, rooms.seat_of)
-        self.accounts = AccountRequests(
+        self.accounts = AccountHandlers(
             settings.community,
             backend,
             manager,
@@ -124,27 +124,27 @@ class Server:
 
         cooldown = settings.community.server_chat_cooldown
         caps = {name: cap for game in games.values() for name, cap in game.effect_caps.items()}
-        match_requests = MatchRequests(backend, games, rooms, matches)
-        match_requests.add_games_to(dispatcher)
-        manager.on_input.connect(match_requests.steer)
+        match_handlers = MatchHandlers(backend, games, rooms, matches)
+        match_handlers.add_games_to(dispatcher)
+        manager.on_input.connect(match_handlers.steer)
         dispatcher.add_handlers_of(
             manager,
             self.accounts,
-            ChatRequests(
+            ChatHandlers(
                 clock, now, cooldown, community, router, channels, ties, chat, rooms.audience_of
             ),
-            FriendRequests(backend, community, router),
-            GuildRequests(backend, community.approaches, router),
-            ModerationRequests(
+            FriendHandlers(backend, community, router),
+            GuildHandlers(backend, community.approaches, router),
+            ModerationHandlers(
                 clock, backend, settings.community, logins, router, chat, moderation
             ),
-            RoomRequests(
+            RoomHandlers(
                 clock, now, battle.max_spectators, rooms, self.room_list, community, router, random
             ),
-            match_requests,
+            match_handlers,
             self.quick_match,
-            RecordRequests(backend),
-            ShopRequests(backend, outfits, caps, worlds.keep_current),
+            RecordHandlers(backend),
+            ShopHandlers(backend, outfits, caps, worlds.keep_current),
             self.status,
         )
         self._connect()

@@ -28,7 +28,7 @@ from linbound.wire.lobby_events import PlayerInfo
 from linbound.wire.requests import accounts as requests
 
 
-class AccountRequests:
+class AccountHandlers:
     """`worn` gives the items that an account wears, as a field."""
 
     def __init__(

@@ -27,7 +27,7 @@ _FIGURES = "damage", "kills", "deaths", "shots", "hits"
 T = TypeVar("T")
 
 
-class RecordRequests:
+class RecordHandlers:
     def __init__(self, backend: Backend) -> None:
         self._transact = backend.transact
         self._now = backend.wall_time

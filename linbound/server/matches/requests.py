@@ -27,7 +27,7 @@ from linbound.wire.requests.rooms import FetchReplay, RefreshMatch, StartMatch
 _MATCH_ID = re.compile("[0-9a-f]{1,64}")
 
 
-class MatchRequests:
+class MatchHandlers:
     def __init__(
         self, backend: Backend, games: Mapping[str, RoomGame], rooms: Rooms, matches: Matches
     ) -> None:

@@ -26,7 +26,7 @@ from linbound.wire.requests import moderation as requests
 REPORTS_PER_HOUR = 20
 
 
-class ModerationRequests:
+class ModerationHandlers:
     def __init__(
         self,
         clock: IReactorTime,

@@ -23,7 +23,7 @@ from linbound.wire.requests.social import InviteToRoom
 MAX_INVITED = 256
 
 
-class RoomRequests:
+class RoomHandlers:
     def __init__(
         self,
         clock: IReactorTime,

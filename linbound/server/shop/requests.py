@@ -17,7 +17,7 @@ from linbound.wire.progress_events import Bought, ItemEffect, Offer, Outfit, Own
 from linbound.wire.requests.progress import Buy, ListCatalogue, ListInventory, Sell, Wear
 
 
-class ShopRequests:
+class ShopHandlers:
     """`caps` has every effect that an item may have, and how far it can go."""
 
     def __init__(

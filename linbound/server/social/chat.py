@@ -25,7 +25,7 @@ _SERVER, _CHANNEL, _ROOM, _TEAM, _GUILD = (
 )
 
 
-class ChatRequests:
+class ChatHandlers:
     """`room_audience` gives a player's whole room or only their team, or refuses."""
 
     def __init__(

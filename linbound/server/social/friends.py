@@ -16,7 +16,7 @@ from linbound.wire.community_events import Contact, Measure, Relation
 from linbound.wire.requests.social import AddFriend, BlockPlayer, ListFriends, RemoveFriend
 
 
-class FriendRequests:
+class FriendHandlers:
     def __init__(self, backend: Backend, community: Community, router: PlayerRouter) -> None:
         self._backend = backend
         self._community = community

@@ -20,7 +20,7 @@ from linbound.wire.event import Event
 from linbound.wire.requests import social as requests
 
 
-class GuildRequests:
+class GuildHandlers:
     def __init__(self, backend: Backend, approaches: Quota, router: PlayerRouter) -> None:
         self._transact = backend.transact
         self._now = backend.wall_time
