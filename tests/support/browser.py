@@ -1,4 +1,4 @@
-"""Headless Chromium and Firefox for trial tests.
+"""Headless Chromium for trial tests.
 
 Playwright runs on an asyncio loop in a thread of its own. Its objects come wrapped, so that a test
 awaits them as Playwright's async API describes while the reactor serves the daemon:
@@ -34,18 +34,6 @@ _ARGUMENTS = [
     "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND,"
     " EXCLUDE localhost, EXCLUDE 127.0.0.*",
 ]
-
-_LAUNCH_OPTIONS = {
-    "chromium": ("chromium", {"args": _ARGUMENTS}),
-    # This channel speaks WebDriver BiDi, which a stock Firefox understands.
-    "firefox": (
-        "firefox-esr",
-        {
-            "channel": "moz-firefox",
-            "firefox_user_prefs": {"network.dns.disabled": True, "network.proxy.type": 0},
-        },
-    ),
-}
 
 async_api.expect.set_options(timeout=TIMEOUT_SECONDS * 1000)
 
@@ -116,11 +104,9 @@ async def until(page, expression, argument=None):
 
 
 async def launch(test):
-    """The test's browser, which is closed when the test ends. A test may set `browser_name`."""
-    if not hasattr(test, "browser"):
-        name = getattr(test, "browser_name", "chromium")
-        program, options = _LAUNCH_OPTIONS[name]
-        path = require_tool(program)
+    """The test's browser, which is closed when the test ends."""
+    if not hasattr(test, "chromium"):
+        path = require_tool("chromium")
         loop = asyncio.new_event_loop()
         thread = Thread(target=loop.run_forever, daemon=True)
         thread.start()
@@ -133,9 +119,9 @@ async def launch(test):
 
         playwright = await _wrap(loop, start())
         test.addCleanup(playwright.stop)
-        test.browser = await getattr(playwright, name).launch(executable_path=path, **options)
-        test.addCleanup(test.browser.close)
-    return test.browser
+        test.chromium = await playwright.chromium.launch(executable_path=path, args=_ARGUMENTS)
+        test.addCleanup(test.chromium.close)
+    return test.chromium
 
 
 async def open_page(test, url, init_script=None, **options):
