@@ -96,7 +96,7 @@ class Bot:
         else:
             outcome = self._judge_restored(batch, repeats, asked_at, self._forgotten_until)
         rooms, tables = self._referee.rooms, self._referee.tables
-        progress = store.Progress(
+        progress = store.SyncProgress(
             self._position,
             batch.position,
             set(commands) - repeats,

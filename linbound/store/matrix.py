@@ -25,7 +25,7 @@ class Saved(NamedTuple):
     published: dict[str, str]
 
 
-class Progress(NamedTuple):
+class SyncProgress(NamedTuple):
     """What the events between two sync positions did. A record of None is deleted."""
 
     since: str | None
@@ -69,7 +69,11 @@ def handled_among(connection: Connection, bot: str, event_ids: Sequence[str]) ->
 
 
 def advance(
-    connection: Connection, bot: str, progress: Progress, published: Mapping[str, str], now: float
+    connection: Connection,
+    bot: str,
+    progress: SyncProgress,
+    published: Mapping[str, str],
+    now: float,
 ) -> None:
     """Store a position together with the effects of the events before it.
 

@@ -19,7 +19,7 @@ from twisted.trial.unittest import TestCase
 from linbound.client import Carrier, Refusal
 from linbound.config import ConfigError
 from linbound.net.http import MAX_REQUEST_BYTES
-from linbound.netgame.codec import Signal
+from linbound.netgame.codec import Control
 from linbound.ops.metrics.service import MAX_CONNECTIONS
 from linbound.store.database import FILE_NAME
 from tests.ops.metrics.support import fetch, scrape
@@ -87,7 +87,7 @@ class ScrapeTests(MetricsCase):
         stranger = Socket(self)
         stranger.send(b"LB", ("127.0.0.1", self.game_port))
         await stranger.ask(
-            Signal.HI.value, ("127.0.0.1", self.daemon.namedServices["netgame"].listeners.port)
+            Control.HI.value, ("127.0.0.1", self.daemon.namedServices["netgame"].listeners.port)
         )
         await until(self.daemon.drops.totals.total)
         values = await scrape(self.port)
