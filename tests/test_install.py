@@ -22,7 +22,9 @@ OFFLINE = ["--no-deps", "--no-index", "--no-build-isolation", "--no-cache-dir"]
 NOBODY = 65534
 
 
-class InstallTests(TestCase):
+class Installing:
+    """For a test case: a copy of the source, and a folder outside the checkout."""
+
     timeout = 300
 
     def setUp(self):
@@ -42,6 +44,29 @@ class InstallTests(TestCase):
         self.assertEqual(await process.wait(), 0, process.output)
         return process.output
 
+    async def build_wheel(self):
+        await self.run_command(sys.executable, "-m", "pip", "wheel", *OFFLINE, self.source)
+        (wheel,) = self.folder.glob("*.whl")
+        return wheel
+
+    async def install(self, requirement):
+        """Return a new virtual environment with linbound in it, and its folder of packages."""
+        environment = self.folder / "environment"
+        venv.create(environment)
+        python = environment / "bin" / "python"
+        (packages,) = environment.glob("lib/*/site-packages")
+        await self.run_command(
+            sys.executable, "-m", "pip", "install", *OFFLINE, "--target", packages, requirement
+        )
+        shutil.rmtree(self.source)
+        # The libraries come from this environment, without the editable install that is in it.
+        (packages / "libraries.pth").write_text("\n".join(site.getsitepackages()))
+        where = await self.run_command(python, "-c", "import linbound; print(linbound.__file__)")
+        self.assertIn(str(environment), where)
+        return environment, packages
+
+
+class InstallTests(Installing, TestCase):
     async def make_read_only(self, environment):
         """Return what to put before a command so that it cannot write there, or be root."""
         await self.run_command("chmod", "-R", "a-w", environment)
@@ -55,19 +80,8 @@ class InstallTests(TestCase):
         return [require_tool("setpriv"), *user, *reading]
 
     async def assert_serves_a_match(self, requirement):
-        environment = self.folder / "environment"
-        venv.create(environment)
+        environment, packages = await self.install(requirement)
         python = environment / "bin" / "python"
-        (packages,) = environment.glob("lib/*/site-packages")
-        await self.run_command(
-            sys.executable, "-m", "pip", "install", *OFFLINE, "--target", packages, requirement
-        )
-        shutil.rmtree(self.source)
-        # The libraries come from this environment, without the editable install that is in it.
-        (packages / "libraries.pth").write_text("\n".join(site.getsitepackages()))
-        where = await self.run_command(python, "-c", "import linbound; print(linbound.__file__)")
-        self.assertIn(str(environment), where)
-
         await self.run_command(python, packages / "bin" / "linbound", "config", "init")
         self.assertTrue((self.folder / "etc" / "linbound.ini").is_file())
         unprivileged = await self.make_read_only(environment)
@@ -84,9 +98,7 @@ class InstallTests(TestCase):
 
     async def test_wheel(self):
         """Installed read-only from a wheel, an unprivileged daemon serves a whole match."""
-        await self.run_command(sys.executable, "-m", "pip", "wheel", *OFFLINE, self.source)
-        (wheel,) = self.folder.glob("*.whl")
-        await self.assert_serves_a_match(wheel)
+        await self.assert_serves_a_match(await self.build_wheel())
 
     async def test_git_url(self):
         """Installed read-only from a git URL, an unprivileged daemon serves a whole match."""

@@ -41,14 +41,14 @@ def file_stamps(folder: Path, wanted: Callable[[str], bool]) -> dict[Path, tuple
 
 
 def _serve_until_saved(folder: Path, arguments: list[str]) -> None:
-    saved = file_stamps(folder, _is_code)
+    saved = _version(folder)
     # With -P, an author's random.py or click.py is not taken for the library.
     command = [sys.executable, "-P", "-u", "-m", "linbound.cli.game.workbench", *arguments]
     with subprocess.Popen(
         command, cwd=folder, stdin=subprocess.PIPE, start_new_session=True
     ) as daemon:
         try:
-            while file_stamps(folder, _is_code) == saved:
+            while _version(folder) == saved:
                 if daemon.returncode is None and daemon.poll() is not None:
                     click.echo("The daemon has stopped. Save a file to start it again.")
                 time.sleep(POLL_SECONDS)
@@ -56,8 +56,10 @@ def _serve_until_saved(folder: Path, arguments: list[str]) -> None:
             daemon.kill()
 
 
-def _is_code(name: str) -> bool:
-    return name.endswith((".py", ".toml"))
+def _version(folder: Path) -> object:
+    """A change to view.js needs no restart, but a game that lacks one does not load."""
+    code = file_stamps(folder, lambda name: name.endswith((".py", ".toml")))
+    return code, set(file_stamps(folder, lambda name: name == "view.js"))
 
 
 def _source_files(folder: Path) -> Iterator[Path]:
