@@ -18,7 +18,6 @@ class Graffiti(Game):
         "turn": {"way": ["left", "right"]},
         "end": {},
     }
-    options = {"motto": None}
 
     def start(self, random):
         return {"lines": ["A wall stands here, and anyone who passes may write what they like."]}
@@ -49,6 +48,7 @@ class Stones(Game):
     title = "Stones on a Very Large Board"
     seats = range(1, 13)
     verbs = {"put": {"column": None, "row": None}, "pass": {}, "boast": {"words": None}}
+    options = {"motto": None}
 
     def start(self, random):
         return {"players": [], "taken": [], "turn": 0}

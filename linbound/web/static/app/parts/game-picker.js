@@ -7,15 +7,15 @@ import { select, tabs } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { leaveQueue } from "./quick-play.js";
 
-const MOST_TABS = 6;
-
-/** With one game there is nothing to choose. */
+/** With one game there is nothing to choose. The styles show the tabs if they fit, or the menu. */
 export function gamePicker() {
   const games = site.room_games;
   if (games.length < 2) return null;
   const titles = Object.fromEntries(games.map(({ id, title }) => [id, title]));
-  const control = games.length > MOST_TABS ? select : tabs;
-  return h("div", "game-picker", control("Game", titles, currentGameId(), pickGame));
+  const controls = [tabs, select].map((control) =>
+    control("Game", titles, currentGameId(), pickGame),
+  );
+  return h("div", "game-picker", controls);
 }
 
 /** @param {string} id */

@@ -18,6 +18,8 @@ export function verdictOn(match, results, own) {
     const shareFirst = players.length > 1 && players.every(({ login }) => match.placeOf(login));
     return shareFirst ? "A draw" : "Game over";
   }
+  const place = own && !own.won && players.length > 2 && match.placeOf(own.login);
+  if (place) return `${place}${["st", "nd", "rd"][place - 1] ?? "th"} place`;
   if (own) return verdict(results, own);
   return `${winners.join(" and ")} ${winners.length > 1 ? "win" : "wins"}`;
 }

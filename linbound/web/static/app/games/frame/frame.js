@@ -131,15 +131,20 @@ function playerList(signal, view, here) {
   return live(signal, here ? [shown, here.unreachable, here.seats] : [shown], list, () => {
     const { players, waiting, places, me } = shown.value;
     return players.map(({ id, login, colour }) => {
+      const absence =
+        here &&
+        (here.seats.value.has(login) ? here.unreachable.value.has(login) && "Away" : "Left");
       const item = h(
         "li",
-        waiting.includes(id) && waiting.length < players.length ? "to-move" : "",
+        { title: login },
         h("bdi", {}, login),
         id === me && h("small", {}, "you"),
         places[id] && h("span", `rank rank-${places[id]}`, places[id]),
-        here?.unreachable.value.has(login) && h("span", "tag hot", "Away"),
-        here && !here.seats.value.has(login) && h("span", "tag", "Left"),
+        absence && h("span", "tag hot", absence),
       );
+      item.classList.toggle("to-move", waiting.includes(id) && waiting.length < players.length);
+      item.classList.toggle("own", id === me);
+      item.classList.toggle("absent", Boolean(absence));
       item.style.setProperty("--colour", colour);
       return item;
     });

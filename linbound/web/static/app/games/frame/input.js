@@ -1,7 +1,7 @@
 // Sends a player's moves.
 
 import { Code } from "../../../wire/events.js";
-import { connection, send } from "../../state/server.js";
+import { connection } from "../../state/server.js";
 
 /** @typedef {Record<string, string | number>} Values A verb's arguments. */
 
@@ -33,7 +33,7 @@ export class Input {
   act = async (verb, values = {}) => {
     if (this.#stopped) return false;
     try {
-      await send(Code.ACT, ...fieldsOf(verb, values));
+      await connection.request(Code.ACT, fieldsOf(verb, values), { perishable: true });
       this.#report(null);
       return true;
     } catch (error) {

@@ -1,6 +1,6 @@
 // A game's board and a player's secrets, for a game that does not draw them.
 
-import { derived } from "../../state/cell.js";
+import { derived, watch } from "../../state/cell.js";
 import { h, live } from "../../ui/dom.js";
 import { titled } from "../../ui/words.js";
 
@@ -8,17 +8,34 @@ import { titled } from "../../ui/words.js";
 /** @import { GameView } from "../../state/views.js" */
 /** @import { Part } from "../../ui/dom.js" */
 
+const LARGEST_PX = 26;
+/** A board that does not fit at this size is scrolled. */
+const SMALLEST_PX = 10;
+
 /** Its letters are as large as fit. @param {AbortSignal} signal @param {Cell<GameView | null>} view */
 export function textBoard(signal, view) {
+  const lines = h("pre");
+  const board = h("div", { className: "text-board", role: "region", ariaLabel: "Board" }, lines);
+  let size = LARGEST_PX;
+  const overflows = () =>
+    board.scrollWidth > board.clientWidth || board.scrollHeight > board.clientHeight;
+  // The letters grow again only when the board is resized, so that they do not jump about from move to move.
+  const shrinkFrom = (/** @type {number} */ largest) => {
+    for (size = largest; ; size--) {
+      lines.style.fontSize = `${size}px`;
+      if (size === SMALLEST_PX || !overflows()) return;
+    }
+  };
+  const resizing = new ResizeObserver(() => shrinkFrom(LARGEST_PX));
+  resizing.observe(board, { box: "border-box" });
+  signal.addEventListener("abort", () => resizing.disconnect());
   const text = derived(signal, view, (now) => now?.text ?? "");
-  const element = h("pre", { className: "text-board", ariaLabel: "Board" });
-  return live(signal, [text], element, () => {
-    const lines = text.value.split("\n");
-    const widths = lines.map((line) => (isProse(line) ? 0 : [...line].length));
-    element.style.setProperty("--columns", String(Math.max(20, ...widths)));
-    element.style.setProperty("--rows", String(lines.length + 1));
-    return lines.map((line) => h("span", isProse(line) ? "prose" : "", line, "\n"));
+  watch(signal, [text], () => {
+    const rows = text.value.split("\n");
+    lines.replaceChildren(...rows.map((row) => h("span", isProse(row) ? "prose" : "", row, "\n")));
+    shrinkFrom(size);
   });
+  return board;
 }
 
 /** A sentence may be wrapped, but not a row of a picture or table. @param {string} line */
