@@ -36,12 +36,11 @@ def operations(seconds: float) -> Iterator[Row]:
 
 
 def _fill(server: Server) -> None:
-    """A player stays online when its socket closes, so a few thousand descriptors are enough."""
+    """A player keeps its connection and seat when its socket closes; that spares descriptors."""
     with Swarm(server) as swarm:
         for done in range(0, PLAYERS, _SOCKETS_AT_ONCE):
             swarm.seat(min(_SOCKETS_AT_ONCE, PLAYERS - done))
-            while swarm.bots:
-                swarm.bots.pop().wire.close()
+            swarm.hang_up(swarm.bots)
 
 
 def _measure(work: str, server: Server, count_players: Callable[[], int], seconds: float) -> Row:
@@ -54,7 +53,7 @@ def _measure(work: str, server: Server, count_players: Callable[[], int], second
         players = count_players()
         milliseconds.append((int(schedstat.read_text().split()[0]) - before) / 1e6)
         if players != PLAYERS:
-            raise RuntimeError(f"{players} players are online, not {PLAYERS}")
+            raise RuntimeError(f"{players} players are connected, not {PLAYERS}")
     return Row(
         work,
         f"{median(milliseconds):.1f} ms of the reactor (at most {max(milliseconds):.1f})",
@@ -66,14 +65,14 @@ def _scrape(port: int) -> int:
     connection = HTTPConnection("127.0.0.1", port, timeout=PATIENCE)
     connection.request("GET", "/metrics")
     families = text_string_to_metric_families(connection.getresponse().read().decode())
-    (online,) = (family for family in families if family.name == "linbound_players_online")
-    return int(online.samples[0].value)
+    (found,) = (family for family in families if family.name == "linbound_connections")
+    return int(found.samples[0].value)
 
 
 def _status(ini: Path, state: str) -> int:
     command = [sys.executable, "-m", "linbound", f"--config={ini}", f"--set={state}"]
     answer = subprocess.check_output([*command, "admin", "status", "--json"], timeout=PATIENCE)
-    return int(json.loads(answer)["players"])
+    return int(json.loads(answer)["connections"])
 
 
 def _free_port() -> int:

@@ -33,6 +33,17 @@ class Member:
     login: str
     ticket: str
     has_password: bool = False
+    signing_up: bool = False  # With no answer yet, so its ticket may have ended.
+
+    async def log_in(self, client: Client) -> None:
+        """By its ticket, or by the password if an unanswered sign-up has ended that."""
+        try:
+            await client.log_in_by_ticket(self.login, self.ticket)
+        except Refusal:
+            if not self.signing_up:
+                raise
+            await client.log_in(self.login, _PASSWORD)
+            self.ticket, self.has_password, self.signing_up = client.ticket or "", True, False
 
 
 class _HastyPlayer(SimulatedPlayer):
@@ -106,8 +117,10 @@ class Duellists:
             leaving.callback(self._away.append, member)
             self.receipts.keep("account", name)
             if self._happens("password"):
+                member.signing_up = True
                 await client.register(name, _PASSWORD)
-                member.has_password = True
+                member.ticket = client.ticket or ""
+                member.has_password, member.signing_up = True, False
                 self.receipts.keep("password", name)
         self.visits[carrier] += 1
         await self._shop(client)
@@ -120,7 +133,7 @@ class Duellists:
             await client.log_in(member.login, _PASSWORD)
             member.ticket = client.ticket or ""
         else:
-            await client.log_in_by_ticket(member.login, member.ticket)
+            await member.log_in(client)
         if client.room is not None:  # Its seat was kept after a crash.
             await client.leave_room()
         if history := await client.history():

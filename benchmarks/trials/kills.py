@@ -70,7 +70,7 @@ async def _open_every_account(reactor: Any, players: Duellists, troubles: Troubl
     for member in players.members:
         async with await open_client(reactor, players.routes["UDP"]) as client:
             try:
-                await client.log_in_by_ticket(member.login, member.ticket)
+                await member.log_in(client)
             except Refusal as refusal:
                 troubles.note(f"the ticket of {member.login} is refused: {refusal.sentence}")
     print(f"logged in to each of {len(players.members):,} accounts by its ticket")
