@@ -58,7 +58,7 @@ class SealedBids(Game):
         if visible["shown"]:
             lines += ["", "Last bids: " + ", ".join(f"{n} {card}" for n, card in visible["shown"])]
         if visible["prize"]:
-            lines += ["", f"The highest card wins {visible['prize']}."]
+            lines += ["", f"Prize: {visible['prize']}"]
             lines += [f"Rounds left: {visible['rounds_left']}"]
         return "\n".join(lines)
 
