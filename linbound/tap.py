@@ -50,7 +50,7 @@ def makeService(options: Options) -> "Daemon":
         sys.exit(f"linbound: {error}")
     reload_on_hangup(reactor, lambda: Deferred.fromCoroutine(daemon.reloader.reload(read)))
     cast(Any, reactor).callWhenRunning(tell_systemd_ready)
-    pace_collections(cast(Any, reactor))
+    pace_collections(cast(Any, reactor), daemon.count_peers)
     return daemon
 
 

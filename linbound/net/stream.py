@@ -8,7 +8,7 @@ import ssl
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from socket import socket
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
 from OpenSSL import SSL
 from twisted.internet import protocol
@@ -20,7 +20,21 @@ from zope.interface import implementer
 from linbound.net.contexts import LARGEST_RECORD, describe_error
 
 MAX_BACKLOG = 64 << 10
-Secure = Callable[[socket], ssl.SSLSocket | SSL.Connection]
+
+
+class TLS(Protocol):
+    """OpenSSL on a socket, as both pyOpenSSL and the core of `ssl` present it."""
+
+    def do_handshake(self) -> None: ...
+
+    def read(self, size: int, /) -> bytes: ...
+
+    def write(self, data: bytes, /) -> int: ...
+
+    def shutdown(self) -> object: ...
+
+
+Secure = Callable[[socket], TLS]
 
 _LOST = "the connection was lost"
 _FAILED = OSError, SSL.Error
@@ -28,9 +42,13 @@ _WANT_READ = BlockingIOError, ssl.SSLWantReadError, SSL.WantReadError
 _WANT_WRITE = BlockingIOError, ssl.SSLWantWriteError, SSL.WantWriteError
 
 
-def accepting(current_context: Callable[[], ssl.SSLContext], tcp: socket) -> ssl.SSLSocket:
-    """The server's end of TLS on a socket, with the certificate now being served."""
-    return current_context().wrap_socket(tcp, server_side=True, do_handshake_on_connect=False)
+def accepting(current_context: Callable[[], ssl.SSLContext], tcp: socket) -> TLS:
+    """The server's end of TLS on a socket, with the certificate now being served.
+
+    This is the object inside an SSLSocket. The wrapper would take the descriptor away from
+    Twisted, and its checks cost a tenth of a relayed message.
+    """
+    return cast(TLS, cast(Any, current_context())._wrap_socket(tcp, server_side=True))
 
 
 class Watcher(Protocol):
@@ -49,15 +67,18 @@ class Stream(protocol.Protocol):
     """
 
     transport: Any
-    _producer: Any = None
-    _streaming = True
+    _send: Callable[[bytes], int]
+    _receive: Callable[[int], bytes]
 
     def __init__(self, secure: Secure | None) -> None:
         self.established = secure is None
         self.congested = False
         self.disconnecting = False
         self._secure = secure
-        self._wire: Any = None  # The socket, or TLS on it.
+        self._open = False
+        self._tls: TLS | None = None
+        self._producer: Any = None
+        self._streaming = True
         self._backlog = b""
         self._batches: Watcher | None = None
         self._watcher: Any = None
@@ -95,7 +116,7 @@ class Stream(protocol.Protocol):
             return
         if not self._backlog:
             try:
-                sent = self._wire.send(data)
+                sent = self._send(data)
             except _FAILED:
                 sent = 0
             if sent == len(data):
@@ -141,15 +162,15 @@ class Stream(protocol.Protocol):
 
     def hang_up(self) -> None:
         """Close at once. A peer that has kept up gets all that was written, and close_notify."""
-        if (wire := self._wire) is None:
+        if not self._open:
             return
         with suppress(*_FAILED):
             self._send_backlog()
-            if isinstance(wire, SSL.Connection):
-                wire.shutdown()
-            elif isinstance(wire, ssl.SSLSocket) and self.established:
-                wire.unwrap()
-        self._wire, self._backlog, self.disconnecting = None, b"", True
+            if self._tls is not None:
+                self._tls.shutdown()
+        # A service may hold a closed peer for minutes, so OpenSSL's memory goes now.
+        del self._send, self._receive
+        self._open, self._tls, self._backlog, self.disconnecting = False, None, b"", True
         self._watch()
         self.transport.reactor.removeWriter(self)
         self.transport.connectionLost(connectionDone)
@@ -158,7 +179,7 @@ class Stream(protocol.Protocol):
 
     def end(self, cause: str) -> None:
         """Hang up, and tell `ended` why."""
-        if self._wire is not None:
+        if self._open:
             self.hang_up()
             self.ended(cause)
 
@@ -166,14 +187,12 @@ class Stream(protocol.Protocol):
         self.transport.setTcpNoDelay(True)
         self.transport.stopReading()
         tcp = self.transport.getHandle()
-        try:
-            self._wire = wire = tcp if self._secure is None else self._secure(tcp)
-        except OSError as error:  # The peer has already gone.
-            self._wire = tcp
-            self.end(describe_error(error))
-            return
-        if isinstance(wire, ssl.SSLSocket):  # It has taken over the descriptor.
-            self.transport.socket, self.transport.fileno = wire, wire.fileno
+        if self._secure is None:
+            self._send, self._receive = tcp.send, tcp.recv
+        else:
+            self._tls = tls = self._secure(tcp)
+            self._send, self._receive = tls.write, tls.read
+        self._open = True
         self._watch()
         self.begin()
 
@@ -186,13 +205,13 @@ class Stream(protocol.Protocol):
 
     def doRead(self) -> None:
         """Read one record. OpenSSL leaves the next in the socket, so this is called again."""
-        if self._watcher is None or (wire := self._wire) is None:
+        if self._watcher is None:
             return
         try:
             if self.established:
-                data = wire.recv(LARGEST_RECORD)
-            else:
-                wire.do_handshake()
+                data = self._receive(LARGEST_RECORD)
+            elif self._tls is not None:
+                self._tls.do_handshake()
         except _WANT_READ:
             pass
         except _WANT_WRITE:  # OpenSSL reads nothing until it has sent something of its own.
@@ -240,8 +259,8 @@ class Stream(protocol.Protocol):
                 self.congestion_changed()
 
     def _send_backlog(self) -> None:
-        while self._backlog and self._wire is not None:
-            self._backlog = self._backlog[self._wire.send(self._backlog) :]
+        while self._backlog:
+            self._backlog = self._backlog[self._send(self._backlog) :]
 
     def _watch(self) -> None:
         idle = self.disconnecting or self._pauses

@@ -118,6 +118,10 @@ class Daemon(MultiService):
             daemon.certificate_store.check()
         return warnings + daemon.linbound.warnings
 
+    def count_peers(self) -> int:
+        """How many clients it holds, roughly. Most are both a connection and an encrypted peer."""
+        return max(len(self.linbound.server.manager.connections), len(self.limiter))
+
     def setServiceParent(self, parent: Any) -> None:
         """twistd takes its observer from the application, which a plugin meets only here."""
         super().setServiceParent(parent)

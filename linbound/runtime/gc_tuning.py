@@ -1,51 +1,58 @@
-"""Decides when Python's garbage collector may walk the whole heap.
+"""Keeps the pauses of Python's garbage collector short, however many players there are.
 
-That stops the daemon for a time that grows with its players. Left alone, Python does it whenever
-enough objects have grown old, though nearly all of ours are then freed by reference counting.
+A full collection stops the daemon for a time that grows with the heap, though nearly all our
+objects are freed by reference counting. So what survives a slow collection is frozen, and is not
+walked again. Frozen objects that die in a cycle stay until the heap is thawed.
 """
 
 import gc
 import sys
+import time
 from collections.abc import Callable
 
 from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import LoopingCall
 
-CHECK_SECONDS = 10
-_SHARE_OF_TIME = 0.001
+CHECK_SECONDS = 2
+SLOW_SECONDS = 0.002
+BLOCKS_PER_PEER = 100  # Rather more than a player in a room takes.
 _MOST_GROWTH = 2
 _YOUNG_THRESHOLDS = 700, 4
 _NEVER = 2**31 - 1
 
 
 class Collector:
-    """Collects for a thousandth of the time, and sooner only if the heap has doubled."""
+    """Thaws the heap only when it is twice as large as its peers explain."""
 
     def __init__(
         self,
-        clock: IReactorTime,
-        collect: Callable[[], object] = gc.collect,
+        count_peers: Callable[[], int],
         heap_size: Callable[[], int] = sys.getallocatedblocks,
+        cpu_time: Callable[[], float] = time.thread_time,
     ) -> None:
-        self._clock = clock
-        self._collect = collect
+        self._count_peers = count_peers
         self._heap_size = heap_size
-        self._due_at = clock.seconds()
-        self._due_size = 0
+        self._cpu_time = cpu_time
+        self._least = self._without_peers = heap_size()
 
-    def check(self) -> None:
-        """Collect, if that is due."""
-        began = self._clock.seconds()
-        if began >= self._due_at or self._heap_size() >= self._due_size:
-            self._collect()
-            self._due_at = began + (self._clock.seconds() - began) / _SHARE_OF_TIME
-            self._due_size = _MOST_GROWTH * self._heap_size()
+    def collect(self) -> None:
+        """Collect what is not frozen, or everything if that is due."""
+        of_peers = BLOCKS_PER_PEER * self._count_peers()
+        thawing = self._heap_size() >= _MOST_GROWTH * (self._without_peers + of_peers)
+        if thawing:
+            gc.unfreeze()
+        began = self._cpu_time()
+        gc.collect()
+        if self._cpu_time() - began >= SLOW_SECONDS:
+            gc.freeze()
+        if thawing:
+            self._without_peers = max(self._least, self._heap_size() - of_peers)
 
 
-def pace_collections(clock: IReactorTime) -> None:
+def pace_collections(clock: IReactorTime, count_peers: Callable[[], int]) -> None:
     """Take over this process's full collections."""
-    gc.freeze()  # They need never walk the libraries imported so far.
+    gc.freeze()  # The libraries imported so far.
     gc.set_threshold(*_YOUNG_THRESHOLDS, _NEVER)
-    checks = LoopingCall(Collector(clock).check)
+    checks = LoopingCall(Collector(count_peers).collect)
     checks.clock = clock
     checks.start(CHECK_SECONDS, now=False)

@@ -3,6 +3,7 @@
 wsproto handles the rest. It spends more on a frame than a game does on a request.
 """
 
+from functools import cache
 from struct import Struct
 
 WHOLE_BINARY = 0x82
@@ -10,16 +11,15 @@ MASKED = 0x80
 
 _MASK_BYTES = 4
 _TWO_BYTE_LENGTH = 126
-_SHORT_HEADERS = [bytes((WHOLE_BINARY, size)) for size in range(_TWO_BYTE_LENGTH)]
 _pack_long_header = Struct("!BBH").pack
 
 
-def frame(datagram: bytes) -> bytes:
-    """A server's frame for a datagram of under 64 KiB."""
-    size = len(datagram)
+@cache
+def header(size: int) -> bytes:
+    """What a server puts before a datagram of under 64 KiB."""
     if size < _TWO_BYTE_LENGTH:
-        return _SHORT_HEADERS[size] + datagram
-    return _pack_long_header(WHOLE_BINARY, _TWO_BYTE_LENGTH, size) + datagram
+        return bytes((WHOLE_BINARY, size))
+    return _pack_long_header(WHOLE_BINARY, _TWO_BYTE_LENGTH, size)
 
 
 def find_payload(data: bytes, at: int) -> tuple[int, int]:

@@ -18,7 +18,7 @@ from linbound.net.peer import Peer, Receiver
 from linbound.net.poller import Batches, batches_for
 from linbound.net.tls.framing import MAX_FRAME
 from linbound.runtime.listeners import Carriers, Served
-from linbound.web.frames import MASKED, WHOLE_BINARY, find_payload, frame, unmask
+from linbound.web.frames import MASKED, WHOLE_BINARY, find_payload, header, unmask
 from linbound.web.policy import HTTPError
 from linbound.web.request import WebRequest
 
@@ -87,10 +87,10 @@ class WebSocketPeer(Peer):
             for _ in datagrams:
                 self._server.drops.count(DropReason.SLOW_READER, self)
             return False
-        if len(datagrams) == 1:
-            connection.write(frame(datagrams[0]))
-        else:
-            connection.write(b"".join(map(frame, datagrams)))
+        frames = b""
+        for datagram in datagrams:
+            frames += header(len(datagram)) + datagram
+        connection.write(frames)
         return True
 
     def connectionLost(self, reason: Failure) -> None:

@@ -1,33 +1,61 @@
-"""When the whole heap is collected."""
+"""Which garbage is collected, and when."""
 
-from twisted.internet.task import Clock
+import gc
+from itertools import count
+from weakref import ref
+
 from twisted.trial.unittest import SynchronousTestCase
 
-from linbound.runtime.gc_tuning import Collector
+from linbound.runtime.gc_tuning import BLOCKS_PER_PEER, SLOW_SECONDS, Collector
+
+
+class Cycle:
+    def __init__(self):
+        self.itself = self
 
 
 class CollectorTests(SynchronousTestCase):
     def setUp(self):
-        self.clock, self.size, self.collections = Clock(), 100, 0
-        self.collector = Collector(self.clock, self.collect, lambda: self.size)
-        self.collector.check()
+        gc.freeze()  # Keeps these collections quick.
+        self.addCleanup(gc.unfreeze)
+        self.size, self.peers, self.seconds, ticks = 1000, 0, 0, count()
+        self.collector = Collector(
+            lambda: self.peers, lambda: self.size, lambda: next(ticks) * self.seconds
+        )
 
-    def collect(self):
-        self.collections += 1
-        self.clock.advance(0.25)
+    def old_garbage(self):
+        """A cycle that has lived through a collection."""
+        cycle = Cycle()
+        self.collector.collect()
+        return ref(cycle)
 
-    def collections_after(self, seconds):
-        self.clock.advance(seconds)
-        self.collector.check()
-        return self.collections
+    def test_small_heap(self):
+        """While collections are quick, each finds all the garbage."""
+        garbage = self.old_garbage()
+        self.collector.collect()
+        self.assertIsNone(garbage())
 
-    def test_share_of_time(self):
-        """A pause of a quarter of a second comes every 250 seconds."""
-        self.assertEqual([self.collections_after(s) for s in (249, 1, 249, 1)], [1, 2, 2, 3])
+    def test_large_heap(self):
+        """What survived a slow collection is left alone until the heap has doubled."""
+        self.seconds = 2 * SLOW_SECONDS
+        garbage = self.old_garbage()
+        for self.size, kept in (1999, True), (2000, False):
+            self.collector.collect()
+            self.assertEqual(garbage() is not None, kept)
 
-    def test_growth(self):
-        """A heap that has doubled is collected at once."""
-        self.size = 199
-        self.assertEqual(self.collections_after(1), 1)
-        self.size = 200
-        self.assertEqual([self.collections_after(1), self.collections_after(1)], [2, 2])
+    def test_growth_with_players(self):
+        """A heap that grows with its peers is not thawed until they have left it behind."""
+        self.seconds = 2 * SLOW_SECONDS
+        garbage = self.old_garbage()
+        self.size += 40_000 * BLOCKS_PER_PEER
+        for self.peers, kept in (40_000, True), (1000, False):
+            self.collector.collect()
+            self.assertEqual(garbage() is not None, kept)
+
+    def test_growth_that_is_no_garbage(self):
+        """A thaw that frees nothing is not repeated until the heap has doubled again."""
+        self.seconds, self.size = 2 * SLOW_SECONDS, 2000
+        garbage = self.old_garbage()
+        self.size = 3999
+        self.collector.collect()
+        self.assertIsNotNone(garbage())

@@ -2,7 +2,7 @@
 
 from unicodedata import normalize
 
-from confusable_homoglyphs.confusables import confusables_data  # type: ignore[import-untyped]
+from confusable_homoglyphs.utils import load  # type: ignore[import-untyped]
 
 # The library wraps right-to-left characters in this mark.
 _LEFT_TO_RIGHT_MARK = "\u200e"
@@ -20,6 +20,7 @@ def _prototypes() -> dict[int, str]:
     A prototype lists its whole class and each other member lists only the prototype. In a class
     of two either will serve, so the longer or later one is taken.
     """
+    confusables_data = load("confusables.json")  # The library's own copy would keep 6 MiB.
 
     def rank(text: str) -> tuple[int, int, str]:
         return len(confusables_data[text]), len(_bare(text)), text
