@@ -8,7 +8,7 @@ from linbound.game.rules import defines
 from linbound.game.table import to_json
 from linbound.matrix.commands import spelling, verbs_of
 
-TOO_FEW = "Too few players are left, so the game is over."
+ABANDONED = "The game cannot go on without those who have left."
 _MOST_MOVES_LISTED = 20
 _LONGEST_BOARD_REPEATED = 4000
 

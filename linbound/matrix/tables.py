@@ -2,12 +2,13 @@
 
 import json
 from dataclasses import dataclass, field, replace
+from math import inf
 from random import Random
 from typing import Self
 
 from linbound.game import Event, Game, Joined, Left, Started, State
 from linbound.game.rules import defines
-from linbound.game.table import GameFault, Table, places_in, seated_after
+from linbound.game.table import GameFault, Table, TableView, places_in, seated_after
 from linbound.matrix import boards, messages
 from linbound.matrix.messages import MAX_CONTENT_BYTES
 
@@ -75,16 +76,14 @@ class GameTable:
     def _showing(self, table: Table, event: Event) -> Self:
         game, view = table.game, table.view
         assert view is not None
-        too_few = isinstance(event, Left) and len(table.players) < (game.seats or [0])[0]
-        over = view.over or too_few
-        moves = {player: [] if over else each.moves for player, each in view.players.items()}
-        waiting = tuple(player for player in table.players if moves[player])
-        if view.over and table.players:
-            status = boards.result(places_in(game, json.loads(table.state)), self.names)
-        elif over:
-            status = boards.TOO_FEW if game.seats else ""
+        moves = {player: each.moves for player, each in view.players.items()}
+        abandoned = not view.over and isinstance(event, Left) and _cannot_go_on(game, view)
+        if over := view.over or abandoned:
+            moves = {player: [] for player in moves}
+            status = boards.result(self._places(table, abandoned), self.names)
+            status = f"{boards.ABANDONED}\n{status}" if abandoned else status
         else:
-            status = boards.turn(game, [self.names.get(player, player) for player in waiting])
+            status = boards.turn(game, [self.names.get(p, p) for p in moves if moves[p]])
         # An open game that names its players tells them these things in its own words.
         if game.seats is None and any(self.names.get(each, "") in view.board for each in moves):
             status = ""
@@ -98,12 +97,36 @@ class GameTable:
             board=view.board + f"\n{status}" * bool(status),
             over=over,
             time_limit=None if over else view.time_limit,
-            waiting=waiting,
+            waiting=tuple(player for player in moves if moves[player]),
             private_boards={
                 player: boards.private(view.board, each.private, moves[player], status * over)
                 for player, each in secrets.items()
             },
         )
+
+    def _places(self, table: Table, abandoned: bool) -> dict[str, int]:
+        if not table.players:
+            return {}
+        if abandoned:
+            places = dict.fromkeys(table.players, 1)
+        else:
+            places = places_in(table.game, json.loads(table.state))
+        if table.game.seats is None or not places:
+            return places
+        # One who has given up a seat comes last, whatever the game says.
+        stayed = {player: places[player] for player in table.players if player in places}
+        return {
+            player: 1 + sum(other < stayed.get(player, inf) for other in stayed.values())
+            for player in self.names
+        }
+
+
+def _cannot_go_on(game: Game, view: TableView) -> bool:
+    """Whether a game with seats has too few players, or waits only for one who has gone."""
+    if game.seats is None:
+        return False
+    waits_for_nobody = defines(game, "moves") and not any(p.moves for p in view.players.values())
+    return len(view.players) < game.seats[0] or (waits_for_nobody and view.time_limit is None)
 
 
 def new_stamp(random: Random) -> str:

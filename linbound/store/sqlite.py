@@ -18,6 +18,7 @@ from linbound.store.errors import StoreError
 
 LOCK_SECONDS: float = 5
 
+_OLDEST_VERSION = 3, 35  # It brought RETURNING.
 _PAGE = 4096
 _MIB = 2**20
 
@@ -26,6 +27,11 @@ class SQLiteDriver:
     """Runs transactions one at a time, each synced to disk. The file must exist."""
 
     def __init__(self, location: URL, state_dir: Path) -> None:
+        if sqlite3.sqlite_version_info < _OLDEST_VERSION:
+            needed = ".".join(map(str, _OLDEST_VERSION))
+            raise StoreError(
+                f"SQLite {needed} or later is needed, and this Python has {sqlite3.sqlite_version}"
+            )
         self.engine = create_engine(location, hide_parameters=True, json_deserializer=from_json)
         event.listen(self.engine, "connect", _configure)
         event.listen(self.engine, "begin", _begin)

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from linbound.game import Action, Game, Joined, Refused, Started
-from linbound.matrix.boards import TOO_FEW
+from linbound.matrix.boards import ABANDONED
 from linbound.matrix.events import CREATE, DIRECT_FOR, RoomEvent
 from linbound.matrix.keeper import IDLE_SECONDS
 from tests.matrix.games import Ledger
@@ -127,7 +127,13 @@ class SeatTests(RefereeTestCase):
         self.assertEqual(self.table.players, (ANN, BOB))
         self.wait(1)
         self.assertEqual((self.table.players, self.table.over), ((ANN,), True))
-        self.assertEqual(self.table.board, f"board\n{TOO_FEW}")
+        self.assertEqual(self.table.board, f"board\n{ABANDONED}\n{ANN} wins.")
+
+    def test_leaving(self):
+        """A game that waits for one who has left is won by the others."""
+        self.begin(*PEOPLE)
+        self.say(ANN, "!quit")
+        self.assertTrue(self.table.board.endswith(f"3. {ANN}\n{BOB} and {CY} win."))
 
     def test_stalled(self):
         """A game that does not say who holds it up waits, but after a day may be replaced."""

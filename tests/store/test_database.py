@@ -1,4 +1,5 @@
 import signal
+import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -84,6 +85,12 @@ class OpeningTests(DatabaseTestCase):
         """A database from a newer program is refused."""
         self.execute(text("UPDATE alembic_version SET version_num = '9999'"))
         self.assertIn("newer than this program", self.refusal())
+
+    def test_old_sqlite(self):
+        """Too old an SQLite is named in one line."""
+        self.patch(sqlite3, "sqlite_version_info", (3, 34, 1))
+        self.patch(sqlite3, "sqlite_version", "3.34.1")
+        self.assertRegex(self.refusal(), r"\A.*: SQLite 3.35 or later is needed, .* has 3.34.1\Z")
 
     def test_corrupt(self):
         """A file that is no database is named, and left as it is."""
