@@ -8,6 +8,7 @@ from typing import Any, cast
 import click
 
 from linbound import __version__
+from linbound.cli.summaries import docstring_of
 
 # Each is imported only when asked for, so that none pays for the libraries of another.
 SUBCOMMANDS = {
@@ -36,6 +37,15 @@ class _LazyGroup(click.Group):
             except Exception as error:  # One broken package must not spoil `--help`.
                 click.echo(f"The command {cmd_name} cannot be loaded: {error!r}", err=True)
         return None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        listed = click.Group()
+        for name, target in (_installed_commands() | SUBCOMMANDS).items():
+            if docstring := docstring_of(target):
+                listed.add_command(click.Command(name, help=docstring))
+            elif command := self.get_command(ctx, name):
+                listed.add_command(command, name)
+        listed.format_commands(ctx, formatter)
 
     def invoke(self, ctx: click.Context) -> Any:
         """End the command with one line if it fails in a way that the host can mend."""

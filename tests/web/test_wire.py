@@ -6,10 +6,11 @@ from typing import get_args, get_origin
 from twisted.trial.unittest import TestCase
 
 from linbound.wire.codes import Code, Status
+from linbound.wire.community_events import Notice
 from linbound.wire.envelope import ID
 from tests.support.browser import open_page, until, web_url
 from tests.support.daemons import connect_client, start_daemon
-from tests.web.support import SPY_ON_SOCKETS
+from tests.web.support import SPY_ON_SOCKETS, eventually
 from tools import write_events
 
 _LOG_IN = """async () => {
@@ -131,6 +132,20 @@ class ConnectionTests(TestCase):
         )
         self.assertEqual(heard, [str(line) for line in range(30)])
         self.assertEqual(await page.evaluate("states"), ["connecting", "open"] * 4)
+
+    async def test_rare_acks(self):
+        """The page acks seldom, yet often enough for many windows of messages, and for a ping."""
+        page = await self.open()
+        manager = self.daemon.linbound.server.manager
+        [connection] = manager.connections.values()
+        before = manager.vitals.datagrams_in, manager.vitals.retransmissions
+        for number in range(600):
+            connection.send(Notice("announcement", str(number), 0).encode())
+        await until(page, "events.at(-1).text === '599'")
+        await manager.reachability.probe(connection)
+        await eventually(lambda: not connection.outbox)
+        self.assertLess(manager.vitals.datagrams_in - before[0], 30)
+        self.assertEqual(manager.vitals.retransmissions, before[1])
 
     async def test_replaced(self):
         """A 254 is reported with its reason, and the same object can then log in again."""

@@ -5,6 +5,7 @@ import { encodeDatagram, encodeMessage, fits } from "./envelope.js";
 /** @import { Message } from "./envelope.js" */
 
 const WINDOW = 256;
+const ACK_EVERY = 24;
 
 export class Channel {
   /** @type {Uint8Array[]} Unacked messages, from ID `#theirAck + 1` on. */
@@ -13,6 +14,7 @@ export class Channel {
   #sent = 0;
   #theirAck = 0;
   #ack = 0;
+  #sentAck = 0;
   /** @type {Map<number, Message>} */
   #early = new Map();
 
@@ -24,6 +26,11 @@ export class Channel {
   /** Whether anything is still unacked. */
   get waiting() {
     return this.#outbox.length > 0;
+  }
+
+  /** Whether so much has come since our last datagram that the server's window may fill. */
+  get owesAck() {
+    return this.#ack - this.#sentAck >= ACK_EVERY;
   }
 
   /**
@@ -68,6 +75,7 @@ export class Channel {
 
   /** @param {Uint8Array[]} messages */
   wrap(messages) {
+    this.#sentAck = this.#ack;
     return encodeDatagram(this.token, this.#ack, messages);
   }
 

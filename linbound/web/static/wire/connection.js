@@ -32,9 +32,6 @@ export { Disconnected, Refusal };
  */
 
 const TICK_MS = 500;
-const ACK_MS = 20;
-const CHAT_ACK_MS = 1000;
-const PROMPT_ACK_EVERY = 32;
 const STALL_MS = 5000;
 const OPEN_MS = 10_000;
 const KEEPALIVE_MS = 10_000;
@@ -50,8 +47,6 @@ const HELLO = encodeDatagram(ZERO_TOKEN, 0, [
 ]);
 /** @type {Set<number>} */
 const STATUSES = new Set(Object.values(Status));
-/** @type {Set<number>} */
-const CHAT = new Set([Code.CHAT, Code.TEAM_CHAT, Code.ROOM_CHAT, Code.SERVER_CHAT]);
 
 /**
  * Losing the WebSocket loses nothing: the state is `connecting` until a new one has taken over.
@@ -83,8 +78,6 @@ export class Connection {
   /** @type {{resolve(): void, reject(error: Error): void, timer: number} | null} */
   #opening = null;
   #ticker = 0;
-  #ackTimer = 0;
-  #ackAt = Infinity;
   #heardAt = 0;
   #waitingSince = 0;
   #latestSent = 0;
@@ -179,7 +172,7 @@ export class Connection {
   sendLatest(code, fields) {
     if (this.state !== "open" || !this.#channel) return;
     const message = encodeMessage(0, code, joinFields(fields), { responseId: ++this.#latestSent });
-    this.#sendWithAck(this.#channel.wrap([message]));
+    this.#socket?.send(this.#channel.wrap([message]));
   }
 
   /**
@@ -201,14 +194,7 @@ export class Connection {
     for (const [id, { staleAt }] of this.#pending) {
       if (staleAt < performance.now()) channel.replace(id, Code.PING);
     }
-    for (const datagram of channel.transmit()) this.#sendWithAck(datagram);
-  }
-
-  /** @param {Uint8Array<ArrayBuffer>} datagram */
-  #sendWithAck(datagram) {
-    clearTimeout(this.#ackTimer);
-    this.#ackAt = Infinity;
-    this.#socket?.send(datagram);
+    for (const datagram of channel.transmit()) this.#socket?.send(datagram);
   }
 
   #takePath() {
@@ -276,7 +262,7 @@ export class Connection {
     if (info?.event !== "ServerInfo") return;
     this.server = info;
     this.#channel = new Channel(token);
-    this.#send(this.#channel, Code.RELAX_ACKS, NOTHING);
+    this.#send(this.#channel, Code.RELAX_ACKS, joinFields([1]));
   }
 
   #established() {
@@ -293,9 +279,10 @@ export class Connection {
   #take(channel, message) {
     if (message.id) {
       const due = channel.accept(message);
-      // A hidden tab's timers run late, so a repeat is acked without one.
-      if (!due.length) this.#ack();
-      else this.#ackWithin(due.every(canWaitForAck) ? CHAT_ACK_MS : ACK_MS);
+      // A WebSocket loses nothing, so most acks can wait for a ride.
+      if (due.length !== 1 || message.code === Code.PING || channel.owesAck) {
+        this.#socket?.send(channel.wrap([]));
+      }
       for (const each of due) if (channel === this.#channel) this.#deliver(each);
     } else if (message.code === Code.PING) {
       this.#socket?.send(channel.wrap([encodeMessage(0, Code.PONG, message.content)]));
@@ -307,19 +294,6 @@ export class Connection {
       this.#deliver(message);
       this.#end(message.fields[1] ?? "closed");
     }
-  }
-
-  /** @param {number} milliseconds */
-  #ackWithin(milliseconds) {
-    const due = performance.now() + milliseconds;
-    if (due >= this.#ackAt) return;
-    clearTimeout(this.#ackTimer);
-    this.#ackAt = due;
-    this.#ackTimer = setTimeout(() => this.#ack(), milliseconds);
-  }
-
-  #ack() {
-    if (this.#channel) this.#sendWithAck(this.#channel.wrap([]));
   }
 
   /** @param {Message} message */
@@ -363,11 +337,6 @@ export class Connection {
     this.state = state;
     notify(this.#stateListeners, state, reason);
   }
-}
-
-/** @param {Message} message */
-function canWaitForAck({ code, id }) {
-  return CHAT.has(code) && id % PROMPT_ACK_EVERY !== 0;
 }
 
 /**
