@@ -1,7 +1,9 @@
 """The daemon of `linbound game dev`: a real one, with a page that shows every seat."""
 
+import faulthandler
 import json
 import os
+import shutil
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -29,6 +31,7 @@ from linbound.wire.codes import Refusal
 
 _PAGE = Path(__file__).with_name("page")
 _USUAL_PLAYERS = 2
+_STUCK_SECONDS = 10
 
 
 @implementer(ILogObserver)
@@ -71,6 +74,7 @@ class Workbench:
 
     def tend(self, daemon: Daemon, pages: Pages) -> None:
         """Serve the page's files afresh if they have changed, and start the first match."""
+        faulthandler.dump_traceback_later(_STUCK_SECONDS)  # Shows where an endless loop is.
         server, game = daemon.linbound.server, self._game
         if game and (page := page_of(game)):
             stamps = file_stamps(page, lambda name: True)
@@ -114,7 +118,7 @@ def main(scratch: str, port: str, game_id: str, players: str) -> None:
     from twisted.internet import reactor as default_reactor  # Importing it installs it.
 
     reactor: Any = default_reactor
-    Thread(target=_end_with_parent, daemon=True).start()
+    Thread(target=_end_with_parent, args=[scratch], daemon=True).start()
     bench = Workbench(game_id, int(players))
     bench.load(Path(scratch))
     globalLogBeginner.beginLoggingTo([bench], redirectStandardIO=False)
@@ -142,9 +146,10 @@ def _settings(state_dir: Path, port: str) -> list[str]:
     ]
 
 
-def _end_with_parent() -> None:
+def _end_with_parent(scratch: str) -> None:
     """It holds the other end of standard input, however it dies."""
     os.read(0, 1)
+    shutil.rmtree(scratch, ignore_errors=True)
     os._exit(0)
 
 
