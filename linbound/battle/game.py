@@ -28,6 +28,7 @@ class Artillery(RoomGame):
     """Making one reads the maps and the balance, or raises ConfigError."""
 
     title = "LinBound"
+    terminal = "linbound.battle.terminal.room:PAGES"
     seats = range(2, MAX_PLAYERS + 1)
     settings_model = ArtillerySettings
     requests = frozenset(

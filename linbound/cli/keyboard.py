@@ -1,17 +1,16 @@
 """Key presses from the terminal, without blocking the reactor."""
 
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-import click
 from prompt_toolkit.input import create_input
 from prompt_toolkit.keys import Keys
 
 from linbound.net.timers import repeating
 
 _POLL_SECONDS = 0.01
+_ESCAPE_SECONDS = 0.1  # Until then, Esc may be the start of another key's sequence.
 
 
 @contextmanager
@@ -20,12 +19,15 @@ def key_presses(reactor: Any, pressed: Callable[[str], None]) -> Iterator[None]:
 
     A terminal that has gone away counts as Ctrl-C.
     """
-    if not sys.stdin.isatty():
-        raise click.ClickException("This game is played in a terminal, and its input is not one.")
     keyboard = create_input()
+    flushed_at = reactor.seconds()
 
     def poll() -> None:
-        for press in keyboard.read_keys():
+        nonlocal flushed_at
+        presses, now = keyboard.read_keys(), reactor.seconds()
+        if presses or now >= flushed_at + _ESCAPE_SECONDS:
+            presses, flushed_at = presses or keyboard.flush_keys(), now
+        for press in presses:
             pressed(press.key.value if isinstance(press.key, Keys) else press.key)
         if keyboard.closed:
             pressed(Keys.ControlC.value)

@@ -73,6 +73,8 @@ class RoomGame(ABC):
     requests: Collection[type[Request[Any]]] = ()
     page: Path | None = None
     """A folder of browser files."""
+    terminal: ClassVar[str | None] = None
+    """Its `GamePages` for `linbound play`, as `module:name`, so that no server imports them."""
     files: Mapping[str, Path] = MappingProxyType({})
     """More files to serve, by their paths in a URL."""
     catalogue: Path | None = None

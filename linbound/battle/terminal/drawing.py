@@ -41,6 +41,15 @@ def draw(scene: Scene, width: int, height: int, shaded: bool = True) -> Renderab
     return Align.center(parts, width=columns)
 
 
+def draw_in_words(scene: Scene) -> RenderableType:
+    """A scene for a terminal with no colours: the wind, who stands where, and the commentary."""
+    lines = [f"The wind blows at {scene.wind.power} towards {scene.wind.angle} degrees."]
+    for mobile in sorted(scene.mobiles.values(), key=lambda mobile: mobile.x):
+        place = f"{mobile.x} from the left and {scene.mask.height - mobile.y} up"
+        lines.append(f"{mobile.login} of team {mobile.team} has {mobile.life} life, {place}.")
+    return Group(*(_line(line, "") for line in ["", *lines, "", *scene.commentary[-4:]]))
+
+
 def results_table(results: Results) -> Table:
     """What each player did and earned."""
     table = Table("player", "result", box=box.SIMPLE_HEAD)

@@ -38,6 +38,8 @@ def paint(scene: Scene, size: Size, shaded: bool) -> Image.Image:
     _paint_fixtures(pen, scene, size)
     for steps, point in enumerate(reversed(scene.trail)):
         pen.point(locate(scene, size, point), (255, 226, 170, max(70, 220 - 18 * steps)))
+    for point in scene.sight:
+        pen.point(locate(scene, size, point), "#ffffff")
     for mobile in scene.mobiles.values():
         sprite = _TANK if size[0] >= _WIDTH_FOR_LARGE_TANKS else _SMALL_TANK
         _paint_tank(pen, mobile, locate(scene, size, (mobile.x, mobile.y)), sprite)

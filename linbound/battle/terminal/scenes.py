@@ -1,5 +1,6 @@
 """Turns a match's events into timed scenes with a commentary. It does no I/O."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -36,6 +37,7 @@ from linbound.wire.match_events import (
 
 _FRAME_MS = 50
 _BLAST_MS = 500
+_MOST_LAG_SECONDS = 8
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,7 @@ class Scene:
     score: Score | None = None
     turn: Turn | None = None
     trail: tuple[Point, ...] = ()
+    sight: tuple[Point, ...] = ()
     shells: tuple[Point, ...] = ()
     blasts: tuple[tuple[Crater, float], ...] = ()
     commentary: tuple[str, ...] = ()
@@ -84,13 +87,38 @@ class Scene:
 
 def stage(recording: Recording) -> list[Scene]:
     """The scenes of a whole match, with shells flying at their true speed."""
-    return list(_Director(recording).scenes(recording.events))
+    return list(_Director(recording.mask, recording.teams).scenes(recording.events))
+
+
+class LiveScenes:
+    """The scenes of a match that is being played. It skips some rather than fall far behind."""
+
+    def __init__(self, mask: Mask, teams: Mapping[str, str]) -> None:
+        self._director = _Director(mask, teams)
+        self._queue: deque[tuple[float, Scene]] = deque()  # Each with the time at which it ends.
+        self._hurry = 0.0
+
+    def add(self, event: Event, now: float) -> None:
+        scenes = list(self._director.scenes([event]))
+        if isinstance(event, Turn):  # The server has made its own pause.
+            return
+        now += self._hurry
+        for scene in scenes:
+            ends_at = max(now, self._queue[-1][0] if self._queue else now) + scene.seconds
+            self._queue.append((ends_at, scene))
+        if self._queue:
+            self._hurry += max(0, self._queue[-1][0] - now - _MOST_LAG_SECONDS)
+
+    def at(self, now: float) -> Scene:
+        while self._queue and self._queue[0][0] <= now + self._hurry:
+            self._queue.popleft()
+        return self._queue[0][1] if self._queue else self._director.scene
 
 
 class _Director:
-    def __init__(self, recording: Recording) -> None:
-        self._teams = recording.teams
-        self._scene = Scene(recording.mask)
+    def __init__(self, mask: Mask, teams: Mapping[str, str]) -> None:
+        self._teams = teams
+        self.scene = Scene(mask)
         self._flights: dict[int, dict[int, Point]] = {}  # By projectile, then by time.
         self._craters: list[Crater] = []
         self._target_hits: list[TargetHit] = []
@@ -100,8 +128,8 @@ class _Director:
             match event:
                 case Turn():
                     yield self._hold(1.2)  # On what the turn before did, or on the opening.
-                    mobiles = {k: replace(m, hurt=0) for k, m in self._scene.mobiles.items()}
-                    self._scene = replace(self._scene, turn=event, mobiles=mobiles, trail=())
+                    mobiles = {k: replace(m, hurt=0) for k, m in self.scene.mobiles.items()}
+                    self.scene = replace(self.scene, turn=event, mobiles=mobiles, trail=())
                     yield self._hold(0.4)
                 case Damage():
                     yield from self._volley()
@@ -110,7 +138,7 @@ class _Director:
                     yield self._hold(1.2)
                     winners = " and ".join(each.login for each in event.players if each.won)
                     self._say(f"Victory for {winners}!" if winners else "Nobody wins.")
-                    self._scene = replace(self._scene, turn=None, trail=(), results=event)
+                    self.scene = replace(self.scene, turn=None, trail=(), results=event)
                     yield self._hold(1.5)
                 case _:
                     self._follow(event)
@@ -119,12 +147,12 @@ class _Director:
 
     def _follow(self, event: Event) -> None:
         match event:
-            case Position(login, x, y, life) if login in self._scene.mobiles:
+            case Position(login, x, y, life) if login in self.scene.mobiles:
                 self._change(login, x=x, y=y, life=life)
             case Position(login, x, y, life):
-                angle = 45 if x < self._scene.mask.width / 2 else 135
+                angle = 45 if x < self.scene.mask.width / 2 else 135
                 self._place(MobileView(login, self._teams[login], x, y, life, life, angle))
-            case MobileState() if event.login in self._scene.mobiles:
+            case MobileState() if event.login in self.scene.mobiles:
                 self._change(event.login, full_life=event.max_life)
             case Shot():
                 self._change(event.sender, angle=event.angle)
@@ -134,27 +162,29 @@ class _Director:
                 points = enumerate(zip(coordinates[::2], coordinates[1::2], strict=False))
                 flight = self._flights.setdefault(projectile, {})
                 flight.update({start_ms + index * step_ms: point for index, point in points})
+            case Crater() if not self._flights:  # An old one, told to a late arrival.
+                self.scene = replace(self.scene, craters=(*self.scene.craters, event))
             case Crater():
                 self._craters.append(event)
             case TargetHit():
                 self._target_hits.append(event)
 
     def _follow_field(self, event: Event) -> None:
-        scene = self._scene
+        scene = self.scene
         match event:
             case Wind():
-                self._scene = replace(scene, wind=event)
+                self.scene = replace(scene, wind=event)
             case Weather():
-                self._scene = replace(scene, weather=event.columns)
+                self.scene = replace(scene, weather=event.columns)
             case Targets():
-                self._scene = replace(scene, targets=event.targets)
+                self.scene = replace(scene, targets=event.targets)
             case Score():
-                self._scene = replace(scene, score=event)
+                self.scene = replace(scene, score=event)
             case Drop():
-                self._scene = replace(scene, drops={**scene.drops, event.number: event})
+                self.scene = replace(scene, drops={**scene.drops, event.number: event})
             case Pickup():
                 drops = {k: drop for k, drop in scene.drops.items() if k != event.number}
-                self._scene = replace(scene, drops=drops)
+                self.scene = replace(scene, drops=drops)
 
     def _comment(self, event: Event) -> None:
         if line := _remark(event):
@@ -163,14 +193,14 @@ class _Director:
     def _volley(self) -> Iterator[Scene]:
         flights, craters = list(self._flights.values()), self._craters
         self._flights, self._craters = {}, []
-        before = self._scene.craters
+        before = self.scene.craters
         ends = [max(flight) for flight in flights if flight]
         ends += [crater.time_ms + _BLAST_MS for crater in craters]
         for now in range(0, max(ends, default=0) + _FRAME_MS, _FRAME_MS):
             flown = [[point for at, point in flight.items() if at <= now] for flight in flights]
             ages = [(each, (now - each.time_ms) / _BLAST_MS) for each in craters]
-            self._scene = replace(
-                self._scene,
+            self.scene = replace(
+                self.scene,
                 trail=tuple(point for points in flown for point in points),
                 shells=tuple(
                     points[-1]
@@ -194,16 +224,16 @@ class _Director:
         self._target_hits = []
 
     def _hold(self, seconds: float) -> Scene:
-        return replace(self._scene, seconds=seconds)
+        return replace(self.scene, seconds=seconds)
 
     def _say(self, line: str) -> None:
-        self._scene = replace(self._scene, commentary=(*self._scene.commentary, line))
+        self.scene = replace(self.scene, commentary=(*self.scene.commentary, line))
 
     def _change(self, login: str, **changes: int) -> None:
-        self._place(replace(self._scene.mobiles[login], **changes))  # type: ignore[arg-type]
+        self._place(replace(self.scene.mobiles[login], **changes))  # type: ignore[arg-type]
 
     def _place(self, mobile: MobileView) -> None:
-        self._scene = replace(self._scene, mobiles={**self._scene.mobiles, mobile.login: mobile})
+        self.scene = replace(self.scene, mobiles={**self.scene.mobiles, mobile.login: mobile})
 
 
 def _remark(event: Event) -> str:

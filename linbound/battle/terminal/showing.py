@@ -28,10 +28,14 @@ speed_option = click.option(
 )
 
 
+def can_paint(console: Console) -> bool:
+    in_colour = console.is_terminal and console.color_system and not console.no_color
+    return bool(in_colour) and not console.options.ascii_only
+
+
 def show(console: Console, scenes: Sequence[Scene], speed: float) -> None:
     """Animate a match, or only tell it where pictures cannot be drawn. This blocks."""
-    in_colour = console.is_terminal and console.color_system and not console.no_color
-    if in_colour and not console.options.ascii_only:
+    if can_paint(console):
         _animate(console, scenes, speed)
     else:
         _narrate(console, scenes, speed)

@@ -1,0 +1,1 @@
+"""`linbound play`: the lobby and any turn-based game, in a terminal."""

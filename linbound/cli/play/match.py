@@ -1,0 +1,73 @@
+"""What the pages of all matches share: the clock, leaving, and the result."""
+
+from collections.abc import Mapping, Sequence
+from math import ceil
+
+from linbound.cli.play.page import Choice, Command, Page
+from linbound.cli.play.text import line
+from linbound.cli.play.window import Window
+from linbound.client import Client, MatchView, RoomView
+from linbound.wire.game_events import GameInfo
+
+
+class MatchPage(Page):
+    """It stays open after the match, until the player has `seen` the result."""
+
+    chat_rows = 3
+
+    def __init__(
+        self, window: Window, client: Client, game: GameInfo, room: RoomView, match: MatchView
+    ) -> None:
+        super().__init__()
+        self.title = f"{game.title}, room {room.number}"
+        self.window, self.client, self.room, self.match = window, client, room, match
+        self.seen = False
+        self._deadline: float | None = None
+
+    @property
+    def is_player(self) -> bool:
+        return self.client.login in self.room.seats
+
+    def set_clock(self, seconds: float | None) -> None:
+        self._deadline = None if seconds is None else self.client.reactor.seconds() + seconds
+
+    def clock(self) -> str:
+        """The time that is left, if it is limited and running."""
+        if self._deadline is None or self.match.results or self.client.interruption:
+            return ""
+        minutes, seconds = divmod(max(0, ceil(self._deadline - self.client.reactor.seconds())), 60)
+        return f"{minutes}:{seconds:02}"
+
+    def verdict(self) -> str:
+        """How the match has ended."""
+        assert self.match.results is not None
+        rows = self.match.results.players
+        winners = [row.login for row in rows if row.won]
+        if self.client.login in winners:
+            return "You win!"
+        if winners:
+            return f"{' and '.join(winners)} win{'s' * (len(winners) == 1)}."
+        return "The match is over, and nobody wins." if rows else "The match is called off."
+
+    def frame(self) -> object:
+        return self.clock()
+
+    def choices(self) -> Sequence[Choice]:
+        if self.match.results is None:
+            return ()
+        return [Choice("Back to the room", self._close), Choice("Leave the room", self.back)]
+
+    def commands(self) -> Mapping[str, Command]:
+        return {"leave": Command(lambda _: self.back(), "", "leave the room")}
+
+    async def back(self) -> None:
+        if self.is_player and self.match.results is None:
+            ways = [("Play on", "", False), ("Give up and leave", "", True)]
+            if not await self.window.choose(
+                "Leave?", ways, line("If you leave, you give up the match.")
+            ):
+                return
+        await self.client.leave_room()
+
+    async def _close(self) -> None:
+        self.seen = True
