@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from time import monotonic
 from typing import Any
 
 from prompt_toolkit.input import create_input
@@ -14,23 +15,33 @@ _ESCAPE_SECONDS = 0.1  # Until then, Esc may be the start of another key's seque
 
 
 @contextmanager
-def key_presses(reactor: Any, pressed: Callable[[str], None]) -> Iterator[None]:
-    """Report characters, and names such as `up`, `left`, `c-c` (Ctrl-C) and `c-m` (Enter).
+def typed_keys() -> Iterator[Callable[[], list[str]]]:
+    """Give a function that returns the keys pressed since its last call. It never blocks.
 
-    A terminal that has gone away counts as Ctrl-C.
+    Keys are characters, and names such as `up`, `escape`, `c-c` (Ctrl-C) and `c-m` (Enter). A
+    terminal that has gone away counts as Ctrl-C.
     """
-    keyboard = create_input()
-    flushed_at = reactor.seconds()
+    keyboard, flushed_at = create_input(), monotonic()
 
-    def poll() -> None:
+    def read() -> list[str]:
         nonlocal flushed_at
-        presses, now = keyboard.read_keys(), reactor.seconds()
+        presses, now = keyboard.read_keys(), monotonic()
         if presses or now >= flushed_at + _ESCAPE_SECONDS:
             presses, flushed_at = presses or keyboard.flush_keys(), now
-        for press in presses:
-            pressed(press.key.value if isinstance(press.key, Keys) else press.key)
-        if keyboard.closed:
-            pressed(Keys.ControlC.value)
+        keys = [each.key.value if isinstance(each.key, Keys) else each.key for each in presses]
+        return [*keys, Keys.ControlC.value] if keyboard.closed else keys
 
-    with keyboard.raw_mode(), repeating(reactor, _POLL_SECONDS, poll):
+    with keyboard.raw_mode():
+        yield read
+
+
+@contextmanager
+def key_presses(reactor: Any, pressed: Callable[[str], None]) -> Iterator[None]:
+    """Report each key as it is pressed."""
+
+    def poll() -> None:
+        for key in read():
+            pressed(key)
+
+    with typed_keys() as read, repeating(reactor, _POLL_SECONDS, poll):
         yield

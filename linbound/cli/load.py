@@ -1,7 +1,6 @@
 """`linbound load`: simulated players who log in, chat and play on a server."""
 
 import json
-import resource
 import sys
 from contextlib import nullcontext, suppress
 from typing import Any
@@ -101,6 +100,10 @@ def load(
 
 
 def _allow_sockets(players: int) -> None:
+    if sys.platform == "win32":  # It has neither the limit nor the module.
+        return
+    import resource
+
     needed = 2 * players + _SPARE_DESCRIPTORS  # A player may try DTLS and TLS at once.
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     try:

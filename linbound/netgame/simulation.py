@@ -11,6 +11,7 @@ from linbound.net.drops import Drops
 from linbound.net.peer import Peer
 from linbound.netgame.computer import choose_action
 from linbound.netgame.pilot import Pilot
+from linbound.netgame.score import Scoreboard
 from linbound.netgame.service import NetgameService
 from linbound.netgame.settings import NetgameSettings
 from linbound.netgame.sync import Sync
@@ -81,6 +82,21 @@ class Participant(Peer):
     def _tick(self) -> None:
         self.pilot.tick(self._simulation.clock.seconds())
         self._simulation.clock.callLater(_TICK_SECONDS, self._tick)
+
+
+class Scorer(Participant):
+    """Keeps the score too, which needs a network that loses nothing."""
+
+    def __init__(self, simulation: Simulation) -> None:
+        self.score = Scoreboard()
+        self._scored_turn: int | None = None
+        super().__init__(simulation)
+
+    def _receive(self, datagram: bytes, now: float) -> None:
+        super()._receive(datagram, now)
+        if (state := self.pilot.state) is not None and state.timestamp != self._scored_turn:
+            self._scored_turn = state.timestamp
+            self.score.follow(state.board)
 
 
 class Computer(Participant):

@@ -60,6 +60,15 @@ class DemoTests(TestCase):
         for restored in LEAVE_SCREEN, SHOW_CURSOR:
             self.assertIn(restored, demo.output.rpartition("▀")[2])
 
+    async def test_quit(self):
+        """`q` ends the show long before the match, and gives the screen back."""
+        demo = self.launch("--speed=0.1", pty=True, COLUMNS="80", LINES="24")
+        await demo.expect("▀")
+        demo.transport.write(b"q")
+        await self.assert_ends(demo, 0)
+        self.assertIn(LEAVE_SCREEN, demo.output)
+        self.assertNotIn("Victory", demo.output)
+
     def test_bad_speed(self):
         """A speed at which the match would never end is refused."""
         for speed in "0", "-1", "nan":

@@ -1,17 +1,12 @@
 """`linbound play` in a pseudo-terminal, against a real daemon."""
 
 import re
-import signal
-import stat
 
 from twisted.trial.unittest import TestCase
 
-from linbound.client import Scope
-from linbound.wire.lobby_events import Chat
-from linbound.wire.match_events import ItemUsed, Shot
-from tests.support.daemons import connect_client, scratch_folder, spawn_daemon, start_daemon
+from tests.support.daemons import start_daemon
 from tests.support.examples import install_examples
-from tests.support.terminals import LINBOUND, RESTORES_SCREEN, Terminal
+from tests.support.terminals import LINBOUND, Terminal
 from tests.support.waiting import until
 
 UP, DOWN, RIGHT, LEFT, ESCAPE, CTRL_C = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b", "\x03"

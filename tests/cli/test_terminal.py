@@ -77,6 +77,16 @@ class TerminalTests(TestCase):
             self.assertEqual(await process.wait(), 1)
             self.assertRegex(process.output, rf"\AError: .*its {end} is not one\.\s*\Z")
 
+    async def test_without_resource(self):
+        """Every command loads without `resource`, which Windows does not have."""
+        program = (
+            "import sys; sys.modules['resource'] = None; import linbound.cli.main as m; m.main()"
+        )
+        process = Process(self, [sys.executable, "-c", program, "--help"])
+        self.assertEqual(await process.wait(), 0, process.output)
+        self.assertIn(" load ", process.output)
+        self.assertNotIn("cannot be loaded", process.output)
+
     async def test_failure_at_once(self):
         """A command that fails before it has a coroutine ends too."""
         process = Process(self, [*COMMAND, "--broken"])

@@ -7,7 +7,7 @@ from twisted.trial.unittest import TestCase
 
 from linbound.client import Client
 from tests.docs.pages import DOCS
-from tests.support.daemons import Process, scratch_folder, start_daemon
+from tests.support.daemons import Process, connect_client, scratch_folder, start_daemon
 
 MANUAL = (DOCS / "client.md").read_text(encoding="utf-8")
 
@@ -24,6 +24,16 @@ class ManualTests(TestCase):
         )
         self.assertEqual(await process.wait(), 0, process.output)
         self.assertRegex(process.output, r"\A(\w+ fires .*\n)+(\w+ (won|lost) [+-]\d+ gold\n){2}\Z")
+
+    async def test_choose_shot(self):
+        """The example's aim hurts the computer."""
+        (example,) = re.findall(r"```py\n(from random .*?)```", MANUAL, re.DOTALL)
+        exec(example, names := {})
+        ann = await connect_client(self, start_daemon(self).linbound.listeners.port, "ann")
+        match = await ann.play_computer("easy")
+        while await ann.wait_for_turn():
+            await names["take_turn"](ann)
+        self.assertGreater({row.login: row.damage for row in match.results.players}["ann"], 0)
 
     def test_methods(self):
         """Every public method is described."""

@@ -77,6 +77,7 @@ class TerminalTests(TestCase):
         terminal = netgame(self, *arguments, size=(60, 12), encoding="ascii")
         await terminal.see("Destroyed!")
         await terminal.see("####")
+        await terminal.see(r"kills +deaths(?s:.*) 1\. \d\d +[1-9](?s:.*)\. me +0 +[1-9]")
         terminal.type("\x03")
         self.assertEqual(await terminal.wait(), 0)
 

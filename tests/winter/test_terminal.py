@@ -145,6 +145,20 @@ class ScreenTests(SynchronousTestCase):
             self.assertIn("\\x1b[2J[red]\\n\ufffd", picture)
             self.assertNotIn("\x1b", picture)
 
+    def test_lost_shot(self):
+        """A shot that gets no answer in a second is told of, and one that gets its MISS is not."""
+        clock = Clock()
+        archer = Archer(clock, b"Ann", connect=None)
+        archer.link = MemoryPeer()
+        archer.shoot(b"g", 1, 2)
+        archer.shoot(b"g", 3, 4)
+        archer.datagram_received(archer.link, encode(MissMessage(b"g", b"Ann", 3, 4)), 0)
+        for seconds, told in (0.5, False), (1, True), (5, False):
+            clock.advance(seconds)
+            console = Console(file=io.StringIO())
+            console.print(Screen(archer, "here").draw(80, 24, clock.seconds()))
+            self.assertEqual("A shot got no answer" in console.file.getvalue(), told)
+
     def test_crowd(self):
         """With more archers than lines, the picture fits and still has the player's own score."""
         crowd = [HitMessage(b"g", b"%d" % n * 200, 0, 0) for n in range(40)]

@@ -32,7 +32,7 @@ def demo(speed: float) -> None:
     """Watch two computer players fight.
 
     They play over UDP on a throw-away daemon that listens on loopback and uses none of your
-    settings. The match is then shown in about half a minute.
+    settings. The match is then shown in about half a minute. Press q to stop.
     """
     try:
         scenes = stage(run(_record_match, Disconnected, Refusal))

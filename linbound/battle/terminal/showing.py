@@ -1,7 +1,9 @@
 """Plays scenes on a console, in time."""
 
+import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import nullcontext
 
 import click
 from rich.console import Console
@@ -9,9 +11,11 @@ from rich.live import Live
 
 from linbound.battle.terminal.drawing import draw, results_table
 from linbound.battle.terminal.scenes import Scene
+from linbound.cli.keyboard import typed_keys
 from linbound.config.errors import printable
 
 _SLOWEST = 0.1
+_KEY_SECONDS = 0.05
 
 
 def _check_speed(context: click.Context, option: click.Parameter, speed: float) -> float:
@@ -34,44 +38,59 @@ def can_paint(console: Console) -> bool:
 
 
 def show(console: Console, scenes: Sequence[Scene], speed: float) -> None:
-    """Animate a match, or only tell it where pictures cannot be drawn. This blocks."""
-    if can_paint(console):
-        _animate(console, scenes, speed)
-    else:
-        _narrate(console, scenes, speed)
+    """Animate a match, or only tell it where pictures cannot be drawn. This blocks.
+
+    `q` ends it, and Ctrl-C raises KeyboardInterrupt.
+    """
+    has_keys = console.is_terminal and sys.stdin.isatty()
+    with typed_keys() if has_keys else nullcontext(list[str]) as read_keys:
+        (_animate if can_paint(console) else _narrate)(console, _on_time(scenes, speed, read_keys))
 
 
-def _animate(console: Console, scenes: Sequence[Scene], speed: float) -> None:
+def _animate(console: Console, scenes: Iterable[Scene]) -> None:
     shaded = console.color_system == "truecolor"
     with Live(console=console, screen=True, auto_refresh=False) as live:
-        for scene in _on_time(scenes, speed):
-            live.update(draw(scene, *console.size, shaded), refresh=True)
-    last = scenes[-1]
+        for last in scenes:
+            live.update(draw(last, *console.size, shaded), refresh=True)
     table = [results_table(last.results)] if last.results else []
     table_height = len(last.mobiles) + 5
     console.print(draw(last, console.width, console.height - table_height, shaded))
     console.print(*table, justify="center")
 
 
-def _narrate(console: Console, scenes: Sequence[Scene], speed: float) -> None:
+def _narrate(console: Console, scenes: Iterable[Scene]) -> None:
     def tell(line: str) -> None:
         console.out(printable(line), highlight=False)
 
-    told = 0
-    for scene in _on_time(scenes, speed):
+    told, results = 0, None
+    for scene in scenes:
         for line in scene.commentary[told:]:
             tell(line)
-        told = len(scene.commentary)
-    results = scenes[-1].results
+        told, results = len(scene.commentary), scene.results
     for each in results.players if results else ():
         tell(f"{each.login}: {each.damage} damage, {each.gold:+} gold, {each.points:+} points.")
 
 
-def _on_time(scenes: Sequence[Scene], speed: float) -> Iterator[Scene]:
+def _on_time(
+    scenes: Sequence[Scene], speed: float, read_keys: Callable[[], list[str]]
+) -> Iterator[Scene]:
     """Yield each scene when it is due. A slow terminal misses some, but never the last."""
     ends_at = time.monotonic()
     for scene in scenes:
         ends_at += scene.seconds / speed
         if time.monotonic() < ends_at or scene is scenes[-1]:
             yield scene
-            time.sleep(max(0, ends_at - time.monotonic()))
+            if _quits_before(ends_at, read_keys):
+                return
+
+
+def _quits_before(deadline: float, read_keys: Callable[[], list[str]]) -> bool:
+    while True:
+        keys = {key.lower() for key in read_keys()}
+        if "c-c" in keys:
+            raise KeyboardInterrupt
+        if keys & {"q", "c-d"}:
+            return True
+        if (left := deadline - time.monotonic()) <= 0:
+            return False
+        time.sleep(min(left, _KEY_SECONDS))

@@ -12,10 +12,10 @@ from rich.console import Console, RenderableType
 
 from linbound.cli.connecting import Connecting, connection_options
 from linbound.cli.play.entrance import Entrance
-from linbound.cli.play.page import Mistake, Page
+from linbound.cli.play.page import Mistake
 from linbound.cli.play.tickets import TicketFolder
 from linbound.cli.play.visit import GamePages, Visit
-from linbound.cli.play.window import Window
+from linbound.cli.play.window import BlankPage, Window
 from linbound.cli.running import run
 from linbound.cli.terminal import play_in_terminal, require_terminal
 from linbound.client import Client, Disconnected, Refusal, connect
@@ -93,7 +93,7 @@ class _Program:
             self._client = self._client or await self._entrance.ask(self._server_name, login)
             if not await self._stay(self._client):
                 return
-            self._window.open(Page())
+            self._window.open(BlankPage())
             await self._entrance.log_out(self._client)
             self._client = login = None
 
@@ -110,7 +110,7 @@ class _Program:
 
     async def _leave(self) -> bool:
         """Logging out of a match would give it up. Return whether a seat is kept."""
-        self._window.open(Page())
+        self._window.open(BlankPage())
         if (client := self._client) is None or client.ended:
             return False
         match, room = client.match, client.room

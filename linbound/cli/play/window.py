@@ -54,11 +54,15 @@ class _Dialog(Page):
         self.answer.errback(_Dismissed())
 
 
+class BlankPage(Page):
+    hint = "One moment.  Ctrl-C quits."
+
+
 class Window:
     """Takes the keys, and runs what they ask for."""
 
     def __init__(self, submit: Callable[[str], Awaitable[None]]) -> None:
-        self.page = Page()
+        self.page: Page = BlankPage()
         self.typed = ""
         self.changes = 0
         self._failed: Deferred[None] = Deferred()

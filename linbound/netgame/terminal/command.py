@@ -17,7 +17,7 @@ from linbound.netgame.client import NetgameClient, TurnedAway
 from linbound.netgame.codec import MAX_PLAYERS
 from linbound.netgame.lab import Findings, measure
 from linbound.netgame.settings import DEFAULT_PORT, MAX_TURN_MS, MIN_TURN_MS, NetgameSettings
-from linbound.netgame.simulation import Computer, Network, Participant, Simulation
+from linbound.netgame.simulation import Computer, Network, Scorer, Simulation
 from linbound.netgame.sync import MODES
 from linbound.netgame.terminal.screen import play
 
@@ -66,10 +66,10 @@ def local(opponents: int, turn_ms: int | None, seed: int | None) -> None:
     async def main(reactor: Any) -> None:
         sync = MODES[settings.sync](settings.board())
         simulation = Simulation(reactor, settings, sync, Network(), Random(seed))
-        human = Participant(simulation)
+        human = Scorer(simulation)
         for _ in range(opponents):
             Computer(simulation)
-        await play(reactor, human.pilot, lambda: "local game")
+        await play(reactor, human.pilot, lambda: "local game", score=human.score)
 
     run(main)
 

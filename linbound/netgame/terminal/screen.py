@@ -11,6 +11,7 @@ from linbound.cli.terminal import play_in_terminal
 from linbound.netgame import rules
 from linbound.netgame.codec import SIDE, TILE_OF, Control, Direction, PlayerAction, Tile, TileKind
 from linbound.netgame.pilot import Pilot
+from linbound.netgame.score import Scoreboard
 
 _STEERING = {
     key: direction
@@ -19,6 +20,7 @@ _STEERING = {
 }
 _HELP = "arrows, WASD  turn, then walk\nspace         shoot\nq             quit"
 _ROOM_FOR_LARGE_TILES = (72, 20)
+_SCORES_SHOWN = 4
 _FLOORS = ("on color(234)", "on color(236)")
 _OWN_STYLE = "bold color(16) on color(46)"
 _RIVAL_COLOURS = (39, 213, 51, 141, 216, 75, 175, 187)
@@ -43,6 +45,7 @@ class Frame(NamedTuple):
     player: int | None
     status: str
     details: str
+    scores: tuple[str, ...] = ()
 
 
 async def play(
@@ -50,6 +53,7 @@ async def play(
     pilot: Pilot,
     where: Callable[[], str],
     *chores: Callable[[], Coroutine[Any, Any, NoReturn]],
+    score: Scoreboard | None = None,
 ) -> None:
     """Draw and steer until the player quits. `where` names the server while it is reachable."""
 
@@ -60,7 +64,7 @@ async def play(
             pilot.press(PlayerAction.SHOOT, reactor.seconds())
 
     def frame() -> Frame:
-        return _frame(pilot, where())
+        return _frame(pilot, where())._replace(scores=_scores(score, pilot.player) if score else ())
 
     await play_in_terminal(reactor, press, frame, lambda console: draw(frame(), console), *chores)
 
@@ -77,6 +81,17 @@ def _frame(pilot: Pilot, where: str) -> Frame:
     if pilot.round_trip is not None:
         details.append(f"round trip {pilot.round_trip * 1000:.0f} ms")
     return Frame(view, pilot.player, _status(pilot), "\n".join(details))
+
+
+def _scores(score: Scoreboard, own: int | None) -> tuple[str, ...]:
+    """A heading, and rows for the player and the best of the others."""
+    ranking = list(enumerate(score.ranking(), 1))
+    ranking.sort(key=lambda row: row[1] != own)
+    rows = []
+    for rank, player in sorted(ranking[:_SCORES_SHOWN]):
+        name = "me" if player == own else f"{player:02}"
+        rows.append(f"{rank:2}. {name} {score.kills[player]:6} {score.deaths[player]:7}")
+    return "        kills  deaths", *rows
 
 
 def _status(pilot: Pilot) -> str:
@@ -98,8 +113,9 @@ def draw(frame: Frame, console: Console) -> RenderableType:
     glyphs = _ASCII if console.options.ascii_only else _UNICODE
     legend = Text("\n").join(
         [
-            Text("netgame\n", "bold"),
+            Text("netgame\n" if large else "netgame", "bold"),
             Text(f"{frame.status}\n", "bold"),
+            *([Text("\n".join(frame.scores) + "\n" * large)] if frame.scores else []),
             Text(f"{_HELP}\n" if large else _HELP),
             Text(frame.details, "dim"),
         ]

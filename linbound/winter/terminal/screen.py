@@ -23,6 +23,7 @@ _HELP = "arrows/WASD aim   space shoot   Tab next game   q quit"
 _SNOW = ("grey58 on grey93", "grey58 on grey89")
 _AIM = "bold black on gold1"
 _NAME_CELLS = 20
+_WARNING_SECONDS = 4
 
 
 class Screen:
@@ -59,7 +60,7 @@ class Screen:
         searching = _line(f"Looking for {self._sought}...", "yellow")
         return Group(
             self._title(game, sight),
-            _line(),
+            self._warning(now),
             *self._field(sight),
             searching if game is None or lost else self._status(sight),
             _line(_HELP, "dim"),
@@ -88,6 +89,11 @@ class Screen:
         return title.append(
             f"   archers {sight.kills} : {sight.breaches} zombies", "default"
         ).append(f"   you are {_shown(self._archer.name)}", "dim")
+
+    def _warning(self, now: float) -> Text:
+        lost = self._archer.lost_shots(since=now - _WARNING_SECONDS)
+        shots = "A shot" if lost == 1 else f"{lost} shots"
+        return _line(f"{shots} got no answer from the server." if lost else "", "bold red")
 
     def _field(self, sight: Sight) -> list[Text]:
         marks = {(arrow.x, arrow.y): ("<-", "bold grey23 on grey89") for arrow in sight.arrows}
