@@ -19,17 +19,20 @@ from linbound.cli.play.window import Window
 from linbound.client import Client, MatchView, RoomView
 from linbound.wire.event import Event
 from linbound.wire.game_events import GameInfo
-from linbound.wire.match_events import MobileState, Turn, WeaponInfo
+from linbound.wire.match_events import MobileState, Penalty, Reward, Turn, WeaponInfo
 
 _SIDEWAYS = {"left": -1, "right": 1, "s-left": -10, "s-right": 10}
 _POWER_STEPS = {"up": 10, "down": -10, "s-up": 100, "s-down": -100, "pageup": 100, "pagedown": -100}
 _TABS = {"c-i": 1, "s-tab": -1}
 _STRIDE = 20
+_STANDING_WEAPONS = 2  # Only a choice of one of these lasts to the next turn.
 _SIGHT_DOTS = 5
 
 
 class ArtilleryPage(MatchPage):
     """The arrows set the gun, Tab picks what Enter does, and the field plays what happens."""
+
+    keys = "Esc leaves.  Type to chat, or /help."
 
     def __init__(
         self, window: Window, client: Client, game: GameInfo, room: RoomView, match: MatchView
@@ -41,7 +44,6 @@ class ArtilleryPage(MatchPage):
         self._weapons: list[WeaponInfo] = []
         self._aim: Aim | None = None
         self._deed = 0
-        self._fit_hint()
 
     async def tend(self) -> None:
         mask = await self.client.fetch_mask(*self.match.ground)
@@ -52,16 +54,22 @@ class ArtilleryPage(MatchPage):
         self._unshown.clear()
 
     def follow(self, event: Event) -> None:
+        if isinstance(event, Reward | Penalty):  # They would crowd out the one line of commentary.
+            return
         if self._scenes is None:
             self._unshown.append(event)
         else:
             self._scenes.add(event, self.client.reactor.seconds())
         if isinstance(event, Turn):
             self.set_clock(event.seconds)
-            self._deed = (
-                self._deed if self._deed < 2 else 0
-            )  # The two weapons that are always there.
-        self._fit_hint()
+            self._deed = self._deed if self._deed < _STANDING_WEAPONS else 0
+
+    def hint(self) -> str:
+        if (gun := self._gun()) is None:
+            return super().hint()
+        if self._chosen(gun[1]).kind == "walk":
+            return "Left/Right walk.  Enter goes back to the gun.  Tab: more.  /help"
+        return "Left/Right aim.  Up/Down power.  Tab: shots, walk, items.  /help"
 
     def frame(self) -> object:
         return super().frame(), self._scenes and id(self._scenes.at(self.client.reactor.seconds()))
@@ -84,7 +92,6 @@ class ArtilleryPage(MatchPage):
         aim, state = gun
         if key in _TABS:
             self._deed = (self._deed + _TABS[key]) % len(self._deeds(state))
-            self._fit_hint()
         elif key in _SIDEWAYS and self._chosen(state).kind == "walk":
             await self._walk_by(str(_SIDEWAYS[key] * _STRIDE))
         elif key in _SIDEWAYS:
@@ -109,7 +116,6 @@ class ArtilleryPage(MatchPage):
         elif deed.kind == "skip":
             await self.client.skip()
         self._deed = 0
-        self._fit_hint()
 
     def draw(self, console: Console, rows: int) -> RenderableType:
         if self._scenes is None:
@@ -153,18 +159,6 @@ class ArtilleryPage(MatchPage):
         deeds = self._deeds(state)
         return deeds[self._deed if self._deed < len(deeds) else 0]
 
-    def _fit_hint(self) -> None:
-        if self.match.results is not None:
-            self.hint = MatchPage.hint
-        elif (
-            state := self.match.mobiles.get(self._login)
-        ) is None or self._login in self.match.dead:
-            self.hint = "Esc leaves.  Type to chat, or /help."
-        elif self._chosen(state).kind == "walk":
-            self.hint = "Left/Right walk.  Enter goes back to the gun.  Tab: more.  /help"
-        else:
-            self.hint = "Left/Right aim.  Up/Down power.  Tab: shots, walk, items.  /help"
-
     def _controls(self) -> Text:
         turn = self.match.turn
         if turn is not None and turn.login == self._login:
@@ -182,7 +176,7 @@ class ArtilleryPage(MatchPage):
 
     def _with_sight(self, scene: Scene) -> Scene:
         """Turn the player's gun, and dot a line from it that grows with the power."""
-        if (gun := self._gun()) is None or scene.shells or self._login not in scene.mobiles:
+        if (gun := self._gun()) is None or scene.trail or self._login not in scene.mobiles:
             return scene
         (power, angle), own = gun[0], scene.mobiles[self._login]
         reach = scene.mask.width * (0.04 + 0.2 * power / MAX_POWER)

@@ -18,7 +18,7 @@ _GAP = 4
 
 
 class BoardPage(MatchPage):
-    hint = "Arrows and Enter move.  Esc leaves.  Type a move or chat, or /help."
+    keys = "Arrows and Enter move.  Esc leaves.  Type a move or chat, or /help."
     _timed_view: int | None = None
 
     def follow(self, event: Event) -> None:

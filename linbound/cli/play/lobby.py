@@ -19,7 +19,7 @@ REAL_TIME = "This game is played in real time, in a browser. Here you can watch 
 
 class GamesPage(Page):
     title = "Choose a game"
-    hint = "Arrows and Enter choose.  Ctrl-C quits.  Type to chat, or /help."
+    keys = "Arrows and Enter choose.  Ctrl-C quits.  Type to chat, or /help."
 
     def __init__(
         self, games: Sequence[GameInfo], chosen: Callable[[GameInfo], Awaitable[None]]

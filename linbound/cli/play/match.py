@@ -49,6 +49,11 @@ class MatchPage(Page):
             return f"{' and '.join(winners)} win{'s' * (len(winners) == 1)}."
         return "The match is over, and nobody wins." if rows else "The match is called off."
 
+    def hint(self) -> str:
+        if self.match.results is not None:
+            return "Arrows and Enter choose.  Type to chat, or /help."
+        return self.keys if self.is_player else "Esc leaves.  Type to chat, or /help."
+
     def frame(self) -> object:
         return self.clock()
 

@@ -38,13 +38,17 @@ class Page:
     """A subclass gives `text` and `choices`, or else draws itself."""
 
     title = ""
-    hint = "Arrows and Enter choose.  Esc goes back.  Type to chat, or /help."
+    keys = "Arrows and Enter choose.  Esc goes back.  Type to chat, or /help."
     chat_rows = 5
 
     def __init__(self) -> None:
         self._cursor = 0
         self._label: str | None = None
         self._scroll = 0
+
+    def hint(self) -> str:
+        """What the keys do now."""
+        return self.keys
 
     def text(self) -> list[Text]:
         return []

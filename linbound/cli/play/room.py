@@ -20,7 +20,7 @@ _MENU_CELLS = 40
 class RoomPage(Page):
     """A game with settings of its own extends `settings` and `describe`."""
 
-    hint = "Arrows and Enter choose.  Esc leaves.  Type to chat, or /help."
+    keys = "Arrows and Enter choose.  Esc leaves.  Type to chat, or /help."
 
     def __init__(self, window: Window, client: Client, game: GameInfo, room: RoomView) -> None:
         super().__init__()

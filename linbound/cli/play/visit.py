@@ -105,8 +105,8 @@ class Visit:
         name, _, rest = typed[1:].partition(" ")
         commands = self._commands()
         if (command := commands.get(name.lower())) is None:
-            guess = "".join(f" Do you mean /{x}?" for x in get_close_matches(name, commands, 1))
-            raise Mistake(f"There is no /{name} here.{guess} /help lists the commands.")
+            (guess,) = get_close_matches(name, commands, 1) or ["help"]
+            raise Mistake(f"There is no /{name} here. Try /{guess}.")
         if command.arguments[:1].isalnum() and not rest:
             raise Mistake(f"Write: /{name} {command.arguments}")
         await command.run(rest.strip())

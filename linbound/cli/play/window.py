@@ -35,7 +35,7 @@ class _Dialog(Page):
     def __init__(self, title: str, text: Iterable[Text], prompt: str = "") -> None:
         super().__init__()
         self.title, self.prompt, self._text = title, prompt, list(text)
-        self.hint = f"{'Enter accepts' if prompt else 'Arrows and Enter choose'}.  Esc goes back."
+        self.keys = f"{'Enter accepts' if prompt else 'Arrows and Enter choose'}.  Esc goes back."
         self.chat_rows = 3
         self.secret = False
         self.offered: list[Choice] = []
@@ -55,7 +55,7 @@ class _Dialog(Page):
 
 
 class BlankPage(Page):
-    hint = "One moment.  Ctrl-C quits."
+    keys = "One moment.  Ctrl-C quits."
 
 
 class Window:
@@ -157,20 +157,25 @@ class Window:
             for each in latest
             for part in each.wrap(console, columns, no_wrap=False, overflow="fold")
         ]
-        hint = line(f" {warning} ", "bold black on yellow") if warning else line(page.hint, "cyan")
+        hint = (
+            line(f" {warning} ", "bold black on yellow") if warning else line(page.hint(), "cyan")
+        )
+        body, typed = page.draw(console, rows - chat_rows - 3), self._typed_line(columns)
+        if self._dialog is not None and self._dialog.prompt:  # The answer goes by its question.
+            body, typed = Group(body, line(), typed), line(" ")
         layout = Layout()
         layout.split_column(
             Layout(title, size=1),
-            Layout(page.draw(console, rows - chat_rows - 3)),
+            Layout(body),
             Layout(Rule(hint, style="dim", align="left"), size=1),
             Layout(Group(*chat[-chat_rows:]), size=chat_rows),
-            Layout(self._typed_line(columns), size=1),
+            Layout(typed, size=1),
         )
         return layout
 
     def _typed_line(self, columns: int) -> Text:
         dialog = self._dialog
-        prompt = line(f"{dialog.prompt}: " if dialog and dialog.prompt else ": ", "bold")
+        prompt = line(f"{dialog.prompt}: " if dialog and dialog.prompt else "Type: ", "bold")
         typed = line("*" * len(self.typed) if dialog and dialog.secret else self.typed)
         while typed and typed.cell_len >= columns - prompt.cell_len:
             typed = typed[1:]
