@@ -20,6 +20,7 @@ SUBCOMMANDS = {
     "game": "linbound.cli.game.commands:game",
     "load": "linbound.cli.load:load",
     "matrix": "linbound.cli.matrix:matrix",
+    "play": "linbound.cli.play.command:play",
     "restore": "linbound.cli.backup:restore",
 }
 

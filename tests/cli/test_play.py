@@ -1,15 +1,48 @@
 """`linbound play` in a pseudo-terminal, against a real daemon."""
 
 import re
+import signal
+import stat
 
 from twisted.trial.unittest import TestCase
 
-from tests.support.daemons import start_daemon
-from tests.support.examples import install_examples
-from tests.support.terminals import LINBOUND, Terminal
+from linbound.client import Scope
+from linbound.game import Action, Refused
+from linbound.server import service
+from linbound.wire.lobby_events import Chat
+from linbound.wire.match_events import ItemUsed, Shot
+from tests.support.daemons import connect_client, scratch_folder, spawn_daemon, start_daemon
+from tests.support.games import Diary, Race, TimedNim
+from tests.support.terminals import LINBOUND, RESTORES_SCREEN, Terminal
 from tests.support.waiting import until
 
 UP, DOWN, RIGHT, LEFT, ESCAPE, CTRL_C = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b", "\x03"
+PASSWORD = "correct horse"
+TRICK = "\x1b]0;x\x07\x9b[red]"
+SPELT = re.escape(r"\x1b]0;x\x07\x9b[red]")
+
+
+class Trickster(Diary):
+    """All of its words try to steer the terminal, and its board fits no screen."""
+
+    title = "Tricks [red]"
+
+    def update(self, state, event, random):
+        if isinstance(event, Action) and event.verb == "end":
+            raise Refused(f"No {TRICK}")
+        return super().update(state, event, random)
+
+    def moves(self, state, player):
+        return [Action(player, "write", {"text": f"{TRICK}{n}"}) for n in range(50)]
+
+    def private(self, state, player):
+        return {TRICK: state["pages"][player][1:]}
+
+    def describe(self, visible):
+        return "\n".join([f"board {TRICK}", *(f"row {n} {'#' * 60}" for n in range(30))])
+
+
+GAMES = {"nim": TimedNim(), "diary": Diary(), "race": Race(), "tricks": Trickster()}
 
 
 class Player(Terminal):
@@ -30,7 +63,7 @@ class PlayTestCase(TestCase):
     timeout = 90
 
     def serve(self, *overrides):
-        install_examples(self)
+        self.patch(service, "installed_games", lambda: GAMES)
         self.port = start_daemon(self, *overrides).linbound.listeners.port
 
     def launch(self, *arguments, **options):
@@ -42,3 +75,161 @@ class PlayTestCase(TestCase):
         await player.answer("call you", name)
         await player.see("Choose a game")
         return player
+
+    async def assert_ends(self, player, status, last_words=""):
+        self.assertEqual(await player.wait(), status, player.output[-2000:])
+        self.assertIn(last_words, player.output.partition(RESTORES_SCREEN)[2])
+        self.assertNotIn("Traceback", player.output)
+
+
+class PlayTests(PlayTestCase):
+    async def test_room(self):
+        """A guest makes a room, chats, plays by menu and by typing, steps out, and wins."""
+        self.serve()
+        bob = await connect_client(self, self.port, "bob")
+        ann = await self.guest("Ann")
+        await ann.choose("Nim")
+        await ann.choose("Make a room")
+        await ann.answer("Name the room", "")
+        await ann.answer("let anyone in", "sesame")
+        await ann.see("Waiting for players")
+        await bob.join_room(1, "sesame")
+        await bob.take_seat()
+        await ann.choose("Pile")
+        await ann.answer("> 7", "")
+        await ann.choose("Start the match")
+        await ann.see(r"Your turn\.  0:[23]\d(?s:.*)ooooooo ")
+        ann.type("/tkae 2\rtake 3\rquick, hello\r")
+        await ann.see(r"no /tkae here\. Try /take(?s:.*)written: take 1\|2(?s:.*)Ann: quick, hello")
+        self.assertEqual(await bob.next_event(Chat), Chat(Scope.ROOM, "Ann", "quick, hello"))
+        await ann.choose("take 2")
+        await bob.wait_for_turn()
+        ann.type(CTRL_C)
+        await self.assert_ends(ann, 0, "Your seat is kept")
+        await bob.act("take", count=2)
+
+        (ticket,) = ann.home.rglob("*.ticket")
+        self.assertEqual(stat.S_IMODE(ticket.stat().st_mode), 0o600)
+        ann = self.launch(home=ann.home)
+        await ann.answer(r"Your turn(?s:.*) ooo ", "1")
+        await bob.wait_for_turn()
+        await bob.act("take", count=1)
+        await ann.answer(r"Your turn(?s:.*) o ", "TAKE 1")
+        await ann.see(r"You win!(?s:.*)1\. Ann \(you\)(?s:.*)2\. bob")
+        await ann.choose("Back to the room")
+        await ann.see("Start the match")
+        await ann.choose("Leave the room")
+        await ann.answer("Quick match", "/leaders")
+        await ann.see(r"You have won \d of 1")
+        ann.type(ESCAPE)
+        await ann.answer("Quick match", "/quit")
+        await self.assert_ends(ann, 0)
+
+    async def test_others_matches(self):
+        """A player watches a locked room, is matched with a stranger, and gives up."""
+        self.serve()
+        bob, cat = [await connect_client(self, self.port, name) for name in ("bob", "cat")]
+        await bob.create_room("den", "sesame", game="nim")
+        await bob.add_computer("easy")
+        await bob.start_match()
+        ann = await self.guest("Ann")
+        await ann.choose("Nim")
+        await ann.choose("Room 1: den")
+        await ann.choose("Watch")
+        await ann.answer("is locked", "sesame")
+        await ann.see(r"Waiting for bob.*You are watching")
+        ann.type(ESCAPE)
+        await ann.choose("Quick match")
+        await ann.see("Looking for an opponent")
+        await cat.join_queue(game="nim")
+        await ann.see("ooooooo")
+        ann.type(ESCAPE)
+        await ann.choose("Give up")
+        await cat.until(lambda: cat.match and cat.match.results)
+        self.assertEqual([row.login for row in cat.match.results.players if row.won], ["cat"])
+        await ann.see("Quick match")
+        self.assertNotIn("sesame", ann.output)
+
+    async def test_artillery(self):
+        """The artillery game brings its own room and field, and is played with the arrows."""
+        self.serve()
+        bob = await connect_client(self, self.port, "bob")
+        await bob.create_room("duel")
+        ann = await self.guest("Ann")
+        await bob.invite("Ann")
+        await ann.answer("bob invites you to duel. Type /join 1", "/join 1")
+        await ann.choose("Items")
+        await ann.choose("Bunge")
+        await ann.choose("I am ready")
+        await bob.until(lambda: bob.room.can_start)
+        match = await bob.start_match()
+        await bob.until(lambda: match.turn)
+        if match.turn.login == "bob":
+            await bob.wait_for_turn()
+            await bob.skip()
+        angle = int((await ann.see(r"Your turn.*angle (\d+)(?s:.*)▀▀▀"))[1])
+        began = match.positions["Ann"].x
+        ann.type("\t\t\t" + RIGHT)
+        await bob.until(lambda: match.positions["Ann"].x > began)
+        ann.type("\t")
+        await ann.answer("Enter: use bunge", "")
+        self.assertEqual(await bob.next_event(ItemUsed), ItemUsed("Ann", "bunge"))
+        await ann.answer("Enter: fire", UP * 3 + DOWN + LEFT * 2 + "\t")
+        self.assertEqual(await bob.next_event(Shot), Shot("Ann", 520, angle + 2, 2))
+        await bob.leave_room()
+        await ann.see(r"You win!(?s:.*)Ann +won")
+
+    async def test_text_stays_text(self):
+        """A game's words are shown and never obeyed, and a large board scrolls, even in ASCII."""
+        self.serve()
+        bob = await connect_client(self, self.port, "bob")
+        ann = await self.guest("Ann", encoding="ascii")
+        await bob.say("[red]é[/]")
+        await ann.see(re.escape("[red]?[/]"))
+        await ann.choose("Tricks [red]")
+        await ann.choose("Make a room")
+        ann.type("\r\r")
+        await ann.choose("Start the match")
+        await ann.answer(f"board {SPELT}(?s:.*)> write {SPELT}0(?s:.*)1 of 50", "")
+        await ann.answer("Your turn", "end")
+        await ann.see("No .*x.*red")
+        ann.type("\x1b[6~" * 9)
+        await ann.see(f"row 29(?s:.*){SPELT}: {SPELT}0")
+        self.assertNotRegex(ann.output, "\x1b]0|\x07|\x9b")
+
+    async def test_accounts(self):
+        """A guest signs up, is forgotten on request, logs in by password, and is replaced."""
+        self.serve()
+        ann = await self.guest("Ann")
+        ann.type("/signup\r")
+        await ann.answer("new name", "Anna")
+        await ann.answer("Choose a password", PASSWORD)
+        await ann.answer("once more", PASSWORD)
+        await ann.answer("log in anywhere as Anna", "/logout")
+        self.assertEqual([each.stem for each in ann.home.rglob("*.ticket")], ["Anna"])
+        await ann.choose("Forget me")
+        await ann.choose("Play as a guest")
+        self.assertEqual(list(ann.home.rglob("*.ticket")), [])
+        await ann.answer("call you", "anna")
+        await ann.see("taken")
+        await ann.choose("Log in")
+        await ann.answer("account called", "anna")
+        await ann.answer("password of", PASSWORD)
+        await ann.see("Choose a game.*Anna on")
+        await (await connect_client(self, self.port)).log_in("Anna", PASSWORD)
+        await self.assert_ends(ann, 1, "You have logged in somewhere else.")
+        self.assertNotIn(PASSWORD, ann.output)
+
+    async def test_restart(self):
+        """The player is told that the server is restarting, and comes back with no key pressed."""
+        state = scratch_folder(self)
+        daemon = await spawn_daemon(self, state)
+        self.port = daemon.port
+        ann = await self.guest("Ann")
+        await ann.choose("LinBound")
+        await ann.see("no rooms yet")
+        await daemon.stop(signal.SIGTERM)
+        await ann.see("The server is restarting")
+        await spawn_daemon(self, state, f"linbound.port={self.port}")
+        await (await connect_client(self, self.port, "bob")).create_room("afterwards")
+        await ann.see("Room .*afterwards(?s:.*)You are connected again")

@@ -15,13 +15,13 @@ RESTORES_SCREEN = "\x1b[?1049l"
 class Terminal(Process):
     """A command with a home folder of its own, and the screen that it draws."""
 
-    def __init__(self, test, command, size=(80, 24), encoding="utf-8"):
+    def __init__(self, test, command, size=(80, 24), encoding="utf-8", home=None):
         self.screen = pyte.Screen(*size)
         self._stream = pyte.ByteStream(self.screen)
         env = {"TERM": "xterm-256color", "NO_COLOR": "", "PYTHONIOENCODING": encoding}
         env |= {"COLUMNS": str(size[0]), "LINES": str(size[1])}
-        home = str(scratch_folder(test))
-        env |= dict.fromkeys(["HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"], home)
+        self.home = home or scratch_folder(test)
+        env |= dict.fromkeys(["HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"], str(self.home))
         super().__init__(test, command, env=env, pty=True)
 
     def childDataReceived(self, descriptor, data):
@@ -33,4 +33,7 @@ class Terminal(Process):
 
     async def see(self, pattern):
         """Wait until the screen, whose lines are padded to its width, matches."""
-        return await until(lambda: re.search(pattern, "\n".join(self.screen.display)))
+        try:
+            return await until(lambda: re.search(pattern, "\n".join(self.screen.display)))
+        except AssertionError:
+            raise AssertionError("\n".join([f"no {pattern!r} in:", *self.screen.display])) from None
