@@ -1,11 +1,12 @@
 """A method for each thing that a player can do."""
 
 from base64 import b64decode
+from collections.abc import Awaitable
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self
 
-from twisted.internet.defer import Deferred, TimeoutError
+from twisted.internet.defer import Deferred, TimeoutError, succeed
 
 from linbound.client.community import CommunityRequests
 from linbound.client.connection import Disconnected
@@ -156,19 +157,22 @@ class Client(RoomRequests, GameRequests, CommunityRequests, ModerationRequests):
 
     async def start_match(self) -> MatchView:
         """Start a match in the room that one owns."""
-        await self.send(rooms.StartMatch("start"))
-        return await self.wait_for_match()
+        return await self._match_after(self.request(rooms.StartMatch.code, "start"))
 
     async def play_computer(
         self, strength: str = "normal", mobile: str = "", game: str = DEFAULT_GAME
     ) -> MatchView:
         """Start a match against a computer at once, in a new room."""
-        await self.send(rooms.FindMatch("computer", mobile, strength, game))
-        return await self.wait_for_match()
+        request = rooms.FindMatch("computer", mobile, strength, game)
+        return await self._match_after(self.send(request))
 
     async def wait_for_match(self) -> MatchView:
         """Wait until a match is being played, and has been described in full."""
+        return await self._match_after(succeed(None))
+
+    async def _match_after(self, request: Awaitable[object]) -> MatchView:
         earlier = self.match.results if self.match else None
+        await request
 
         def has_begun(match: MatchView) -> bool:  # One may be called off before its first view.
             return match.is_under_way or (match.results or earlier) is not earlier

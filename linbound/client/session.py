@@ -19,7 +19,7 @@ from linbound.wire.envelope import MalformedDatagram, Message, encode_payload, j
 from linbound.wire.event import Event, decode_event
 from linbound.wire.game_events import View
 from linbound.wire.lobby_events import Kicked, Left, RoomInfo, ServerInfo
-from linbound.wire.match_events import MatchStarted, YourTurn
+from linbound.wire.match_events import MatchStarted, Results, YourTurn
 from linbound.wire.request import Request
 from linbound.wire.requests import accounts, rooms
 
@@ -225,6 +225,8 @@ class ClientSession:
         self.room.apply(event)
         if isinstance(event, MatchStarted):
             self.match = MatchView.begun(event, self.room)
+        elif isinstance(event, Results) and not self._is_playing:  # Called off as it began.
+            self.match = MatchView.begun(MatchStarted("", ""), self.room)
         if self.match is None:
             return
         self.match.apply(event)

@@ -128,7 +128,7 @@ class Visit:
     def _commands(self) -> Mapping[str, Command]:
         general = {
             "say": Command(self._say, "TEXT", "chat, even if the text looks like a move"),
-            "tell": Command(self._whisper, "NAME TEXT", "whisper to one player"),
+            "w": Command(self._whisper, "NAME TEXT", "whisper to one player"),
             "chat": Command(self._show_chat, "", "read earlier chat, the latest first"),
             "join": Command(partial(self._enter, False), "ROOM", "join a room by its number"),
             "watch": Command(partial(self._enter, True), "ROOM", "watch one"),
@@ -145,7 +145,7 @@ class Visit:
     async def _whisper(self, rest: str) -> None:
         login, _, text = rest.partition(" ")
         if not text or login in (*Scope, GUILD_SCOPE):
-            raise Mistake("Write: /tell NAME TEXT")
+            raise Mistake("Write: /w NAME TEXT")
         await self._client.say(text, login)
 
     async def _enter(self, watching: bool, number: str) -> None:
