@@ -32,6 +32,8 @@ class ExampleTests(TestCase):
 
         [(room, news)] = (await eventually(invitations)).items()
         self.assertTrue(news["invite_state"]["events"][-1]["content"]["is_direct"])
+        # The bot knows the room before anyone has joined it, and so makes no second one.
+        await self.bot.hears(room, self.bot, "only you may see")
         await person.do("join", room)
         return room
 
