@@ -48,7 +48,11 @@ Dial = Callable[[Server], Wire]
 
 
 def _token_from(wire: Wire) -> bytes:
-    return decode_datagram(wire.recv(4096))[0]
+    """The server may still be pinging a player whose closed socket had this port."""
+    while True:
+        token, _, _, messages = decode_datagram(wire.recv(4096))
+        if any(message[2] == Code.SERVER_INFO for message in messages):
+            return token
 
 
 class Bot:
@@ -203,7 +207,9 @@ class Swarm:
         try:
             while True:
                 token, ack, ack_bits, messages = decode_datagram(wire.recv(4096))
-                bots.add(bot := self._by_token[token])
+                if (bot := self._by_token.get(token)) is None:  # It has hung up.
+                    continue
+                bots.add(bot)
                 channel = bot.channel
                 channel.take_ack(ack, ack_bits, now)
                 for message in messages:
