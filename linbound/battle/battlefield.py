@@ -38,7 +38,7 @@ class Battlefield:
             each.login: enlist(each, spawns[each.login], rules, balance, random)
             for each in combatants
         }
-        self._tie_order = [self.players[login] for login in _alternate_teams(combatants, random)]
+        self.tie_order = [self.players[login] for login in _alternate_teams(combatants, random)]
         self.wind = draw_wind(balance.physics, random)
         self.columns: tuple[Column, ...] = ()
         self.loot = Loot(self.terrain, allowed_items(balance, rules.allowed_items), balance)
@@ -49,7 +49,7 @@ class Battlefield:
 
     def living(self) -> list[Fighter]:
         """The players on the field, in the order that breaks ties of delay."""
-        return [player for player in self._tie_order if player.alive]
+        return [player for player in self.tie_order if player.alive]
 
     def dig(self, crater: Crater) -> None:
         """Remove ground."""

@@ -1,7 +1,7 @@
 """A battle as the server hosts it: turns in time, prompts, secrets and computer players."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import chain
 from random import Random
@@ -9,6 +9,7 @@ from typing import Any
 
 from linbound.battle.computer import plan_turn
 from linbound.battle.match import Battle
+from linbound.battle.saved import SavedBattle, craters_as_text, save_battle
 from linbound.battle.settings import ArtillerySettings
 from linbound.game import (
     Aside,
@@ -51,6 +52,14 @@ def perform(battle: Battle, login: str, move: object, now: float) -> list[Event]
     return battle.skip(login, now)
 
 
+@dataclass(slots=True)
+class SavedArtillery:
+    started: MatchStarted
+    turn_seconds: float
+    deadline: float | None
+    battle: SavedBattle
+
+
 class ArtilleryMatch:
     """Implements `Match`. The deadline is the end of the open turn, or of the pause after it."""
 
@@ -74,6 +83,7 @@ class ArtilleryMatch:
         self._plan: Plan | None = None
         self._turn_open = False
         self._encode_crater = cache(_encode_crater)  # Newcomers may share thousands.
+        self._craters_text, self._craters_saved = "", 0
 
     def deadline(self) -> float | None:
         return self._deadline
@@ -112,6 +122,21 @@ class ArtilleryMatch:
         ]
         return [self._started, *state, *self._prompt()]
 
+    def save(self) -> SavedArtillery:
+        craters = self.battle.field.craters
+        self._craters_text += craters_as_text(craters[self._craters_saved :])
+        self._craters_saved = len(craters)
+        battle = save_battle(self.battle, self._craters_text)
+        return SavedArtillery(self._started, self._settings.turn_seconds, self._deadline, battle)
+
+    def go_on_from(self, saved: SavedArtillery, now: float) -> None:
+        """Take up a restored battle. If turns have a new length, the open one starts again."""
+        self._deadline = saved.deadline
+        if (turn := self.battle.turn) is not None:
+            if saved.turn_seconds != self._settings.turn_seconds:
+                self.battle.turn = turn = turn._replace(began=now)
+            self._open_turn(turn.began)
+
     def _play(self, play: Play, now: float) -> list[Event]:
         login, move, prompted = play
         if isinstance(move, Shoot | Skip) and self.battle.current == login and not prompted:
@@ -127,10 +152,13 @@ class ArtilleryMatch:
         events = self._end_if_unattended()
         if not self.battle.over:
             events += self.battle.begin_turn(now)
-            self._turn_open, self._deadline = True, now + self._settings.turn_seconds
-            if (login := self.battle.current) in self._strengths:
-                self._plan = self._think(login)
+            self._open_turn(now)
         return events
+
+    def _open_turn(self, began: float) -> None:
+        self._turn_open, self._deadline = True, began + self._settings.turn_seconds
+        if (login := self.battle.current) in self._strengths:
+            self._plan = self._think(login)
 
     def _think(self, login: str) -> Plan:
         random, settings = Random(self._seed + self.battle.turn_number), self._settings

@@ -1,7 +1,6 @@
 """Items that fall from the sky, and lie there until someone reaches them."""
 
 from collections.abc import Sequence
-from itertools import count
 from math import dist
 from random import Random
 
@@ -21,10 +20,10 @@ class Loot:
 
     def __init__(self, terrain: Terrain, items: Sequence[str], balance: Balance) -> None:
         self.lying: dict[int, Drop] = {}
+        self.made = 0
         self._terrain = terrain
         self._items = items
         self._balance = balance
-        self._numbers = count(1)
 
     def release(self, random: Random) -> list[Event]:
         """Let an item fall, if there is room for another and ground where it would land."""
@@ -33,7 +32,8 @@ class Loot:
         place = landing_place(self._terrain, random_column(self._terrain, random), self._balance)
         if place is None:
             return []
-        drop = Drop(random.choice(self._items), *place, next(self._numbers))
+        self.made += 1
+        drop = Drop(random.choice(self._items), *place, self.made)
         self.lying[drop.number] = drop
         return [drop]
 

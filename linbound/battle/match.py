@@ -30,7 +30,7 @@ _SKIP_PAUSE_SECONDS = 0.5
 _AFTERMATH_SECONDS = 1.2
 
 
-class _OpenTurn(NamedTuple):
+class OpenTurn(NamedTuple):
     player: Fighter
     began: float
 
@@ -61,30 +61,30 @@ class Battle:
         self._rules = rules
         self._balance = balance
         self._sudden_death_kind = SuddenDeathKind(rules.sudden_death)
-        self._standings = standings_for(
+        self.standings = standings_for(
             RoomType(rules.type), self.players.values(), balance.room_types
         )
-        self._afterlife = Afterlife(field, self._standings, random)
-        self._bulletin = Bulletin(field, self._standings)
-        self._turn: _OpenTurn | None = None
+        self._afterlife = Afterlife(field, self.standings, random)
+        self.bulletin = Bulletin(field, self.standings)
+        self.turn: OpenTurn | None = None
 
     @property
     def current(self) -> str | None:
         """Whose turn is open; None between turns."""
-        return self._turn.player.login if self._turn else None
+        return self.turn.player.login if self.turn else None
 
     @property
     def over(self) -> bool:
         """Whether the match is decided."""
-        return self._standings.over
+        return self.standings.over
 
     def start(self) -> list[Event]:
         """The field as the match begins."""
-        return self._bulletin.everything()
+        return self.bulletin.everything()
 
     def begin_turn(self, now: float) -> list[Event]:
         """Open the turn of whoever has the least delay, unless the match ends first."""
-        if self._turn or self.over:
+        if self.turn or self.over:
             raise Refusal(Status.INVALID, "No turn can begin now.")
         self.turn_number += 1
         # Were items to fall during the drain, healing could outlast it.
@@ -97,8 +97,8 @@ class Battle:
             return self._conclude(events)
         player = min(self.field.living(), key=lambda player: player.delay)
         player.recharge()
-        self._turn = _OpenTurn(player, now)
-        return self._conclude(events) + self._describe_turn(self._turn, now)
+        self.turn = OpenTurn(player, now)
+        return self._conclude(events) + self._describe_turn(self.turn, now)
 
     def walk(self, login: str, x: int) -> list[Event]:
         """Go as far towards x as the ground and this turn's allowance let the mobile."""
@@ -157,7 +157,7 @@ class Battle:
             player.cooldown = balance.turns.super_shot_cooldown
         self._close_turn(volley.duration_ms / 1000 + _AFTERMATH_SECONDS)
         for value in volley.scored:
-            self._standings.count_target(player.team, value)
+            self.standings.count_target(player.team, value)
         events += self._bury(volley.killed) + self.field.loot.settle()
         events += [*reward_shot(volley, balance), *penalize_shot(volley, balance)]
         return self._conclude(events)
@@ -170,10 +170,10 @@ class Battle:
 
     def time_out(self, now: float) -> list[Event]:
         """Skip the open turn because its time ran out. Too many in a row are desertion."""
-        if self._turn is None:
+        if self.turn is None:
             raise Refusal(Status.INVALID, "No turn is open.")
-        player = self._turn.player
-        events = self._pass(self._turn, now)
+        player = self.turn.player
+        events = self._pass(self.turn, now)
         player.timeouts += 1
         if player.timeouts >= self._balance.turns.timeouts_to_desert:
             events += self.desert(player.login)
@@ -190,7 +190,7 @@ class Battle:
             events = [player.describe(), *self._bury([player])]
         else:
             events = self._afterlife.call_off(player)
-        if self._turn and (self.over or not self._turn.player.alive):
+        if self.turn and (self.over or not self.turn.player.alive):
             self._close_turn(_SKIP_PAUSE_SECONDS)
         return self._conclude([*events, penalize(player, "desertion", self._balance)])
 
@@ -200,7 +200,7 @@ class Battle:
         events = [event for login in members for event in self.desert(login)]
         if self.over:
             return events
-        self._standings.given_up.add(team)
+        self.standings.given_up.add(team)
         if self.over:
             self._close_turn(_SKIP_PAUSE_SECONDS)
         return self._conclude(events)
@@ -208,9 +208,9 @@ class Battle:
     def snapshot(self, now: float) -> list[Event]:
         """All that a returning player needs to draw the match and play on."""
         events: list[Event] = [SuddenDeath(kind.value)] if (kind := self._sudden_death) else []
-        events += self._bulletin.everything()
+        events += self.bulletin.everything()
         events += self._afterlife.describe(list(self.players.values()))
-        return events + (self._describe_turn(self._turn, now) if self._turn else [])
+        return events + (self._describe_turn(self.turn, now) if self.turn else [])
 
     def result(self) -> Result | None:
         """Once the match is over, each player's outcome, with the rewards and penalties summed."""
@@ -222,13 +222,13 @@ class Battle:
         return Outcome(
             login,
             player.team,
-            won=self.over and player.team == self._standings.winner and not player.deserted,
+            won=self.over and player.team == self.standings.winner and not player.deserted,
             deserted=player.deserted,
             gold=player.gold,
             points=player.points,
             moves=player.moves,
             passes=player.passes,
-            beaten=self._standings.is_beaten(player),
+            beaten=self.standings.is_beaten(player),
             defeated=player.kills,
             role=player.first_mobile,
             figures={name: getattr(player, name) for name in _FIGURES},
@@ -263,33 +263,33 @@ class Battle:
             raise Refusal(Status.INVALID, "You are not in this match.")
         return self.players[login]
 
-    def _turn_of(self, login: str) -> _OpenTurn:
-        if self._turn is None or self._turn.player.login != login:
+    def _turn_of(self, login: str) -> OpenTurn:
+        if self.turn is None or self.turn.player.login != login:
             raise Refusal(Status.INVALID, "It is not your turn.")
-        return self._turn
+        return self.turn
 
-    def _seconds_spent(self, turn: _OpenTurn, now: float) -> float:
+    def _seconds_spent(self, turn: OpenTurn, now: float) -> float:
         return min(max(now - turn.began, 0), self._rules.turn_seconds)
 
-    def _describe_turn(self, turn: _OpenTurn, now: float) -> list[Event]:
+    def _describe_turn(self, turn: OpenTurn, now: float) -> list[Event]:
         seconds_left = ceil(self._rules.turn_seconds - self._seconds_spent(turn, now))
-        order = self._bulletin.turn_order(turn.player)
+        order = self.bulletin.turn_order(turn.player)
         return [order, Turn(turn.player.login, self.turn_number, seconds_left)]
 
-    def _charge(self, turn: _OpenTurn, delay: int, now: float) -> None:
+    def _charge(self, turn: OpenTurn, delay: int, now: float) -> None:
         player = turn.player
         delay += int(self._seconds_spent(turn, now)) * self._balance.turns.delay_per_second
         player.delay += raised(delay, -player.bonuses.delay)
         player.cooldown = max(player.cooldown - 1, 0)
 
     def _close_turn(self, pause_seconds: float) -> None:
-        if self._turn:
-            player = self._turn.player
+        if self.turn:
+            player = self.turn.player
             player.walked, player.switched, player.item_in_use = 0, False, ""
-        self._turn = None
+        self.turn = None
         self.pause_seconds = pause_seconds
 
-    def _pass(self, turn: _OpenTurn, now: float) -> list[Event]:
+    def _pass(self, turn: OpenTurn, now: float) -> list[Event]:
         turn.player.passes += 1
         self._charge(turn, self._balance.turns.skip_delay, now)
         self._close_turn(_SKIP_PAUSE_SECONDS)
@@ -300,9 +300,9 @@ class Battle:
 
     def _conclude(self, events: list[Event]) -> list[Event]:
         """Add what follows from any action: pickups, changes of state, and the end of the match."""
-        events += self.field.hand_out_drops() + self._bulletin.news()
+        events += self.field.hand_out_drops() + self.bulletin.news()
         if self.over:
-            winner = self._standings.winner
+            winner = self.standings.winner
             played = sum(self.outcome(login).played for login in self.players)
             events += reward_outcome(self.players.values(), winner, played, self._balance)
         return events

@@ -1,20 +1,24 @@
 """An artillery room's options, and the mobiles and items that its members choose."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from random import Random
 from typing import Any, NamedTuple
+
+from pydantic import TypeAdapter
 
 from linbound.battle.arsenal import allowed_items, check_loadout, check_mobile
 from linbound.battle.balance import Balance
 from linbound.battle.bonuses import Bonuses
 from linbound.battle.computer import choose_loadout
-from linbound.battle.hosted import ArtilleryMatch
+from linbound.battle.hosted import ArtilleryMatch, SavedArtillery
 from linbound.battle.maps import GameMap
 from linbound.battle.match import Battle
+from linbound.battle.saved import restore_battle
 from linbound.battle.settings import ArtillerySettings
 from linbound.battle.spawns import MAX_PLAYERS
 from linbound.battle.terms import DEFAULT_MOBILE, RANDOM_MOBILE, Combatant, MatchRules
+from linbound.battle.terrain import Mask
 from linbound.game import Aside, Entrant, Match, Output, Setup
 from linbound.wire.codes import USUAL_STRENGTH, Refusal, Status
 from linbound.wire.event import Event
@@ -22,6 +26,8 @@ from linbound.wire.lobby_events import AllowedItems, Loadout, RoomSettings, Seat
 from linbound.wire.match_events import MatchStarted
 from linbound.wire.request import Request
 from linbound.wire.requests.artillery import AllowItems, ChangeLoadout, ChooseMobile, ConfigureRoom
+
+_SAVED = TypeAdapter(SavedArtillery)
 
 
 class Kit(NamedTuple):
@@ -93,20 +99,57 @@ class ArtillerySetup(Setup):
             raise Refusal(Status.INVALID, "Every team needs the same number of players.")
 
     def start(self, match_id: str, entrants: Sequence[Entrant], random: Random) -> Match:
-        options, settings = self.options, self._settings
-        mask = self._maps[options.map].sides[options.side]
-        rules = MatchRules(
-            settings.turn_seconds,
-            options.sudden_death_turn,
-            options.sudden_death,
-            options.type,
-            self.allowed,
-            against_computer=any(each.strength for each in entrants),
-        )
+        mask, rules = self._mask(), self._rules(entrants)
         combatants = [self._combatant(each, random) for each in entrants]
         battle = Battle(mask, combatants, rules, self._balance, Random(random.getrandbits(64)))
         seed = random.getrandbits(64) if rules.against_computer else 0
-        return ArtilleryMatch(battle, MatchStarted(match_id, mask.hash), entrants, settings, seed)
+        started = MatchStarted(match_id, mask.hash)
+        return ArtilleryMatch(battle, started, entrants, self._settings, seed)
+
+    def save(self) -> object:
+        return {"options": vars(self.options), "allowed": self.allowed}
+
+    def restore(self, saved: Any) -> None:
+        options = RoomSettings(**saved["options"])
+        if options.side not in getattr(self._maps.get(options.map), "sides", ()):
+            options = replace(options, map=self.options.map, side=self.options.side)
+        self._choose(options)
+        if saved["allowed"] is not None:
+            self.allowed = tuple(allowed_items(self._balance, saved["allowed"]))
+
+    def restore_kit(self, entrant: Entrant, saved: Any, random: Random) -> Kit:
+        known = {RANDOM_MOBILE, *self._balance.mobiles}
+        first, second = (each if each in known else DEFAULT_MOBILE for each in saved[0])
+        try:
+            check_loadout(saved[1], self._balance, self.allowed)
+        except Refusal:
+            return Kit((first, second))
+        return Kit((first, second), tuple(saved[1]))
+
+    def restore_match(
+        self, saved: Any, entrants: Sequence[Entrant], now: float, random: Random
+    ) -> Match:
+        state, mask = _SAVED.validate_python(saved), self._mask()
+        if state.started.mask_hash != mask.hash:
+            raise LookupError("its map has been changed or removed")
+        rules, own = self._rules(entrants), Random(random.getrandbits(64))
+        battle = restore_battle(state.battle, mask, rules, self._balance, own)
+        match = ArtilleryMatch(battle, state.started, entrants, self._settings, own.getrandbits(64))
+        match.go_on_from(state, now)
+        return match
+
+    def _mask(self) -> Mask:
+        return self._maps[self.options.map].sides[self.options.side]
+
+    def _rules(self, entrants: Sequence[Entrant]) -> MatchRules:
+        return MatchRules(
+            self._settings.turn_seconds,
+            self.options.sudden_death_turn,
+            self.options.sudden_death,
+            self.options.type,
+            self.allowed,
+            against_computer=any(each.strength for each in entrants),
+        )
 
     def _choose(self, options: RoomSettings) -> None:
         self.options, self.mode, self.map = options, options.type, options.map

@@ -15,6 +15,7 @@ class Standings:
     def __init__(self, players: Collection[Fighter]) -> None:
         self._players = players
         self.given_up: set[str] = set()
+        self.scores: dict[str, int] = {}
 
     @property
     def over(self) -> bool:
@@ -58,19 +59,19 @@ class SharedLives(Standings):
     def __init__(self, players: Collection[Fighter], spare_lives: int) -> None:
         super().__init__(players)
         sizes = Counter(player.team for player in players)
-        self._lives = {team: sizes[team] + spare_lives for team in sorted(sizes)}
+        self.scores = {team: sizes[team] + spare_lives for team in sorted(sizes)}
 
     def count_death(self, team: str) -> None:
-        self._lives[team] = max(self._lives[team] - 1, 0)
+        self.scores[team] = max(self.scores[team] - 1, 0)
 
     def is_out(self, team: str) -> bool:
-        return not self._lives[team]
+        return not self.scores[team]
 
     def brings_back(self, draining: bool) -> bool:
         return True
 
     def describe(self) -> Score:
-        return Score("lives", 0, _rows(self._lives.items()))
+        return Score("lives", 0, _rows(self.scores.items()))
 
 
 class RaceForPoints(Standings):
@@ -79,31 +80,31 @@ class RaceForPoints(Standings):
     def __init__(self, players: Collection[Fighter], goal: int) -> None:
         super().__init__(players)
         self._goal = goal
-        self._points = dict.fromkeys(sorted({player.team for player in players}), 0)
+        self.scores = dict.fromkeys(sorted({player.team for player in players}), 0)
 
     @property
     def over(self) -> bool:
-        return max(self._points.values()) >= self._goal or self._teams_in_play() <= {self.winner}
+        return max(self.scores.values()) >= self._goal or self._teams_in_play() <= {self.winner}
 
     @property
     def winner(self) -> str | None:
         staying = {player.team for player in self._players if not player.deserted} - self.given_up
-        best = max((self._points[team] for team in staying), default=0)
-        leaders = [team for team in staying if self._points[team] == best]
+        best = max((self.scores[team] for team in staying), default=0)
+        leaders = [team for team in staying if self.scores[team] == best]
         return leaders[0] if len(leaders) == 1 else None
 
     def count_target(self, team: str, value: int) -> None:
-        self._points[team] = max(self._points[team] + value, 0)
+        self.scores[team] = max(self.scores[team] + value, 0)
 
     def is_beaten(self, player: Fighter) -> bool:
-        best = max(points for team, points in self._points.items() if team != player.team)
+        best = max(points for team, points in self.scores.items() if team != player.team)
         return 2 * best >= self._goal or super().is_beaten(player)
 
     def brings_back(self, draining: bool) -> bool:
         return not draining
 
     def describe(self) -> Score:
-        return Score("points", self._goal, _rows(self._points.items()))
+        return Score("points", self._goal, _rows(self.scores.items()))
 
 
 def standings_for(kind: RoomType, players: Collection[Fighter], figures: RoomTypes) -> Standings:

@@ -1,7 +1,6 @@
 """What there is to shoot at in a `points` match."""
 
 from collections.abc import Iterable, Sequence
-from itertools import count
 from math import dist
 from random import Random
 
@@ -25,11 +24,11 @@ class Gallery:
 
     def __init__(self, terrain: Terrain, wanted: int, team_size: int, balance: Balance) -> None:
         self.up: list[Target] = []
+        self.made = 0
         self._terrain = terrain
         self._wanted = wanted
         self._team_size = team_size
         self._balance = balance
-        self._numbers = count(1)
 
     def restock(self, mobiles: Sequence[Point], random: Random) -> None:
         """Put up targets in place of those that are gone, clear of mobiles and of each other."""
@@ -43,7 +42,8 @@ class Gallery:
             taken = [*mobiles, *((each.x, each.y) for each in self.up)]
             crowded = any(dist((x, y), point) < _CLEARANCE for point in taken)
             if not crowded and not self._terrain.solid(x, y):
-                self.up.append(Target(next(self._numbers), x, y, radius, kind.value))
+                self.made += 1
+                self.up.append(Target(self.made, x, y, radius, kind.value))
             if len(self.up) == self._wanted:
                 return
 

@@ -14,6 +14,7 @@ from linbound.ops.admin.folder import as_owner_of, locked
 from linbound.store import backups, migrations
 from linbound.store.database import FILE_NAME, Database, StoreError, sqlite_file
 from linbound.store.errors import Missing
+from linbound.store.journal import Journal
 
 
 @click.group()
@@ -63,6 +64,7 @@ def _start_afresh(url: str | None, folder: Path) -> Path | None:
     try:
         Database.open(url, folder, create=False).close()
     except Missing:
+        Journal(folder).forget_rooms()
         Database.open(url, folder).close()
     else:
         raise StoreError("there is a database already")

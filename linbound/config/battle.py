@@ -15,6 +15,9 @@ class BattleSettings(Section):
     computer_offer_seconds: values.Seconds = Field(
         default=10.0, description="The wait for a quick match before a computer is offered."
     )
+    restart_grace_seconds: values.Seconds = Field(
+        default=60.0, description="How long a room waits for its players after a restart."
+    )
     max_spectators: values.Count = Field(
         default=16, le=200, description="How many may watch in one room."
     )

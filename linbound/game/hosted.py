@@ -31,6 +31,7 @@ from linbound.game.table import (
     Table,
     TableView,
     blaming_the_game,
+    look,
     places_in,
     read_action,
     usage,
@@ -65,6 +66,15 @@ class Progress:
     """How often time has run out since a person last moved."""
     faulted: bool = False
     """Whether the game has failed on a move since the state last changed."""
+
+
+@dataclass(slots=True)
+class SavedGame:
+    """A stored format, as `Progress` is. The game's state is JSON text."""
+
+    progress: Progress
+    players: tuple[str, ...]
+    state: str
 
 
 class GameMatch:
@@ -128,6 +138,16 @@ class GameMatch:
             if not each.strength:
                 outputs += self._private(each, self._private_document(each))
         return outputs + self._public(now)
+
+    def save(self) -> SavedGame:
+        return SavedGame(self._progress, self._table.players, self._state())
+
+    def go_on_from(self, saved: SavedGame, now: float) -> None:
+        """In place of `Begin`. Raises GameFault if today's rules cannot read the state."""
+        with blaming_the_game():
+            view = look(self._game, json.loads(saved.state), saved.players)
+        self._table = Table(self._game, saved.state, saved.players, True, view)
+        self._changed(now, afresh=False)
 
     @property
     def _view(self) -> TableView:

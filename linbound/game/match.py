@@ -179,3 +179,6 @@ class Match(Protocol):
 
     def result(self) -> Result | None:
         """The result, once the match is over."""
+
+    def save(self) -> object:
+        """What `Setup.restore_match` will get back: JSON's types, dataclasses, tuples and sets."""

@@ -3,7 +3,7 @@
 import json
 from contextlib import suppress
 
-from linbound.game.hosted import GameMatch
+from linbound.game.hosted import GameMatch, SavedGame
 from linbound.game.match import CalledOff, Latest, Output, Plan
 from linbound.game.rules import Action, Event, Refused, State, Tick, TimeUp
 from linbound.game.table import GameFault, Table, blaming_the_game, look, seated_after, stored
@@ -25,6 +25,10 @@ class RealTimeMatch(GameMatch):
 
     def deadline(self) -> float:
         return self._tick_at + self._tick_seconds
+
+    def go_on_from(self, saved: SavedGame, now: float) -> None:
+        self._tick_at = now
+        super().go_on_from(saved, now)
 
     @property
     def _tick_seconds(self) -> float:

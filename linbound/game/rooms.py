@@ -51,6 +51,25 @@ class Setup(ABC):
     def start(self, match_id: str, entrants: Sequence[Entrant], random: Random) -> Match:
         """Make a match. `random` is the server's own, and cannot be seeded or saved."""
 
+    def save(self) -> object:
+        """What `restore` will get back after a restart, as JSON. Kits are saved as JSON too."""
+        return None
+
+    def restore(self, saved: Any) -> None:  # noqa: B027
+        """Make a new room's setup as like the saved one as the game now allows."""
+
+    def restore_kit(self, entrant: Entrant, saved: Any, random: Random) -> Any:
+        return self.new_kit(entrant, "", random)
+
+    def restore_match(
+        self, saved: Any, entrants: Sequence[Entrant], now: float, random: Random
+    ) -> Match:
+        """Go on from what `Match.save` returned. If this raises, the match is called off.
+
+        Those who have left are among the entrants, and each is given a `Departure` again.
+        """
+        raise NotImplementedError("the game cannot restore a match")
+
 
 class RoomGame(ABC):
     """A game for rooms, named by a `linbound.games` entry point. One instance serves them all.

@@ -4,7 +4,9 @@ from collections.abc import Collection, Sequence
 from random import Random
 from typing import Any
 
-from linbound.game.hosted import GameMatch, Progress, contestants_for
+from pydantic import TypeAdapter
+
+from linbound.game.hosted import GameMatch, Progress, SavedGame, contestants_for
 from linbound.game.installed import page_of
 from linbound.game.match import Entrant, Match, Output
 from linbound.game.realtime import RealTimeMatch
@@ -20,6 +22,7 @@ from linbound.wire.request import Request
 from linbound.wire.requests.games import Act, SetOption
 
 _MAX_OPTIONS_BYTES = 900
+_SAVED = TypeAdapter(SavedGame)
 
 
 class RulesGame(RoomGame):
@@ -90,7 +93,26 @@ class GameSetup(Setup):
             raise Refusal(Status.INVALID, f"This game needs {wanted} players.")
 
     def start(self, match_id: str, entrants: Sequence[Entrant], random: Random) -> Match:
-        game, progress = self._game, Progress(match_id, contestants_for(entrants))
+        return self._match(Progress(match_id, contestants_for(entrants)), random)
+
+    def save(self) -> object:
+        return self._options
+
+    def restore(self, saved: Any) -> None:
+        for name, choices in self._game.rules.options.items():
+            if fits(saved.get(name), choices):
+                self._options[name] = saved[name]
+
+    def restore_match(
+        self, saved: Any, entrants: Sequence[Entrant], now: float, random: Random
+    ) -> Match:
+        state = _SAVED.validate_python(saved)
+        match = self._match(state.progress, random)
+        match.go_on_from(state, now)
+        return match
+
+    def _match(self, progress: Progress, random: Random) -> GameMatch:
+        game = self._game
         kind = RealTimeMatch if game.tick_seconds else GameMatch
         return kind(game.rules, progress, self._options, game.pace, random)
 

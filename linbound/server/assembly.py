@@ -30,6 +30,10 @@ from linbound.server.overview import ServerStatus
 from linbound.server.rooms.requests import RoomHandlers
 from linbound.server.rooms.room_list import RoomList
 from linbound.server.rooms.rooms import Rooms
+from linbound.server.saving.grace import GracePeriods
+from linbound.server.saving.recovery import Recovery
+from linbound.server.saving.room_store import RoomStore
+from linbound.server.saving.saver import RoomSaver
 from linbound.server.sessions.dispatch import Dispatcher
 from linbound.server.sessions.logins import Logins, Player
 from linbound.server.sessions.manager import ConnectionManager
@@ -64,6 +68,7 @@ class Server:
         settings: Settings,
         clock: IReactorTime,
         backend: Backend,
+        room_store: RoomStore,
         games: Mapping[str, RoomGame],
         catalogue: Catalogue,
         drops: Drops,
@@ -80,13 +85,15 @@ class Server:
         self.manager = manager = ConnectionManager(
             clock, drops, limits, idle_timeout, logins, dispatcher
         )
-        self.rooms = rooms = Rooms(manager.outgoing, games, random)
+        self.rooms = rooms = Rooms(manager.outgoing, games, room_store.new_number, random)
         self.room_list = RoomList(clock, rooms, manager.outgoing)
 
         self.worlds = worlds = (cluster.make_worlds if cluster else Worlds)(logins, manager.end)
         self.credentials = Credentials(clock, backend, limits)
         self.last_seen = LastSeen(clock, backend)
-        gate = LoginGate(settings.linbound, logins, worlds, rooms.seat_of)
+        gate = LoginGate(
+            settings.linbound, logins, worlds, lambda each: self.recovery.has_seat(each)
+        )
         self.accounts = AccountHandlers(
             settings.community,
             backend,
@@ -118,6 +125,11 @@ class Server:
         self.matches = matches = Matches(
             clock, backend, rooms, recorder, outfits.effects, starts, random
         )
+        self.saver = RoomSaver(clock, manager.outgoing, room_store, matches)
+        self.graces = GracePeriods(clock, battle.restart_grace_seconds, logins, rooms, matches)
+        self.recovery: Recovery = Recovery(
+            clock, backend, room_store, rooms, matches, recorder, self.graces, random
+        )
         probe = manager.reachability.probe
         self.quick_match = QuickMatch(clock, rooms, matches, probe, offer_seconds, random)
         self.status = ServerStatus(manager, logins, rooms, matches, self.quick_match)
@@ -148,6 +160,7 @@ class Server:
             self.status,
         )
         self._connect()
+        self.recovery.take_on(room_store.load())
 
     def apply_limits(self, limits: LimitsSettings) -> None:
         """Take on new limits while running."""
@@ -156,10 +169,12 @@ class Server:
         self.matches.starts.set_count(limits.matches_per_minute)
 
     def wind_down(self) -> None:
-        """Refuse new work, and call off unfinished matches at no cost to anyone."""
+        """Refuse new work, and halt the matches."""
         self.backend.stopping = True
         self.quick_match.stop()
+        self.recovery.stop()
         self.matches.stop()
+        self.saver.save()
         self.rereader.stop()
 
     def stop(self) -> None:
@@ -167,6 +182,7 @@ class Server:
         self.channels.stop()
         self.bare.stop()
         self.manager.stop()
+        self.saver.stop()
         self.last_seen.stop()
 
     def _connect(self) -> None:
@@ -181,7 +197,14 @@ class Server:
         self.manager.on_bare.connect(self.bare.datagram_received)
         self.bare.on_seen.connect(seen)
         logins.on_login.connect(
-            seen, channels.join, ties.add, rooms.return_to_seat, enforcement.greet, community.moved
+            seen,
+            channels.join,
+            ties.add,
+            self.recovery.prepare_for,
+            rooms.return_to_seat,
+            self.graces.greet,
+            enforcement.greet,
+            community.moved,
         )
         logins.on_logout.connect(
             seen,
@@ -203,6 +226,8 @@ class Server:
         self.moderation.on_deleted.connect(rooms.forget)
         notice = partial(channels.send_to_all, Notice("announcement", DRAINING, 0).encode(), ())
         self.moderation.on_drain.connect(queue.stop, notice, self.matches.drain)
+        rooms.on_changed.connect(self.saver.note_change)
+        self.matches.on_result.connect(self.saver.save)
         rooms.on_moved.connect(self._stop_browsing, community.moved, self._review)
 
     def _stop_browsing(self, player: Player, *_: object) -> None:

@@ -20,8 +20,10 @@ from linbound.runtime.state import StateFolder
 from linbound.runtime.workers import Worker
 from linbound.server.assembly import Cluster, Server
 from linbound.server.backend import Backend
+from linbound.server.saving.room_store import RoomStore
 from linbound.server.sessions.trace import Tracer
 from linbound.server.shop.catalogue import load_catalogue
+from linbound.store.journal import Journal
 
 MAX_WAITING_HASHES = 512
 
@@ -53,6 +55,7 @@ class LinBoundService(Service):
         # One core is left for play.
         threads = max(1, min(4, (os.cpu_count() or 1) - 1))
         self._hashers = Worker(reactor, "passwords", threads, MAX_WAITING_HASHES)
+        self._syncer = Worker(reactor, "rooms", threads=1, capacity=2)
 
     def startService(self) -> None:
         super().startService()
@@ -61,7 +64,9 @@ class LinBoundService(Service):
             self._log.warn("{warning}", warning=warning)
         self._hashers.start()
         backend = Backend(state.database, state.worker, self._hashers, time.time)
-        given = self.games, self._catalogue, self._drops, SystemRandom()
+        self._syncer.start()
+        rooms = RoomStore(self._reactor, Journal(state.folder), self._syncer)
+        given = rooms, self.games, self._catalogue, self._drops, SystemRandom()
         self.server = Server(settings, self._reactor, backend, *given, self._cluster)
         receiver: Receiver = self.server.manager
         if settings.daemon.trace.networks:
@@ -79,6 +84,7 @@ class LinBoundService(Service):
         await self._hashers.stop(abandon_queue=True)
         await self._state.worker.drain()
         self.server.stop()
+        await self._syncer.stop()
         await self.listeners.stop()
 
 

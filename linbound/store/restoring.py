@@ -12,6 +12,7 @@ from linbound.store import backups, matrix
 from linbound.store.backups import DATABASE, IDENTITY, LOG
 from linbound.store.database import Database, require_known
 from linbound.store.errors import StoreError
+from linbound.store.journal import Journal
 from linbound.store.schema import REVISION
 
 
@@ -41,6 +42,7 @@ def restore(file: BinaryIO, database: Path, state_dir: Path, now: float) -> Rest
             with backups.whole_file(replaced) as kept:
                 backups.pack(kept, {DATABASE: database, LOG: log}, state_dir)
         matrix.write_mark(state_dir, now)  # The bot may have played on, even on another machine.
+        Journal(state_dir).forget_rooms()
         for path in log, index:  # SQLite would apply the old log to the new file.
             path.unlink(missing_ok=True)
         (scratch / DATABASE).replace(database)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Protocol
 
 from sqlalchemy import Connection, bindparam, select
 
@@ -12,6 +13,15 @@ from linbound.store.errors import StoreError
 from linbound.store.identity.rating import UNKNOWN_SKILL, Skill, rate
 from linbound.store.schema.core import match_players, matches
 from linbound.store.schema.progress import statistics
+
+
+class Rated(Protocol):
+    """What a result needs of an account, which may have been deleted since its match began."""
+
+    @property
+    def id(self) -> int: ...
+
+    def skill_in(self, game: str) -> Skill | None: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +38,7 @@ class FinishedMatch:
     mode: str
     finished_at: float
     result: Result
-    accounts: Mapping[str, Account]
+    accounts: Mapping[str, Rated]
     private: bool = False
 
 
@@ -69,6 +79,13 @@ _ADD_TOTALS = (
     " SET games = old.games + 1, wins = old.wins + excluded.wins,"
     " desertions = old.desertions + excluded.desertions, figures = excluded.figures"
 )
+
+
+def recorded_among(connection: Connection, match_ids: Sequence[str]) -> set[str]:
+    """Which of some matches have a result."""
+    query = select(matches.c.id).where(matches.c.id.in_(bindparam("ids")))
+    batches = (match_ids[at : at + 1000] for at in range(0, len(match_ids), 1000))
+    return {each for ids in batches for each in connection.scalars(query, {"ids": ids})}
 
 
 def record(connection: Connection, match: FinishedMatch) -> list[Payout]:
@@ -154,7 +171,7 @@ def _is_walkover(match: FinishedMatch, player: Outcome) -> bool:
     )
 
 
-def _new_skills(match: FinishedMatch, owners: Mapping[str, Account]) -> dict[str, Skill]:
+def _new_skills(match: FinishedMatch, owners: Mapping[str, Rated]) -> dict[str, Skill]:
     """A gain is worked out among those who played, so that idle accounts cannot add to it."""
     old = {login: owner.skill_in(match.game) or UNKNOWN_SKILL for login, owner in owners.items()}
     everyone = match.result.outcomes

@@ -128,8 +128,9 @@ class World(Event, code=Code.WORLDS):
 class Notice(Event, code=Code.NOTICE):
     """A sentence to show. `seconds` is what is left of a ban or mute that ends, or else 0.
 
-    The kind is `announcement`, `muted`, `unmuted`, `banned`, `kicked`, `report`, `turn`, or
-    `match`, which says why a match has ended early. Nothing is sent when a mute runs out.
+    The kind is `announcement`, `muted`, `unmuted`, `banned`, `kicked`, `report`, `turn`, `match`
+    (why one has ended early), or `paused` and `resumed` (its clock, after a restart).
+    Nothing is sent when a mute runs out.
     """
 
     kind: str

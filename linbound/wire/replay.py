@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from linbound.wire.envelope import ID, RESET, MalformedDatagram, Message, decode_datagram
 from linbound.wire.event import Event, decode_event
@@ -27,19 +27,45 @@ class MatchLog:
     def __init__(self) -> None:
         self._packed = bytearray()
         self._batch = bytearray()
+        self._stored = 0  # So many bytes of the two, end to end, have been taken for saving.
         self.too_long = False
+
+    @classmethod
+    def restore(cls, data: bytearray, sizes: tuple[int, int] | None) -> Self:
+        """Go on from the changes that were taken, and the `sizes` as they then were."""
+        log = cls()
+        if sizes is None or sum(sizes) != len(data):
+            log.too_long = True
+        else:
+            log._packed, log._batch, log._stored = data[: sizes[0]], data[sizes[0] :], len(data)
+        return log
+
+    @property
+    def sizes(self) -> tuple[int, int] | None:
+        return None if self.too_long else (len(self._packed), len(self._batch))
+
+    def take_changes(self) -> tuple[int, bytes]:
+        """Where a saved copy is to be cut, and what is then to be added to it."""
+        at, packed = self._stored, len(self._packed)
+        self._stored = packed + len(self._batch)
+        return at, bytes(self._packed[at:] + self._batch[max(at - packed, 0) :])
+
+    def untake_changes(self) -> None:
+        """The saved copy cannot be trusted."""
+        self._stored = 0
 
     def append(self, time_ms: int, payload: bytes) -> None:
         if self.too_long:
             return
         self._batch += _entry(time_ms, payload)
         if len(self._batch) >= _BATCH_BYTES:
+            self._stored = min(self._stored, len(self._packed))
             # A compressor weighs more than a match may, so each batch has its own.
             compressor = zlib.compressobj(wbits=_RAW)
             self._packed += compressor.compress(self._batch) + compressor.flush(zlib.Z_SYNC_FLUSH)
             self._batch = bytearray()
             if len(self._packed) > MAX_PACKED_BYTES:
-                self.too_long, self._packed = True, bytearray()
+                self.too_long, self._packed, self._stored = True, bytearray(), 0
 
     def pack(self, *ending: Moment) -> bytes:
         """The log so far and then these events, which are not kept."""

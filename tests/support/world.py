@@ -32,6 +32,7 @@ from linbound.net.peer import Peer
 from linbound.runtime.workers import Overloaded
 from linbound.server.assembly import Server
 from linbound.server.backend import Backend
+from linbound.server.saving.room_store import RoomStore
 from linbound.server.sessions import manager
 from linbound.server.sessions.trace import Tracer
 from linbound.server.shop.catalogue import load_catalogue
@@ -39,6 +40,7 @@ from linbound.store import accounts, tickets
 from linbound.store.database import FILE_NAME, Database
 from linbound.store.identity import passwords
 from linbound.store.identity.names import name_key
+from linbound.store.journal import Journal
 from linbound.wire.codes import DEFAULT_GAME, Code, Status
 from linbound.wire.envelope import (
     HEADER,
@@ -325,25 +327,38 @@ class World:
         globalLogPublisher.addObserver(self._observe)
         test.addCleanup(globalLogPublisher.removeObserver, self._observe)
 
-        self.clock = Clock()
         self.wall_offset = 0.0
-        self.store, self.hasher = InlineWorker(self), InlineWorker(self)
-        self.drops = Drops(self.clock, settings.daemon.trace)
-        backend = Backend(self.database, self.store, self.hasher, self.wall_time)
+        self._random = Random(seed)
         test.patch(game, "load_maps", _maps)
         self.artillery = Artillery(settings.battle)
-        self.games = games = {DEFAULT_GAME: self.artillery, **dict(games)}
-        catalogue = load_catalogue(games.values(), settings.shop.catalogue)
-        given = games, catalogue, self.drops, Random(seed)
-        self.server = Server(settings, self.clock, backend, *given)
-        self.receiver = self.server.manager
-        if settings.daemon.trace.networks:
-            self.receiver = Tracer(self.receiver, settings.daemon.trace, self.clock)
-        self.in_flight = deque()
+        self.games = {DEFAULT_GAME: self.artillery, **dict(games)}
         self.transcript = None  # Set it to a list to get (peer, from_client, datagram) tuples.
         self._peers = {}
         self._hosts = count(1)
         self._ports = count(40000)
+        self._start()
+        test.addCleanup(lambda: self.journal.close())
+
+    def restart(self, down_for=0):
+        """Start a new server on the same files. Without `shut_down` first, the old one is killed."""
+        self.wall_offset += self.clock.seconds() + down_for
+        self.journal.close()
+        self._start()
+        self.settle()
+
+    def _start(self):
+        settings, self.clock, self.in_flight = self.settings, Clock(), deque()
+        self.store, self.hasher = InlineWorker(self), InlineWorker(self)
+        self.drops = Drops(self.clock, settings.daemon.trace)
+        backend = Backend(self.database, self.store, self.hasher, self.wall_time)
+        self.journal = Journal(self.folder)
+        rooms = RoomStore(self.clock, self.journal, InlineWorker(self))
+        catalogue = load_catalogue(self.games.values(), settings.shop.catalogue)
+        given = rooms, self.games, catalogue, self.drops, self._random
+        self.server = Server(settings, self.clock, backend, *given)
+        self.receiver = self.server.manager
+        if settings.daemon.trace.networks:
+            self.receiver = Tracer(self.receiver, settings.daemon.trace, self.clock)
 
     @property
     def log(self):

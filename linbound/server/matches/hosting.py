@@ -31,12 +31,15 @@ from linbound.server.matches.monitor import GameMonitor
 from linbound.server.rooms.room import Member, Room
 from linbound.server.sessions.connection import Connection
 from linbound.server.sessions.logins import Player
+from linbound.store.results import Rated
 from linbound.wire.codes import Refusal, Status
 from linbound.wire.community_events import Notice
 from linbound.wire.lobby_events import Left
 from linbound.wire.replay import MatchLog
 from linbound.wire.request import Request
 
+SNAPSHOT_SECONDS = 2
+"""How often a match is saved while all that it says may be lost anyway."""
 _FAULT = "The game has failed, so the match is called off at no cost to anyone."
 
 
@@ -56,19 +59,27 @@ class Host:
 class HostedMatch:
     """The rules know nothing of connections or timers; this joins them up.
 
-    The time that they are told counts from the start of the match.
+    The time that they are told counts from the start of the match, and stands still while it is
+    paused. A match that has been restored begins `paused_at` the time when it was saved.
     """
 
-    def __init__(self, host: Host, room: Room, match_id: str, match: Match) -> None:
+    def __init__(
+        self, host: Host, room: Room, match_id: str, match: Match, paused_at: float | None = None
+    ) -> None:
         self.id = match_id
         self.room = room
         self.entrants = {member.login: member for member in room.members}
-        self.accounts = {each.login: each.player.account for each in room.members if each.player}
+        self.accounts: dict[str, Rated] = {
+            each.login: each.player.account for each in room.members if each.player
+        }
         self.log = MatchLog()
         """What spectators are sent."""
         self._host = host
         self._clock = host.clock
-        self._match = match
+        self.match = match
+        self.result: Result | None = None
+        self._paused_at = paused_at
+        self._save_by = 0.0
         self._began = host.clock.seconds()
         self._deadline: float | None = None
         self._timer: IDelayedCall | None = None
@@ -79,7 +90,15 @@ class HostedMatch:
 
     @property
     def elapsed(self) -> float:
-        return self._clock.seconds() - self._began
+        return self._clock.seconds() - self._began if self._paused_at is None else self._paused_at
+
+    @property
+    def is_paused(self) -> bool:
+        return self._paused_at is not None and not self._ended
+
+    @property
+    def departed_members(self) -> list[Member]:
+        return [each for each in self.entrants.values() if each not in self.room.members]
 
     @property
     def elapsed_ms(self) -> int:
@@ -131,8 +150,8 @@ class HostedMatch:
         assert member.player is not None
         connection = member.player.connection
         queued = len(connection.outbox)
-        gone = [each for each in self.entrants.values() if each not in self.room.members]
-        state = self._match.snapshot(self.elapsed)
+        gone = self.departed_members
+        state = self.match.snapshot(self.elapsed)
         prompts = [each for each in state if isinstance(each, Aside) and each.prompt]
         for each in gone:
             connection.send(each.describe())
@@ -144,9 +163,16 @@ class HostedMatch:
         for output in prompts if prompt and not self._ended else ():
             member.tell(output)
 
+    def resume(self) -> None:
+        self._began, self._paused_at = self._clock.seconds() - self.elapsed, None
+        try:
+            self._go_on()
+        except Exception as error:
+            self.fail(error)
+
     def halt(self) -> None:
         """Stop play. A result already on its way to the store stands."""
-        self._ended = True
+        self._ended, self._paused_at = True, self.elapsed
         self._set_deadline(None)
         self._set_plan(None)
 
@@ -156,21 +182,35 @@ class HostedMatch:
         self.room.audience.send(Notice("match", sentence[:250], 0).encode())
         self._host.on_end(self, None)
 
+    def fail(self, error: Exception) -> None:
+        """Call the match off because its game has raised."""
+        on_purpose = isinstance(error, CalledOff) and error.__cause__ is None
+        if not on_purpose:
+            self._host.monitor.failed(self.room.game, self.id, error)
+        self.call_off((on_purpose and str(error)) or _FAULT)
+
     def _apply(self, input: Input, cause: Connection | None = None) -> None:
         """Announce what the rules do, and go on from there."""
         monitor, now = self._host.monitor, self.elapsed
         began = monitor.now()
         try:
-            outputs = self._match.apply(input, now)
+            outputs = self.match.apply(input, now)
         finally:
             monitor.step_ended(self.room.game, began)
         self._announce(outputs, round(now * 1000), cause)
-        if result := self._match.result():
+        if now >= self._save_by or not all(isinstance(each, Latest) for each in outputs):
+            self._save_by = now + SNAPSHOT_SECONDS
+            self.room.changed()
+        self._go_on()
+
+    def _go_on(self) -> None:
+        if result := self.match.result():
+            self.result = result
             self.halt()
             self._host.on_end(self, result)
-        else:
-            self._set_deadline(self._match.deadline())
-            self._set_plan(self._match.plan())
+        elif self._paused_at is None:
+            self._set_deadline(self.match.deadline())
+            self._set_plan(self.match.plan())
 
     def _announce(self, outputs: Iterable[Output], time_ms: int, cause: Connection | None) -> None:
         for output in outputs:
@@ -190,7 +230,7 @@ class HostedMatch:
             self._apply(input, cause)
         except (GameFault, CalledOff) as error:
             if isinstance(error, CalledOff):
-                self._fail(error)
+                self.fail(error)
             else:
                 self._host.monitor.failed(self.room.game, self.id, error)
             raise Refusal(Status.SERVER_FAULT, "The game failed on that move.") from None
@@ -204,13 +244,7 @@ class HostedMatch:
                 raise self._fault
             self._apply(input, cause)
         except Exception as error:
-            self._fail(error)
-
-    def _fail(self, error: Exception) -> None:
-        on_purpose = isinstance(error, CalledOff) and error.__cause__ is None
-        if not on_purpose:
-            self._host.monitor.failed(self.room.game, self.id, error)
-        self.call_off((on_purpose and str(error)) or _FAULT)
+            self.fail(error)
 
     def _set_deadline(self, deadline: float | None) -> None:
         if deadline == self._deadline:

@@ -18,7 +18,9 @@ from linbound.server.rooms.room import Member, Room
 from linbound.server.rooms.rooms import Rooms
 from linbound.server.sessions.connection import Connection
 from linbound.server.sessions.logins import Player
+from linbound.server.signal import Signal
 from linbound.store.accounts import Account
+from linbound.store.results import FinishedMatch
 from linbound.wire.codes import Refusal, Status
 from linbound.wire.match_events import Results
 
@@ -39,6 +41,8 @@ class Matches:
         starts_per_minute: int,
         random: Random,
     ) -> None:
+        self.on_result = Signal[[]]()
+        """A result is about to be recorded."""
         self.draining = False
         self.drained: Deferred[None] = Deferred()
         self.starts = Quota(clock, starts_per_minute, 60, "You are starting matches too fast.")
@@ -49,7 +53,7 @@ class Matches:
         self._recorder = recorder
         self._effects_of = effects_of
         self._random = random
-        self._host = Host(clock, computer_scheduler(clock), self.monitor, self._ended)
+        self.host = Host(clock, computer_scheduler(clock), self.monitor, self._ended)
         self._by_room: dict[Room, HostedMatch] = {}
 
     def __len__(self) -> int:
@@ -68,10 +72,17 @@ class Matches:
     def start(self, room: Room, cause: Connection | None = None) -> None:
         match_id = self._random.randbytes(12).hex()
         match = room.setup.start(match_id, list(map(self._entrant, room.members)), self._random)
-        hosted = HostedMatch(self._host, room, match_id, match)
+        hosted = HostedMatch(self.host, room, match_id, match)
         self._by_room[room] = hosted
         room.set_match(hosted)
         hosted.start(cause)
+
+    def take_on(self, hosted: HostedMatch) -> None:
+        """Run a restored match. Some may have left it after it was halted."""
+        self._by_room[hosted.room] = hosted
+        hosted.room.set_match(hosted)
+        for member in hosted.departed_members:
+            hosted.departed(member)
 
     def drain(self) -> None:
         """Start no more matches, and fire `drained` once the last result is on disk."""
@@ -79,9 +90,10 @@ class Matches:
         self._check_drained()
 
     def stop(self) -> None:
-        """Call off unfinished matches at no cost to anyone."""
+        """Halt every match, to be saved with its clock as it stands."""
         for hosted in self._by_room.values():
             hosted.halt()
+            hosted.room.changed()
         self._recorder.last_call()
 
     def _entrant(self, member: Member) -> Entrant:
@@ -89,10 +101,15 @@ class Matches:
         return Entrant(member.login, member.team, True, member.strength, member.kit, effects)
 
     def _ended(self, hosted: HostedMatch, result: Result | None) -> None:
+        room, now = hosted.room, self._backend.wall_time()
         if result is None:
-            self._reopen(hosted.room, Results(()))
-        else:
-            self._recorder.record(hosted, result, partial(self._reopen, hosted.room))
+            self._reopen(room, Results(()))
+            return
+        room.changed()
+        self.on_result()
+        place, private = (room.setup.map, room.setup.mode), bool(room.password)
+        match = FinishedMatch(hosted.id, room.game, *place, now, result, hosted.accounts, private)
+        self._recorder.record(match, hosted.log, hosted.elapsed_ms, partial(self._reopen, room))
 
     def _reopen(self, room: Room, results: Results) -> None:
         del self._by_room[room]

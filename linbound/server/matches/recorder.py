@@ -12,7 +12,6 @@ from twisted.python.failure import Failure
 from linbound.config.battle import BattleSettings
 from linbound.game import Result
 from linbound.server.backend import Backend
-from linbound.server.matches.hosting import HostedMatch
 from linbound.store import replays, results
 from linbound.store.accounts import Account
 from linbound.store.results import FinishedMatch, Payout
@@ -52,14 +51,15 @@ class Recorder:
         self._complained = False
 
     def record(
-        self, hosted: HostedMatch, result: Result, announce: Callable[[Results], None]
+        self,
+        match: FinishedMatch,
+        log: MatchLog,
+        ended_ms: int,
+        announce: Callable[[Results], None],
     ) -> None:
         """Store a result and its replay, and then announce what each player really gained."""
-        room, now = hosted.room, self._backend.wall_time()
-        place, private = (room.setup.map, room.setup.mode), bool(room.password)
-        match = FinishedMatch(hosted.id, room.game, *place, now, result, hosted.accounts, private)
-        log = hosted.log if self._settings.replays and not hosted.log.too_long else None
-        self._write(_Unrecorded(match, log, hosted.elapsed_ms, announce))
+        kept = log if self._settings.replays and not log.too_long else None
+        self._write(_Unrecorded(match, kept, ended_ms, announce))
 
     def last_call(self) -> None:
         """The server is stopping: try once more now."""
@@ -95,7 +95,9 @@ class Recorder:
     def _keep(self, job: _Unrecorded, failure: Failure) -> None:
         cause = failure.getErrorMessage() or "the database is too busy"
         if self._backend.stopping:
-            self._log.error("Could not record {match}: {cause}", match=job.match, cause=cause)
+            self._log.error(
+                "The result of {id} waits for the next start: {cause}", id=job.match.id, cause=cause
+            )
             return
         if not self._complained:
             self._complained = True

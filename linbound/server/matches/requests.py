@@ -90,6 +90,7 @@ class MatchHandlers:
         if type(request) not in game.requests:
             raise Refusal(Status.INVALID, "This room's game has no such request.")
         member.require_team()
+        self._backend.require_running()
         if hosted := self._matches.in_room(room):
             if game.tick_seconds:
                 if not hosted.lane_of(member, connection).allowed.take(connection.heard_at):
@@ -100,6 +101,7 @@ class MatchHandlers:
         for output in room.setup.change(request, member, room.members):
             room.announce(output, connection)
         self._rooms.fit_teams(room)
+        room.changed()
 
     def _ask_game(self, player: Player, request: Request[Any]) -> Iterator[Event | Encoded]:
         game = next(game for game in self._games.values() if type(request) in game.requests)

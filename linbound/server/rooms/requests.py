@@ -108,6 +108,7 @@ class RoomHandlers:
         if moving := request.team != member.team:
             room.require_place_in(request.team)
         member.team, member.ready = request.team, bool(request.ready)
+        room.changed()
         room.audience.relay(member.describe(), player.connection)
         if moving:
             room.trade_kits(member)
@@ -131,6 +132,7 @@ class RoomHandlers:
         if member.player is None or not (member.team and member.connected):
             raise Refusal(Status.INVALID, "Only a connected player in a team can own the room.")
         room.owner = member
+        room.changed()
         room.audience.relay(room.describe_owner(), player.connection)
 
     @handler
@@ -157,6 +159,7 @@ class RoomHandlers:
             raise Refusal(Status.FULL, "Too many players have been invited to this room.")
         self._community.approaches.spend(player.account.id)
         room.invited.add(invitee_id)
+        room.changed()
         invitation: RoomInvitation | GameInvitation = (
             RoomInvitation(player.login, room.number, room.name)
             if room.game == DEFAULT_GAME

@@ -47,12 +47,13 @@ class Member(Entrant):
     player: Player | None = None
     connected: bool = True  # As the room was last told.
     shown_gone: bool = False
+    awaited: bool = False  # The room has been restored, and they still have time to come back.
     stood_aside: bool = False  # A spectator only because they were gone when their seat was wanted.
     prompt_id: int = 0
 
     @property
     def is_gone(self) -> bool:
-        return not self.strength and (self.player is None or self.player.is_gone)
+        return not (self.strength or self.awaited) and (self.player is None or self.player.is_gone)
 
     def describe(self) -> bytes:
         event = self.room.setup.describe_seat(self) if self.team else Spectator(self.login)
@@ -99,7 +100,10 @@ class RoomMatch(Protocol):
 
 
 class Room:
-    """Tells everyone in it of every change to it, and calls `moved` as they come and go."""
+    """Tells everyone in it of every change to it, and calls `moved` as they come and go.
+
+    Whoever changes what is saved of a room calls its `changed`.
+    """
 
     def __init__(
         self,
@@ -110,6 +114,7 @@ class Room:
         setup: Setup,
         outgoing: Outgoing,
         moved: Callable[[Player], None],
+        changed: Callable[["Room"], None],
     ) -> None:
         self.number = number
         self.name = name
@@ -123,9 +128,11 @@ class Room:
         self.match: RoomMatch | None = None
         self.invited: set[int] = set()  # Accounts that need no password.
         self.kicked: set[int] = set()
+        self.closed = False
         self.audience = Audience(outgoing)
         self._outgoing = outgoing
         self._moved = moved
+        self._changed = changed
 
     @property
     def seats(self) -> int:
@@ -145,6 +152,9 @@ class Room:
     def everyone(self) -> list[Member]:
         return self.members + self.spectators
 
+    def changed(self) -> None:
+        self._changed(self)
+
     def info(self) -> RoomInfo:
         """The room's row in a list."""
         return RoomInfo(
@@ -163,6 +173,7 @@ class Room:
     def withdraw_name(self) -> None:
         """Go by a name that no player chose."""
         self.name, self.named_by = f"Room {self.number}", None
+        self.changed()
 
     def describe_owner(self) -> bytes:
         assert self.owner is not None
@@ -217,10 +228,12 @@ class Room:
         self._occupy(member, player)
         self._show_kits([member], self._mates_of(member))
         self.find_owner()
+        self.changed()
 
     def return_to(self, member: Member, player: Player) -> None:
         """Give a place to its account's new login, with all that it needs to play on."""
         player.connection.send(self.info().encode())
+        member.awaited = False
         self.note_presence(member, connected=True)
         self._occupy(member, player)
         self.find_owner()
@@ -237,6 +250,7 @@ class Room:
         self.vacate(member)
         (self.members if member.team else self.spectators).remove(member)
         self.audience.send(Left(member.login).encode())
+        self.changed()
         self.find_owner()
         if self.match is not None and member.team:
             self.match.departed(member)
@@ -256,6 +270,7 @@ class Room:
         present = [member for member in people if not member.is_gone]
         if people and (present or self.owner not in people):
             self.owner = (present or people)[0]
+            self.changed()
             self.audience.send(self.describe_owner())
 
     def announce(self, output: Output, cause: Connection | None = None) -> bytes | None:
@@ -285,6 +300,7 @@ class Room:
         member = Member(name, team, ready=True, strength=strength, room=self)
         member.kit = self.setup.new_kit(member, choice, random)
         self.members.append(member)
+        self.changed()
         return member
 
     def fit_teams(self) -> None:
@@ -309,6 +325,7 @@ class Room:
 
     def set_match(self, match: RoomMatch | None) -> None:
         self.match = match
+        self.changed()
         for member in self.everyone:
             if member.player is not None:
                 self._place(member.player)

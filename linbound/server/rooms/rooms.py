@@ -1,9 +1,8 @@
 """All of a server's rooms, and where each account sits."""
 
 from bisect import bisect_left, insort
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from hmac import compare_digest
-from itertools import count
 from math import ceil
 from random import Random
 
@@ -27,12 +26,19 @@ GUESSES_PER_MINUTE = 10
 class Rooms:
     """Numbers are never reused, so a stale one cannot lead into a stranger's room."""
 
-    def __init__(self, outgoing: Outgoing, games: Mapping[str, RoomGame], random: Random) -> None:
+    def __init__(
+        self,
+        outgoing: Outgoing,
+        games: Mapping[str, RoomGame],
+        new_number: Callable[[], int],
+        random: Random,
+    ) -> None:
         self.on_moved = Signal[[Player]]()
+        self.on_changed = Signal[[Room]]()
         self._outgoing = outgoing
         self._games = games
         self._random = random
-        self._new_numbers = count(1)
+        self._new_number = new_number
         self._by_number: dict[int, Room] = {}
         self._by_namer: dict[int, set[Room]] = {}
         self._listed: dict[str, list[int]] = {name: [] for name in (ANY_GAME, *games)}
@@ -108,14 +114,27 @@ class Rooms:
         return [self._by_number[number] for number in numbers]
 
     def create(self, name: str, password: str, game: str, setup: Setup) -> Room:
-        """Make a room, for its creator to join at once."""
-        room = Room(
-            next(self._new_numbers), name, password, game, setup, self._outgoing, self.on_moved
-        )
-        self._by_number[room.number] = room
-        for name in ANY_GAME, game:
-            insort(self._listed[name], room.number)
+        """Open a room, for its creator to join at once."""
+        room = self.make(self._new_number(), name, password, game, setup)
+        self.open(room)
         return room
+
+    def make(self, number: int, name: str, password: str, game: str, setup: Setup) -> Room:
+        signals = self.on_moved, self.on_changed
+        return Room(number, name, password, game, setup, self._outgoing, *signals)
+
+    def open(self, room: Room, members: Iterable[Member] = (), owner: str = "") -> None:
+        """List a room. One that has been restored has its members, who are yet to come back."""
+        self._by_number[room.number] = room
+        for name in ANY_GAME, room.game:
+            insort(self._listed[name], room.number)
+        for member in members:
+            (room.members if member.team else room.spectators).append(member)
+            if member.account_id is not None:
+                self._seats[member.account_id] = member
+                if room.owner is None or member.login == owner:
+                    room.owner = member
+        room.changed()
 
     def credit_name(self, room: Room, account_id: int) -> None:
         """Note who chose a room's name."""
@@ -155,7 +174,10 @@ class Rooms:
     def fit_teams(self, room: Room) -> None:
         """After a change to the setup. If seats are short, those who are gone stand aside."""
         while len(room.members) > room.seats:
-            self._stand_aside(next(member for member in reversed(room.members) if member.is_gone))
+            member = max(
+                reversed(room.members), key=lambda each: (each.is_gone, bool(each.strength))
+            )
+            (self._put_out if member.strength else self._stand_aside)(member)
         room.fit_teams()
 
     def reseat(self, room: Room) -> None:
@@ -228,7 +250,10 @@ class Rooms:
             self.reseat(room)
         if room.people or (room.match and any(each.stood_aside for each in room.spectators)):
             return
-        if self._by_number.pop(room.number, None):
+        if not room.closed:
+            room.closed = True
+            room.changed()
+            del self._by_number[room.number]
             for numbers in self._listed[ANY_GAME], self._listed[room.game]:
                 del numbers[bisect_left(numbers, room.number)]
             if room.named_by is not None:

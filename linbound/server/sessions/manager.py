@@ -191,6 +191,7 @@ class ConnectionManager(Receiver):
         """End a connection. A logout is also the answer to the current request."""
         if connection.closed:
             return
+        self.outgoing.save_first()
         now = self._clock.seconds()
         channel, player = connection.channel, self._logins.player_on(connection)
         payload = Closed(player.login if player else "", reason).encode()

@@ -33,6 +33,7 @@ class Outgoing:
         self._deadlines = Deadlines(clock, _TIMER_RESOLUTION, self._deadlines_passed)
         self._call: IDelayedCall | None = None
         self._waiting: dict[Connection, None] = {}
+        self._save: Callable[[], None] | None = None
         # Set by whoever promises to call `flush`, which saves a reactor timer.
         self.flush_promised = False
 
@@ -47,6 +48,18 @@ class Outgoing:
         self._waiting.update(connections)
         if not self.flush_promised:
             self._flush_soon()
+
+    def before_sending(self, save: Callable[[], None]) -> None:
+        """Have `save` called before anything more is transmitted, and before the reactor sleeps."""
+        self._save = save
+        if not self.flush_promised:
+            self._flush_soon()
+
+    def save_first(self) -> None:
+        """For whoever transmits without `flush`."""
+        save, self._save = self._save, None
+        if save is not None:
+            save()
 
     def settle(self, connection: Connection) -> None:
         """All that a connection sent has been acked: spare it a wake-up, unless it owes an ack."""
@@ -64,7 +77,9 @@ class Outgoing:
             now = current
         sent = 0
         try:
-            while self._waiting:  # Closing one connection gives others news.
+            while self._waiting or self._save:  # Closing one connection gives others news.
+                if self._save:
+                    self.save_first()
                 # Making all before sending any keeps each job's code in the processor's caches.
                 for connection, datagrams in self._transmit(now):
                     sent += len(datagrams)

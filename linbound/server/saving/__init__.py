@@ -1,0 +1,1 @@
+"""Keeps rooms and their matches through a restart."""
