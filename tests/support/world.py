@@ -340,7 +340,7 @@ class World:
         test.addCleanup(lambda: self.journal.close())
 
     def restart(self, down_for=0):
-        """Start a new server on the same files. Without `shut_down` first, the old one is killed."""
+        """Start a new server on the same files. The old one is killed, unless it has shut down."""
         self.wall_offset += self.clock.seconds() + down_for
         self.journal.close()
         self._start()

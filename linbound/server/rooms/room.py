@@ -232,8 +232,8 @@ class Room:
 
     def return_to(self, member: Member, player: Player) -> None:
         """Give a place to its account's new login, with all that it needs to play on."""
+        member.player, member.awaited = player, False
         player.connection.send(self.info().encode())
-        member.awaited = False
         self.note_presence(member, connected=True)
         self._occupy(member, player)
         self.find_owner()
