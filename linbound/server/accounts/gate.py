@@ -20,12 +20,12 @@ class LoginGate:
         settings: LinBoundSettings,
         logins: Logins,
         worlds: Worlds,
-        seat_of: Callable[[int], object],
+        has_seat: Callable[[int], bool],
     ) -> None:
         self._settings = settings
         self._logins = logins
         self._worlds = worlds
-        self._seat_of = seat_of
+        self._has_seat = has_seat
         self._reservations: Counter[Hashable] = Counter()
         self._renaming: set[int] = set()
 
@@ -76,4 +76,4 @@ class LoginGate:
 
     def _has_place(self, account_id: int) -> bool:
         is_here = account_id in self._logins or account_id in self._reservations
-        return is_here or self._seat_of(account_id) is not None
+        return is_here or self._has_seat(account_id)

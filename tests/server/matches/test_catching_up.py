@@ -12,7 +12,7 @@ CRATERS = [Crater(n % 1500, 300 + n // 1500 * 40, 3, n % 900) for n in range(3 *
 
 
 def dig_up(server):
-    field = server.rooms.require(1).match._match.battle.field
+    field = server.rooms.require(1).match.match.battle.field
     for crater in CRATERS:
         field.dig(crater)
 
