@@ -154,7 +154,7 @@ class PlayingTests(ComputerTestCase):
         self.alone_with("B", kind="points", sudden_death=1)
         self.ann.do(Code.MATCH, "start")
         rules = self.world.server.rooms.get(int(self.number)).match.match.battle
-        rules._standings.count_target("A", 5)
+        rules.standings.count_target("A", 5)
         rules.players["ann"].vehicle.life = 1
         self.skip_until(lambda: self.ann.heard.only(Code.DEATH))
         self.assertEqual(self.ann.heard.only(Code.RESULTS), [])
