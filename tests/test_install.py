@@ -15,10 +15,10 @@ from twisted.trial.unittest import TestCase
 
 from linbound.client import play_match
 from tests.support.daemons import Process, connect_client, require_tool, spawn_daemon, start_match
+from tests.support.examples import OFFLINE
 
 PROJECT = Path(__file__).resolve().parent.parent
 SOURCES = ["linbound", "twisted", "setup.py", "pyproject.toml", "README.md", "LICENSE"]
-OFFLINE = ["--no-deps", "--no-index", "--no-build-isolation", "--no-cache-dir"]
 NOBODY = 65534
 
 

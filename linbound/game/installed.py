@@ -110,8 +110,10 @@ def _check_members(game: Any) -> None:
         raise InvalidGame(f"title must be one line of 1 to {MAX_TITLE} characters")
     if seats is not None and not (
         isinstance(seats, range)
-        and seats.step == 1
-        and 1 <= seats.start < seats.stop <= MAX_SEATS + 1
+        and seats
+        and seats.step > 0
+        and seats[0] >= 1
+        and seats[-1] <= MAX_SEATS
     ):
         raise InvalidGame(f"seats must be a range within 1 to {MAX_SEATS}: range(2, 5) is 2 to 4")
     if tick is not None and not (isinstance(tick, int | float) and SHORTEST_TICK <= tick <= 60):

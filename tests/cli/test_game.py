@@ -11,8 +11,7 @@ from linbound.game.installed import installed_games, page_of
 from tests.cli.test_config import run
 from tests.support.daemons import Process, scratch_folder
 from tests.support.examples import install_examples
-
-LINBOUND = [sys.executable, "-P", "-m", "linbound"]
+from tests.support.terminals import LINBOUND
 
 _numbers = count()
 
@@ -44,6 +43,9 @@ class InstalledTests(TestCase):
         self.assertRegex(listed, r"bids +Sealed Bids: 2 to 6 players, rated, computer players \[")
         self.assertRegex(listed, r"paddle +Paddle: 2 players, real time, .* \[linbound-paddle\]")
         self.assertRegex(listed, r"linbound +LinBound")
+
+    def test_seats_may_come_in_steps(self):
+        self.assertIn("2 or 4 players", self.line_for("seats = range(2, 5, 2)"))
 
     def test_says_what_is_wrong_with_each_member(self):
         for members, reason in {

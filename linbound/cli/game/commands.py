@@ -158,6 +158,8 @@ def _features(rules: "Game") -> str:
     seats = rules.seats
     if seats is None:
         players = "open to any who join"
+    elif len(seats) > 1 and seats.step > 1:
+        players = f"{' or '.join(map(str, seats))} players"
     elif len(seats) > 1:
         players = f"{seats[0]} to {seats[-1]} players"
     else:

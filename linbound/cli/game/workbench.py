@@ -30,7 +30,6 @@ from linbound.web.pages import Pages
 from linbound.wire.codes import Refusal
 
 _PAGE = Path(__file__).with_name("page")
-_USUAL_PLAYERS = 2
 _STUCK_SECONDS = 10
 
 
@@ -57,7 +56,7 @@ class Workbench:
             if not isinstance(game, Game):
                 raise InvalidGame("it is a RoomGame. Install it, and run `twistd -n linbound`")
             seats = game.seats or range(1, MAX_SEATS + 1)
-            self._players = self._players or min(max(_USUAL_PLAYERS, seats[0]), seats[-1])
+            self._players = self._players or next((each for each in seats if each > 1), 1)
             if self._players not in seats:
                 raise ProjectError(f"It does not seat {self._players}, as --players asks.")
         except (Exception, SystemExit) as error:
