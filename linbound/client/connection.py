@@ -180,6 +180,7 @@ class ClientConnection(Receiver):
                     self._deliver(Message(*self._channel.inbox.pop(0)))
             elif message[2] == Code.PING:
                 peer.send(self._channel.unnumbered(encode_payload(Code.PONG, message[5])))
+                self._channel.repeat_now(now)  # The server has ignored this path until now.
             elif message[2] == Code.CLOSED:
                 self.end([*Message(*message).fields, CloseReason.IDLE][1])
             elif message[2] == Code.VIEW and self.ended is None:

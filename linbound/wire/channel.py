@@ -17,7 +17,7 @@ from linbound.wire.envelope import (
     RawMessage,
     encode_unnumbered,
 )
-from linbound.wire.round_trip import MAX_TIMEOUT, RoundTrip
+from linbound.wire.round_trip import MAX_TIMEOUT, MIN_TIMEOUT, MIN_TIMEOUT_ON_STREAM, RoundTrip
 from linbound.wire.vitals import Vitals
 
 WINDOW = 256
@@ -177,6 +177,8 @@ class Channel:
         line is still repaired as soon as anything follows it. Call this again for each new path.
         """
         self._ack_may_wait, self._acks_rarely = CHAT_CODES, on_stream
+        self._round_trip.set_least(MIN_TIMEOUT_ON_STREAM if on_stream else MIN_TIMEOUT)
+        self._timeout = self._round_trip.timeout
 
     def expect_relaxed_acks(self, on_stream: bool = False) -> None:
         """The other end of `relax_acks`. A stream repeats only after a move, or `expect_loss`."""

@@ -346,6 +346,13 @@ class StreamTests(SynchronousTestCase):
         self.server.take_ack(1, 0, 0.1)
         self.assertEqual(ids(self.server.transmit(self.server.deadline)), [2])
 
+    def test_patient_client(self):
+        """A client does not add repeats to the load of a server that is a little late."""
+        queue(self.client, 1).transmit(0)
+        self.client.take_ack(1, 0, 0.001)
+        queue(self.client, 1).transmit(1)
+        self.assertEqual(self.client.deadline, 1.5)
+
     def test_repeated_request(self):
         """A client that repeats itself on a slow stream gets an ack, and nothing again."""
         self.server.accept(numbered(1), 0)
