@@ -18,7 +18,7 @@ async ({ leastControl, leastField, panels }) => {
   function checkControl(control) {
     if (!field) control.scrollIntoView({ block: "center" });
     const box = control.getClientRects()[0];
-    if (Math.min(box.width, box.height) < (field ? leastControl : 12) - 0.5) {
+    if (Math.min(box.width, box.height) < (field || control.closest(".frame, .board") ? leastControl : 12) - 0.5) {
       report(control, `is ${Math.round(box.width)} by ${Math.round(box.height)}`);
     }
     if (box.left < -1 || box.right > innerWidth + 1) report(control, "is off the side");

@@ -11,6 +11,8 @@ from twisted.trial.unittest import TestCase
 
 from linbound.wire.codes import Code
 from tests.support.browser import PHONE
+from tests.support.examples import install_examples
+from tests.web.games import install_awkward_games
 from tests.web.players import Playing
 
 SIZES = [
@@ -132,4 +134,29 @@ class LayoutTests(Playing, TestCase):
         await ann.follow("Watch replay")
         await ann.press("Pause")
         await self.check("replay")
+        self.assert_faultless()
+
+    async def test_other_games(self):
+        """Each kind of board in the frame, with as many players as it takes."""
+        install_examples(self)
+        install_awkward_games(self)
+        self.serve()
+        ann = await self.visit(guest=NAMES[0], **PHONE, device_scale_factor=1)
+        self.page = ann.page
+        await self.check("lobby with seven games")
+        computers = {"four": 1, "paddle": 1, "dungeon": 3, "bids": 5, "stones": 11, "graffiti": 0}
+        for game, count in computers.items():
+            await self.send(Code.CREATE_ROOM, ROOM, "", game)
+            for _ in range(count):
+                await self.send(Code.ADD_COMPUTER, "easy")
+            await ann.press("Start")
+            await self.page.locator(".text-board span, .board > *").first.wait_for()
+            await self.check(game)
+            if game != "graffiti":
+                await ann.press("Leave")
+                await ann.press("Leave", "dialog")
+                await ann.sees("Create a room")
+        await ann.press("End")
+        await ann.sees("Game over")
+        await self.check("last board")
         self.assert_faultless()

@@ -1,7 +1,8 @@
 // Where things are at any moment, from views that come late, unevenly or not at all.
 //
-// A player is shown the ball as it will be when their input reaches the server, so a return that
-// looks good is good. A spectator has no need to hurry, and is shown the recent past.
+// Near the player's own paddle, the ball is shown as it will be when their input reaches the
+// server, so a return that looks good is good. At the far end it is shown as it lately was, so the
+// opponent's return is never a guess. In between it flies a little faster or slower than it really does.
 
 /** @typedef {{x: number, y: number, dx: number, dy: number, wait: number}} Ball */
 /** @typedef {{player: string, y: number, aim: number, score: number}} Paddle */
@@ -11,8 +12,9 @@
 export const [WIDTH, HEIGHT, FACE, REACH, PADDLE_SPEED] = [1600, 1000, 100, 110, 36];
 export const TICK_MS = 1000 / 30;
 
+/** In ticks. Showing the past by this much hides a late or lost view. */
+const DELAY = 3;
 const MOST_AHEAD = 12;
-const SPECTATOR_DELAY = 4;
 /** How long it takes to make up most of a wrong guess. */
 const CATCH_UP_MS = 100;
 
@@ -27,8 +29,10 @@ export class Motion {
   /** @type {State[]} */
   #states = [];
   #heardAt = 0;
-  /** The tick on show, with its fraction. */
+  /** The tick on show at the far end, with its fraction. */
   #clock = 0;
+  #ballClock = 0;
+  #ballX = WIDTH / 2;
   /** @type {Map<number, number>} Where the own paddle was shown, by tick. */
   #trail = new Map();
   /** What is left of wrong guesses, in the order of `positions`. */
@@ -41,7 +45,7 @@ export class Motion {
     const guessed = follows && this.#guess();
     this.#states = follows ? [...this.#states.slice(-MOST_AHEAD), state] : [state];
     this.#heardAt = time;
-    if (!follows) this.#clock = state.tick;
+    if (!follows) this.#clock = this.#ballClock = state.tick;
     const known = this.#guess();
     this.#error = this.#error.map((error, at) => (guessed ? error + guessed[at] - known[at] : 0));
     // A new ball does not fly back to the middle.
@@ -54,28 +58,46 @@ export class Motion {
    */
   positions(now, elapsedMs, ownY) {
     const latest = this.#states[this.#states.length - 1].tick;
-    const lead = this.side < 0 ? -SPECTATOR_DELAY : this.roundTripMs / TICK_MS;
-    const wanted = latest + (now - this.#heardAt) / TICK_MS + lead;
+    const wanted = latest + (now - this.#heardAt) / TICK_MS - DELAY;
     const steady = this.#clock + elapsedMs / TICK_MS;
     const eased = steady + (wanted - steady) * Math.min(1, elapsedMs / 500);
-    const shownUntil = Math.floor(this.#clock);
-    this.#clock = clamp(eased, this.#states[0].tick, latest + (this.side < 0 ? 0 : MOST_AHEAD));
-    for (let tick = shownUntil + 1; tick <= this.#clock + 1; tick++) this.#trail.set(tick, ownY);
+    const mostAhead = this.side < 0 ? 0 : MOST_AHEAD;
+    this.#clock = clamp(eased, this.#states[0].tick, latest + mostAhead);
+
+    const shownUntil = Math.floor(this.#ballClock);
+    this.#ballClock = Math.min(this.#clock + this.#ballLead(), latest + mostAhead);
+    for (let tick = shownUntil + 1; tick <= this.#ballClock + 1; tick++)
+      this.#trail.set(tick, ownY);
     for (const tick of this.#trail.keys()) if (tick < latest) this.#trail.delete(tick);
+
     this.#error = this.#error.map((error) => error * Math.exp(-elapsedMs / CATCH_UP_MS));
-    return this.#guess().map((value, at) => value + this.#error[at]);
+    const shown = this.#guess().map((value, at) => value + this.#error[at]);
+    this.#ballX = shown[0];
+    return shown;
+  }
+
+  #ballLead() {
+    if (this.side < 0) return 0;
+    const fromFarEnd = this.side === 0 ? WIDTH - this.#ballX : this.#ballX;
+    const nearness = clamp((fromFarEnd - 2 * FACE) / (WIDTH - 4 * FACE), 0, 1);
+    return nearness * (DELAY + this.roundTripMs / TICK_MS);
   }
 
   #guess() {
-    let next = this.#states.findLast(({ tick }) => tick <= this.#clock) ?? this.#states[0];
+    return [...this.#at(this.#ballClock).slice(0, 2), ...this.#at(this.#clock).slice(2)];
+  }
+
+  /** @param {number} clock */
+  #at(clock) {
+    let next = this.#states.findLast(({ tick }) => tick <= clock) ?? this.#states[0];
     let previous = next;
-    while (next.tick <= this.#clock) [previous, next] = [next, this.#step(next)];
+    while (next.tick <= clock) [previous, next] = [next, this.#step(next)];
     const [from, to] = [previous, next].map(({ ball, paddles }) => [
       ball.x,
       ball.y,
       ...paddles.map(({ y }) => y),
     ]);
-    return from.map((value, at) => value + (to[at] - value) * (this.#clock - previous.tick));
+    return from.map((value, at) => value + (to[at] - value) * (clock - previous.tick));
   }
 
   /** One tick of the rules. Only the server gives a point. @param {State} state @returns {State} */

@@ -12,10 +12,8 @@ export function gamePicker() {
   const games = site.room_games;
   if (games.length < 2) return null;
   const titles = Object.fromEntries(games.map(({ id, title }) => [id, title]));
-  const controls = [tabs, select].map((control) =>
-    control("Game", titles, currentGameId(), pickGame),
-  );
-  return h("div", "game-picker", controls);
+  const menu = h("label", {}, "Game", select("Game", titles, currentGameId(), pickGame));
+  return h("div", "game-picker", tabs("Game", titles, currentGameId(), pickGame), menu);
 }
 
 /** @param {string} id */

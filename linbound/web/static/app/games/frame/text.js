@@ -9,6 +9,7 @@ import { titled } from "../../ui/words.js";
 /** @import { Part } from "../../ui/dom.js" */
 
 const LARGEST_PX = 26;
+const LARGEST_ON_PHONE_PX = 20;
 /** A board that does not fit at this size is scrolled. */
 const SMALLEST_PX = 10;
 
@@ -26,7 +27,9 @@ export function textBoard(signal, view) {
       if (size === SMALLEST_PX || !overflows()) return;
     }
   };
-  const resizing = new ResizeObserver(() => shrinkFrom(LARGEST_PX));
+  const resizing = new ResizeObserver(() =>
+    shrinkFrom(board.clientWidth < 400 ? LARGEST_ON_PHONE_PX : LARGEST_PX),
+  );
   resizing.observe(board, { box: "border-box" });
   signal.addEventListener("abort", () => resizing.disconnect());
   const text = derived(signal, view, (now) => now?.text ?? "");
