@@ -99,9 +99,10 @@ class RequestTests(AdminTestCase):
             ("guild", "guild", "Owls"),
             ("matches", "won", True),
             ("statistics", "wins", 1),
-            ("rivalries", "login", "bob"),
         ]:
             self.assertEqual([row[field] for row in document[section]], [value])
+        # The row without a login counts walkovers.
+        self.assertEqual({row["login"] for row in document["rivalries"]}, {None, "bob"})
         self.assertEqual([list(ticket) for ticket in document["tickets"]], [["expires_at"]])
         for hidden in "argon2", '"ann"':
             self.assertNotIn(hidden, text)
