@@ -171,6 +171,14 @@ class BattleTests(TestCase):
         await page.locator("[data-action=leave]").click()
         await expect(page.get_by_role("dialog")).to_contain_text("as a loss")
 
+    async def test_last_chance(self):
+        """The server's warning of desertion stays until its turn ends."""
+        page = await self.start()
+        await page.evaluate("() => view.feed({ event: 'Notice', kind: 'turn', text: 'Last call' })")
+        await expect(page.locator("[data-prompt]")).to_have_text("Last call")
+        await page.locator("[data-action=skip]").click()
+        await expect(page.locator("[data-prompt]")).to_be_empty()
+
     async def test_chat(self):
         """Chat goes to the chosen scope, its keys do not play, and markup stays text."""
         page = await self.start()

@@ -198,7 +198,7 @@ class PlayTests(Playing, TestCase):
                 sockets.at(-1).close();
             })"""
         )
-        self.assertEqual(banner, "The connection was lost. Reconnecting…")
+        self.assertEqual(banner, "The server is restarting, or out of reach. Reconnecting…")
         await until(ann.page, "!document.querySelector('.trouble').textContent")
         await ann.fire()
         await ann.page.locator("[data-last-power]").wait_for()

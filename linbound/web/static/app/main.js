@@ -3,6 +3,7 @@
 import { chosenGame, currentGameId } from "./games/index.js";
 import { SHORTCUTS } from "./parts/joining.js";
 import { announceNews } from "./parts/news.js";
+import { startRecovery } from "./parts/recovery.js";
 import { fillSeat } from "./parts/seat.js";
 import { Shell } from "./parts/shell.js";
 import { arrive } from "./parts/travel.js";
@@ -18,7 +19,7 @@ import { seatName } from "./state/storage.js";
 import { button, panel } from "./ui/controls.js";
 import { closeDialog } from "./ui/dialogs.js";
 import { fill, h, live } from "./ui/dom.js";
-import { attempt, sentenceFor, toast } from "./ui/toasts.js";
+import { attempt, clearToasts, sentenceFor, toast } from "./ui/toasts.js";
 
 const page = /** @type {HTMLElement} */ (document.getElementById("page"));
 let visit = new AbortController();
@@ -63,17 +64,26 @@ async function followRoute() {
   const content = await screen
     .load()
     .then(({ show }) => (signal.aborted ? null : show(signal, argument)))
-    .catch(failure);
+    .catch((error) => failure(signal, error));
   if (signal.aborted || !content) return;
   shell ??= new Shell(stay.signal);
   if (!shell.element.isConnected) fill(page, shell.element);
-  if (screen.fillsWindow) closeDialog();
+  if (screen.fillsWindow) {
+    closeDialog();
+    clearToasts();
+  }
   shell.show(screen, content);
   document.title = `${screen.title} · ${site.name}`;
 }
 
-/** @param {unknown} error */
-function failure(error) {
+/** @param {AbortSignal} signal @param {unknown} error */
+function failure(signal, error) {
+  // A browser never tries a script again that it once failed to fetch, short of a reload.
+  let wasCutOff = false;
+  watch(signal, [trouble], () => {
+    if (wasCutOff && !trouble.value && error instanceof TypeError) location.reload();
+    wasCutOff = Boolean(trouble.value);
+  });
   const home = button("Back", goHome, "button primary");
   const reload = button("Reload", () => location.reload());
   return panel(
@@ -89,6 +99,7 @@ async function start() {
   live(FOREVER, [trouble], banner, () => trouble.value && `${trouble.value} Reconnecting…`);
   document.body.append(banner);
   announceNews();
+  startRecovery();
   watch(FOREVER, [phase], followPhase);
   watch(FOREVER, [phase, role, route, room, match, outcome, chosenGame], followRoute);
   if (seatName) fillSeat(seatName);

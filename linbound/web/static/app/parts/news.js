@@ -30,6 +30,7 @@ function offerRoom({ inviter, room, roomName, world }, purpose) {
 
 export function announceNews() {
   on("Notice", ({ kind, text }) => {
+    if (kind === "turn") return; // The match shows it, for as long as it is true.
     note(text);
     // These two end the session, and the page that follows shows them.
     if (kind !== "kicked" && kind !== "banned") toast(text, "notice");

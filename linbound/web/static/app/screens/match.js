@@ -4,6 +4,8 @@ import { leaveRoom, match, outcome } from "../state/room.js";
 import { goHome } from "../state/route.js";
 import { h } from "../ui/dom.js";
 import { attempt } from "../ui/toasts.js";
+// Fetched now, since the network may be down by the end.
+import "./results.js";
 
 /** @import { Match } from "../state/room.js" */
 

@@ -1,14 +1,10 @@
 // A past match, shown by the code that shows a live one.
 
-import { decodeEvent } from "../../wire/decode.js";
-import { decodeMessages } from "../../wire/envelope.js";
-import { Code } from "../../wire/events.js";
 import { icon } from "../art/icons.js";
 import { scoreboard, verdictOn } from "../parts/scoreboard.js";
 import { shareLink } from "../parts/sharing.js";
-import { Match, Room } from "../state/room.js";
+import { fetchMatch } from "../state/replays.js";
 import { goHome, linkTo } from "../state/route.js";
-import { list, only } from "../state/server.js";
 import { button, iconButton } from "../ui/controls.js";
 import { closeDialog, openDialog } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
@@ -17,13 +13,8 @@ import { h } from "../ui/dom.js";
 
 /** @param {AbortSignal} signal @param {string} id */
 export async function show(signal, id) {
-  const events = await fetchReplay(id);
-  const start = events.findIndex(({ event }) => event === "MatchStarted");
-  const room = new Room(only(events, "RoomSettings", "GameSettings")[0]);
-  for (const event of events.slice(0, start)) room.apply(event);
-  const { game } = room;
-  const match = new Match(room, id, true);
-  for (const event of events.slice(start)) match.apply(event);
+  const match = await fetchMatch(id);
+  const { game } = match;
 
   const container = h("div", "arena");
   let showing = new AbortController();
@@ -64,19 +55,4 @@ export async function show(signal, id) {
     iconButton("close", "Close the replay", goHome),
   );
   return h("div", "replay", bar, container);
-}
-
-/** @param {string} id */
-async function fetchReplay(id) {
-  const rows = await list("ReplayRow", Code.REPLAY, id);
-  const packed = Uint8Array.from(atob(rows.map(({ data }) => data).join("")), (letter) =>
-    letter.charCodeAt(0),
-  );
-  const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate-raw"));
-  const entries = new DataView(await new Response(stream).arrayBuffer());
-  const messages = [];
-  for (let at = 0; at < entries.byteLength; at += 2 + entries.getUint16(at)) {
-    messages.push(...decodeMessages(new Uint8Array(entries.buffer, at + 2, entries.getUint16(at))));
-  }
-  return messages.flatMap((message) => decodeEvent(message) ?? []);
 }

@@ -6,6 +6,7 @@ import { openSignUp } from "../parts/account.js";
 import { levelBar } from "../parts/level.js";
 import { scoreboard, verdictOn } from "../parts/scoreboard.js";
 import { isGuest, isMe, refreshMe } from "../state/account.js";
+import { fetchMatch } from "../state/replays.js";
 import { leaveRoom, outcome, room } from "../state/room.js";
 import { linkTo } from "../state/route.js";
 import { list, send } from "../state/server.js";
@@ -14,9 +15,10 @@ import { h, live } from "../ui/dom.js";
 
 /** @param {AbortSignal} signal */
 export async function show(signal) {
-  const { match, results } = /** @type {NonNullable<typeof outcome.value>} */ (outcome.value);
-  const [[career]] = await Promise.all([
-    list("Career", Code.STATISTICS, "", match.game.id),
+  const { match: seen, results } = /** @type {NonNullable<typeof outcome.value>} */ (outcome.value);
+  const [match, [career]] = await Promise.all([
+    seen.isPartial ? fetchMatch(seen.id).catch(() => seen) : seen,
+    list("Career", Code.STATISTICS, "", seen.game.id),
     refreshMe(),
   ]);
   const own = results.players.find(({ login }) => isMe(login));

@@ -88,13 +88,15 @@ export class Room {
 
 /** Keeps the events, because the game's view may still be loading when they come. */
 export class Match {
-  /** All so far, from `MatchStarted` on, but for the views. */
+  /** All so far but for the views. After an outage, a second `MatchStarted` begins a snapshot. */
   events = new Cell(/** @type {ServerEvent[]} */ ([]));
   /** The latest, in a game whose views are JSON. */
   view = new Cell(/** @type {GameView | null} */ (null));
   /** @type {GameView[]} All of them, in a replay. */
   views = [];
   isOver = false;
+  /** Whether its earlier events were lost to a reload or a new login. */
+  isPartial = false;
   #reader = new ViewReader();
   #isReplay;
 
@@ -121,6 +123,7 @@ export class Match {
       if (view && this.#isReplay) this.views.push(view);
       return this.view.set(view ?? this.view.value);
     }
+    if (event.event === "MatchStarted") this.#reader = new ViewReader();
     if (event.event === "Results") this.isOver = true;
     this.events.value.push(event);
     this.events.changed();
@@ -181,7 +184,7 @@ connection.onEvent((event) => {
   const here = room.value;
   if (!here) return;
   here.apply(event);
-  if (event.event === "MatchStarted") {
+  if (event.event === "MatchStarted" && event.matchId !== match.value?.id) {
     outcome.set(null);
     match.set(new Match(here, event.matchId));
   }

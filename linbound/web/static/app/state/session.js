@@ -6,7 +6,7 @@ import { loadGamePages, prepareGames } from "../games/index.js";
 import { isGuest, me, refreshMe, role } from "./account.js";
 import { Cell } from "./cell.js";
 import { loadContacts } from "./contacts.js";
-import { door, enterRoom, forgetRoom, lookUpRoom, room } from "./room.js";
+import { door, enterRoom, forgetRoom, lookUpRoom, outcome, room } from "./room.js";
 import { ask, connection, on, send } from "./server.js";
 import { recall, remember } from "./storage.js";
 import { loadCatalogue } from "./wardrobe.js";
@@ -20,6 +20,10 @@ export const phase = new Cell(/** @type {Phase} */ ({ stage: "arriving" }));
 /** Why the server is out of reach just now, or nothing. */
 export const trouble = new Cell("");
 
+/** @type {(() => Promise<void>)[]} Steps that finish each login, before a screen is chosen. */
+export const afterLogin = [];
+
+const OUT_OF_REACH = "The server is restarting, or out of reach.";
 const RETRY_MS = 2000;
 /** @type {number[]} */
 const PASSING = [Status.BUSY, Status.FULL, Status.SERVER_FAULT];
@@ -119,7 +123,8 @@ export async function resume() {
       if (!(error instanceof Refusal || error instanceof Disconnected)) throw error;
       if (error instanceof Refusal && !PASSING.includes(error.status)) return turnAway(error);
       if (error instanceof Disconnected && isFinal(error.reason)) return stop(error.reason);
-      trouble.set(error.sentence);
+      // The first cause says more than each later failure to connect.
+      trouble.set(error instanceof Refusal ? error.sentence : trouble.value || OUT_OF_REACH);
       await pause(RETRY_MS * (0.5 + Math.random()));
     }
   }
@@ -148,8 +153,12 @@ async function logInBy(code, fields, guest, former) {
   // These are answered after any seat that was kept has been described.
   await Promise.all([refreshMe(), prepareGames(), loadContacts(), loadCatalogue(), loadWorlds()]);
   const lost = former && !room.value && !(await returnTo(former));
+  for (const step of afterLogin) await step();
   trouble.set("");
-  phase.set({ stage: "inside", why: lost ? "Your room closed while you were cut off." : "" });
+  phase.set({
+    stage: "inside",
+    why: lost && !outcome.value ? "Your room closed while you were cut off." : "",
+  });
 }
 
 /** @param {typeof door.value} way */
@@ -202,10 +211,10 @@ on("Notice", ({ kind, text }) => {
 
 connection.onState((state, reason) => {
   if (phase.value.stage !== "inside") return;
-  if (state !== "closed") trouble.set(state === "open" ? "" : "The connection was lost.");
+  if (state !== "closed") trouble.set(state === "open" ? "" : OUT_OF_REACH);
   else if (isFinal(reason)) stop(reason);
   else {
-    trouble.set(new Disconnected(reason).sentence);
+    trouble.set(trouble.value || new Disconnected(reason).sentence);
     resume();
   }
 });

@@ -9,10 +9,17 @@ const unsaved = new Map();
 
 /** @template Stored The type of each key's value. */
 export class Memory {
+  #area;
+
+  /** @param {"localStorage" | "sessionStorage"} area */
+  constructor(area = "localStorage") {
+    this.#area = area;
+  }
+
   /** @type {<K extends keyof Stored & string>(key: K) => Stored[K] | null} */
   recall = (key) => {
     try {
-      return unsaved.get(key) ?? JSON.parse(localStorage.getItem(PREFIX + key) ?? "null");
+      return unsaved.get(key) ?? JSON.parse(window[this.#area].getItem(PREFIX + key) ?? "null");
     } catch {
       return null;
     }
@@ -21,7 +28,7 @@ export class Memory {
   /** @type {<K extends keyof Stored & string>(key: K, value: Stored[K] | null) => void} */
   remember = (key, value) => {
     try {
-      localStorage.setItem(PREFIX + key, JSON.stringify(value));
+      window[this.#area].setItem(PREFIX + key, JSON.stringify(value));
     } catch {
       unsaved.set(key, value);
     }
@@ -34,6 +41,16 @@ export class Memory {
  * @property {{login: string, ticket: string}[]} discarded Logged out of, but not yet ended.
  * @property {string} strength
  * @property {string} game
+ * @property {{login: string, id: string}} match One whose end has not been seen.
  */
 
 export const { recall, remember } = /** @type {Memory<Stored>} */ (new Memory());
+
+/**
+ * @typedef {object} StoredInTab
+ * @property {{login: string, id: string}} outcome The match whose results are on show.
+ * @property {{login: string, game: string}} search For a quick match.
+ */
+
+/** What outlasts a reload, but not the tab. */
+export const tab = /** @type {Memory<StoredInTab>} */ (new Memory("sessionStorage"));

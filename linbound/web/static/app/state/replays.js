@@ -1,0 +1,33 @@
+// Past matches, rebuilt from the server's replays.
+
+import { decodeEvent } from "../../wire/decode.js";
+import { decodeMessages } from "../../wire/envelope.js";
+import { Code } from "../../wire/events.js";
+import { Match, Room } from "./room.js";
+import { list, only } from "./server.js";
+
+/** @param {string} id */
+export async function fetchMatch(id) {
+  const events = await fetchReplay(id);
+  const start = events.findIndex(({ event }) => event === "MatchStarted");
+  const room = new Room(only(events, "RoomSettings", "GameSettings")[0]);
+  for (const event of events.slice(0, start)) room.apply(event);
+  const match = new Match(room, id, true);
+  for (const event of events.slice(start)) match.apply(event);
+  return match;
+}
+
+/** @param {string} id */
+async function fetchReplay(id) {
+  const rows = await list("ReplayRow", Code.REPLAY, id);
+  const packed = Uint8Array.from(atob(rows.map(({ data }) => data).join("")), (letter) =>
+    letter.charCodeAt(0),
+  );
+  const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate-raw"));
+  const entries = new DataView(await new Response(stream).arrayBuffer());
+  const messages = [];
+  for (let at = 0; at < entries.byteLength; at += 2 + entries.getUint16(at)) {
+    messages.push(...decodeMessages(new Uint8Array(entries.buffer, at + 2, entries.getUint16(at))));
+  }
+  return messages.flatMap((message) => decodeEvent(message) ?? []);
+}

@@ -1,0 +1,65 @@
+"""Debian's Firefox, headless, through Mozilla's Marionette driver, whose calls block."""
+
+from marionette_driver import By, Wait
+from marionette_driver.marionette import Marionette
+from twisted.internet.threads import deferToThread
+
+from tests.support.browser import TIMEOUT_SECONDS
+from tests.support.daemons import free_tcp_port, require_tool, scratch_folder
+
+# No name resolves, so nothing can leave the machine.
+_PREFERENCES = {"network.dns.disabled": True, "network.proxy.type": 0}
+
+
+async def open_firefox(test, url):
+    folder = scratch_folder(test)
+    driver = await deferToThread(
+        Marionette,
+        bin=require_tool("firefox-esr"),
+        port=free_tcp_port(),
+        headless=True,
+        prefs=_PREFERENCES,
+        workspace=str(folder),
+        gecko_log=str(folder / "gecko.log"),
+    )
+    test.addCleanup(deferToThread, driver.cleanup)
+    await deferToThread(driver.start_session)
+    await deferToThread(driver.navigate, url)
+    return Firefox(driver)
+
+
+class Firefox:
+    """One page. Each method returns a Deferred, and waits for the XPath that it is given."""
+
+    def __init__(self, driver):
+        self._driver = driver
+
+    def find(self, path):
+        return deferToThread(self._find, path)
+
+    def click(self, path):
+        return deferToThread(lambda: self._find(path).click())
+
+    def type(self, path, text):
+        return deferToThread(lambda: self._find(path).send_keys(text))
+
+    def key(self, key, down):
+        keys = self._driver.actions.sequence("key", "keyboard")
+        return deferToThread((keys.key_down if down else keys.key_up)(key).perform)
+
+    def evaluate(self, script):
+        return deferToThread(self._driver.execute_script, script, sandbox=None)
+
+    def hide(self):
+        """Put a new tab in front."""
+        return deferToThread(self._driver.open, "tab", focus=True)
+
+    def show(self):
+        driver = self._driver
+        return deferToThread(lambda: driver.switch_to_window(driver.current_window_handle))
+
+    def _find(self, path):
+        found = Wait(self._driver, TIMEOUT_SECONDS, interval=0.03).until(
+            lambda driver: driver.find_elements(By.XPATH, path), message=f"never found {path}"
+        )
+        return found[0]
