@@ -52,14 +52,21 @@ class Firefox:
 
     def hide(self):
         """Put a new tab in front."""
-        return deferToThread(self._driver.open, "tab", focus=True)
+        return deferToThread(self._turn_to, hidden=True)
 
     def show(self):
+        return deferToThread(self._turn_to, hidden=False)
+
+    def _turn_to(self, hidden):
         driver = self._driver
-        return deferToThread(lambda: driver.switch_to_window(driver.current_window_handle))
+        if hidden:
+            driver.open("tab", focus=True)
+        else:
+            driver.switch_to_window(driver.current_window_handle)
+        self._wait(lambda _: driver.execute_script("return document.hidden") == hidden, "the tab")
+
+    def _wait(self, condition, subject):
+        return Wait(self._driver, TIMEOUT_SECONDS, 0.03).until(condition, message=subject)
 
     def _find(self, path):
-        found = Wait(self._driver, TIMEOUT_SECONDS, interval=0.03).until(
-            lambda driver: driver.find_elements(By.XPATH, path), message=f"never found {path}"
-        )
-        return found[0]
+        return self._wait(lambda driver: driver.find_elements(By.XPATH, path), path)[0]

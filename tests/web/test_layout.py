@@ -134,6 +134,9 @@ class LayoutTests(Playing, TestCase):
         await ann.follow("Watch replay")
         await ann.press("Pause")
         await self.check("replay")
+        await ann.press("Speed 8×")
+        await ann.sees("Watch again")
+        await self.check("replay's result")
         self.assert_faultless()
 
     async def test_other_games(self):
@@ -151,7 +154,7 @@ class LayoutTests(Playing, TestCase):
                 await self.send(Code.ADD_COMPUTER, "easy")
             await ann.press("Start")
             await self.page.locator(".text-board span, .board > *").first.wait_for()
-            await self.check(game)
+            await (self.check_interrupted if game == "bids" else self.check)(game)
             if game != "graffiti":
                 await ann.press("Leave")
                 await ann.press("Leave", "dialog")

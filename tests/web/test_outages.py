@@ -6,12 +6,14 @@ from twisted.trial.unittest import TestCase
 
 from linbound.wire.match_events import ItemUsed, Shot
 from tests.support.browser import expect, open_page, until
+from tests.support.daemons import scratch_folder
 from tests.support.examples import install_examples
 from tests.support.tcp_proxy import TcpProxy
 from tests.web.players import WINDOW, Person, Playing
 from tests.web.test_play import skip_until_turn_of
 
 TURN_SECONDS = 120
+EVERY_SHOT_IS_FINED = "[penalties team damage]\ndamage = 0\ngold = 5000\n"
 DROPPED = "your move was not played"
 # A clock that began late runs as fast as the true one, and so never passes this.
 _CLOCK_IS_TRUE = """(ends) => {
@@ -30,9 +32,9 @@ class BehindProxy(Playing):
         await ann.is_called("ann")
         return ann
 
-    async def meet(self):
+    async def meet(self, *settings):
         """Ann in the browser owns a room in which Bob, on UDP, is ready."""
-        self.serve()
+        self.serve(*settings)
         ann = await self.arrive(self.daemon.getServiceNamed("web").port)
         bob = await self.on_udp("bob")
         await ann.create_room("duel")
@@ -40,8 +42,8 @@ class BehindProxy(Playing):
         await bob.take_seat()
         return ann, bob
 
-    async def fight(self):
-        ann, bob = await self.meet()
+    async def fight(self, *settings):
+        ann, bob = await self.meet(*settings)
         await ann.page.locator(".shelf button").nth(5).click()
         await ann.press("Start")
         await bob.wait_for_match()
@@ -67,6 +69,7 @@ class CutTests(BehindProxy, TestCase):
         ends = time() + TURN_SECONDS
         await self.is_cut_off(ann)
         self.proxy.mend()
+        await ann.battle(my_turn="true")
         await until(ann.page, _CLOCK_IS_TRUE, ends)
         await ann.fire()
         self.assertEqual((await bob.next_event(Shot)).sender, "ann")
@@ -135,11 +138,13 @@ class CutTests(BehindProxy, TestCase):
         card = ann.page.locator(".frame-hand button:enabled").first
         await card.click()
         await bob.until(lambda: len(bob.match.waiting) == 1)
+        await ann.sees("Waiting for")
         self.proxy.stall()
-        await bob.act("bid", card="1")
+        await bob.act("bid", card=str(bob.match.private["hand"][0]))
         ends = time() + bob.match.seconds
         await self.is_cut_off(ann)
         self.proxy.mend()
+        await ann.sees("Your turn")
         await until(ann.page, _CLOCK_IS_TRUE, ends)
         self.proxy.cut()
         await self.is_cut_off(ann)
@@ -150,7 +155,9 @@ class CutTests(BehindProxy, TestCase):
 class ReloadTests(BehindProxy, TestCase):
     async def test_match(self):
         """A reload keeps the aim, the last shot's marks, the rewards, and then the result page."""
-        ann, bob = await self.fight()
+        balance = scratch_folder(self) / "balance.txt"
+        balance.write_text(EVERY_SHOT_IS_FINED)
+        ann, bob = await self.fight(f"battle.balance={balance}")
         page = ann.page
         await page.keyboard.press("ArrowUp")
         await ann.fire()
@@ -163,7 +170,7 @@ class ReloadTests(BehindProxy, TestCase):
         await expect(page.locator("[data-weapon='2']")).to_have_attribute("aria-pressed", "true")
         await page.locator(f"[data-last-power='{shot.power}']").wait_for()
         await bob.leave_room()
-        await ann.sees("Victory!", ".results")
+        await ann.sees("Team damage", ".results")
         await page.reload()
         await ann.sees("Victory!", ".results")
         await ann.press("Lobby")
@@ -190,5 +197,5 @@ class ReloadTests(BehindProxy, TestCase):
         await ann.page.reload()
         await ann.page.locator(".hero .spinner").wait_for()
         bob = await self.on_udp("bob")
-        await bob.quick_match()
+        await bob.join_queue()
         await ann.battle()
