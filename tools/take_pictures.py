@@ -1,4 +1,4 @@
-"""Retakes docs/images/lobby.png and battle.png, by playing on a daemon of its own in Chromium."""
+"""Retakes the pictures in docs/playing.md, by playing on a daemon of its own in Chromium."""
 
 import re
 import shutil
@@ -120,6 +120,23 @@ def take_battle(page: Page) -> None:
     save(page.screenshot(), "battle.png")
 
 
+def take_dungeon(page: Page) -> None:
+    press(page, "Dungeon Escape")
+    page.locator(".game-name").wait_for()
+    press(page, "Create a room")
+    page.keyboard.press("Enter")
+    for _ in range(3):
+        press(page, "Add computer")
+        page.get_by_role("dialog").get_by_role("button", name="Easy").click()
+    press(page, "Start")
+    for direction in "up", "left", "left", "down", "right":
+        press(page, f"Move {direction}")
+        page.get_by_text("Waiting for").wait_for()
+    page.get_by_text("Your turn").wait_for()
+    page.wait_for_timeout(300)
+    save(page.screenshot(), "dungeon.png")
+
+
 def main() -> None:
     with daemon() as url, sync_playwright() as playwright:
         browser = playwright.chromium.launch(
@@ -128,6 +145,7 @@ def main() -> None:
         page = enter(browser, url, "Juniper")
         take_lobby(browser, url, page)
         take_battle(page)
+        take_dungeon(enter(browser, url, "Fennel"))
 
 
 if __name__ == "__main__":
