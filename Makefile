@@ -10,7 +10,7 @@ TESTS ?= tests
 JOBS ?= 2
 BIN := .venv/bin
 
-.PHONY: run test lint demo bench clean FORCE
+.PHONY: run test lowest lint demo bench clean FORCE
 # Two pips must not write to .venv at once.
 .NOTPARALLEL:
 
@@ -19,6 +19,15 @@ run: .venv/installed
 
 test: .venv/installed-test
 	$(BIN)/trial --jobs=$(JOBS) $(TESTS)
+
+# The oldest dependencies that pyproject.toml allows must serve a match, metrics and PostgreSQL.
+LOWEST_TESTS ?= tests.test_matches.MatchTests.test_kill_after_results tests.ops.metrics.test_probes \
+	tests.store.test_postgresql.OpeningTests tests.cli.test_database.CopyTests.test_whole
+LOWEST_INSTALL := $(BIN)/uv pip install --quiet --system-certs --python build/lowest
+lowest: .venv/installed-test
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python build/lowest
+	$(LOWEST_INSTALL) --resolution lowest-direct --editable '.[cluster]' 'hypothesis>=6.130'
+	build/lowest/bin/trial --temp-directory=_trial_temp_lowest $(LOWEST_TESTS)
 
 lint: .venv/installed-lint node_modules/.package-lock.json
 	$(BIN)/ruff check
