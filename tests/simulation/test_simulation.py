@@ -92,5 +92,5 @@ class BrokenServerTests(SynchronousTestCase):
         self.assert_caught("size", ConnectionManager, "datagram_received", amplify)
 
     def test_handler_raises(self):
-        self.assert_caught("exceptions", Rooms, "page", lambda rooms, page: 1 / 0)
+        self.assert_caught("exceptions", Rooms, "page", lambda *arguments: 1 / 0)
         self.flushLoggedErrors(ZeroDivisionError)

@@ -1,6 +1,6 @@
 """Values for every request's fields, by the fields' names, so that new requests get used too."""
 
-from linbound.wire.codes import Code
+from linbound.wire.codes import DEFAULT_GAME, Code
 from linbound.wire.request import REQUESTS
 from tests.support.world import PASSWORD
 
@@ -20,6 +20,7 @@ _BY_NAME = {
     "angle": range(20, 161),
     "board": ["rating", "points"],
     "changes": [sign + item for sign in "++-" for item in _ITEMS],
+    "game": [DEFAULT_GAME],
     "item": CHEAP_GOODS,
     "items": _ITEMS,
     "kind": ["account"] * 9 + ["address"],
