@@ -18,7 +18,7 @@ async def play_match(
     """Wait for a match and play it out. `error`, from 0 to 1, blurs the aim.
 
     In any game but the artillery game it picks its moves at random.
-    Returns None if the match ended while the client was cut off.
+    Returns None if the seat was lost while the client was cut off.
     """
     random = random or Random()
     await client.wait_for_match()

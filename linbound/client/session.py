@@ -225,7 +225,8 @@ class ClientSession:
         self.room.apply(event)
         if isinstance(event, MatchStarted):
             self.match = MatchView.begun(event, self.room)
-        elif isinstance(event, Results) and not self._is_playing:  # Called off as it began.
+        elif isinstance(event, Results) and not self._is_playing:
+            # It ended while we were cut off, or was called off as it began.
             self.match = MatchView.begun(MatchStarted("", ""), self.room)
         if self.match is None:
             return

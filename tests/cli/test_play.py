@@ -4,6 +4,7 @@ import re
 import signal
 import stat
 
+from twisted.internet.defer import Deferred
 from twisted.trial.unittest import TestCase
 
 from linbound.client import Scope
@@ -12,6 +13,7 @@ from linbound.server import service
 from linbound.wire.lobby_events import Chat
 from linbound.wire.match_events import ItemUsed, Shot
 from tests.support.daemons import connect_client, scratch_folder, spawn_daemon, start_daemon
+from tests.support.examples import examples_environment
 from tests.support.games import Diary, Race, TimedNim
 from tests.support.terminals import LINBOUND, RESTORES_SCREEN, Terminal
 from tests.support.waiting import until
@@ -99,6 +101,8 @@ class PlayTests(PlayTestCase):
         await ann.answer("> 7", "")
         await ann.choose("Start the match")
         await ann.see(r"Your turn\.  0:[23]\d(?s:.*)ooooooo ")
+        await ann.answer("Your turn", "3")
+        await ann.see("not one of your moves")
         ann.type("/tkae 2\rtake 3\rquick, hello\r")
         await ann.see(r"no /tkae here\. Try /take(?s:.*)written: take 1\|2(?s:.*)Ann: quick, hello")
         self.assertEqual(await bob.next_event(Chat), Chat(Scope.ROOM, "Ann", "quick, hello"))
@@ -149,6 +153,11 @@ class PlayTests(PlayTestCase):
         self.assertEqual([row.login for row in cat.match.results.players if row.won], ["cat"])
         await ann.see("Quick match")
         self.assertNotIn("sesame", ann.output)
+        replay = Terminal(
+            self, [*LINBOUND, "replay", cat.match.id, f"--server=127.0.0.1:{self.port}"]
+        )
+        self.assertEqual(await replay.wait(), 1)
+        self.assertIn("a match of nim. Watch it in a browser", replay.output)
 
     async def test_artillery(self):
         """The artillery game brings its own room and field, and is played with the arrows."""
@@ -221,15 +230,23 @@ class PlayTests(PlayTestCase):
         self.assertNotIn(PASSWORD, ann.output)
 
     async def test_restart(self):
-        """The player is told that the server is restarting, and comes back with no key pressed."""
-        state = scratch_folder(self)
-        daemon = await spawn_daemon(self, state)
+        """The terminal says that the server is restarting, and it and the library play on."""
+        state, options = scratch_folder(self), {"env": examples_environment()}
+        daemon = await spawn_daemon(self, state, **options)
         self.port = daemon.port
+        bob = await connect_client(self, self.port, "bob")
+        room = await bob.create_room("den", game="four")
         ann = await self.guest("Ann")
-        await ann.choose("LinBound")
-        await ann.see("no rooms yet")
+        ann.type(f"/join {room.number}\r")
+        await ann.choose("I am ready")
+        await bob.until(lambda: room.can_start)
+        await bob.start_match()
+        await bob.act("drop", column=1)
+        await ann.see("Your turn")
         await daemon.stop(signal.SIGTERM)
         await ann.see("The server is restarting")
-        await spawn_daemon(self, state, f"linbound.port={self.port}")
-        await (await connect_client(self, self.port, "bob")).create_room("afterwards")
-        await ann.see("Room .*afterwards(?s:.*)You are connected again")
+        turn = Deferred.fromCoroutine(bob.wait_for_turn())
+        await spawn_daemon(self, state, f"linbound.port={self.port}", **options)
+        await ann.answer("You are connected again", "2")
+        self.assertTrue(await turn)
+        self.assertIn("X O . .", bob.match.text)

@@ -12,7 +12,7 @@ from linbound.battle.terminal.aiming import Aim, Deed, deeds_of
 from linbound.battle.terminal.drawing import draw, draw_in_words, results_table
 from linbound.battle.terminal.scenes import LiveScenes, Scene
 from linbound.battle.terminal.showing import can_paint
-from linbound.cli.play.match import MatchPage
+from linbound.cli.play.match import MatchPage, verdict
 from linbound.cli.play.page import Command, Mistake
 from linbound.cli.play.text import line
 from linbound.cli.play.window import Window
@@ -54,6 +54,7 @@ class ArtilleryPage(MatchPage):
         self._unshown.clear()
 
     def follow(self, event: Event) -> None:
+        super().follow(event)
         if isinstance(event, Reward | Penalty):  # They would crowd out the one line of commentary.
             return
         if self._scenes is None:
@@ -123,7 +124,7 @@ class ArtilleryPage(MatchPage):
         scene = self._scenes.at(self.client.reactor.seconds())
         if scene.results is not None:
             table = [results_table(scene.results)] if scene.results.players else [line()]
-            return Group(line(self.verdict(), "bold"), *table, *self._menu(2))
+            return Group(line(verdict(scene.results, self._login), "bold"), *table, *self._menu(2))
         if can_paint(console):
             shaded = console.color_system == "truecolor"
             field = draw(self._with_sight(scene), console.width, rows - 1, shaded)

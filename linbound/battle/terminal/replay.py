@@ -92,10 +92,16 @@ def _read(settings: Settings, match_id: str) -> tuple[Replay, Mask | None]:
         raise click.ClickException(
             f"There is no replay of {match_id} here. `linbound replay` lists the latest."
         )
-    stored = Replay.from_packed(packed)
+    stored = _of_artillery(Replay.from_packed(packed))
     name, side = stored.match.ground
     map = load_maps(settings.section(ArtillerySettings).maps_dir)[0].get(name)
     return stored, map.sides.get(side) if map else None
+
+
+def _of_artillery(stored: Replay) -> Replay:
+    if (game := stored.room.game) != DEFAULT_GAME:
+        raise click.ClickException(printable(f"That is a match of {game}. Watch it in a browser."))
+    return stored
 
 
 @contextmanager
@@ -125,7 +131,7 @@ def _fetch(route: Route, login: str | None, match_id: str) -> tuple[Replay, Mask
                 await client.log_in(login, password)
             else:
                 await client.log_in_as_guest(f"viewer{secrets.token_hex(4)}")
-            stored = await client.fetch_replay(match_id)
+            stored = _of_artillery(await client.fetch_replay(match_id))
             return stored, await client.fetch_mask(*stored.match.ground)
 
     return run(fetch, Disconnected, Refusal, ValueError)

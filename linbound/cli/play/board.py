@@ -6,7 +6,7 @@ from functools import partial
 from rich.console import Console, Group, RenderableType
 from rich.text import Text
 
-from linbound.cli.play.match import MatchPage
+from linbound.cli.play.match import MatchPage, verdict
 from linbound.cli.play.page import Choice, Command, Mistake
 from linbound.cli.play.text import beside, line, outline
 from linbound.client import Move
@@ -22,6 +22,7 @@ class BoardPage(MatchPage):
     _timed_view: int | None = None
 
     def follow(self, event: Event) -> None:
+        super().follow(event)
         if self.match.number != self._timed_view:
             self._timed_view = self.match.number
             self.set_clock(self.match.seconds)
@@ -53,7 +54,7 @@ class BoardPage(MatchPage):
         return {**moves, **super().commands()}
 
     async def read(self, typed: str) -> bool:
-        """A line that starts with a verb is never chat, lest a slip give away a secret move."""
+        """A number, or a line that starts with a verb, is never chat: it may be a secret move."""
         if not self.is_player or self.match.results is not None:
             return False
         verb, _, rest = typed.partition(" ")
@@ -69,6 +70,8 @@ class BoardPage(MatchPage):
             await self._play(meant[0])
         elif meant:
             raise Mistake(f"Which do you mean: {' or '.join(map(_written, meant))}?")
+        elif typed.isdecimal():
+            raise Mistake("That is not one of your moves now. To chat, use /say.")
         return bool(meant)
 
     def draw(self, console: Console, rows: int) -> RenderableType:
@@ -86,7 +89,7 @@ class BoardPage(MatchPage):
     def _status(self) -> Text:
         match = self.match
         if match.results is not None:
-            return line(self.verdict(), "bold")
+            return line(verdict(match.results, self.client.login), "bold")
         if match.moves:
             status = line("Your turn.", "bold green")
         elif match.waiting:

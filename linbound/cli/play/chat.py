@@ -18,7 +18,7 @@ _SCOPES = {
 }
 
 
-def describe(event: Event, own: str | None) -> Text | None:
+def describe(event: Event, own: str | None, world: str) -> Text | None:
     """The line for an event, if it deserves one."""
     match event:
         case lobby.Chat(recipient, author, text):
@@ -29,7 +29,7 @@ def describe(event: Event, own: str | None) -> Text | None:
             return _said(sender, _SCOPES[Scope.TEAM], text)
         case lobby.ServerChat(sender, text):
             return _said(sender, _SCOPES[Scope.SERVER], text)
-    sentence = _news(event, own)
+    sentence = _news(event, own, world)
     return line(f"* {sentence}", "yellow") if sentence else None
 
 
@@ -37,10 +37,12 @@ def _said(author: str, where: str, text: str) -> Text:
     return line(author, "bold cyan").append_text(line(f"{where}: ", "dim")).append_text(line(text))
 
 
-def _news(event: Event, own: str | None) -> str:
+def _news(event: Event, own: str | None, world: str) -> str:
     match event:
         case Notice():
             return event.text
+        case RoomInvitation() | GameInvitation() if event.world not in ("", world):
+            return f"{event.inviter} invites you to room {event.room} on the world {event.world}."
         case RoomInvitation() | GameInvitation():
             return f"{event.inviter} invites you to {event.room_name}. Type /join {event.room}"
         case lobby.Kicked(login):

@@ -19,6 +19,7 @@ from linbound.cli.play.window import BlankPage, Window
 from linbound.cli.running import run
 from linbound.cli.terminal import play_in_terminal, require_terminal
 from linbound.client import Client, Disconnected, Refusal, connect
+from linbound.config.errors import printable
 from linbound.net.addresses import format_endpoint
 from linbound.net.route import Route
 from linbound.plugins import GAMES, load_plugins
@@ -43,6 +44,7 @@ def play(server: str, login: str | None, connecting: Connecting) -> None:
     require_terminal()
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Others may chat in any script.
+    click.echo(printable(f"Connecting to {format_endpoint(route.host, route.port)}..."))
     if farewell := run(lambda reactor: _Program(reactor, route).run(login), Disconnected, Refusal):
         click.echo(farewell)
 

@@ -1,6 +1,7 @@
 """The pages on which a player finds a game and a room."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 
 from rich.text import Text
@@ -8,7 +9,7 @@ from rich.text import Text
 from linbound.cli.play.page import Choice, Command, Mistake, Page
 from linbound.cli.play.text import line
 from linbound.cli.play.window import Window
-from linbound.client import Client, Refusal, Status
+from linbound.client import Client, Disconnected, Refusal, RoomListView, Status
 from linbound.wire.codes import STRENGTHS
 from linbound.wire.event import Event
 from linbound.wire.game_events import GameInfo
@@ -45,7 +46,7 @@ class LobbyPage(Page):
         super().__init__()
         self.title = game.title
         self._window, self._client, self._game, self._back = window, client, game, back
-        self._page = 0
+        self._listed: RoomListView | None = None
         self._searching = False
 
     def text(self) -> list[Text]:
@@ -53,20 +54,21 @@ class LobbyPage(Page):
             return [line("Looking for an opponent...", "bold yellow"), line()]
         if self._game.tick_ms:
             return [line(REAL_TIME), line()]
-        listed = self._client.room_list
+        listed = self._listed
         empty = "There are no rooms yet. " if listed is not None and not listed.rooms else ""
         return [line(f"{empty}How would you like to play?"), line()]
 
     def choices(self) -> Sequence[Choice]:
         choices = [] if self._game.tick_ms else self._ways_to_play()
-        if listed := self._client.room_list:
+        if listed := self._listed:
             choices += [
                 Choice(f"Room {room.number}: {room.name}", partial(self._visit, room), _state(room))
                 for room in listed.rooms
             ]
             if listed.pages > 1:
+                following = (listed.page + 1) % listed.pages
                 note = f"page {listed.page + 1} of {listed.pages}"
-                choices.append(Choice("More rooms", partial(self._turn_page, listed.pages), note))
+                choices.append(Choice("More rooms", partial(self._watch, following), note))
         return choices
 
     def commands(self) -> Mapping[str, Command]:
@@ -78,13 +80,13 @@ class LobbyPage(Page):
 
     async def tend(self) -> None:
         client = self._client
-        while True:
-            await client.watch_rooms(0, self._game.id)
-            self._window.changes += 1
-            # A new login starts with no watch and no place in the queue.
-            await client.until(lambda: client.room_list is None and client.room is None)
-            if self._searching:
-                await client.join_queue(game=self._game.id)
+        while client.ended is None:
+            with suppress(Disconnected):
+                if self._searching:
+                    await client.join_queue(game=self._game.id)
+                await self._watch(0)
+                # A new login starts with no watch and no place in the queue.
+                await client.until(lambda: client.room_list is None and client.room is None)
 
     async def back(self) -> None:
         await (self._stop_searching() if self._searching else self._back())
@@ -128,9 +130,9 @@ class LobbyPage(Page):
         )
         await enter_room(self._window, self._client, room.number, watching)
 
-    async def _turn_page(self, pages: int) -> None:
-        self._page = (self._page + 1) % pages
-        await self._client.watch_rooms(self._page, self._game.id)
+    async def _watch(self, page: int) -> None:
+        self._listed = await self._client.watch_rooms(page, self._game.id)
+        self._window.changes += 1
 
     async def _show_leaders(self, _: str) -> None:
         leaders = await self._client.leaderboard(game=self._game.id)

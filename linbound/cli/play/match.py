@@ -7,7 +7,10 @@ from linbound.cli.play.page import Choice, Command, Page
 from linbound.cli.play.text import line
 from linbound.cli.play.window import Window
 from linbound.client import Client, MatchView, RoomView
+from linbound.wire.community_events import Notice
+from linbound.wire.event import Event
 from linbound.wire.game_events import GameInfo
+from linbound.wire.match_events import Results
 
 
 class MatchPage(Page):
@@ -23,31 +26,30 @@ class MatchPage(Page):
         self.window, self.client, self.room, self.match = window, client, room, match
         self.seen = False
         self._deadline: float | None = None
+        self._paused_at: float | None = None
 
     @property
     def is_player(self) -> bool:
         return self.client.login in self.room.seats
 
+    def follow(self, event: Event) -> None:
+        match event:
+            case Notice("paused"):
+                self._paused_at = self._now()
+            case Notice("resumed"):
+                left = None if self._deadline is None else self._deadline - self._now()
+                self._paused_at = None
+                self.set_clock(left)
+
     def set_clock(self, seconds: float | None) -> None:
-        self._deadline = None if seconds is None else self.client.reactor.seconds() + seconds
+        self._deadline = None if seconds is None else self._now() + seconds
 
     def clock(self) -> str:
-        """The time that is left, if it is limited and running."""
+        """The time that is left, if it is limited and known."""
         if self._deadline is None or self.match.results or self.client.interruption:
             return ""
-        minutes, seconds = divmod(max(0, ceil(self._deadline - self.client.reactor.seconds())), 60)
+        minutes, seconds = divmod(max(0, ceil(self._deadline - self._now())), 60)
         return f"{minutes}:{seconds:02}"
-
-    def verdict(self) -> str:
-        """How the match has ended."""
-        assert self.match.results is not None
-        rows = self.match.results.players
-        winners = [row.login for row in rows if row.won]
-        if self.client.login in winners:
-            return "You win!"
-        if winners:
-            return f"{' and '.join(winners)} win{'s' * (len(winners) == 1)}."
-        return "The match is over, and nobody wins." if rows else "The match is called off."
 
     def hint(self) -> str:
         if self.match.results is not None:
@@ -74,5 +76,18 @@ class MatchPage(Page):
                 return
         await self.client.leave_room()
 
+    def _now(self) -> float:
+        return self.client.reactor.seconds() if self._paused_at is None else self._paused_at
+
     async def _close(self) -> None:
         self.seen = True
+
+
+def verdict(results: Results, own: str | None) -> str:
+    """How a match has ended."""
+    winners = [row.login for row in results.players if row.won]
+    if own in winners:
+        return "You win!"
+    if winners:
+        return f"{' and '.join(winners)} win{'s' * (len(winners) == 1)}."
+    return "The match is over, and nobody wins." if results.players else "The match is called off."

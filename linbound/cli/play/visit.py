@@ -12,7 +12,7 @@ from linbound.cli.play import chat
 from linbound.cli.play.board import BoardPage
 from linbound.cli.play.entrance import Entrance
 from linbound.cli.play.lobby import REAL_TIME, GamesPage, LobbyPage, enter_room
-from linbound.cli.play.match import MatchPage
+from linbound.cli.play.match import MatchPage, verdict
 from linbound.cli.play.page import Command, Mistake, Page
 from linbound.cli.play.room import RoomPage
 from linbound.cli.play.text import line
@@ -22,6 +22,7 @@ from linbound.wire.codes import DEFAULT_GAME
 from linbound.wire.community_events import GUILD_SCOPE
 from linbound.wire.event import Event
 from linbound.wire.game_events import GameInfo
+from linbound.wire.match_events import Results
 
 
 class GamePages(NamedTuple):
@@ -67,7 +68,9 @@ class Visit:
         self.turn_page()
         self._window.page.follow(event)
         self._window.changes += 1
-        if said := chat.describe(event, self._client.login):
+        if isinstance(event, Results) and not isinstance(self._window.page, MatchPage):
+            self._window.tell(verdict(event, self._client.login), "bold")
+        if said := chat.describe(event, self._client.login, self._client.server.name):
             self._window.log.append(said)
 
     def turn_page(self) -> None:

@@ -35,7 +35,8 @@ class _Dialog(Page):
     def __init__(self, title: str, text: Iterable[Text], prompt: str = "") -> None:
         super().__init__()
         self.title, self.prompt, self._text = title, prompt, list(text)
-        self.keys = f"{'Enter accepts' if prompt else 'Arrows and Enter choose'}.  Esc goes back."
+        answering = "Enter accepts" if prompt else "Arrows and Enter choose"
+        self.keys = f"{answering}.  Esc goes back.  Ctrl-C quits."
         self.chat_rows = 3
         self.secret = False
         self.offered: list[Choice] = []
@@ -73,11 +74,13 @@ class Window:
         self._choosing: Deferred[None] | None = None
 
     def open(self, page: Page) -> None:
-        """Leave the page, and any question that it was asking, for another."""
+        """Leave the page, and any menu that covers it, for another."""
         self.page = page
-        for pending in self._dialog and self._dialog.answer, self._tending:
-            if pending:
-                pending.cancel()
+        # A typed answer is left to be finished, or else half a password might go on as chat.
+        if self._dialog is not None and not self._dialog.prompt:
+            self._dialog.answer.cancel()
+        if self._tending is not None:
+            self._tending.cancel()
         self._choosing = None
         self._tending = self._start(page.tend())
 
@@ -119,7 +122,7 @@ class Window:
         try:
             answer: str = await self._hold(dialog)
         finally:
-            self.typed = ""  # Half a password must not become chat.
+            self.typed = ""
         return answer if secret else answer.strip()
 
     async def show(self, title: str, text: Iterable[Text]) -> None:
