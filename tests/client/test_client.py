@@ -170,7 +170,7 @@ class AccountTests(ClientTestCase):
         with self.assertRaisesRegex(Disconnected, "reset"):
             await ann.ping()
         self.assertEqual((await ann.player_info()).login, "ann")
-        self.assertEqual((ann.room, ann.ended), (None, None))
+        self.assertEqual((ann.room.owner, ann.ended), ("ann", None))
 
 
 class LobbyTests(ClientTestCase):
