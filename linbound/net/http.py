@@ -37,7 +37,6 @@ class HTTPConnection(LimitedPeer, Stream):
         self.encrypted = secure is not None
         self.carrier = "https" if self.encrypted else "http"
         self._upgraded = False
-        self.lost: Deferred[None] = Deferred()
         self._server = server
         self._limiter = limiter
         self._request_bytes = 0
@@ -95,10 +94,9 @@ class HTTPConnection(LimitedPeer, Stream):
             self.dataReceived(rest)
 
     def _report_loss(self) -> None:
-        self._server.connections.remove(self)
         protocol, self.protocol = self.protocol, None  # Or the two would keep each other alive.
         protocol.connectionLost(connectionDone)
-        self.lost.callback(None)
+        self._server.forget(self)
 
 
 class HTTPRequest(Request):
@@ -145,6 +143,7 @@ class HTTPServer:
         self._proxied_limiter = ConnectionLimiter(clock, drops, per_proxy, per_proxy)
         self._proxied_limiter.capacity = limiter.capacity
         self._ports: list[Any] = []
+        self._emptied: Deferred[None] | None = None
 
     def listen(
         self, sockets: Iterable[socket], current_context: Callable[[], SSLContext] | None = None
@@ -166,6 +165,13 @@ class HTTPServer:
         self.connections.add(connection)
         return connection
 
+    def forget(self, connection: HTTPConnection) -> None:
+        """Called by a connection that has closed."""
+        self.connections.remove(connection)
+        if self._emptied is not None and not self.connections:
+            emptied, self._emptied = self._emptied, None
+            emptied.callback(None)
+
     async def stop_listening(self) -> None:
         """Accept no more connections."""
         while self._ports:
@@ -174,12 +180,13 @@ class HTTPServer:
     async def stop(self) -> None:
         """Close every port and connection, after a moment for what was written to go."""
         await self.stop_listening()
-        connections = list(self.connections)
+        if not self.connections:
+            return
         deadline = self.clock.callLater(GOODBYE_SECONDS, self._close_all)
-        for connection in connections:
+        emptied = self._emptied = self._emptied or Deferred()
+        for connection in self.connections:
             connection.loseConnection()
-        for connection in connections:
-            await connection.lost
+        await emptied
         if deadline.active():
             deadline.cancel()
 

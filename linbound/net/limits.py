@@ -2,7 +2,18 @@
 
 from collections import OrderedDict
 from collections.abc import Hashable
+from functools import lru_cache
 from math import inf
+
+_LONG_AGO = -inf
+
+
+@lru_cache
+def _timing(rate: float, burst: float) -> tuple[float, float]:
+    """Every player has several buckets, which can share these numbers."""
+    interval = 1 / rate
+    # The thousandth keeps rounding from costing a burst its last token.
+    return interval, (max(burst, 1) - 0.999) * interval
 
 
 class TokenBucket:
@@ -11,10 +22,8 @@ class TokenBucket:
     __slots__ = ("_full_at", "_interval", "_slack")
 
     def __init__(self, rate: float, burst: float) -> None:
-        self._interval = 1 / rate
-        # The thousandth keeps rounding from costing a burst its last token.
-        self._slack = (max(burst, 1) - 0.999) * self._interval
-        self._full_at = -inf
+        self._interval, self._slack = _timing(rate, burst)
+        self._full_at = _LONG_AGO
 
     def available(self, now: float) -> bool:
         """Whether `take` would succeed."""

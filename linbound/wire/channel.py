@@ -319,14 +319,12 @@ class Channel:
         outbox, first_id = self.outbox, self._acked + 1
         datagrams, parts, room = [], [header], _ROOM
         for index in indexes:
-            payload = outbox[index]
-            size = len(payload) + _ID_SIZE
-            if size > room:
+            message = _pack_id(first_id + index) + outbox[index]
+            room -= len(message)
+            if room < 0:
                 datagrams.append(b"".join(parts))
-                parts, room = [header], _ROOM
-            room -= size
-            parts.append(_pack_id(first_id + index))
-            parts.append(payload)
+                parts, room = [header], _ROOM - len(message)
+            parts.append(message)
         datagrams.append(b"".join(parts))
         return datagrams
 

@@ -43,8 +43,13 @@ class DTLSPeer(LimitedPeer):
         self.association: Association | None = Association(connection, path.send)
 
     def send(self, datagram: bytes) -> None:
-        if self.association is not None:
-            self.association.send(datagram)
+        self.send_all([datagram])
+
+    def send_all(self, datagrams: list[bytes]) -> bool:
+        if (association := self.association) is not None:
+            for datagram in datagrams:
+                association.send(datagram)
+        return True
 
     def close(self) -> None:
         if self.association is not None:
