@@ -3,7 +3,7 @@
 import sys
 from importlib import invalidate_caches
 
-from linbound.game import Action, Game, Joined, Refused
+from linbound.game import Action, Game, Joined, Refused, TimeUp
 from tests.support.daemons import scratch_folder
 
 MARKUP = "<b>bold</b><img src=x>"
@@ -43,7 +43,10 @@ class Graffiti(Game):
 
 
 class Stones(Game):
-    """Up to twelve players have hundreds of moves each, on a large board."""
+    """Up to twelve players have hundreds of moves each, on a large board.
+
+    It fails soon after anyone boasts "enough".
+    """
 
     title = "Stones on a Very Large Board"
     seats = range(1, 13)
@@ -59,6 +62,8 @@ class Stones(Game):
         elif isinstance(event, Action):
             state["taken"].append(" ".join(event.arguments.values()))
             state["turn"] = (state["turn"] + 1) % len(state["players"])
+        elif isinstance(event, TimeUp):
+            raise NotImplementedError
         return state
 
     def moves(self, state, player):
@@ -79,7 +84,7 @@ class Stones(Game):
         return False
 
     def time_limit(self, state):
-        return 200
+        return 0.01 if "enough" in state["taken"] else 200
 
 
 _POINTS = [(column, str(row)) for column in "ABCDEFGHIJKLMNOPQRS" for row in range(1, 20)]

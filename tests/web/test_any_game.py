@@ -205,7 +205,7 @@ class PlainPageTests(Playing, TestCase):
         self.assertEqual(ann.page.errors, [])
 
     async def test_hundreds_of_moves(self):
-        """They are chosen from menus, which hold only what is allowed."""
+        """They are chosen from menus, which hold only what is allowed. A fault calls it off."""
         install_awkward_games(self)
         self.serve()
         ann = await self.visit("/#game=stones", guest="ann")
@@ -220,7 +220,10 @@ class PlainPageTests(Playing, TestCase):
         await column.select_option("C")
         await expect(row.locator("option")).to_have_count(18)
         await ann.page.get_by_text("Other moves").click()
-        await expect(ann.find("button", "Boast")).to_be_visible()
+        await ann.submit({"Words": "enough"})
+        await ann.sees("Called off", ".results")
+        await ann.sees("The game has failed")
+        self.flushLoggedErrors()
 
 
 class DungeonTests(Playing, TestCase):

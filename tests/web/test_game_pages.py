@@ -39,6 +39,12 @@ class GamePageTests(Playing, TestCase):
         self.assertEqual([url for url in loaded if "/games/linbound" in url or "/maps" in url], [])
         self.assertEqual(ann.page.errors, [])
 
+    async def test_one_game(self):
+        """With one game there is none to choose."""
+        ann = await self.visit_with([{"id": "linbound", "title": "LinBound", "files": ["game.js"]}])
+        await ann.sees("Play the computer")
+        await expect(ann.page.locator(".game-picker")).to_have_count(0)
+
     async def test_page_does_not_load(self):
         """A game whose files are missing is named in the console, and the lobby still opens."""
         ann = await self.visit_with([{"id": "lost", "title": "Lost", "files": ["game.js"]}])
