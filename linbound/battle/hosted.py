@@ -140,7 +140,9 @@ class ArtilleryMatch:
     def _play(self, play: Play, now: float) -> list[Event]:
         login, move, prompted = play
         if isinstance(move, Shoot | Skip) and self.battle.current == login and not prompted:
-            raise Refusal(Status.INVALID, "The response ID must be the ID of this turn's YourTurn.")
+            raise Refusal(
+                Status.INVALID, "That move does not answer this turn, so it was not played."
+            )
         try:
             return perform(self.battle, login, move, now)
         except Refusal:

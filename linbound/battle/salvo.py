@@ -38,7 +38,7 @@ def check_shot(shot: Shot, player: Fighter) -> None:
         wait = "next turn" if player.cooldown == 1 else f"in {player.cooldown} turns"
         raise Refusal(Status.INVALID, f"Your super shot is ready again {wait}.")
     if shot.weapon == SUPER_SHOT and player.item_in_use in _NOT_WITH_SUPER_SHOT:
-        raise Refusal(Status.INVALID, f"The super shot does not go with {player.item_in_use}.")
+        raise Refusal(Status.INVALID, "The super shot does not go with the item in use.")
 
 
 def load(

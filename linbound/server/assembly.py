@@ -26,7 +26,7 @@ from linbound.server.moderation.enforcement import Enforcement
 from linbound.server.moderation.moderation import Moderation
 from linbound.server.moderation.requests import ModerationHandlers
 from linbound.server.moderation.rereading import Rereader
-from linbound.server.overview import ServerStatus
+from linbound.server.overview import OverviewHistory, ServerStatus
 from linbound.server.rooms.requests import RoomHandlers
 from linbound.server.rooms.room_list import RoomList
 from linbound.server.rooms.rooms import Rooms
@@ -88,7 +88,8 @@ class Server:
         self.rooms = rooms = Rooms(manager.outgoing, games, room_store.new_number, random)
         self.room_list = RoomList(clock, rooms, manager.outgoing)
 
-        self.worlds = worlds = (cluster.make_worlds if cluster else Worlds)(logins, manager.end)
+        make_worlds = cluster.make_worlds if cluster else Worlds
+        self.worlds = worlds = make_worlds(clock, logins, manager.end)
         self.credentials = Credentials(clock, backend, limits)
         self.last_seen = LastSeen(clock, backend)
         gate = LoginGate(
@@ -133,9 +134,12 @@ class Server:
         probe = manager.reachability.probe
         self.quick_match = QuickMatch(clock, rooms, matches, probe, offer_seconds, random)
         self.status = ServerStatus(manager, logins, rooms, matches, self.quick_match)
+        self.history = OverviewHistory(clock, self.status.overview)
 
         cooldown = settings.community.server_chat_cooldown
         caps = {name: cap for game in games.values() for name, cap in game.effect_caps.items()}
+        shop = ShopHandlers(backend, outfits, caps, worlds.keep_current)
+        shop.on_dressed.connect(rooms.show_outfit)
         match_handlers = MatchHandlers(backend, games, rooms, matches)
         match_handlers.add_games_to(dispatcher)
         manager.on_input.connect(match_handlers.steer)
@@ -156,8 +160,9 @@ class Server:
             match_handlers,
             self.quick_match,
             RecordHandlers(backend),
-            ShopHandlers(backend, outfits, caps, worlds.keep_current),
+            shop,
             self.status,
+            self.history,
         )
         self._connect()
         self.recovery.take_on(room_store.load())
@@ -217,7 +222,7 @@ class Server:
         logins.on_reach_changed.connect(community.moved, rooms.note_reach, queue.reach_changed)
         self.accounts.on_renaming.connect(queue.leave)
         self.accounts.on_renamed.connect(community.renamed)
-        kick = Sanctioned.kick("this account has a new password.")
+        kick = Sanctioned.kick("This account has a new password. Log in with that.")
         self.accounts.on_secrets_changed.connect(lambda each: self.router.change([each], kick))
         self.worlds.on_outdated.connect(self.rereader.reread)
         self.worlds.on_evicted.connect(rooms.cut_off)

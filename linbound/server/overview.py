@@ -1,8 +1,11 @@
 """What the server holds right now, as admins and metrics see it."""
 
-from collections.abc import Iterable, Sized
+from collections import deque
+from collections.abc import Callable, Iterable, Sized
 from dataclasses import dataclass, replace
 from itertools import islice
+
+from twisted.internet.interfaces import IReactorTime
 
 from linbound.server.matches.matches import Matches
 from linbound.server.rooms.rooms import Rooms
@@ -12,8 +15,11 @@ from linbound.server.sessions.manager import ConnectionManager
 from linbound.store.authority import PAGE_SIZE, require_role
 from linbound.store.identity.names import fold, name_key
 from linbound.wire.community_events import Role
-from linbound.wire.operator_events import OnlinePlayer, Overview
-from linbound.wire.requests.moderation import GetOverview, ListOnline
+from linbound.wire.operator_events import OnlinePlayer, Overview, PastOverview
+from linbound.wire.requests.moderation import GetOverview, ListOnline, ListPastOverviews
+
+SAMPLE_SECONDS = 2
+SAMPLES_KEPT = 60
 
 
 @dataclass(frozen=True)
@@ -64,6 +70,33 @@ class ServerStatus:
             if row.role in (Role.PLAYER, Role.MODERATOR) or row.login == player.login
             else replace(row, address="")
             for row in map(describe, islice(found, first, first + PAGE_SIZE))
+        ]
+
+
+class OverviewHistory:
+    """The latest overviews, so that an admin's plots are full from the start."""
+
+    def __init__(self, clock: IReactorTime, overview: Callable[[], Overview]) -> None:
+        self._clock = clock
+        self._overview = overview
+        self._samples: deque[tuple[float, Overview]] = deque(maxlen=SAMPLES_KEPT)
+
+    def sample(self) -> None:
+        self._samples.append((self._clock.seconds(), self._overview()))
+
+    @handler
+    def list_past(self, player: Player, request: ListPastOverviews) -> list[PastOverview]:
+        require_role(player.role, Role.ADMIN)
+        now = self._clock.seconds()
+        return [
+            PastOverview(
+                round(now - time, 2),
+                then.players,
+                then.datagrams_in,
+                then.datagrams_out,
+                then.round_trip_ms,
+            )
+            for time, then in self._samples
         ]
 
 

@@ -2,6 +2,7 @@
 
 import os
 import time
+from contextlib import ExitStack
 from random import SystemRandom
 from typing import Any
 
@@ -15,11 +16,13 @@ from linbound.game.installed import installed_games, installed_room_games
 from linbound.game.setup import RulesGame
 from linbound.net.drops import Drops
 from linbound.net.peer import Receiver
+from linbound.net.timers import repeating
 from linbound.runtime.listeners import Listeners
 from linbound.runtime.state import StateFolder
 from linbound.runtime.workers import Worker
 from linbound.server.assembly import Cluster, Server
 from linbound.server.backend import Backend
+from linbound.server.overview import SAMPLE_SECONDS
 from linbound.server.saving.room_store import RoomStore
 from linbound.server.sessions.trace import Tracer
 from linbound.server.shop.catalogue import load_catalogue
@@ -52,6 +55,7 @@ class LinBoundService(Service):
         self._state = state
         self._drops = drops
         self._cluster = cluster
+        self._sampling = ExitStack()
         # One core is left for play.
         threads = max(1, min(4, (os.cpu_count() or 1) - 1))
         self._hashers = Worker(reactor, "passwords", threads, MAX_WAITING_HASHES)
@@ -68,6 +72,8 @@ class LinBoundService(Service):
         rooms = RoomStore(self._reactor, Journal(state.folder), self._syncer)
         given = rooms, self.games, self._catalogue, self._drops, SystemRandom()
         self.server = Server(settings, self._reactor, backend, *given, self._cluster)
+        sample = self.server.history.sample
+        self._sampling.enter_context(repeating(self._reactor, SAMPLE_SECONDS, sample, now=True))
         receiver: Receiver = self.server.manager
         if settings.daemon.trace.networks:
             receiver = Tracer(receiver, settings.daemon.trace, self._reactor)
@@ -80,6 +86,7 @@ class LinBoundService(Service):
         return Deferred.fromCoroutine(self._stop())
 
     async def _stop(self) -> None:
+        self._sampling.close()
         self.server.wind_down()
         await self._hashers.stop(abandon_queue=True)
         await self._state.worker.drain()

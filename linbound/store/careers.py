@@ -111,6 +111,11 @@ def history(
     return [(each, sorted(players[each.match_id], key=by_team)) for each in played]
 
 
+def people_in(connection: Connection, match_id: str) -> list[MatchPlayer]:
+    """The accounts that played in a match, by their present logins."""
+    return [MatchPlayer(*row[1:]) for row in connection.execute(_PEOPLE, {"matches": [match_id]})]
+
+
 def withheld(connection: Connection, matches: Iterable[Played], reader_id: int) -> set[str]:
     """The ids of those matches that are private, and in which an account did not play."""
     private = {each.match_id for each in matches if each.private}

@@ -118,7 +118,7 @@ def _between(
 ) -> tuple[Person, Relation, Relation]:
     other = people.named(connection, login)
     if other.id == account_id:
-        raise Refusal(Status.INVALID, "That is your own login.")
+        raise Refusal(Status.INVALID, "That is your own name.")
     people.lock(connection, account_id, other.id)
     mine = relation(connection, account_id, other.id)
     return other, mine, relation(connection, other.id, account_id)

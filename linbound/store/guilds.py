@@ -213,5 +213,5 @@ def _follower(connection: Connection, leader_id: int, login: str) -> tuple[Guild
     guild, roster = _led_by(connection, leader_id)
     person = people.named(connection, login)
     if all(member.id != person.id for member in roster[1:]):
-        raise Refusal(Status.NOT_FOUND, "No other member of your guild has that login.")
+        raise Refusal(Status.NOT_FOUND, "No other member of your guild has that name.")
     return guild, person

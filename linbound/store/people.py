@@ -40,7 +40,7 @@ def named(connection: Connection, login: str) -> Person:
     """Return the account with a login as someone typed it, or refuse."""
     found = connection.execute(_FIND, names.keys(name_key(login))).first()
     if found is None:
-        raise Refusal(Status.NOT_FOUND, "There is no such login.")
+        raise Refusal(Status.NOT_FOUND, "There is no player of that name.")
     return Person(*found)
 
 

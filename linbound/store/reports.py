@@ -96,7 +96,7 @@ def close(connection: Connection, actor: Actor, number: int, note: str, now: flo
 
 def _require_fit(connection: Connection, reporter_id: int, reported: Person) -> None:
     if reported.id == reporter_id:
-        raise Refusal(Status.INVALID, "That is your own login.")
+        raise Refusal(Status.INVALID, "That is your own name.")
     waiting = connection.scalars(
         select(reports.c.account_id).where(reports.c.reporter_id == reporter_id, _OPEN)
     ).all()

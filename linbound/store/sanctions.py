@@ -2,20 +2,33 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import Connection, Text, delete, exists, insert, literal, select, union_all
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Text,
+    delete,
+    exists,
+    false,
+    insert,
+    literal,
+    select,
+    true,
+    union_all,
+)
 
 from linbound.store import accounts as stored_accounts
-from linbound.store import addresses, authority, locks
+from linbound.store import addresses, authority, locks, people
 from linbound.store.accounts import Sanction
 from linbound.store.addresses import Block
 from linbound.store.authority import Actor, Subject
 from linbound.store.ordering import Bytewise
-from linbound.store.people import RANK
+from linbound.store.people import RANK, ROLES
 from linbound.store.schema import accounts, bans
 from linbound.store.schema.community import address_sanctions, mutes, sightings, staff
 from linbound.store.standing import in_force, longest
 from linbound.wire.codes import Refusal, Status
 from linbound.wire.community_events import AddressUse, Measure, SanctionInfo
+from linbound.wire.operator_events import TargetInfo
 
 Target = str | Block
 """A login or some addresses. The type tells which, since a login can look like an address."""
@@ -28,6 +41,14 @@ class Affected(NamedTuple):
 
     subject: Subject
     account_ids: list[int]
+
+
+class Inspection(NamedTuple):
+    """The store does not know who is online, so `info` says that nobody is."""
+
+    account_id: int | None
+    info: TargetInfo
+    sanctions: list[SanctionInfo]
 
 
 def impose(
@@ -86,19 +107,46 @@ def kick(connection: Connection, actor: Actor, target: Target, reason: str, now:
 def current(connection: Connection, actor: Actor, page: int, now: float) -> list[SanctionInfo]:
     """A page of the bans and mutes in force, newest first."""
     authority.rank_of(connection, actor)
+    return _in_force(connection, true(), true(), page, now)
+
+
+def inspect(connection: Connection, actor: Actor, target: Target, now: float) -> Inspection:
+    """Who a target is, and what is in force against it."""
+    rank, blocks = authority.rank_of(connection, actor), address_sanctions.c
+    if isinstance(target, Block):
+        covering = (blocks.low <= target.low) & (blocks.high >= target.high)
+        info = TargetInfo(target.text, "", False, not _holds_actor(target, actor), False)
+        return Inspection(None, info, _in_force(connection, covering, false(), 0, now))
+    person = people.named(connection, target)
+    seen_there = exists().where(
+        sightings.c.account_id == person.id, sightings.c.address.between(blocks.low, blocks.high)
+    )
+    by_address = false() if person.rank else seen_there
+    held = _in_force(connection, by_address, accounts.c.id == person.id, 0, now)
+    info = TargetInfo(person.login, ROLES[person.rank], person.is_guest, person.rank < rank, False)
+    return Inspection(person.id, info, held)
+
+
+def _in_force(
+    connection: Connection,
+    which_blocks: ColumnElement[bool],
+    which_accounts: ColumnElement[bool],
+    page: int,
+    now: float,
+) -> list[SanctionInfo]:
     terms = "created_at", "expires_at", "reason"
     everything = union_all(
         select(
             address_sanctions.c.measure,
             literal("address", Text),
             *address_sanctions.c["block", *terms],
-        ).where(in_force(address_sanctions, now)),
+        ).where(in_force(address_sanctions, now), which_blocks),
         *(
             select(
                 literal(measure, Text), literal("account", Text), accounts.c.login, *table.c[terms]
             )
             .join_from(table, accounts)
-            .where(in_force(table, now))
+            .where(in_force(table, now), which_accounts)
             for measure, table in _ON_ACCOUNTS.items()
         ),
     ).subquery()
@@ -136,9 +184,13 @@ def sharing(
     ]
 
 
+def _holds_actor(block: Block, actor: Actor) -> bool:
+    return bool(actor.origin and block.holds(actor.origin))
+
+
 def _spare_own_address(actor: Actor, target: Target) -> None:
     # Behind a proxy or a shared NAT, one's own address is everybody's.
-    if isinstance(target, Block) and actor.origin and target.holds(actor.origin):
+    if isinstance(target, Block) and _holds_actor(target, actor):
         raise Refusal(Status.FORBIDDEN, "That covers your own address; only the host may do it.")
 
 

@@ -37,6 +37,8 @@ class Code(IntEnum):
     TICKET_LOGIN = 22
     GUEST_LOGIN = 24
     END_TICKET = 25
+    STANDING = 26
+    PAST_OVERVIEWS = 27
     JOIN_ROOM = 49
     CREATE_ROOM = 50
     LEAVE_ROOM = 51
@@ -49,6 +51,9 @@ class Code(IntEnum):
     SEAT = 58
     OWNER = 59
     ALLOWED_ITEMS = 60
+    STOP_SPECTATING = 61
+    DRESSED = 62
+    MATCH_ACCOUNTS = 63
     CREATE_GUILD = 70
     GUILD_INVITE = 71
     JOIN_GUILD = 72

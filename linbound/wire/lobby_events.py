@@ -135,6 +135,13 @@ class Presence(Event, code=Code.PRESENCE, optional=True):
     gone: bool = False
 
 
+class Dressed(Event, code=Code.DRESSED):
+    """Someone in the room has put an item on or taken one off."""
+
+    login: str
+    worn_items: str
+
+
 class Loadout(Event, code=Code.LOADOUT):
     """The items that a member of your team brings to a match. Until one comes, there are none."""
 
@@ -189,6 +196,13 @@ class MapInfo(Event, code=Code.MAPS):
     width: int
     height: int
     background_color: str
+
+
+class MatchAccount(Event, code=Code.MATCH_ACCOUNTS):
+    """An account that played in a match, by its present login."""
+
+    login: str
+    team: str
 
 
 class ReplayRow(Event, code=Code.REPLAY):

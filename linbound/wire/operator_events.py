@@ -18,6 +18,26 @@ class Overview(Event, code=Code.OVERVIEW):
     draining: bool
 
 
+class PastOverview(Event, code=Code.PAST_OVERVIEWS):
+    """Some of what an `Overview` would have said a moment ago."""
+
+    seconds_ago: float
+    players: int
+    datagrams_in: int
+    datagrams_out: int
+    round_trip_ms: float
+
+
+class TargetInfo(Event, code=Code.STANDING):
+    """An account, or an address, which has no role. `subject` says whether you may act on it."""
+
+    target: str
+    role: str
+    guest: bool
+    subject: bool
+    online: bool
+
+
 class OnlinePlayer(Event, code=Code.ONLINE):
     """Someone who is logged in. The room is 0 outside one, and another admin's address is empty.
 

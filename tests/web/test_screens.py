@@ -57,7 +57,7 @@ class AccountTests(Playing, TestCase):
         await ann.press("Account of ann")
         await ann.press("Log out")
         await ann.find("button", "Log in").wait_for()
-        with self.assertRaisesRegex(Refusal, "ticket is wrong"):
+        with self.assertRaisesRegex(Refusal, "login has ended"):
             await (await self.on_udp()).log_in_by_ticket("ann", held["ticket"])
 
     async def test_invitation_code(self):

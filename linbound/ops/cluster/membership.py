@@ -79,7 +79,7 @@ class Membership:
             raise self._configuration.error("cluster", "url", str(error)) from None
 
     def make_worlds(self, *parts: Any) -> Worlds:
-        self._worlds = ClusterWorlds(self._reactor, self.bus, *parts)
+        self._worlds = ClusterWorlds(self.bus, *parts)
         return self._worlds
 
     def make_router(self, *parts: Any) -> PlayerRouter:

@@ -9,9 +9,8 @@ from cryptography.fernet import Fernet
 from pydantic import TypeAdapter
 
 from linbound.ops.cluster.bus import Bus
-from linbound.server.accounts.worlds import Pass
+from linbound.server.accounts.passes import PASS_SECONDS, Pass
 
-SECONDS = 120  # Enough to get past a browser's warning of a self-signed certificate.
 _PASS = TypeAdapter(Pass)
 
 
@@ -19,7 +18,7 @@ async def leave(bus: Bus, world: str, held: Pass) -> str:
     """Return the code that takes the pass."""
     code = Fernet.generate_key().decode()
     sealed = Fernet(code).encrypt(_PASS.dump_json(held)).decode()
-    await bus.ask("leave_pass", digest=_digest(world, code), sealed=sealed, seconds=SECONDS)
+    await bus.ask("leave_pass", digest=_digest(world, code), sealed=sealed, seconds=PASS_SECONDS)
     return code
 
 

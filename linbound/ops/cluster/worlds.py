@@ -14,15 +14,14 @@ from linbound.ops.cluster import passes
 from linbound.ops.cluster.bus import Bus
 from linbound.ops.cluster.line import BusDown
 from linbound.ops.cluster.messages import Outdated, OutdatedEveryone, address, write
-from linbound.server.accounts.worlds import Pass, Worlds
-from linbound.server.quota import Quota
+from linbound.server.accounts.passes import Pass
+from linbound.server.accounts.worlds import Worlds
 from linbound.server.sessions.logins import Login, Logins, Player, whereabouts
 from linbound.server.social.changes import Change, Sanctioned
 from linbound.wire.codes import CloseReason, Refusal, Status
 from linbound.wire.community_events import World
 
 MAX_UNSENT_CHANGES = 10_000
-PASSES_PER_MINUTE = 10
 _RESTORED_AT_ONCE = 200
 _CUT_OFF = "The other worlds are out of reach; try again in a moment."
 
@@ -46,12 +45,12 @@ class ClusterWorlds(Worlds):
 
     def __init__(
         self,
-        clock: IReactorTime,
         bus: Bus,
+        clock: IReactorTime,
         logins: Logins,
         end: Callable[[Login, CloseReason], None],
     ) -> None:
-        super().__init__(logins, end)
+        super().__init__(clock, logins, end)
         self.name = logins.server_info().name
         self.others: list[World] = []
         self.reached_at: Callable[[], dict[str, Any]] = dict
@@ -60,7 +59,6 @@ class ClusterWorlds(Worlds):
         self._claims: dict[int, _Claim] = {}
         self._unsent: deque[tuple[str, Change | Outdated]] = deque(maxlen=MAX_UNSENT_CHANGES)
         self._owes_outdating = False
-        self._passes = Quota(clock, PASSES_PER_MINUTE, 60, "You are changing worlds too fast.")
 
     @property
     def is_cut_off(self) -> bool:
@@ -119,7 +117,7 @@ class ClusterWorlds(Worlds):
 
     async def collect(self, code: str) -> Pass | None:
         with refusing_when_down():
-            return await passes.take(self._bus, self.name, code)
+            return await super().collect(code) or await passes.take(self._bus, self.name, code)
 
     def send_change(self, accounts: str, change: Change | Outdated) -> None:
         """Send a change to whichever worlds hold some accounts, now or when the bus is back."""

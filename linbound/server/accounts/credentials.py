@@ -180,7 +180,7 @@ def _read(transaction: Transaction, account_id: int, now: float) -> Account:
 
 def _existing(account: Account | None) -> Account:
     if account is None:
-        raise Refusal(Status.NOT_FOUND, "There is no such login.")
+        raise Refusal(Status.NOT_FOUND, "There is no player of that name.")
     return account
 
 
@@ -194,7 +194,7 @@ def _look_up(
 def _redeem(transaction: Transaction, key: str, ticket: str, origin: bytes, now: float) -> Entry:
     account = find_account(transaction, key, now)
     if not tickets.redeem(transaction, account.id, ticket, now):
-        raise Refusal(Status.FORBIDDEN, "That ticket is wrong or has expired.")
+        raise Refusal(Status.FORBIDDEN, "That login has ended; log in again.")
     return Entry(account, ticket, standing.arrive(transaction, account, origin, now))
 
 

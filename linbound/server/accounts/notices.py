@@ -15,9 +15,9 @@ _STATES = {Measure.BAN: "banned", Measure.MUTE: "muted"}
 
 
 def sanction_notice(measure: Measure | None, sanction: Sanction, now: float) -> Notice:
-    """The notice of a ban or a mute, or with no measure of a kick."""
+    """The notice of a ban or a mute, or with no measure of a kick, whose reason is a sentence."""
     if measure is None:
-        return Notice("kicked", f"A moderator has disconnected you: {sanction.reason}", 0)
+        return Notice("kicked", sanction.reason, 0)
     seconds = ceil(sanction.expires_at - now) if sanction.expires_at else 0
     return Notice(_STATES[measure], _sentence(measure, sanction), seconds)
 

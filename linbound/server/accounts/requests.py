@@ -9,7 +9,8 @@ from linbound.config.community import CommunitySettings
 from linbound.server.accounts.credentials import Applicant, Credentials, Entry, find_account
 from linbound.server.accounts.gate import LoginGate
 from linbound.server.accounts.notices import require_voice
-from linbound.server.accounts.worlds import Pass, Worlds
+from linbound.server.accounts.passes import Pass
+from linbound.server.accounts.worlds import Worlds
 from linbound.server.backend import Backend
 from linbound.server.sessions.connection import Connection
 from linbound.server.sessions.dispatch import handler

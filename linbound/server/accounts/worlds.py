@@ -1,33 +1,34 @@
 """What this world does about the others. In a cluster, a subclass does it for real."""
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
 
+from twisted.internet.interfaces import IReactorTime
+
+from linbound.server.accounts.passes import LocalPasses, Pass
+from linbound.server.quota import Quota
 from linbound.server.sessions.logins import Login, Logins
 from linbound.server.signal import Signal
 from linbound.store.accounts import Account
 from linbound.wire.codes import CloseReason, Refusal, Status
 from linbound.wire.community_events import World
 
-
-class Pass(NamedTuple):
-    """What a browser keeps in order to log in again."""
-
-    login: str
-    ticket: str
-    guest: bool
+PASSES_PER_MINUTE = 10
 
 
 class Worlds:
     """A world that is alone. `end` ends a login."""
 
-    def __init__(self, logins: Logins, end: Callable[[Login, CloseReason], None]) -> None:
+    def __init__(
+        self, clock: IReactorTime, logins: Logins, end: Callable[[Login, CloseReason], None]
+    ) -> None:
         self.on_outdated = Signal[[Iterable[int], bool]]()
         """Accounts must be read again, and perhaps be told anew where their friends are."""
         self.on_evicted = Signal[[int]]()
         """A login on another world has replaced an account's here."""
         self._logins = logins
         self._end = end
+        self._passes = Quota(clock, PASSES_PER_MINUTE, 60, "You are changing worlds too fast.")
+        self._local_passes = LocalPasses(clock)
 
     @property
     def is_cut_off(self) -> bool:
@@ -67,9 +68,12 @@ class Worlds:
         """Record a player's new name, place, guild or friends."""
 
     async def send_ahead(self, world: str, held: Pass) -> str:
-        """Leave a ticket for another world, and return the code that collects it there."""
-        raise Refusal(Status.NOT_FOUND, "There is no such world.")
+        """Leave a ticket for a world, and return the code that collects it there."""
+        if world != self._logins.server_info().name:
+            raise Refusal(Status.NOT_FOUND, "There is no such world.")
+        self._passes.spend(held.login)
+        return self._local_passes.leave(held)
 
     async def collect(self, code: str) -> Pass | None:
         """Take a ticket that was left for this world."""
-        return None
+        return self._local_passes.take(code)

@@ -14,15 +14,15 @@ from linbound.server.rooms.rooms import Rooms
 from linbound.server.sessions.connection import Connection
 from linbound.server.sessions.dispatch import Dispatcher, handler
 from linbound.server.sessions.logins import Player
-from linbound.store import replays
+from linbound.store import careers, replays
 from linbound.wire.codes import Refusal, Status
 from linbound.wire.envelope import RawMessage
 from linbound.wire.event import Event, base64_pieces
 from linbound.wire.game_events import GameInfo
-from linbound.wire.lobby_events import ReplayRow
+from linbound.wire.lobby_events import MatchAccount, ReplayRow
 from linbound.wire.request import SEATED, Request
 from linbound.wire.requests.games import Act, ListGames
-from linbound.wire.requests.rooms import FetchReplay, RefreshMatch, StartMatch
+from linbound.wire.requests.rooms import FetchReplay, ListMatchAccounts, RefreshMatch, StartMatch
 
 _MATCH_ID = re.compile("[0-9a-f]{1,64}")
 
@@ -71,6 +71,13 @@ class MatchHandlers:
         if packed is None:
             raise Refusal(Status.NOT_FOUND, "This server has no replay of that match.")
         return (ReplayRow(len(packed), piece) for piece in base64_pieces(packed))
+
+    @handler
+    async def list_accounts(self, player: Player, request: ListMatchAccounts) -> list[MatchAccount]:
+        if not _MATCH_ID.fullmatch(request.match_id):
+            return []
+        people = await self._backend.transact(careers.people_in, request.match_id)
+        return [MatchAccount(each.login, each.team) for each in people]
 
     def steer(self, connection: Connection, message: RawMessage, now: float) -> None:
         """Take an `Act` of ID 0. It has no answer, so one that comes too late is just dropped."""

@@ -30,7 +30,7 @@ from linbound.store.deletion import Deleted
 from linbound.store.errors import StoreError
 from linbound.store.identity.names import prepare_name
 from linbound.store.identity.passwords import hash_password, prepare_password
-from linbound.store.sanctions import Target
+from linbound.store.sanctions import Inspection, Target
 from linbound.wire import fields
 from linbound.wire.codes import Refusal, Status
 from linbound.wire.community_events import (
@@ -109,7 +109,8 @@ class Moderation:
     async def disconnect(self, actor: Actor, target: Target, reason: str) -> None:
         """Close the connections of a target, which may log in again."""
         reach = await self._transact(sanctions.kick, actor, target, _reason(reason), self._now())
-        self._change(reach.account_ids, Sanctioned.kick(reason, _block(target)))
+        sentence = f"A moderator has removed you from the server: {reason}"
+        self._change(reach.account_ids, Sanctioned.kick(sentence, _block(target)))
 
     async def grant(self, actor: Actor, login: str, role: Role) -> None:
         """Set an account's role."""
@@ -133,6 +134,10 @@ class Moderation:
     async def sanctions(self, actor: Actor, page: int = 0) -> list[SanctionInfo]:
         """The bans and mutes in force, newest first."""
         return await self._transact(sanctions.current, actor, page, self._now())
+
+    async def inspect(self, actor: Actor, target: Target) -> Inspection:
+        """Who a target is, and the bans and mutes that reach it."""
+        return await self._transact(sanctions.inspect, actor, target, self._now())
 
     async def audit(self, actor: Actor, page: int = 0) -> list[AuditEntry]:
         """The audit log, newest first."""
@@ -166,7 +171,9 @@ class Moderation:
         """Set a password, and shut out whoever had got in with the old one."""
         hashed = await self._backend.hash_worker.run(hash_password, prepare_password(password))
         person = await self._transact(authority.reset_password, actor, login, hashed, self._now())
-        self._change([person.id], Sanctioned.kick("your password has been reset."))
+        self._change(
+            [person.id], Sanctioned.kick("Your password has been reset. Log in with the new one.")
+        )
 
     async def export(self, actor: Actor, login: str) -> str:
         """All that is stored about an account, as JSON."""
@@ -213,7 +220,7 @@ class Moderation:
     def _forget(self, gone: Deleted) -> None:
         if self._router is None or self._backend.stopping:
             return
-        self._change([gone.id], Sanctioned.kick("your account has been deleted."))
+        self._change([gone.id], Sanctioned.kick("Your account has been deleted."))
         self.on_deleted(gone.id)
         self._router.change(gone.contacts, Related(gone.id, gone.login, Relation.NONE))
         for login, change in (gone.login, "left"), (gone.heir, "leads"):

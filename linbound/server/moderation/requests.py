@@ -1,6 +1,7 @@
 """Reports, roles, and the requests of moderators and admins."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from twisted.internet.interfaces import IReactorTime
 
@@ -11,7 +12,7 @@ from linbound.server.moderation.moderation import Moderation, parse_block
 from linbound.server.quota import Quota
 from linbound.server.sessions.connection import Connection
 from linbound.server.sessions.dispatch import handler
-from linbound.server.sessions.logins import Logins, Player
+from linbound.server.sessions.logins import OFFLINE, Logins, Player
 from linbound.server.social.chat_memory import ChatMemory
 from linbound.server.social.router import PlayerRouter
 from linbound.store import reports
@@ -99,6 +100,13 @@ class ModerationHandlers:
         self, player: Player, request: requests.ListSanctions
     ) -> Iterable[Event]:
         return await self._moderation.sanctions(_actor(player), request.page)
+
+    @handler
+    async def inspect(self, player: Player, request: requests.InspectTarget) -> list[Event]:
+        actor, target = _actor(player), _target(request.kind, request.target)
+        account_id, info, held = await self._moderation.inspect(actor, target)
+        places = await self._router.locate([account_id] if account_id else [])
+        return [replace(info, online=any(each != OFFLINE for each in places.values())), *held]
 
     @handler
     async def list_audit(self, player: Player, request: requests.ListAudit) -> Iterable[Event]:

@@ -115,7 +115,7 @@ class Rereader:
         """Return whether the player may stay."""
         account_id, enforce = player.account.id, self._enforcement.apply
         if stored is None or (player.account.is_guest and not stored.account.is_guest):
-            reason = f"your account has been {'signed up' if stored else 'deleted'}."
+            reason = f"Your account has been {'signed up' if stored else 'deleted'}."
             enforce(account_id, Sanctioned.kick(reason))
             return False
         if ban := longest(stored.standing.bans.values()):

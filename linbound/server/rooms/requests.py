@@ -58,8 +58,7 @@ class RoomHandlers:
     @handler
     def join(self, player: Player, request: requests.JoinRoom) -> None:
         room = self._rooms.open_to(player, request, self._clock.seconds())
-        if len(room.attending) >= room.seats:
-            raise Refusal(Status.FULL, "The room is full.")
+        room.require_free_seat()
         if room.match is not None and not self._rooms.game(room.game).open:
             raise Refusal(Status.INVALID, "A match is being played in that room.")
         member = self._rooms.new_member(room, player)
@@ -77,6 +76,15 @@ class RoomHandlers:
             raise Refusal(Status.INVALID, "You cannot watch a match that you have left.")
         player.connection.done()
         self._rooms.join(room, player, watching=True)
+
+    @handler
+    def stop_spectating(self, player: Player, request: requests.StopSpectating) -> None:
+        member = self._rooms.member(player)
+        if member.team:
+            raise Refusal(Status.INVALID, "You have a seat already.")
+        member.room.require_free_seat()
+        player.connection.done()
+        self._rooms.move(member, watching=False)
 
     @handler
     def leave(self, player: Player, request: requests.LeaveRoom) -> None:

@@ -179,6 +179,10 @@ class Room:
         assert self.owner is not None
         return Owner(self.owner.login).encode()
 
+    def require_free_seat(self) -> None:
+        if len(self.attending) >= self.seats:
+            raise Refusal(Status.FULL, "The room is full.")
+
     def require_place_in(self, team: str) -> None:
         sizes = self.team_sizes(self.attending)
         if team not in sizes:

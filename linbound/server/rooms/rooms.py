@@ -16,7 +16,7 @@ from linbound.server.sessions.outgoing import Outgoing
 from linbound.server.signal import Signal
 from linbound.store.identity.passwords import normalize_password
 from linbound.wire.codes import ANY_GAME, CloseReason, Refusal, Status
-from linbound.wire.lobby_events import Left
+from linbound.wire.lobby_events import Dressed, Left
 from linbound.wire.requests.rooms import JoinRoom, Spectate
 
 PAGE_SIZE = 20
@@ -184,7 +184,7 @@ class Rooms:
         """Give any free seats in a waiting room back to those who were stood aside."""
         for member in [each for each in room.spectators if each.stood_aside]:
             if room.match is None and len(room.members) < room.seats:
-                self._move(member, watching=False)
+                self.move(member, watching=False)
 
     def relieve(self, room: Room, team: str) -> None:
         """If a team has one member too many, take the seat of one who is gone."""
@@ -210,6 +210,11 @@ class Rooms:
         if member := self.seat_of(player.account.id):
             member.room.note_presence(member, player.connection.reach is Reach.HERE)
             member.room.find_owner()
+
+    def show_outfit(self, player: Player, worn: str) -> None:
+        """Tell a player's room what that player wears now."""
+        if member := self.seat_of(player.account.id):
+            member.room.audience.send(Dressed(member.login, worn).encode())
 
     def logged_out(self, player: Player, reason: CloseReason) -> None:
         """Keep the seat of a player whose connection has closed, or give it up."""
@@ -277,9 +282,9 @@ class Rooms:
         """Make a spectator of one who is gone, who then still finds the room."""
         assert member.account_id is not None
         member.room.invited.add(member.account_id)
-        self._move(member, watching=True)
+        self.move(member, watching=True)
 
-    def _move(self, member: Member, watching: bool) -> None:
+    def move(self, member: Member, watching: bool) -> None:
         """Clients know no change between a team and the spectators, so they leave and come in."""
         room, player = member.room, member.player
         self._put_out(member)

@@ -9,6 +9,7 @@ from linbound.server.sessions.logins import Player
 from linbound.server.shop import trades
 from linbound.server.shop.catalogue import PERIODS, SLOTS, Item
 from linbound.server.shop.outfits import Outfits
+from linbound.server.signal import Signal
 from linbound.store import holdings
 from linbound.store.accounts import Account
 from linbound.store.holdings import Holding
@@ -27,6 +28,7 @@ class ShopHandlers:
         caps: Mapping[str, int],
         keep_current: Callable[[Account], None],
     ) -> None:
+        self.on_dressed = Signal[[Player, str]]()
         self._transact = backend.transact
         self._now = backend.wall_time
         self._outfits = outfits
@@ -63,7 +65,7 @@ class ShopHandlers:
         account, price, _ = await self._transact(
             trades.sell, player.account.id, request.item, self._now()
         )
-        self._keep_current(account)
+        self._redress(player, account)
         return Sold(request.item, price, account.gold)
 
     @handler
@@ -72,13 +74,19 @@ class ShopHandlers:
         if request.item:
             item, on = self._item(request.item), bool(request.on)
             account = await self._transact(trades.wear, account.id, item, on, self._now())
-            self._keep_current(account)
+            self._redress(player, account)
         worn = {each.slot: each.id for each in self._outfits.outfit(account)}
         capped = {
             name: max(-self._caps[name], min(amount, self._caps[name]))
             for name, amount in self._outfits.effects(account).items()
         }
         return Outfit(**dict.fromkeys(SLOTS, "") | worn, effects=self._effects(capped))
+
+    def _redress(self, player: Player, account: Account) -> None:
+        before, after = self._outfits.worn(player.account), self._outfits.worn(account)
+        self._keep_current(account)
+        if after != before:
+            self.on_dressed(player, after)
 
     def _item(self, item_id: str) -> Item:
         if item_id not in self._outfits.catalogue:

@@ -27,8 +27,8 @@ class Sanctioned(NamedTuple):
     block: Block | None
 
     @classmethod
-    def kick(cls, reason: str, block: Block | None = None) -> Self:
-        return cls(None, Sanction(reason, None), block)
+    def kick(cls, sentence: str, block: Block | None = None) -> Self:
+        return cls(None, Sanction(sentence, None), block)
 
 
 class Unmuted(NamedTuple):

@@ -109,8 +109,8 @@ class ListWorlds(Request[list[World]], code=Code.WORLDS, states=ALWAYS):
 class SendTicket(Request[TicketCode], code=Code.SEND_TICKET, states=ALWAYS):
     """Swap a ticket for a code that is fit for a link: it works once, there, for two minutes.
 
-    It gets FORBIDDEN or NOT_FOUND as a login does, NOT_FOUND if there is no such other world, and
-    BUSY past ten a minute.
+    The world may be this one, to go from HTTP to HTTPS. It gets FORBIDDEN or NOT_FOUND as a login
+    does, NOT_FOUND if there is no such world, and BUSY past ten a minute.
     """
 
     world: str

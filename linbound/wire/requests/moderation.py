@@ -10,7 +10,13 @@ from typing import Annotated, NamedTuple
 from linbound.wire import community_events as events
 from linbound.wire.codes import Code
 from linbound.wire.fields import Flag, Hidden, RoomNumber, number, one_of, text
-from linbound.wire.operator_events import ExportPiece, OnlinePlayer, Overview
+from linbound.wire.operator_events import (
+    ExportPiece,
+    OnlinePlayer,
+    Overview,
+    PastOverview,
+    TargetInfo,
+)
 from linbound.wire.request import ALWAYS, Request
 
 MAX_SECONDS = 3650 * 24 * 3600
@@ -99,6 +105,16 @@ class ListSanctions(Request[list[events.SanctionInfo]], code=Code.BANS):
     page: ShortPage = 0
 
 
+class InspectTarget(Request[list[TargetInfo | events.SanctionInfo]], code=Code.STANDING):
+    """Describe a target of any role, and list up to a page of the bans and mutes that reach it.
+
+    Those on an address where a player was seen count as the player's.
+    """
+
+    kind: Kind
+    target: str
+
+
 class ListAudit(Request[list[events.AuditEntry]], code=Code.AUDIT):
     """List what moderators have done, newest first."""
 
@@ -138,6 +154,10 @@ class MakeInvitationCode(Request[events.InvitationCode], code=Code.INVITATION_CO
 
 class GetOverview(Request[Overview], code=Code.OVERVIEW):
     """As an admin, get the server's counts."""
+
+
+class ListPastOverviews(Request[list[PastOverview]], code=Code.PAST_OVERVIEWS):
+    """As an admin, get the last two minutes' counts, two seconds apart, the oldest first."""
 
 
 class ListOnline(Request[list[OnlinePlayer]], code=Code.ONLINE):

@@ -74,6 +74,13 @@ class WatchRooms(
     game: GameId = DEFAULT_GAME
 
 
+class StopSpectating(Request[None], code=Code.STOP_SPECTATING, states=WAITING):
+    """As a spectator, join the smallest team. Your `Left` follows, and then the room anew.
+
+    It gets FULL without a free seat, and INVALID if you have one.
+    """
+
+
 class TakeSeat(Request[events.Seat], code=Code.SEAT, states=WAITING):
     """Choose a team, and say whether you are ready. A team with no free seat gets FULL."""
 
@@ -114,6 +121,12 @@ class FindMatch(Request[None], code=Code.QUICK_MATCH, states=IN_LOBBY):
     mobile: str = ""
     strength: Strength = USUAL_STRENGTH
     game: GameId = DEFAULT_GAME
+
+
+class ListMatchAccounts(Request[list[events.MatchAccount]], code=Code.MATCH_ACCOUNTS):
+    """List the accounts that played a finished match and still exist. A replay has old names."""
+
+    match_id: str
 
 
 class FetchReplay(Request[list[events.ReplayRow]], code=Code.REPLAY):

@@ -192,7 +192,7 @@ class RunningTests(HostTestCase):
         )
         await self.admin("delete", "ann", "--yes")
         self.assertEqual(await self.admin("who"), [])
-        self.assertIn("no such login", await self.refusal("admin", "export", "ann"))
+        self.assertIn("no player of that name", await self.refusal("admin", "export", "ann"))
 
     async def test_bad_input(self):
         """A mistake gets one line and the right exit status, and changes nothing."""
@@ -200,7 +200,7 @@ class RunningTests(HostTestCase):
         for status, words, arguments in [
             (2, "30m or 7d", ["ban", "ann", "x", "--for=7"]),
             (1, "ten years", ["ban", "ann", "x", "--for=11y"]),
-            (1, "no such login", ["ban", "a\udcffn", "x"]),
+            (1, "no player of that name", ["ban", "a\udcffn", "x"]),
             (1, "not an IP address", ["ban", "ann", "x", "--address"]),
             (1, "control character", ["announce", "\x1b[2J"]),
         ]:
@@ -260,7 +260,7 @@ class StoppedTests(HostTestCase):
         await self.admin("ban", "bob", "cheating")
         self.assertEqual((await self.admin("export", "bob"))["bans"][0]["reason"], "cheating")
         await self.admin("delete", "bob", "--yes")
-        self.assertIn("no such login", await self.refusal("admin", "role", "bob", "admin"))
+        self.assertIn("no player of that name", await self.refusal("admin", "role", "bob", "admin"))
         self.start()
         self.assertEqual(len(await (await self.log_in("ann", "another password")).audit_log()), 7)
 

@@ -232,7 +232,10 @@ class AccountSanctionTests(ModerationTestCase):
         self.mod.do(Code.DISCONNECT, "account", "ann", "cool off")
         self.assertEqual(
             self.ann.take().lines,
-            ["118 kicked|A moderator has disconnected you: cool off|0", "254 ann|kicked"],
+            [
+                "118 kicked|A moderator has removed you from the server: cool off|0",
+                "254 ann|kicked",
+            ],
         )
         self.assertEqual(self.world.return_of(self.ann).login, "ann")
 

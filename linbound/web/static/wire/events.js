@@ -17,6 +17,8 @@ export const Code = Object.freeze({
   TICKET_LOGIN: 22,
   GUEST_LOGIN: 24,
   END_TICKET: 25,
+  STANDING: 26,
+  PAST_OVERVIEWS: 27,
   JOIN_ROOM: 49,
   CREATE_ROOM: 50,
   LEAVE_ROOM: 51,
@@ -29,6 +31,9 @@ export const Code = Object.freeze({
   SEAT: 58,
   OWNER: 59,
   ALLOWED_ITEMS: 60,
+  STOP_SPECTATING: 61,
+  DRESSED: 62,
+  MATCH_ACCOUNTS: 63,
   CREATE_GUILD: 70,
   GUILD_INVITE: 71,
   JOIN_GUILD: 72,
@@ -151,7 +156,10 @@ export const CloseReason = Object.freeze({
 
 /** @type {Set<number>} The requests that get rows, and then a status. */
 export const LISTS = new Set([
+  Code.STANDING,
+  Code.PAST_OVERVIEWS,
   Code.ROOM_UPDATE,
+  Code.MATCH_ACCOUNTS,
   Code.GUILD,
   Code.INVENTORY,
   Code.FRIENDS,
@@ -315,6 +323,14 @@ export const LISTS = new Set([
  * @typedef {object} Drained
  * @property {"Drained"} event
  * @property {number} life
+ */
+
+/**
+ * Someone in the room has put an item on or taken one off.
+ * @typedef {object} Dressed
+ * @property {"Dressed"} event
+ * @property {string} login
+ * @property {string} wornItems
  */
 
 /**
@@ -521,6 +537,14 @@ export const LISTS = new Set([
  */
 
 /**
+ * An account that played in a match, by its present login.
+ * @typedef {object} MatchAccount
+ * @property {"MatchAccount"} event
+ * @property {string} login
+ * @property {string} team
+ */
+
+/**
  * A match begins, or is described anew. The hash names the ground, so that you can cache it.
  * @typedef {object} MatchStarted
  * @property {"MatchStarted"} event
@@ -694,6 +718,17 @@ export const LISTS = new Set([
  * @property {number} paidPercent
  * @property {boolean} rated
  * @property {PastPlayer[]} players
+ */
+
+/**
+ * Some of what an `Overview` would have said a moment ago.
+ * @typedef {object} PastOverview
+ * @property {"PastOverview"} event
+ * @property {number} secondsAgo
+ * @property {number} players
+ * @property {number} datagramsIn
+ * @property {number} datagramsOut
+ * @property {number} roundTripMs
  */
 
 /**
@@ -1025,6 +1060,17 @@ export const LISTS = new Set([
  */
 
 /**
+ * An account, or an address, which has no role. `subject` says whether you may act on it.
+ * @typedef {object} TargetInfo
+ * @property {"TargetInfo"} event
+ * @property {string} target
+ * @property {string} role
+ * @property {boolean} guest
+ * @property {boolean} subject
+ * @property {boolean} online
+ */
+
+/**
  * Every target that there now is. Each is a disc, given by its centre.
  * @typedef {object} Targets
  * @property {"Targets"} event
@@ -1221,6 +1267,7 @@ export const LISTS = new Set([
  *   | Damage
  *   | Died
  *   | Drained
+ *   | Dressed
  *   | Drop
  *   | DroppedIn
  *   | ExportPiece
@@ -1242,6 +1289,7 @@ export const LISTS = new Set([
  *   | Location
  *   | MapInfo
  *   | MapRow
+ *   | MatchAccount
  *   | MatchStarted
  *   | MobileInfo
  *   | MobileRecord
@@ -1256,6 +1304,7 @@ export const LISTS = new Set([
  *   | Owner
  *   | PageCount
  *   | PastMatch
+ *   | PastOverview
  *   | Path
  *   | Penalty
  *   | Pickup
@@ -1289,6 +1338,7 @@ export const LISTS = new Set([
  *   | SuddenDeath
  *   | Switched
  *   | TargetHit
+ *   | TargetInfo
  *   | Targets
  *   | TeamChat
  *   | Teleported
@@ -1324,6 +1374,7 @@ export const LAYOUTS = {
   "125": ["Damage", [], {"players": [{"login": "string", "damage": "number"}]}],
   "140": ["Died", [], {"login": "string"}],
   "137 drain": ["Drained", [], {"life": "number"}],
+  "62": ["Dressed", [], {"login": "string", "wornItems": "string"}],
   "142": ["Drop", [], {"item": "string", "x": "number", "y": "number", "number": "number"}],
   "133": ["DroppedIn", [], {"login": "string", "x": "number", "y": "number"}],
   "172": ["ExportPiece", [], {"piece": "string"}],
@@ -1345,6 +1396,7 @@ export const LAYOUTS = {
   "221": ["Location", [], {"login": "string", "place": "string", "room": "number", "world": "string"}],
   "129": ["MapInfo", [], {"name": "string", "title": "string", "sides": "number", "width": "number", "height": "number", "backgroundColor": "string"}],
   "128": ["MapRow", [], {"width": "number", "height": "number", "data": "string"}],
+  "63": ["MatchAccount", [], {"login": "string", "team": "string"}],
   "115 start": ["MatchStarted", [], {"matchId": "string", "maskHash": "string"}],
   "132 mobile": ["MobileInfo", [], {"mobile": "string", "description": "string", "life": "number", "walk": "number", "climb": "number", "minAngle": "number", "maxAngle": "number", "windPercent": "number", "radius": "number"}],
   "225 mobile": ["MobileRecord", [], {"mobile": "string", "games": "number", "wins": "number", "desertions": "number", "damage": "number", "kills": "number", "deaths": "number", "shots": "number", "hits": "number"}],
@@ -1359,6 +1411,7 @@ export const LAYOUTS = {
   "59": ["Owner", [], {"login": "string"}],
   "52 pages": ["PageCount", [], {"count": "number"}],
   "226": ["PastMatch", [], {"matchId": "string", "finishedAt": "number", "map": "string", "roomType": "string", "team": "string", "mobile": "string", "won": "boolean", "deserted": "boolean", "damage": "number", "kills": "number", "gold": "number", "points": "number", "rating": "number", "paidPercent": "number", "rated": "boolean", "players": [{"login": "string", "team": "string", "won": "boolean", "damage": "number", "computer": "boolean"}]}],
+  "27": ["PastOverview", [], {"secondsAgo": "number", "players": "number", "datagramsIn": "number", "datagramsOut": "number", "roundTripMs": "number"}],
   "126": ["Path", [], {"projectile": "number", "startMs": "number", "stepMs": "number", "coordinates": ["number"]}],
   "117": ["Penalty", [], {"login": "string", "name": "string", "gold": "number", "points": "number"}],
   "136": ["Pickup", [], {"login": "string", "item": "string", "number": "number"}],
@@ -1392,6 +1445,7 @@ export const LAYOUTS = {
   "115 sudden death": ["SuddenDeath", [], {"kind": "string"}],
   "122": ["Switched", [], {"login": "string", "mobile": "string"}],
   "137 target": ["TargetHit", [], {"number": "number", "login": "string", "value": "number", "timeMs": "number"}],
+  "26": ["TargetInfo", [], {"target": "string", "role": "string", "guest": "boolean", "subject": "boolean", "online": "boolean"}],
   "124": ["Targets", [], {"targets": [{"number": "number", "x": "number", "y": "number", "radius": "number", "value": "number"}]}],
   "101": ["TeamChat", ["sender"], {"text": "string"}],
   "137 teleport": ["Teleported", [], {"login": "string", "x": "number", "y": "number", "timeMs": "number"}],
