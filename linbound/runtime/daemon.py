@@ -147,7 +147,9 @@ class Daemon(MultiService):
         super().startService()
         if self.cluster:
             web = self.namedServices.get("web")
-            self.cluster.start(self.linbound.listeners, web.url if web else "")
+            self.cluster.start(
+                self.linbound.server, self.linbound.listeners, web.url if web else ""
+            )
 
     def stopService(self) -> Deferred[None]:
         self._log.info("Stopping")

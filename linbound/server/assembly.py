@@ -10,6 +10,7 @@ from twisted.internet.interfaces import IReactorTime
 from linbound.config import LimitsSettings, Settings
 from linbound.game import RoomGame
 from linbound.net.drops import Drops
+from linbound.runtime.workers import Runner
 from linbound.server.accounts.bare import BareDialect
 from linbound.server.accounts.credentials import Credentials
 from linbound.server.accounts.gate import LoginGate
@@ -53,11 +54,13 @@ from linbound.wire.community_events import Notice
 
 
 class Cluster(Protocol):
-    """Makes subclasses that reach other worlds too, from the arguments of the plain classes."""
+    """Makes parts that reach other worlds too. `parts` are the arguments of the plain classes."""
 
     def make_worlds(self, *parts: Any) -> Worlds: ...
 
     def make_router(self, *parts: Any) -> PlayerRouter: ...
+
+    def make_room_store(self, worker: Runner) -> RoomStore: ...
 
 
 class Server:
@@ -129,7 +132,7 @@ class Server:
         self.saver = RoomSaver(clock, manager.outgoing, room_store, matches)
         self.graces = GracePeriods(clock, battle.restart_grace_seconds, logins, rooms, matches)
         self.recovery: Recovery = Recovery(
-            clock, backend, room_store, rooms, matches, recorder, self.graces, random
+            clock, backend, room_store, rooms, matches, recorder, self.graces, manager.end, random
         )
         probe = manager.reachability.probe
         self.quick_match = QuickMatch(clock, rooms, matches, probe, offer_seconds, random)
@@ -232,7 +235,8 @@ class Server:
         notice = partial(channels.send_to_all, Notice("announcement", DRAINING, 0).encode(), ())
         self.moderation.on_drain.connect(queue.stop, notice, self.matches.drain)
         rooms.on_changed.connect(self.saver.note_change)
-        self.matches.on_result.connect(self.saver.save)
+        self.matches.after_saving = self.saver.after_saving
+        self.saver.on_lost.connect(self.recovery.give_up)
         rooms.on_moved.connect(self._stop_browsing, community.moved, self._review)
 
     def _stop_browsing(self, player: Player, *_: object) -> None:

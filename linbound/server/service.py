@@ -23,12 +23,13 @@ from linbound.runtime.workers import Worker
 from linbound.server.assembly import Cluster, Server
 from linbound.server.backend import Backend
 from linbound.server.overview import SAMPLE_SECONDS
-from linbound.server.saving.room_store import RoomStore
+from linbound.server.saving.room_store import LocalRoomStore, RoomStore
 from linbound.server.sessions.trace import Tracer
 from linbound.server.shop.catalogue import load_catalogue
 from linbound.store.journal import Journal
 
 MAX_WAITING_HASHES = 512
+_MAX_WAITING_SAVES = 4096
 
 
 class LinBoundService(Service):
@@ -59,7 +60,7 @@ class LinBoundService(Service):
         # One core is left for play.
         threads = max(1, min(4, (os.cpu_count() or 1) - 1))
         self._hashers = Worker(reactor, "passwords", threads, MAX_WAITING_HASHES)
-        self._syncer = Worker(reactor, "rooms", threads=1, capacity=2)
+        self._saving = Worker(reactor, "rooms", threads=1, capacity=_MAX_WAITING_SAVES)
 
     def startService(self) -> None:
         super().startService()
@@ -68,8 +69,12 @@ class LinBoundService(Service):
             self._log.warn("{warning}", warning=warning)
         self._hashers.start()
         backend = Backend(state.database, state.worker, self._hashers, time.time)
-        self._syncer.start()
-        rooms = RoomStore(self._reactor, Journal(state.folder), self._syncer)
+        self._saving.start()
+        rooms: RoomStore = (
+            self._cluster.make_room_store(self._saving)
+            if self._cluster
+            else LocalRoomStore(self._reactor, Journal(state.folder), self._saving)
+        )
         given = rooms, self.games, self._catalogue, self._drops, SystemRandom()
         self.server = Server(settings, self._reactor, backend, *given, self._cluster)
         sample = self.server.history.sample
@@ -89,9 +94,11 @@ class LinBoundService(Service):
         self._sampling.close()
         self.server.wind_down()
         await self._hashers.stop(abandon_queue=True)
-        await self._state.worker.drain()
+        # A result waits for its last move to be saved, and then changes its room again.
+        for worker in self._saving, self._state.worker, self._saving:
+            await worker.drain()
         self.server.stop()
-        await self._syncer.stop()
+        await self._saving.stop()
         await self.listeners.stop()
 
 

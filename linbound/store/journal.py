@@ -7,7 +7,7 @@ room's state and the end of its match's log. Reading stops at the first that is 
 import os
 import struct
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -27,12 +27,16 @@ _GROWTH_TO_COMPACT = 4
 
 
 class RoomUpdate(NamedTuple):
-    """The log is cut at `log_offset`, and `log_tail` is added. An empty state deletes the room."""
+    """The log is cut at `log_offset`, and `log_tail` is added. An empty state deletes the room.
+
+    In a cluster, another world may take the room over for one of its `players`.
+    """
 
     number: int
     state: bytes = b""
     log_offset: int = 0
     log_tail: bytes = b""
+    players: Sequence[int] = ()
 
 
 class StoredRoom(NamedTuple):
@@ -49,7 +53,7 @@ class Contents:
     unreadable: list[Path] = field(default_factory=list)
 
     def apply(self, update: RoomUpdate) -> None:
-        number, state, offset, tail = update
+        number, state, offset, tail, _ = update
         self.last_number = max(self.last_number, number)
         earlier = self.rooms.pop(number, None)
         if state:
@@ -148,7 +152,7 @@ class Journal:
 
 
 def _encode(update: RoomUpdate) -> bytes:
-    number, state, offset, tail = update
+    number, state, offset, tail, _ = update
     record = _RECORD.pack(number, len(state), offset) + state + tail
     return _FRAME.pack(len(record), zlib.crc32(record)) + record
 

@@ -32,7 +32,7 @@ from linbound.net.peer import Peer
 from linbound.runtime.workers import Overloaded
 from linbound.server.assembly import Server
 from linbound.server.backend import Backend
-from linbound.server.saving.room_store import RoomStore
+from linbound.server.saving.room_store import LocalRoomStore
 from linbound.server.sessions import manager
 from linbound.server.sessions.trace import Tracer
 from linbound.server.shop.catalogue import load_catalogue
@@ -352,7 +352,7 @@ class World:
         self.drops = Drops(self.clock, settings.daemon.trace)
         backend = Backend(self.database, self.store, self.hasher, self.wall_time)
         self.journal = Journal(self.folder)
-        rooms = RoomStore(self.clock, self.journal, InlineWorker(self))
+        rooms = LocalRoomStore(self.clock, self.journal, InlineWorker(self))
         catalogue = load_catalogue(self.games.values(), settings.shop.catalogue)
         given = rooms, self.games, catalogue, self.drops, self._random
         self.server = Server(settings, self.clock, backend, *given)

@@ -147,10 +147,11 @@ function operations.join()
 end
 
 -- Renews the lease, clears up after runs that are over, and lists the rest.
+-- The last list names the worlds that still listen: a killed one stops long before its lease ends.
 function operations.beat()
   redis.call("SET", key("lease", own_run), given.row, "EX", given.seconds)
   post(own_run, "", "Pulse []")
-  local rows, unfinished = {}, false
+  local rows, living, unfinished = {}, {}, false
   for _, run in ipairs(redis.call("HKEYS", RUNS)) do
     local row = redis.call("GET", key("lease", run))
     if not row then
@@ -158,8 +159,11 @@ function operations.beat()
     elseif row ~= "" and run ~= own_run then
       table.insert(rows, row)
     end
+    if row and redis.call("PUBSUB", "NUMSUB", key("to", run))[2] > 0 then
+      table.insert(living, redis.call("HGET", RUNS, run))
+    end
   end
-  return { unfinished and 1 or 0, rows }
+  return { unfinished and 1 or 0, rows, living }
 end
 
 function operations.leave()

@@ -13,15 +13,22 @@ from twisted.logger import Logger
 from linbound.config import Configuration
 from linbound.config.errors import printable
 from linbound.net.timers import PendingCall
+from linbound.ops.cluster.adoption import Adoption
 from linbound.ops.cluster.bus import Bus
 from linbound.ops.cluster.line import BusDown, Line
 from linbound.ops.cluster.messages import BusMessage, Pulse, WorldsChanged, write
+from linbound.ops.cluster.room_store import SharedRoomStore
 from linbound.ops.cluster.router import ClusterRouter
 from linbound.ops.cluster.worlds import ClusterWorlds
 from linbound.runtime.listeners import Listeners
-from linbound.runtime.workers import Worker
+from linbound.runtime.workers import Runner, Worker
 from linbound.server.accounts.worlds import Worlds
+from linbound.server.assembly import Server
+from linbound.server.saving.room_store import RoomStore
 from linbound.server.social.router import PlayerRouter
+from linbound.store.database import Database
+from linbound.store.errors import StoreError
+from linbound.store.shared_rooms import Keeper
 from linbound.wire.community_events import World
 
 BEAT_SECONDS = 2
@@ -38,12 +45,14 @@ class WorldNameTaken(BusDown):
 
 
 class Membership:
-    """Call `join`, give the server `make_worlds` and `make_router`, then call `start`."""
+    """Call `join`, let the server make its parts, then call `start`."""
 
     _log = Logger(namespace="linbound")
     _worlds: ClusterWorlds
     _router: ClusterRouter
     _line: Line
+    _room_store: SharedRoomStore
+    _adoption: Adoption
 
     def __init__(self, reactor: Any, configuration: Configuration) -> None:
         self._reactor = reactor
@@ -77,6 +86,16 @@ class Membership:
             raise self._configuration.error("daemon", "name", str(error)) from None
         except BusDown as error:
             raise self._configuration.error("cluster", "url", str(error)) from None
+        daemon = self._configuration.settings.daemon
+        with ExitStack() as on_failure:
+            on_failure.callback(self._line.close)
+            try:
+                database = Database.open_as_it_is(str(daemon.database), daemon.state_dir)
+                on_failure.callback(database.close)
+                self._room_store = SharedRoomStore(Keeper(self._name, self._daemon), database)
+            except StoreError as error:
+                raise self._configuration.error("daemon", "database", str(error)) from None
+            on_failure.pop_all()
 
     def make_worlds(self, *parts: Any) -> Worlds:
         self._worlds = ClusterWorlds(self.bus, *parts)
@@ -86,8 +105,16 @@ class Membership:
         self._router = ClusterRouter(self.bus, self._worlds, *parts)
         return self._router
 
-    def start(self, listeners: Listeners, url: str) -> None:
+    def make_room_store(self, worker: Runner) -> RoomStore:
+        self._room_store.worker = worker
+        return self._room_store
+
+    def start(self, server: Server, listeners: Listeners, url: str) -> None:
         """Appear in the world list, with the game's ports and the address of its page."""
+        parts = server.logins, server.rooms, server.router, server.recovery.take_on
+        self._adoption = Adoption(self._reactor, self._room_store, *parts)
+        server.logins.on_login.connect(self._adoption.player_came)
+        self._rooms = server.rooms
         settings = self._configuration.settings
         public = settings.web.public_url
         host = settings.cluster.host or (public.host if public else "")
@@ -132,6 +159,8 @@ class Membership:
             if not await self._rejoin():
                 return
             Deferred.fromCoroutine(self._worlds.restore())
+            for room in self._rooms:  # Saving them shows which have been taken over meanwhile.
+                room.changed()
             self._settling.start(SETTLING_SECONDS, self._worlds.catch_up)
 
     async def _keep_beating(self) -> None:
@@ -147,12 +176,14 @@ class Membership:
     async def _beat(self) -> None:
         own = _ROW.dump_json(self._worlds.own_row()).decode()
         self._is_due = False
-        is_unfinished, rows = await self.bus.ask("beat", row=own, seconds=LEASE_SECONDS)
+        is_unfinished, rows, living = await self.bus.ask("beat", row=own, seconds=LEASE_SECONDS)
         self._is_due |= bool(is_unfinished)
         self._worlds.others = others = []
         for row in rows:
             with suppress(ValidationError):
                 others.append(_ROW.validate_json(row))
+        if not self._settling.active():
+            self._adoption.note_living({self._name, *map(bytes.decode, living)})
 
     async def _rejoin(self) -> bool:
         """Return True when the bus is up again, or False if the daemon stops first."""

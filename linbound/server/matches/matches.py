@@ -18,7 +18,6 @@ from linbound.server.rooms.room import Member, Room
 from linbound.server.rooms.rooms import Rooms
 from linbound.server.sessions.connection import Connection
 from linbound.server.sessions.logins import Player
-from linbound.server.signal import Signal
 from linbound.store.accounts import Account
 from linbound.store.results import FinishedMatch
 from linbound.wire.codes import Refusal, Status
@@ -41,8 +40,8 @@ class Matches:
         starts_per_minute: int,
         random: Random,
     ) -> None:
-        self.on_result = Signal[[]]()
-        """A result is about to be recorded."""
+        self.after_saving: Callable[[Room, Callable[[], None]], None] = lambda room, go_on: go_on()
+        """Lets a result wait until the move that brought it is saved."""
         self.draining = False
         self.drained: Deferred[None] = Deferred()
         self.starts = Quota(clock, starts_per_minute, 60, "You are starting matches too fast.")
@@ -84,6 +83,13 @@ class Matches:
         for member in hosted.departed_members:
             hosted.departed(member)
 
+    def abandon(self, room: Room) -> None:
+        """Stop running a room's match, without a word to anyone."""
+        if hosted := self._by_room.pop(room, None):
+            hosted.halt()
+            room.set_match(None)
+            self._check_drained()
+
     def drain(self) -> None:
         """Start no more matches, and fire `drained` once the last result is on disk."""
         self.draining = True
@@ -105,14 +111,17 @@ class Matches:
         if result is None:
             self._reopen(room, Results(()))
             return
-        room.changed()
-        self.on_result()
         place, private = (room.setup.map, room.setup.mode), bool(room.password)
         match = FinishedMatch(hosted.id, room.game, *place, now, result, hosted.accounts, private)
-        self._recorder.record(match, hosted.log, hosted.elapsed_ms, partial(self._reopen, room))
+        announce = partial(self._reopen, room)
+        room.changed()
+        self.after_saving(
+            room, partial(self._recorder.record, match, hosted.log, hosted.elapsed_ms, announce)
+        )
 
     def _reopen(self, room: Room, results: Results) -> None:
-        del self._by_room[room]
+        if self._by_room.pop(room, None) is None:
+            return
         self._check_drained()
         room.audience.send(results.encode())
         room.set_match(None)

@@ -52,6 +52,8 @@ class MatchHandlers:
         self._matches.spend_start(player)
         self._rooms.leave_out_gone(room)
         self._matches.start(room, player.connection)
+        if player.connection.request is not None:
+            raise Refusal(Status.SERVER_FAULT, "The match could not begin.")
 
     @handler
     def refresh(self, player: Player, request: RefreshMatch) -> None:

@@ -12,10 +12,8 @@ from linbound.server.sessions.dispatch import handler
 from linbound.server.sessions.logins import Player
 from linbound.server.social.community import Community
 from linbound.server.social.router import PlayerRouter
-from linbound.wire.codes import ANY_GAME, DEFAULT_GAME, Refusal, Status
-from linbound.wire.community_events import RoomInvitation
+from linbound.wire.codes import ANY_GAME, Refusal, Status
 from linbound.wire.event import Event
-from linbound.wire.game_events import GameInvitation
 from linbound.wire.lobby_events import Kicked, RoomInfo
 from linbound.wire.requests import rooms as requests
 from linbound.wire.requests.social import InviteToRoom
@@ -168,9 +166,4 @@ class RoomHandlers:
         self._community.approaches.spend(player.account.id)
         room.invited.add(invitee_id)
         room.changed()
-        invitation: RoomInvitation | GameInvitation = (
-            RoomInvitation(player.login, room.number, room.name)
-            if room.game == DEFAULT_GAME
-            else GameInvitation(player.login, room.number, room.name, "", room.game)
-        )
-        self._router.invite(invitee_id, invitation, player.account.id)
+        self._router.invite(invitee_id, room.invitation(player.login), player.account.id)

@@ -11,7 +11,9 @@ from linbound.server.sessions.connection import Connection
 from linbound.server.sessions.logins import Player
 from linbound.server.sessions.outgoing import Outgoing
 from linbound.store.identity.names import fold, name_key
-from linbound.wire.codes import TEAMS, Refusal, Status
+from linbound.wire.codes import DEFAULT_GAME, TEAMS, Refusal, Status
+from linbound.wire.community_events import RoomInvitation
+from linbound.wire.game_events import GameInvitation
 from linbound.wire.lobby_events import Left, Owner, Presence, RoomInfo, Spectator
 from linbound.wire.request import SessionState
 
@@ -170,6 +172,11 @@ class Room:
             self.game,
         )
 
+    def invitation(self, inviter: str) -> RoomInvitation | GameInvitation:
+        if self.game == DEFAULT_GAME:
+            return RoomInvitation(inviter, self.number, self.name)
+        return GameInvitation(inviter, self.number, self.name, "", self.game)
+
     def withdraw_name(self) -> None:
         """Go by a name that no player chose."""
         self.name, self.named_by = f"Room {self.number}", None
@@ -241,6 +248,7 @@ class Room:
         self.note_presence(member, connected=True)
         self._occupy(member, player)
         self.find_owner()
+        self.changed()  # Saving it shows whether the room is still this world's.
 
     def vacate(self, member: Member) -> None:
         """Part a place from its player, and keep it for the account."""

@@ -1,7 +1,6 @@
 """Brings saved rooms back."""
 
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -31,6 +30,7 @@ from linbound.server.sessions.logins import Player
 from linbound.store import results
 from linbound.store.journal import RoomUpdate, StoredRoom
 from linbound.store.results import FinishedMatch
+from linbound.wire.codes import CloseReason
 from linbound.wire.community_events import Notice
 from linbound.wire.event import Event
 from linbound.wire.match_events import Results
@@ -42,6 +42,7 @@ _MATCH_LOST = Notice(
     "match", "Your match could not go on after the server restarted. It costs you nothing.", 0
 )
 _ROOM_LOST = Notice("match", "Your room could not be brought back after the server restarted.", 0)
+_MOVED = Notice("match", "This world was out of reach, and another has taken your room over.", 0)
 _ALREADY_OVER = Notice("match", "Your match had ended. Its result is in your history.", 0)
 
 
@@ -59,6 +60,7 @@ class Recovery:
         matches: Matches,
         recorder: Recorder,
         graces: GracePeriods,
+        end_login: Callable[[Player, CloseReason], None],
         random: Random,
     ) -> None:
         self._backend = backend
@@ -67,6 +69,7 @@ class Recovery:
         self._matches = matches
         self._recorder = recorder
         self._graces = graces
+        self._end_login = end_login
         self._random = random
         self._pending: dict[int, tuple[SavedRoom, bytearray]] = {}
         self._room_of: dict[int, int] = {}
@@ -80,7 +83,7 @@ class Recovery:
                 saved = decode_room(state)
             except ValidationError:
                 self._log.error("Cannot restore room {number}: unknown format", number=number)
-                self._write(RoomUpdate(number))
+                self._store.note(RoomUpdate(number))
                 continue
             if saved.match is None:
                 self._queue(number, saved, log)
@@ -99,6 +102,15 @@ class Recovery:
         """Call it before a new login is given its seat."""
         if (number := self._room_of.get(player.account.id)) is not None:
             self._restore(number, arriving=player)
+
+    def give_up(self, room: Room) -> None:
+        """Another world runs a room now. Its people log in again, and find themselves outside."""
+        self._matches.abandon(room)
+        self._graces.tell_on_return((each.account_id or 0 for each in room.people), _MOVED)
+        for player in [each.player for each in room.everyone if each.player]:
+            self._end_login(player, CloseReason.SLOW)
+        for member in room.people:
+            self._rooms.leave(member)
 
     def stop(self) -> None:
         """What is still to be restored stays in the store."""
@@ -157,7 +169,7 @@ class Recovery:
             self._room_of.pop(account_id, None)
         # So that a game which takes the whole process down cannot do so at every start.
         counted = encode_room(replace(saved, attempts=saved.attempts + 1))
-        self._write(RoomUpdate(number, counted, len(log)))
+        self._store.note(RoomUpdate(number, counted, len(log)))
         try:
             if saved.attempts >= _MOST_ATTEMPTS:
                 raise RuntimeError("the daemon has died each time that it tried")
@@ -165,7 +177,7 @@ class Recovery:
         except Exception as error:
             self._log_loss(f"room {number}", saved.game, error)
             self._graces.tell_on_return(saved.players, _MATCH_LOST if saved.match else _ROOM_LOST)
-            self._write(RoomUpdate(number))
+            self._store.note(RoomUpdate(number))
             return
         if saved.match is not None:
             try:
@@ -222,10 +234,6 @@ class Recovery:
         hosted.accounts = {**saved.accounts}
         hosted.log = MatchLog.restore(log, saved.log_sizes)
         return hosted
-
-    def _write(self, update: RoomUpdate) -> None:
-        with suppress(OSError):  # The saver will say so.
-            self._store.save([update])
 
     def _log_loss(self, what: str, game: str, error: Exception) -> None:
         self._log.error(

@@ -1,8 +1,11 @@
 """Where a world keeps its rooms."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import count
+from typing import Protocol
 
+from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 from twisted.python.failure import Failure
@@ -15,7 +18,27 @@ SYNC_SECONDS = 1
 _SKIPPED_NUMBERS = 100  # A power cut may have cost the record of the last few rooms.
 
 
-class RoomStore:
+class RoomStore(Protocol):
+    def load(self) -> dict[int, StoredRoom]:
+        """Return the rooms of the last run. It may block, and is called before anyone is served."""
+
+    def new_number(self) -> int:
+        """A number that no room has had."""
+
+    def save(self, updates: Sequence[RoomUpdate]) -> Deferred[set[int]] | None:
+        """Keep these against a kill at once or raise OSError, or else return a Deferred.
+
+        That gives the rooms which were not saved, because another world has taken them over.
+        """
+
+    def note(self, update: RoomUpdate) -> None:
+        """Save what can be done without."""
+
+    def close(self) -> None:
+        """Leave the last of the work with a worker."""
+
+
+class LocalRoomStore:
     """A journal that is synced within a second of each change. `worker` must have one thread."""
 
     _log = Logger()
@@ -29,7 +52,6 @@ class RoomStore:
         self._complained = False
 
     def load(self) -> dict[int, StoredRoom]:
-        """Return the rooms of the last run. It blocks, and is called before anyone is served."""
         try:
             contents = self._journal.load()
         except OSError as error:
@@ -42,17 +64,18 @@ class RoomStore:
         return contents.rooms
 
     def new_number(self) -> int:
-        """A number that no room has had."""
         return next(self._numbers)
 
     def save(self, updates: Sequence[RoomUpdate]) -> None:
-        """Keep these against a kill, or raise OSError."""
         self._journal.append(updates)
         if not self._sync.active():
             self._sync.start(SYNC_SECONDS, self._sync_now)
 
+    def note(self, update: RoomUpdate) -> None:
+        with suppress(OSError):
+            self.save([update])
+
     def close(self) -> None:
-        """Leave the last of the work with the worker."""
         self._sync.cancel()
         self._worker.run(self._journal.upkeep(last=True)).addBoth(self._synced)
 

@@ -1,6 +1,6 @@
 """Connections that hear the same messages."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterator
 
 from linbound.server.sessions.connection import Connection
 from linbound.server.sessions.outgoing import Outgoing
@@ -18,6 +18,9 @@ class Audience:
 
     def __len__(self) -> int:
         return len(self._members)
+
+    def __iter__(self) -> Iterator[Connection]:
+        return iter(self._members)
 
     def add(self, connection: Connection) -> None:
         self._members[connection] = None

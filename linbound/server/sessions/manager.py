@@ -198,7 +198,8 @@ class ConnectionManager(Receiver):
         if reason is CloseReason.LOGOUT and connection.request is not None:
             payload = in_response_to(connection.request[0], payload)
         farewell = _Farewell(connection.peer, channel.unnumbered(payload), TokenBucket(10, 20))
-        for datagram in *channel.transmit(now), farewell.datagram:
+        unsent = () if connection in self.outgoing.held else channel.transmit(now)
+        for datagram in *unsent, farewell.datagram:
             self._send(connection.peer, datagram)
         self._farewells[channel.token] = farewell
         self._farewell_expiries.wake_by(channel.token, now + FAREWELL_SECONDS)

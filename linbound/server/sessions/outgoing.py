@@ -1,6 +1,6 @@
 """Decides when connections transmit, so that each gets one datagram for many messages."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from math import inf
 
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
@@ -33,6 +33,7 @@ class Outgoing:
         self._deadlines = Deadlines(clock, _TIMER_RESOLUTION, self._deadlines_passed)
         self._call: IDelayedCall | None = None
         self._waiting: dict[Connection, None] = {}
+        self.held: dict[Connection, None] = {}
         self._save: Callable[[], None] | None = None
         # Set by whoever promises to call `flush`, which saves a reactor timer.
         self.flush_promised = False
@@ -60,6 +61,15 @@ class Outgoing:
         save, self._save = self._save, None
         if save is not None:
             save()
+
+    def hold(self, connections: Iterable[Connection]) -> None:
+        """Transmit nothing for these until `release`."""
+        self.held.update(dict.fromkeys(connections))
+
+    def release(self) -> None:
+        if self.held:
+            held, self.held = self.held, {}
+            self.add_all(held)
 
     def settle(self, connection: Connection) -> None:
         """All that a connection sent has been acked: spare it a wake-up, unless it owes an ack."""
@@ -95,9 +105,9 @@ class Outgoing:
 
     def _transmit(self, now: float) -> list[tuple[Connection, list[bytes]]]:
         waiting, self._waiting = self._waiting, {}
-        due = []
+        due, held = [], self.held
         for connection in waiting:
-            if connection.closed:
+            if connection.closed or connection in held:
                 continue
             channel = connection.channel
             if reason := channel.reason_to_close():
