@@ -15,7 +15,7 @@ from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
-from linbound.battle.terminal.painting import TEAM_COLOURS, Size, locate, paint
+from linbound.battle.terminal.painting import TEAM_COLOURS, TEAM_NAMES, Size, locate, paint
 from linbound.battle.terminal.scenes import MobileView, Scene, eighth_of
 from linbound.config.errors import printable
 from linbound.wire.match_events import Results
@@ -46,7 +46,8 @@ def draw_in_words(scene: Scene) -> RenderableType:
     lines = [f"The wind blows at {scene.wind.power} towards {scene.wind.angle} degrees."]
     for mobile in sorted(scene.mobiles.values(), key=lambda mobile: mobile.x):
         place = f"{mobile.x} from the left and {scene.mask.height - mobile.y} up"
-        lines.append(f"{mobile.login} of team {mobile.team} has {mobile.life} life, {place}.")
+        team = TEAM_NAMES[mobile.team]
+        lines.append(f"{mobile.login} of the {team} team has {mobile.life} life, {place}.")
     return Group(*(_line(line, "") for line in ["", *lines, "", *scene.commentary[-4:]]))
 
 

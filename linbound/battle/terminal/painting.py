@@ -11,7 +11,8 @@ from linbound.battle.terrain import Mask, Point
 
 Size = tuple[int, int]
 
-TEAM_COLOURS = {"A": "#ff5f5f", "B": "#5fd7ff", "C": "#ffd75f", "D": "#d787ff"}
+TEAM_COLOURS = {"A": "#ff5f5f", "B": "#5fd7ff", "C": "#5fd75f", "D": "#d787ff"}
+TEAM_NAMES = {"A": "Red", "B": "Blue", "C": "Green", "D": "Purple"}
 
 _WEATHER_COLOURS = {
     "hurricane": (150, 255, 220),

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from linbound.battle.terminal.painting import TEAM_NAMES
 from linbound.battle.terminal.playing import ArtilleryPage
 from linbound.cli.play.page import Choice
 from linbound.cli.play.room import RoomPage
@@ -40,7 +41,7 @@ class ArtilleryRoomPage(RoomPage):
         return [*lines, f"Your items: {self._list_items()}"] if self.seat else lines
 
     def describe_seat(self, seat: Seat) -> str:
-        return f"{seat.team}  {seat.login}, {seat.mobile}"
+        return f"{TEAM_NAMES[seat.team]:6}  {seat.login}, {seat.mobile}"
 
     @property
     def _settings(self) -> RoomSettings:
@@ -80,7 +81,7 @@ class ArtilleryRoomPage(RoomPage):
         await self.client.carry(*chosen)
 
     async def _choose_team(self) -> None:
-        teams = [(f"Team {team}", "", team) for team in TEAMS[: self._settings.teams]]
+        teams = [(f"{TEAM_NAMES[team]} team", "", team) for team in TEAMS[: self._settings.teams]]
         chosen = await self.window.choose("Team", teams)
         await self.client.take_seat(chosen, ready=bool(self.seat and self.seat.ready))
 

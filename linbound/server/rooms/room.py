@@ -195,7 +195,7 @@ class Room:
         if team not in sizes:
             raise Refusal(Status.INVALID, f"This room has no team {team}.")
         if sizes[team] >= self.setup.team_size:
-            raise Refusal(Status.FULL, f"Team {team} is full.")
+            raise Refusal(Status.FULL, "That team is full.")
 
     def find(self, login: str) -> Member:
         """Whoever in the room has this name, or raise Refusal."""

@@ -30,6 +30,8 @@ export class Field {
   score = null;
   suddenDeath = "";
   over = false;
+  /** Whether the server has stopped the clock. */
+  paused = false;
   /** The user's last shot. @type {{power: number, angle: number, path: Point[]} | null} */
   lastShot = null;
   /** Whether the panels are out of date. */
@@ -52,6 +54,12 @@ export class Field {
 
   get myTurn() {
     return this.turn !== null && this.turn.login === this.#me;
+  }
+
+  get secondsLeft() {
+    if (!this.turn) return 0;
+    if (this.paused) return this.turn.seconds;
+    return Math.max(this.turn.endsAt - performance.now(), 0) / 1000;
   }
 
   /** Whether the user is out, and computers may be all that play on. */

@@ -127,8 +127,7 @@ export class Hud {
   }
 
   tick() {
-    const { turn, myTurn } = this.#field;
-    const left = turn ? Math.max(turn.endsAt - performance.now(), 0) / 1000 : 0;
+    const { turn, myTurn, secondsLeft: left } = this.#field;
     const text = turn ? String(Math.ceil(left)) : "–";
     if (text === this.#seconds.textContent) return;
     const hurry = turn !== null && left <= HURRY_SECONDS;

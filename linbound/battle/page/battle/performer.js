@@ -93,8 +93,7 @@ export class Performer {
       case "Turn":
         return this.#beginTurn(event, receivedAt);
       case "Notice":
-        if (event.kind === "turn" && field.turn) field.turn.warning = event.text;
-        return;
+        return this.#note(event, receivedAt);
       case "Skipped":
         this.#float(event.sender, "Skip", WHITE, 20);
         return this.#update({ turn: null });
@@ -198,6 +197,15 @@ export class Performer {
     if (!field.myTurn || !isNew || !this.#seen) return;
     notices.announceTurn();
     this.#play("turn");
+  }
+
+  /** @param {Wire.Notice} notice @param {number} receivedAt */
+  #note({ kind, text }, receivedAt) {
+    const { field } = this.#stage;
+    if (kind === "paused" || kind === "resumed") field.paused = kind === "paused";
+    if (!field.turn) return;
+    if (kind === "resumed") field.turn.endsAt = receivedAt + field.turn.seconds * 1000;
+    if (kind === "turn") field.turn.warning = text;
   }
 
   /** @param {Wire.Shot} shot */

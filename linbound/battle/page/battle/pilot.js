@@ -17,7 +17,7 @@ const LEAST_POWER = 50;
 const HOLD_LONGER = "Hold FIRE to build up power, then let go.";
 const BLIP_MS = 90;
 /** A charge is let go this long before the turn would be lost. */
-const LAST_MOMENT_MS = 400;
+const LAST_MOMENT_SECONDS = 0.4;
 const REPEAT_AFTER_SECONDS = 0.25;
 const DEGREES_PER_SECOND = 36;
 
@@ -125,7 +125,7 @@ export class Pilot {
 
   /** @param {number} seconds @param {import("./mask.js").Mask} mask */
   advance(seconds, mask) {
-    const { turn, mine } = this.#field;
+    const { secondsLeft, mine } = this.#field;
     const now = performance.now();
     const steps = () =>
       Math.floor(Math.max(this.#aiming.held - REPEAT_AFTER_SECONDS, 0) * DEGREES_PER_SECOND);
@@ -135,7 +135,7 @@ export class Pilot {
     this.walker.advance(seconds, mask, this.mayAct && !this.charging);
     if (this.weapon === SUPER_SHOT && mine?.state?.superWait) this.choose(1);
     if (!this.charging) return;
-    if (!turn || !this.mayAct || turn.endsAt - now < LAST_MOMENT_MS) this.endCharge(true);
+    if (!this.mayAct || secondsLeft < LAST_MOMENT_SECONDS) this.endCharge(true);
     else if (now - this.#lastBlip > BLIP_MS) {
       this.#lastBlip = now;
       this.#sound.charge(this.charge);

@@ -11,7 +11,7 @@ import { entrance, stopped } from "./screens/entrance.js";
 import { chooseScreen } from "./screens/index.js";
 import { role } from "./state/account.js";
 import { FOREVER, watch } from "./state/cell.js";
-import { match, outcome, room } from "./state/room.js";
+import { match, outcome, pause, room } from "./state/room.js";
 import { goHome, route } from "./state/route.js";
 import { loadSite, site } from "./state/server.js";
 import { phase, resume, trouble } from "./state/session.js";
@@ -96,7 +96,9 @@ function failure(signal, error) {
 async function start() {
   await loadSite();
   const banner = h("div", { className: "trouble", role: "status" });
-  live(FOREVER, [trouble], banner, () => trouble.value && `${trouble.value} Reconnecting…`);
+  live(FOREVER, [trouble, pause], banner, () =>
+    trouble.value ? `${trouble.value} Reconnecting…` : pause.value,
+  );
   document.body.append(banner);
   announceNews();
   startRecovery();

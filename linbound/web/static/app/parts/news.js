@@ -10,6 +10,9 @@ import { attempt, toast } from "../ui/toasts.js";
 import { goToRoom } from "./joining.js";
 import { goToWorld } from "./travel.js";
 
+/** These notices are about a match's clock, and the match shows them. */
+const SHOWN_WHILE_TRUE = ["turn", "paused", "resumed"];
+
 /** @type {Record<string, string>} */
 const GUILD_CHANGES = {
   joined: "has joined",
@@ -30,7 +33,7 @@ function offerRoom({ inviter, room, roomName, world }, purpose) {
 
 export function announceNews() {
   on("Notice", ({ kind, text }) => {
-    if (kind === "turn") return; // The match shows it, for as long as it is true.
+    if (SHOWN_WHILE_TRUE.includes(kind)) return;
     note(text);
     // These two end the session, and the page that follows shows them.
     if (kind !== "kicked" && kind !== "banned") toast(text, "notice");

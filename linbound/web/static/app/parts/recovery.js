@@ -7,18 +7,29 @@ import { isMe, me } from "../state/account.js";
 import { FOREVER, watch } from "../state/cell.js";
 import { fetchMatch } from "../state/replays.js";
 import { match, outcome, queue, room } from "../state/room.js";
-import { connection, only, send } from "../state/server.js";
+import { connection, on, only, send } from "../state/server.js";
 import { afterLogin, phase } from "../state/session.js";
 import { recall, remember, tab } from "../state/storage.js";
 import { toast } from "../ui/toasts.js";
 import { joinQueue } from "./quick-play.js";
 
+const NO_REPLAY =
+  "Your match ended while you were away. If it had a result, your profile shows it.";
+
+/** Whether the server has said what became of the last match. */
+let endWasExplained = false;
+
 export function startRecovery() {
   watch(FOREVER, [match], () => {
     connection.urgent = match.value !== null;
+    if (match.value) endWasExplained = false;
   });
   watch(FOREVER, [phase, match, outcome, queue], notePlace);
   connection.onOutageEnd(() => refreshMatch().catch(ignoreFailedRequest));
+  on("Notice", ({ kind }) => {
+    if (kind === "resumed") send(Code.TURN).catch(ignoreFailedRequest);
+    endWasExplained ||= kind === "match";
+  });
   afterLogin.push(
     () => showMissedResults().catch(ignoreRefusal),
     () => resumeSearch().catch(ignoreRefusal),
@@ -55,7 +66,7 @@ async function showMissedResults() {
     if (results && !match.value) outcome.set({ match: played, results });
   } catch (error) {
     if (!(error instanceof Refusal && error.status === Status.NOT_FOUND)) throw error;
-    if (unseen) toast("Your match is over or was called off. Profile has any result.", "notice");
+    if (unseen && !endWasExplained) toast(NO_REPLAY, "notice");
   }
 }
 

@@ -135,6 +135,8 @@ export const room = new Cell(/** @type {Room | null} */ (null));
 export const door = new Cell({ number: 0, name: "", password: "", watching: false });
 /** The match on show, which outlasts the server's until its last animation has ended. */
 export const match = new Cell(/** @type {Match | null} */ (null));
+/** Why the match's clock stands still, as after a restart, or nothing. */
+export const pause = new Cell("");
 /** The match whose results are on show. */
 export const outcome = new Cell(/** @type {{match: Match, results: Results} | null} */ (null));
 /** When the wait for a quick match began, and the strength of any computer on offer. */
@@ -165,6 +167,7 @@ export async function leaveRoom() {
 
 export function forgetRoom() {
   for (const cell of [room, match, outcome, queue]) cell.set(null);
+  pause.set("");
 }
 
 connection.onEvent((event) => {
@@ -180,6 +183,10 @@ connection.onEvent((event) => {
   } else if ((event.event === "Left" || event.event === "Kicked") && isMe(event.login)) {
     room.set(null);
     if (!match.value?.isOver) match.set(null);
+  }
+  if (event.event === "Notice" && event.kind === "paused") pause.set(event.text);
+  if (event.event === "Results" || (event.event === "Notice" && event.kind === "resumed")) {
+    pause.set("");
   }
   const here = room.value;
   if (!here) return;

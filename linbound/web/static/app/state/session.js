@@ -6,7 +6,7 @@ import { loadGamePages, prepareGames } from "../games/index.js";
 import { isGuest, me, refreshMe, role } from "./account.js";
 import { Cell } from "./cell.js";
 import { loadContacts } from "./contacts.js";
-import { door, enterRoom, forgetRoom, lookUpRoom, outcome, room } from "./room.js";
+import { door, enterRoom, forgetRoom, outcome, room } from "./room.js";
 import { ask, connection, on, send } from "./server.js";
 import { recall, remember } from "./storage.js";
 import { loadCatalogue } from "./wardrobe.js";
@@ -164,8 +164,6 @@ async function logInBy(code, fields, guest, former) {
 /** @param {typeof door.value} way */
 async function returnTo(way) {
   try {
-    // A restarted server gives the same numbers to other rooms.
-    if ((await lookUpRoom(way.number)).name !== way.name) return false;
     await enterRoom(way);
     return true;
   } catch (error) {

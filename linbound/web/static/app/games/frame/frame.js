@@ -5,7 +5,7 @@ import { verdictOn } from "../../parts/scoreboard.js";
 import { isMe } from "../../state/account.js";
 import { Cell, derived, watch } from "../../state/cell.js";
 import { onLine } from "../../state/chat.js";
-import { room } from "../../state/room.js";
+import { pause, room } from "../../state/room.js";
 import { only } from "../../state/server.js";
 import { button, iconButton } from "../../ui/controls.js";
 import { confirmThat } from "../../ui/dialogs.js";
@@ -111,7 +111,8 @@ function clock(signal, view) {
   const update = () => {
     const { seconds = null, time = 0 } = view.value ?? {};
     element.hidden = seconds === null;
-    const left = Math.max(0, Math.ceil((seconds ?? 0) - (performance.now() - time) / 1000));
+    const passed = pause.value ? 0 : (performance.now() - time) / 1000;
+    const left = Math.max(0, Math.ceil((seconds ?? 0) - passed));
     element.textContent = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
     element.classList.toggle("urgent", left <= URGENT_SECONDS);
   };
