@@ -101,7 +101,7 @@ class AccountTests(Playing, TestCase):
         self.assertEqual(logged_in(self.daemon.linbound.server), {})
 
     async def test_restart(self):
-        """After the server restarts, the page logs in by itself and says that the room is gone."""
+        """After the server restarts, the page logs in by itself and is back in its room."""
         state = f"daemon.state_dir={scratch_folder(self)}"
         self.serve(state)
         port = self.daemon.getServiceNamed("web").port
@@ -110,8 +110,9 @@ class AccountTests(Playing, TestCase):
         await self.daemon.stopService()
         await ann.sees("Reconnecting…")
         self.serve(state, f"web.port={port}")
-        await ann.sees("Your room closed while you were cut off.")
-        await ann.create_room("new den")
+        await expect(ann.page.locator(".trouble")).to_be_empty()
+        await ann.press("Leave", ".room")
+        await ann.sees("No rooms are open.")
 
 
 class RoomTests(Playing, TestCase):
