@@ -27,6 +27,8 @@ _SLICE_BYTES = 4096
 class HTTPConnection(LimitedPeer, Stream):
     """The transport of one of a site's channels, until `upgrade` gives it another protocol."""
 
+    protocol: Any
+
     def __init__(
         self, server: "HTTPServer", limiter: ConnectionLimiter, address: Any, secure: Secure | None
     ) -> None:
@@ -64,7 +66,7 @@ class HTTPConnection(LimitedPeer, Stream):
             self._server.clock.callLater(0, self._report_loss)
 
     def connectionMade(self) -> None:
-        self.protocol: Any = self._server.site.buildProtocol(self.getPeer())
+        self.protocol = self._server.site.buildProtocol(self.getPeer())
         self.protocol.makeConnection(self)
         super().connectionMade()
 

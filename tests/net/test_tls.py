@@ -91,6 +91,29 @@ class TLSTests(TestCase):
             for datagram in b"x", bytes(4096):
                 self.assertEqual(await self.ask(tls, datagram), datagram)
 
+    async def test_weak_ciphers(self):
+        """A suite without forward secrecy, or with CBC, is refused."""
+        for suite in "AES128-GCM-SHA256", "ECDHE-ECDSA-AES128-SHA256":
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+            context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+            context.maximum_version = ssl.TLSVersion.TLSv1_2
+            context.set_ciphers(suite)
+            with self.assertRaisesRegex(ssl.SSLError, "HANDSHAKE_FAILURE"):
+                await deferToThread(context.wrap_socket, self.connect())
+
+    async def test_no_tickets(self):
+        """No version is given a ticket, whose key would outlive the session."""
+        for version in ssl.TLSVersion.TLSv1_2, ssl.TLSVersion.TLSv1_3:
+            self.assertFalse((await self.shake_hands(version)).session.has_ticket)
+
+    async def test_reset_before_accept(self):
+        """A client that has gone before it is accepted frees its place."""
+        tcp = self.connect()
+        tcp.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+        tcp.close()
+        await until(lambda: self.drops.totals)
+        self.assertEqual(len(self.limiter), 0)
+
     async def test_frames_across_records(self):
         """Frames may be split anywhere, or share a record."""
         tls = await self.shake_hands()

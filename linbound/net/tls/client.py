@@ -1,5 +1,6 @@
 """The client's end of TLS."""
 
+from collections.abc import Callable
 from socket import socket
 from typing import Any
 
@@ -12,7 +13,6 @@ from twisted.internet.protocol import Factory
 from linbound.net.addresses import parse_address
 from linbound.net.dialing import Link, Unreachable
 from linbound.net.peer import Receiver
-from linbound.net.stream import Secure
 from linbound.net.tls.framing import FramedStream
 
 
@@ -24,7 +24,9 @@ class TLSLink(FramedStream, Link):
 
     connection: SSL.Connection
 
-    def __init__(self, reactor: Any, secure: Secure, host: str, port: int) -> None:
+    def __init__(
+        self, reactor: Any, secure: Callable[[socket], SSL.Connection], host: str, port: int
+    ) -> None:
         Link.__init__(self, parse_address(host), port)
         FramedStream.__init__(self, self._start_tls)
         self.receiver: Receiver | None = None
