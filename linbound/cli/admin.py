@@ -203,21 +203,38 @@ def announce(words: tuple[str, ...]) -> None:
 
 @admin.command()
 @click.option("--wait", is_flag=True, help="Return only when the daemon has stopped.")
-def drain(wait: bool) -> None:
+@click.option(
+    "--deadline",
+    "seconds",
+    metavar="TIME",
+    callback=duration,
+    help="Such as 10m. Matches that are still under way then are saved.",
+)
+@click.option("--cancel", is_flag=True, help="Call a drain off.")
+def drain(wait: bool, seconds: int | None, cancel: bool) -> None:
     """Start no more matches, and exit after the last."""
-    [left] = ask_daemon("drain")
+    if cancel:
+        if wait or seconds:
+            raise click.UsageError("--cancel takes no other option.")
+        ask_daemon("cancel-drain")
+        print_done("The drain is called off.")
+        return
+    pid = ask_daemon("status")[0]["pid"]
+    [left] = ask_daemon("drain", seconds=seconds)
     print_done(f"Draining. Matches under way: {left['matches']}.", **left)
     if wait:
-        _wait_for_exit()
+        _wait_for_exit(pid)
 
 
-def _wait_for_exit() -> None:
+def _wait_for_exit(pid: int) -> None:
     from linbound.ops.admin.folder import locked
 
     folder = current_configuration().settings.daemon.state_dir
     with suppress(NotRunning, CommandFailed):
-        while ask(folder, "status", {})[0]["draining"]:
+        while (status := ask(folder, "status", {})[0])["draining"]:
             time.sleep(_POLL_SECONDS)
+        if status["pid"] == pid:
+            raise click.ClickException("The drain was called off.")
         return  # A supervisor has started another.
     # The socket closes first, and the lock is let go last.
     deadline = time.monotonic() + _SHUTDOWN_SECONDS

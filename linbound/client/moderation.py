@@ -97,8 +97,11 @@ class ModerationRequests(ClientSession):
     async def delete_account(self, login: str) -> None:
         await self.send(moderation.Administer("delete", login))
 
-    async def drain_server(self) -> None:
-        await self.send(moderation.Administer("drain"))
+    async def drain_server(self, seconds: int = 0) -> None:
+        await self.send(moderation.Administer("drain", seconds=seconds))
+
+    async def cancel_drain(self) -> None:
+        await self.send(moderation.Administer("cancel-drain"))
 
 
 def _kind(address: bool) -> str:

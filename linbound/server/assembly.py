@@ -1,7 +1,6 @@
 """The one place that builds the server's parts and connects them."""
 
 from collections.abc import Mapping
-from functools import partial
 from random import Random
 from typing import Any, Protocol
 
@@ -18,7 +17,8 @@ from linbound.server.accounts.last_seen import LastSeen
 from linbound.server.accounts.requests import AccountHandlers
 from linbound.server.accounts.worlds import Worlds
 from linbound.server.backend import Backend
-from linbound.server.matches.matches import DRAINING, Matches
+from linbound.server.matches.draining import Drain
+from linbound.server.matches.matches import Matches
 from linbound.server.matches.quick_match import QuickMatch
 from linbound.server.matches.recorder import Recorder
 from linbound.server.matches.records import RecordHandlers
@@ -129,6 +129,7 @@ class Server:
         self.matches = matches = Matches(
             clock, backend, rooms, recorder, outfits.effects, starts, random
         )
+        self.drain = Drain(clock, matches)
         self.saver = RoomSaver(clock, manager.outgoing, room_store, matches)
         self.graces = GracePeriods(clock, battle.restart_grace_seconds, logins, rooms, matches)
         self.recovery: Recovery = Recovery(
@@ -187,6 +188,7 @@ class Server:
 
     def stop(self) -> None:
         """Close every connection, once the store has finished."""
+        self.drain.stop()
         self.channels.stop()
         self.bare.stop()
         self.manager.stop()
@@ -232,12 +234,17 @@ class Server:
         self.router.on_change.connect(community.apply, enforcement.apply)
         enforcement.on_silenced.connect(rooms.withdraw_names)
         self.moderation.on_deleted.connect(rooms.forget)
-        notice = partial(channels.send_to_all, Notice("announcement", DRAINING, 0).encode(), ())
-        self.moderation.on_drain.connect(queue.stop, notice, self.matches.drain)
+        self.moderation.on_drain.connect(lambda _: queue.stop(), self.drain.begin)
+        self.moderation.on_drain_cancelled.connect(self.drain.call_off)
+        self.matches.on_ended.connect(self.drain.review)
+        self.drain.on_news.connect(self._announce)
         rooms.on_changed.connect(self.saver.note_change)
         self.matches.after_saving = self.saver.after_saving
         self.saver.on_lost.connect(self.recovery.give_up)
         rooms.on_moved.connect(self._stop_browsing, community.moved, self._review)
+
+    def _announce(self, text: str) -> None:
+        self.channels.send_to_all(Notice("announcement", text, 0).encode(), ())
 
     def _stop_browsing(self, player: Player, *_: object) -> None:
         self.quick_match.leave(player)

@@ -89,10 +89,10 @@ def announce(connection: Connection, actor: Actor, text: str, now: float) -> Non
     record(connection, actor, "announce", Subject(), text, now)
 
 
-def drain(connection: Connection, actor: Actor, now: float) -> None:
-    """Check and record an order to stop after the last match."""
+def order(connection: Connection, actor: Actor, action: str, now: float) -> None:
+    """Check and record an admin's order to the daemon itself."""
     rank_of(connection, actor, Role.ADMIN)
-    record(connection, actor, "drain", Subject(), "", now)
+    record(connection, actor, action, Subject(), "", now)
 
 
 def record(

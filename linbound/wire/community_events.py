@@ -154,7 +154,7 @@ class AuditEntry(Event, code=Code.AUDIT):
 
     The action is `ban`, `mute`, `unban`, `unmute` or `kick`, each also with ` address` after it, or
     `role`, `announce`, `close report`, `make code`, `admit`, `add user`, `reset password`,
-    `export`, `delete` or `drain`.
+    `export`, `delete`, `drain` or `cancel-drain`.
     """
 
     time: int

@@ -15,7 +15,7 @@ from linbound.server.overview import ServerStatus, describe
 from linbound.store.authority import HOST
 from linbound.store.errors import StoreError
 from linbound.store.sanctions import Target
-from linbound.wire.codes import Refusal
+from linbound.wire.codes import Refusal, Status
 from linbound.wire.community_events import Measure, Role
 from linbound.wire.event import Event
 from linbound.wire.requests.moderation import CODE_SECONDS
@@ -140,10 +140,15 @@ class Commands:
     async def do_announce(self, text: str) -> None:
         await self._moderation.announce(HOST, text)
 
-    async def do_drain(self) -> Rows:
+    async def do_drain(self, seconds: int | None = None) -> Rows:
         matches = self._status.matches
-        await self._moderation.drain(HOST)
+        await self._moderation.drain(HOST, seconds)
         yield {"matches": len(matches)}
+
+    async def do_cancel_drain(self) -> None:
+        if not self._status.matches.draining:
+            raise Refusal(Status.INVALID, "The server is not draining.")
+        await self._moderation.cancel_drain(HOST)
 
 
 def _target(text: str, address: bool) -> Target:

@@ -9,7 +9,6 @@ from twisted.internet.defer import Deferred, DeferredLock, maybeDeferred
 from twisted.internet.error import CannotListenError
 from twisted.logger import Logger
 
-from linbound.net.timers import PendingCall
 from linbound.ops.admin import control
 from linbound.ops.admin.commands import Commands
 from linbound.ops.admin.daily import DailyBackups
@@ -22,7 +21,6 @@ from linbound.store.database import sqlite_file
 
 FIRST_CHORES_SECONDS = 60  # After the rush of logins that follows a restart.
 CHORES_SECONDS = 3600
-LINGER_SECONDS = 3  # For the last result to reach its players, even if a datagram is lost.
 
 
 class AdminService(Service):
@@ -38,7 +36,6 @@ class AdminService(Service):
         self._backup_worker = Worker(self._reactor, "backups", 1, 1)
         self._daily: DailyBackups | None = None
         self._chores_lock = DeferredLock()
-        self._next_chores, self._exit = PendingCall(self._reactor), PendingCall(self._reactor)
         self._port: Any = None
         self._address = ExitStack()
 
@@ -56,12 +53,11 @@ class AdminService(Service):
                 self._log.info("Only SQLite is backed up daily; use pg_dump for PostgreSQL")
         self._backup_worker.start()
         self._next_chores.start(FIRST_CHORES_SECONDS, self._every_hour)
-        server.matches.drained.addCallback(self._exit_soon)
+        server.drain.on_over.connect(self._exit)
 
     def stopService(self) -> Deferred[None]:
         super().stopService()
         self._next_chores.cancel()
-        self._exit.cancel()
         return Deferred.fromCoroutine(self._stop())
 
     async def do_chores(self, now: float) -> None:
@@ -106,7 +102,6 @@ class AdminService(Service):
             lambda failure: self._log.failure("The hourly chores failed", failure)
         )
 
-    def _exit_soon(self, _: None) -> None:
+    def _exit(self) -> None:
         if self.running:
-            self._log.info("Drained: no match is under way, and every result is stored")
-            self._exit.start(LINGER_SECONDS, self._reactor.stop)
+            self._reactor.stop()

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from random import Random
 
-from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 
 from linbound.game import Entrant, Result
@@ -18,6 +17,7 @@ from linbound.server.rooms.room import Member, Room
 from linbound.server.rooms.rooms import Rooms
 from linbound.server.sessions.connection import Connection
 from linbound.server.sessions.logins import Player
+from linbound.server.signal import Signal
 from linbound.store.accounts import Account
 from linbound.store.results import FinishedMatch
 from linbound.wire.codes import Refusal, Status
@@ -43,7 +43,7 @@ class Matches:
         self.after_saving: Callable[[Room, Callable[[], None]], None] = lambda room, go_on: go_on()
         """Lets a result wait until the move that brought it is saved."""
         self.draining = False
-        self.drained: Deferred[None] = Deferred()
+        self.on_ended = Signal[[]]()
         self.starts = Quota(clock, starts_per_minute, 60, "You are starting matches too fast.")
         self.refreshes = Quota(clock, REFRESHES_PER_MINUTE, 60, "You are asking too often.")
         self.monitor = GameMonitor(backend.wall_time)
@@ -88,12 +88,7 @@ class Matches:
         if hosted := self._by_room.pop(room, None):
             hosted.halt()
             room.set_match(None)
-            self._check_drained()
-
-    def drain(self) -> None:
-        """Start no more matches, and fire `drained` once the last result is on disk."""
-        self.draining = True
-        self._check_drained()
+            self.on_ended()
 
     def stop(self) -> None:
         """Halt every match, to be saved with its clock as it stands."""
@@ -122,7 +117,7 @@ class Matches:
     def _reopen(self, room: Room, results: Results) -> None:
         if self._by_room.pop(room, None) is None:
             return
-        self._check_drained()
+        self.on_ended()
         room.audience.send(results.encode())
         room.set_match(None)
         for member in room.people:
@@ -132,7 +127,3 @@ class Matches:
                 room.clear_readiness(member)
         self._rooms.reseat(room)
         self._rooms.close_if_deserted(room)
-
-    def _check_drained(self) -> None:
-        if self.draining and not self._by_room and not self.drained.called:
-            self.drained.callback(None)

@@ -73,8 +73,8 @@ class Moderation:
         self, backend: Backend, router: PlayerRouter | None, last_seen: LastSeen | None = None
     ) -> None:
         self.on_deleted = Signal[[int]]()
-        self.on_drain = Signal[[]]()
-        self._draining = False
+        self.on_drain = Signal[[int | None]]()
+        self.on_drain_cancelled = Signal[[]]()
         self._backend = backend
         self._transact = backend.transact
         self._now = backend.wall_time
@@ -202,13 +202,14 @@ class Moderation:
             cause = str(error) or "the database is too busy"
             _log.error("Could not delete what has expired: {cause}", cause=cause)
 
-    async def drain(self, actor: Actor) -> None:
-        """Start no more matches, so that the daemon exits after the last."""
-        if not self._draining:
-            await self._transact(authority.drain, actor, self._now())
-        if not self._draining:
-            self._draining = True
-            self.on_drain()
+    async def drain(self, actor: Actor, seconds: int | None = None) -> None:
+        """Start no more matches, so that the daemon exits after the last, or after `seconds`."""
+        await self._transact(authority.order, actor, "drain", self._now())
+        self.on_drain(seconds)
+
+    async def cancel_drain(self, actor: Actor) -> None:
+        await self._transact(authority.order, actor, "cancel-drain", self._now())
+        self.on_drain_cancelled()
 
     async def _delete_abandoned_guests(self) -> bool:
         """Delete a few guests whose tickets have expired. True means that more may be left."""

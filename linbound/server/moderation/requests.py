@@ -151,7 +151,9 @@ class ModerationHandlers:
             case "delete":
                 await moderation.delete(actor, request.login)
             case "drain":
-                await moderation.drain(actor)
+                await moderation.drain(actor, request.seconds or None)
+            case "cancel-drain":
+                await moderation.cancel_drain(actor)
         return None
 
     async def _impose(

@@ -174,10 +174,15 @@ class ListOnline(Request[list[OnlinePlayer]], code=Code.ONLINE):
 class Administer(Request[list[ExportPiece]], code=Code.ADMINISTER):
     """As an admin, act on an account or drain the server. Only `export` has rows.
 
+    `seconds` is the deadline of a drain, or 0 for none.
+
     An admin's login gets FORBIDDEN. An unfit password, or an unfit or taken new login, gets
     INVALID.
     """
 
-    action: Annotated[str, one_of("add-user", "reset-password", "export", "delete", "drain")]
+    action: Annotated[
+        str, one_of("add-user", "reset-password", "export", "delete", "drain", "cancel-drain")
+    ]
     login: str = ""
     password: Hidden = ""
+    seconds: Seconds = 0

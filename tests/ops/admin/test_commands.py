@@ -281,6 +281,21 @@ class StoppedTests(HostTestCase):
 
 
 class DrainTests(HostTestCase):
+    async def test_called_off_and_then_cut_short(self):
+        process = await spawn_daemon(self, self.folder)
+        self.port = process.port
+        ann, bob = await self.guests("ann", "bob")
+        await start_match(ann, bob)
+        arguments = self.arguments("admin", "drain", "--wait")
+        waiter = Process(self, [sys.executable, "-m", "linbound", *arguments])
+        await ann.next_event(Notice)
+        await self.admin("drain", "--cancel")
+        self.assertEqual(await waiter.wait(), 1)
+        self.assertIn("called off", waiter.output)
+        await self.admin("drain", "--deadline", "1s")
+        self.assertEqual(await process.wait(), 0)
+        self.assertIn("matches to save: 1", process.output)
+
     async def test_drain(self):
         """The match under way ends and is stored, no other starts, and the daemon exits with 0."""
         process = await spawn_daemon(self, self.folder)

@@ -7,6 +7,7 @@ from sqlalchemy import func, select
 from twisted.internet.defer import Deferred
 from twisted.trial.unittest import SynchronousTestCase
 
+from linbound.server.matches.draining import LINGER_SECONDS
 from linbound.store import authority, batches, deletion, ranks, schema
 from linbound.store.authority import HOST
 from linbound.store.errors import StoreError
@@ -18,7 +19,7 @@ from linbound.wire.community_events import Role
 from tests.server.support import trade_shots
 from tests.support.world import EPOCH, PASSWORD, World, logged_in
 
-ACTIONS = ("add-user", "reset-password", "export", "delete", "drain")
+ACTIONS = ("add-user", "reset-password", "export", "delete", "drain", "cancel-drain")
 
 
 class AdminTestCase(SynchronousTestCase):
@@ -189,11 +190,33 @@ class DeletionTests(AdminTestCase):
 
 
 class DrainTests(AdminTestCase):
+    def setUp(self):
+        super().setUp()
+        self.exits = []
+        self.server.drain.on_over.connect(lambda: self.exits.append(True))
+
+    def has_exited(self, after=LINGER_SECONDS):
+        self.world.advance(after)
+        return bool(self.exits)
+
+    def test_deadline(self):
+        self.world.match(*self.world.guests("one", "two"))
+        self.boss.do(Code.ADMINISTER, "drain", "", "", 10)
+        self.assertEqual([self.has_exited(9), self.has_exited(1)], [False, True])
+
+    def test_called_off(self):
+        one, two = self.world.guests("one", "two")
+        self.boss.do(Code.ADMINISTER, "drain", "", "", 10)
+        self.boss.do(Code.ADMINISTER, "cancel-drain")
+        self.assertIn("called off", one.take().lines[-1])
+        self.world.match(one, two)
+        self.assertFalse(self.has_exited(20))
+
     def test_idle(self):
         """With no match under way a drain is over at once, and empties the queue."""
         self.ann.do(Code.QUICK_MATCH, "join")
         self.boss.do(Code.ADMINISTER, "drain")
-        self.successResultOf(self.server.matches.drained)
+        self.assertTrue(self.has_exited())
         self.assertEqual((len(self.server.quick_match), self.ann.take().codes), (0, [Code.NOTICE]))
         self.assertEqual(self.bob.request(Code.QUICK_MATCH, "join").code, Status.BUSY)
 
@@ -205,10 +228,10 @@ class DrainTests(AdminTestCase):
         for client in self.bob, self.ann:
             client.do(Code.LEAVE_ROOM)
         self.world.advance(10)
-        self.assertEqual((len(self.server.rooms), self.server.matches.drained.called), (0, False))
+        self.assertEqual((len(self.server.rooms), self.has_exited()), (0, False))
         self.world.store.error = None
         self.world.advance(3)
-        self.assertEqual((self.count("matches"), self.server.matches.drained.called), (1, True))
+        self.assertEqual((self.count("matches"), self.has_exited()), (1, True))
 
 
 class PurgeTests(AdminTestCase):

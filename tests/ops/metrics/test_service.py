@@ -143,8 +143,7 @@ class HealthTests(MetricsCase):
         await start_match(*[await connect_client(self, self.game_port, n) for n in ("ann", "bob")])
         server = self.daemon.linbound.server
         # Firing the real one would stop the reactor.
-        self.patch(server.matches, "drained", Deferred())
-        server.moderation.on_drain()
+        server.matches.draining = True
         self.assertEqual(
             await fetch(self.port, "/health"),
             (HTTPStatus.SERVICE_UNAVAILABLE, "the daemon is stopping\n"),

@@ -5,7 +5,7 @@ import { site } from "../state/server.js";
 import { button, heading, panel, tabs } from "../ui/controls.js";
 import { fill, h, live, loadStyles } from "../ui/dom.js";
 import { counted } from "../ui/words.js";
-import { addUser, announce, drain, makeCode } from "./operator/actions.js";
+import { addUser, announce, cancelDrain, drain, makeCode } from "./operator/actions.js";
 import { auditList, playerList, reportList, roomList, sanctionList } from "./operator/lists.js";
 import { plots } from "./operator/plots.js";
 import { followVitals } from "./operator/vitals.js";
@@ -49,7 +49,8 @@ export async function show(signal) {
 /** @param {number} matches */
 function drainNotice(matches) {
   const when = matches ? `when the last match ends; ${matches} under way` : "in a few seconds";
-  return h("p", "callout draining", `Draining. The server stops ${when}.`);
+  const cancel = button("Call it off", cancelDrain, "button small");
+  return h("p", "callout draining", `Draining. The server stops ${when}. `, cancel);
 }
 
 /** @param {Reading} reading */

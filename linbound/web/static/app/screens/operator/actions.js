@@ -128,8 +128,12 @@ export function announce() {
 
 export function drain() {
   const text =
-    "No new match can start, and the server stops when the last ends. This cannot be called off, and only the host can start the server again.";
+    "No new match can start, and the server stops when the last ends. Only the host can then start it again.";
   confirmThat("Drain the server?", text, "Drain", () => act("", Code.ADMINISTER, "drain"));
+}
+
+export function cancelDrain() {
+  return act("", Code.ADMINISTER, "cancel-drain");
 }
 
 export async function makeCode() {
