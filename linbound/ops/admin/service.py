@@ -9,6 +9,7 @@ from twisted.internet.defer import Deferred, DeferredLock, maybeDeferred
 from twisted.internet.error import CannotListenError
 from twisted.logger import Logger
 
+from linbound.net.timers import PendingCall
 from linbound.ops.admin import control
 from linbound.ops.admin.commands import Commands
 from linbound.ops.admin.daily import DailyBackups
@@ -30,6 +31,7 @@ class AdminService(Service):
 
     def __init__(self, carriers: Carriers, state: StateFolder, linbound: LinBoundService) -> None:
         self._reactor = carriers.reactor
+        self._next_chores = PendingCall(self._reactor)
         self._settings = carriers.configuration.settings
         self._state = state
         self._linbound = linbound
