@@ -28,6 +28,7 @@ from linbound.game.scoring import Contestant, final_places, result_of
 from linbound.game.search import choose_move
 from linbound.game.table import (
     GameFault,
+    PlayerView,
     Table,
     TableView,
     blaming_the_game,
@@ -100,7 +101,7 @@ class GameMatch:
         self._options = options
         self._pace = pace
         self._random = random
-        self._sent: dict[str, str] = {}
+        self._sent: dict[str, PlayerView] = {}
         self._plan: Plan | None = None
         self._places: dict[str, int] = {}
         self._result: Result | None = None
@@ -326,13 +327,13 @@ class GameMatch:
         return outputs + self._public(now)
 
     def _new_private_documents(self) -> list[tuple[Contestant, str]]:
-        news = []
+        news, views = [], self._view.players
         for each in self._progress.contestants:
             if not each.strength and self._sent.get(each.id) != (
-                new := self._private_document(each)
+                view := views.get(each.id, NO_VIEW)
             ):
-                self._sent[each.id] = new
-                news.append((each, new))
+                self._sent[each.id] = view
+                news.append((each, private_document(each.id, view)))
         return news
 
     def _private_document(self, player: Contestant) -> str:

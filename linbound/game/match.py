@@ -89,11 +89,12 @@ class Aside(NamedTuple):
 class Latest(NamedTuple):
     """Events that newer ones will soon replace, so they are sent once and may be lost.
 
-    They are for the whole room, or for one `login`. The replay keeps those that are `recorded`.
+    Each player gets their `own`, by login, before the `public` ones that the whole room gets. The
+    replay keeps those only if they are `recorded`.
     """
 
-    events: Sequence[Event]
-    login: str = ""
+    public: Sequence[Event]
+    own: Mapping[str, Sequence[Event]]
     recorded: bool = False
 
 

@@ -6,7 +6,15 @@ from contextlib import suppress
 from linbound.game.hosted import GameMatch, SavedGame
 from linbound.game.match import CalledOff, Latest, Output, Plan
 from linbound.game.rules import Action, Event, Refused, State, Tick, TimeUp
-from linbound.game.table import GameFault, Table, blaming_the_game, look, seated_after, stored
+from linbound.game.table import (
+    GameFault,
+    Table,
+    as_played,
+    blaming_the_game,
+    look,
+    seated_after,
+    stored,
+)
 from linbound.wire.game_events import split_view
 
 _MOST_TICKS_LATE = 5
@@ -91,8 +99,7 @@ class RealTimeMatch(GameMatch):
                     with blaming_the_game():
                         seen = json.loads(view.visible), json.loads(private)
                         move = self._game.computer(*seen, open_moves, self._random)
-                        arguments = {name: str(value) for name, value in move.arguments.items()}
-                        moves.append(Action(each.id, move.verb, arguments))
+                        moves.append(as_played(move, each.id))
         return moves
 
     def _is_due(self, every_seconds: float) -> bool:
@@ -105,9 +112,9 @@ class RealTimeMatch(GameMatch):
         if self._is_due(_REPEAT_SECONDS):  # Or one lost private view would stay out of date.
             self._sent.clear()
         number = self._progress.view_number
-        outputs: list[Output] = [
-            Latest(split_view("private", number, document), player.login)
+        own = {
+            player.login: split_view("private", number, document)
             for player, document in self._new_private_documents()
-        ]
+        }
         public = split_view("public", number, self._public_document(now))
-        return [*outputs, Latest(public, recorded=self._is_due(_RECORDING_SECONDS))]
+        return [Latest(public, own, recorded=self._is_due(_RECORDING_SECONDS))]

@@ -4,12 +4,13 @@ All of a game's own code is called from here, and all that it returns is checked
 """
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from math import inf
 from random import Random
 from typing import Any, NamedTuple, Self
+
+from pydantic_core import from_json
 
 from linbound.game.rules import (
     Action,
@@ -82,11 +83,11 @@ class Table:
         players = seated_after(self.players, event)
         started = self.started or isinstance(event, Started)
         with blaming_the_game():
-            state = stored(self.game.update(json.loads(self.state), event, random))
+            state = stored(self.game.update(from_json(self.state), event, random))
             if (state, players, started) == (self.state, self.players, self.started):
                 return self
             # From the stored form, so that the game behaves the same after a restart.
-            view = look(self.game, json.loads(state), players) if started else None
+            view = look(self.game, from_json(state), players) if started else None
         return type(self)(self.game, state, players, started, view)
 
 
@@ -117,10 +118,17 @@ def look(game: Game, state: State, players: Sequence[str]) -> TableView:
 
 def moves_of(game: Game, state: State, player: str) -> list[Action]:
     """A player's moves, with their arguments as the strings that `update` will get."""
-    return [
-        Action(player, move.verb, {name: str(value) for name, value in move.arguments.items()})
-        for move in game.moves(state, player) or ()
-    ]
+    return [as_played(move, player) for move in game.moves(state, player) or ()]
+
+
+def as_played(move: Action, player: str) -> Action:
+    for value in move.arguments.values():
+        if type(value) is not str:
+            break
+    else:
+        if move.player == player:
+            return move
+    return Action(player, move.verb, {name: str(value) for name, value in move.arguments.items()})
 
 
 def places_in(game: Game, state: State) -> dict[str, int]:
@@ -168,14 +176,17 @@ def default_options(game: Game) -> dict[str, str]:
     return {name: choices[0] if choices else "" for name, choices in game.options.items()}
 
 
-@contextmanager
-def blaming_the_game() -> Iterator[None]:
-    try:
-        yield
-    except (Refused, GameFault):
-        raise
-    except (Exception, SystemExit) as error:
-        raise GameFault(f"{type(error).__name__}: {error}") from error
+class blaming_the_game:
+    """Turns whatever a game's code raises into GameFault. A generator would cost each move more."""
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if error is None or isinstance(error, Refused | GameFault):
+            return
+        if isinstance(error, Exception | SystemExit):
+            raise GameFault(f"{type(error).__name__}: {error}") from error
 
 
 def stored(state: object) -> str:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 from math import ceil
 
+import pydantic_core
+
 from linbound.game.rules import Arguments, Game
 from linbound.game.scoring import Contestant
 from linbound.game.table import MAX_MOVES, PlayerView, TableView, to_json
@@ -20,7 +22,7 @@ def rules_document(game: Game) -> str:
 
 def private_document(player: str, view: PlayerView) -> str:
     moves = [{"verb": move.verb, "arguments": move.arguments} for move in view.moves[:MAX_MOVES]]
-    return f'{{"player":"{player}","private":{view.private},"moves":{to_json(moves)}}}'
+    return f'{{"player":"{player}","private":{view.private},"moves":{_own_json(moves)}}}'
 
 
 def public_document(
@@ -38,4 +40,9 @@ def public_document(
     }
     if places:
         rest["places"] = places
-    return f'{{"visible":{view.visible},{to_json(rest)[1:]}'  # `visible` is JSON already.
+    return f'{{"visible":{view.visible},{_own_json(rest)[1:]}'  # `visible` is JSON already.
+
+
+def _own_json(value: object) -> str:
+    """Faster than `to_json`, and laxer, so it is not for a game's own values."""
+    return pydantic_core.to_json(value, fallback=dict).decode()

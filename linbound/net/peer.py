@@ -22,6 +22,11 @@ class Peer(ABC):
         self.port = port
         self.closed = False
 
+    @property
+    def is_behind(self) -> bool:
+        """Whether what is sent now would have to wait for what was sent before."""
+        return False
+
     @abstractmethod
     def send(self, datagram: bytes) -> None:
         """Send one datagram, which may be lost. Never raises or blocks."""

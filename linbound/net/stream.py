@@ -110,6 +110,11 @@ class Stream(protocol.Protocol):
         self._pauses = (*others, reason) if paused else others
         self._watch()
 
+    @property
+    def is_behind(self) -> bool:
+        """Whether the socket has yet to take some of what was written."""
+        return bool(self._backlog)
+
     def write(self, data: bytes) -> None:
         """Send what the socket will take now. Never raises, or ends the connection."""
         if self.disconnecting:

@@ -78,6 +78,10 @@ class WebSocketPeer(Peer):
         self._connection.write(answer)
         self._connection.join(self._batches)
 
+    @property
+    def is_behind(self) -> bool:
+        return self._connection.is_behind
+
     def send(self, datagram: bytes) -> None:
         self.send_all([datagram])
 

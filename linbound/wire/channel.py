@@ -291,6 +291,16 @@ class Channel:
         """A datagram that holds one message of ID 0, and our acks."""
         return encode_unnumbered(self.token, payload, self._received, self._ack_bits())
 
+    def pack_unnumbered(self, payloads: list[bytes]) -> list[bytes]:
+        """Like `unnumbered`, for messages that may share datagrams."""
+        datagrams = [self.unnumbered(payloads[0])]
+        for payload in payloads[1:]:
+            if len(datagrams[-1]) + _ID_SIZE + len(payload) <= MAX_DATAGRAM:
+                datagrams[-1] += _pack_id(0) + payload
+            else:
+                datagrams.append(self.unnumbered(payload))
+        return datagrams
+
     def transmit(self, now: float) -> list[bytes]:
         """Return the datagrams that are due, and set `deadline` to when more may be."""
         repeats = self._choose_repeats(now) if self._held or now >= self._repeat_at else ()
@@ -368,6 +378,8 @@ class Channel:
         return ceil((now + self._timeout + CHAT_ACK_DELAY) / _UNHURRIED_STEP) * _UNHURRIED_STEP
 
     def _ack_bits(self) -> int:
+        if not self._early:
+            return 0
         first = self._received + 2
         return sum(1 << (early - first) for early in self._early if first <= early < first + 32)
 

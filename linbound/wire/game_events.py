@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from linbound.wire.codes import Code
+from linbound.wire.envelope import SERVER, encode_payload
 from linbound.wire.event import Event
 
 _PIECE_BYTES = 900
@@ -63,10 +64,17 @@ class View(Event, code=Code.VIEW):
     count: int
     data: str
 
+    def encode(self) -> bytes:
+        # The general way takes three times as long. JSON never holds the separator.
+        content = f"{self.part}\x03{self.number}\x03{self.index}\x03{self.count}\x03{self.data}"
+        return encode_payload(self.code, content.encode(), SERVER)
+
 
 def split_view(part: str, number: int, document: str) -> list[View]:
     """Cut JSON text into pieces that each fit a message."""
-    pieces = list(_pieces(document.encode()))
+    if len(data := document.encode()) <= _PIECE_BYTES:
+        return [View(part, number, 0, 1, document)]
+    pieces = list(_pieces(data))
     return [View(part, number, index, len(pieces), data) for index, data in enumerate(pieces)]
 
 

@@ -40,6 +40,7 @@ from linbound.wire.request import Request
 
 SNAPSHOT_SECONDS = 2
 """How often a match is saved while all that it says may be lost anyway."""
+_LONGEST_TICK_SECONDS = 0.1
 _FAULT = "The game has failed, so the match is called off at no cost to anyone."
 
 
@@ -197,8 +198,9 @@ class HostedMatch:
             outputs = self.match.apply(input, now)
         finally:
             monitor.step_ended(self.room.game, began)
-        self._announce(outputs, round(now * 1000), cause)
-        if now >= self._save_by or not all(isinstance(each, Latest) for each in outputs):
+        if outputs:
+            self._announce(outputs, round(now * 1000), cause)
+        if now >= self._save_by or (outputs and not all(type(each) is Latest for each in outputs)):
             self._save_by = now + SNAPSHOT_SECONDS
             self.room.changed()
         self._go_on()
@@ -215,8 +217,7 @@ class HostedMatch:
     def _announce(self, outputs: Iterable[Output], time_ms: int, cause: Connection | None) -> None:
         for output in outputs:
             if isinstance(output, Latest):
-                payloads = [event.encode() for event in output.events]
-                self.room.send_latest(payloads, output.login)
+                payloads = self.room.send_latest(output)
                 for each in payloads if output.recorded else ():
                     self.log.append(time_ms, each)
             elif payload := self.room.announce(output, cause):
@@ -253,7 +254,9 @@ class HostedMatch:
             self._timer.cancel()
         self._deadline = deadline
         if deadline is not None:
-            self._timer = self._clock.callLater(max(0, deadline - self.elapsed), self._last_moment)
+            delay = max(0, deadline - self.elapsed)
+            due = self._last_moment if delay > _LONGEST_TICK_SECONDS else self._time_is_up
+            self._timer = self._clock.callLater(delay, due)
 
     def _last_moment(self) -> None:
         # The reactor runs timers before it reads, and a move may be waiting in the socket.

@@ -289,7 +289,8 @@ class Room:
         """Send what the game has said, and return what a spectator gets of it."""
         if isinstance(output, Aside):
             for member in self.everyone:
-                member.tell(output, cause)
+                if output.public is not None or member.login in output.logins:
+                    member.tell(output, cause)
             return None if output.public is None else output.public.encode()
         assert not isinstance(output, Latest)
         payload = output.encode()
@@ -299,11 +300,15 @@ class Room:
             self.audience.send(payload)
         return payload
 
-    def send_latest(self, payloads: list[bytes], login: str = "") -> None:
-        """Send messages that may be lost, to everyone or to one player."""
-        for member in self.members if login else self.everyone:
-            if member.player is not None and login in ("", member.login):
-                member.player.connection.send_latest(payloads)
+    def send_latest(self, latest: Latest) -> list[bytes]:
+        """Send messages that may be lost, and return what a spectator gets of them."""
+        public = [event.encode() for event in latest.public]
+        for member in self.everyone:
+            if member.player is not None:
+                own = latest.own.get(member.login) if member.team else None
+                payloads = [event.encode() for event in own] + public if own else public
+                self._outgoing.send_latest(member.player.connection, payloads)
+        return public
 
     def add_computer(self, strength: str, team: str, choice: str, random: Random) -> Member:
         """Put a computer in a team that has a place. The caller tells the room."""

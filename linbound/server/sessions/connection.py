@@ -97,12 +97,6 @@ class Connection:
         self.outbox.append(payload)
         self._wake(self)
 
-    def send_latest(self, payloads: list[bytes]) -> None:
-        """Send messages of ID 0 now, or never: newer ones will replace them."""
-        if self.reach is Reach.HERE:
-            for payload in payloads:
-                self.peer.send(self.channel.unnumbered(payload))
-
     def send_row(self, payload: bytes) -> None:
         """Queue part of the answer to the current request."""
         assert self.request is not None

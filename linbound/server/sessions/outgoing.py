@@ -6,7 +6,7 @@ from math import inf
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 
 from linbound.net.timers import Deadlines
-from linbound.server.sessions.connection import Connection
+from linbound.server.sessions.connection import Connection, Reach
 from linbound.wire.codes import CloseReason
 from linbound.wire.vitals import Vitals
 
@@ -49,6 +49,14 @@ class Outgoing:
         self._waiting.update(connections)
         if not self.flush_promised:
             self._flush_soon()
+
+    def send_latest(self, connection: Connection, payloads: list[bytes]) -> None:
+        """Send messages of ID 0 now or never, since newer ones will replace them."""
+        peer = connection.peer
+        if connection.reach is Reach.HERE and not peer.is_behind:
+            datagrams = connection.channel.pack_unnumbered(payloads)
+            self.vitals.datagrams_out += len(datagrams)
+            peer.send_all(datagrams)
 
     def before_sending(self, save: Callable[[], None]) -> None:
         """Have `save` called before anything more is transmitted, and before the reactor sleeps."""

@@ -347,6 +347,13 @@ class RealTimeTests(GameTestCase):
         self.assertEqual(self.winners(self.bob), ["ann"])
         self.assertApproximates(len(self.replay(self.bob)), 250, 10)
 
+    def test_view_is_never_queued_behind_an_older_one(self):
+        self.start()
+        self.bob.take()
+        self.patch(type(self.bob.peer), "is_behind", True)
+        self.world.advance(1)
+        self.assertEqual(self.bob.take(), [])
+
     def test_latest_input_wins(self):
         self.start()
         self.steer(5, 2)
