@@ -36,12 +36,11 @@ def makeService(options: Options) -> "Daemon":
 
     from linbound.config import ConfigError, load
     from linbound.logs import as_text
-    from linbound.net.reactor_patches import leave_out_stalls, use_steady_clock
+    from linbound.net.reactor_patches import leave_out_stalls
     from linbound.runtime.daemon import Daemon
     from linbound.runtime.gc_tuning import pace_collections
     from linbound.runtime.supervision import reload_on_hangup, tell_systemd_ready
 
-    use_steady_clock(reactor)
     leave_out_stalls(reactor)
     read = partial(load, options["config"], options["overrides"])
     try:

@@ -6,6 +6,7 @@ replace that method on the instance, and tests check that Twisted's timers still
 """
 
 import time
+from collections.abc import Callable
 from typing import Any
 
 from twisted.internet.task import LoopingCall
@@ -24,17 +25,18 @@ def use_steady_clock(reactor: Any) -> None:
     reactor.seconds = lambda: monotonic() + offset
 
 
-def leave_out_stalls(reactor: Any) -> None:
+def leave_out_stalls(reactor: Any, read: Callable[[], float] = time.monotonic) -> None:
     """Make a reactor's time stand still while the process does, so that no deadline passes then.
 
-    A heartbeat reads the time so often that any long gap between two readings is a stall.
+    It is steady too. A heartbeat reads the time so often that any long gap between two
+    readings is a stall.
     """
-    read = reactor.seconds
-    latest, stalled = read(), 0.0
+    latest: float = reactor.seconds()
+    stalled = read() - latest
 
     def seconds() -> float:
         nonlocal latest, stalled
-        now: float = read() - stalled
+        now = read() - stalled
         if now - latest > STALL_SECONDS:
             stalled += now - latest
             now = latest

@@ -36,7 +36,7 @@ class RealReactorTests(SynchronousTestCase):
 
     def test_stalls(self):
         """No timer fires for time during which the process stood still."""
-        leave_out_stalls(self.reactor)
+        leave_out_stalls(self.reactor, lambda: self.now)
         self.reactor.callLater(1, self.fired.append, "due")
         self.advance(60)
         self.assertEqual(self.fired, [])
@@ -48,7 +48,7 @@ class StallTests(SynchronousTestCase):
     def test_stall_is_left_out(self):
         """Time passes as usual while the process runs, and not while it does not."""
         clock, fired = Clock(), []
-        leave_out_stalls(clock)
+        leave_out_stalls(clock, clock.seconds)
         clock.callLater(3, fired.append, "due")
         clock.pump([0.25] * 8)
         clock.advance(60)

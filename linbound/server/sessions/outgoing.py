@@ -91,7 +91,7 @@ class Outgoing:
 
     def flush(self, now: float = -inf) -> None:
         """Transmit for every connection that is waiting."""
-        if now < (current := self._clock.seconds()):
+        if self._waiting and now < (current := self._clock.seconds()):
             now = current
         sent = 0
         try:
