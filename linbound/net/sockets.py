@@ -17,6 +17,7 @@ EVERY_ADDRESS = "0.0.0.0", "::"
 KNOWS_DESTINATION = sys.platform == "linux"
 _IP_PKTINFO = 8  # The socket module names it only from Python 3.12.
 _BUFFER_BYTES = 4 << 20
+_MOST_SOCKETS = 8
 _STREAM_BUFFER_BYTES = 64 << 10
 _NO_IPV6 = (errno.EAFNOSUPPORT, errno.EADDRNOTAVAIL)
 
@@ -47,9 +48,46 @@ class PortableSocket(socket.socket):
         return self.sendto(b"".join(buffers), address)
 
 
-def udp_socket(family: socket.AddressFamily) -> socket.socket:
-    """An unbound UDP socket with room for a burst."""
-    udp = (socket.socket if KNOWS_DESTINATION else PortableSocket)(family, socket.SOCK_DGRAM)
+class SocketGroup(socket.socket):
+    """A UDP socket that, where Linux caps its buffer, binds siblings to lend it theirs.
+
+    The kernel keeps each sender to one of them. Whoever reads the socket must read them all.
+    """
+
+    siblings: Sequence[socket.socket] = ()
+
+    def bind(self, address: Any) -> None:
+        super().bind(address)  # Not yet shared, so that a port in use is still an error.
+        granted = self.getsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF) // 2  # Linux doubles it.
+        count = min(_BUFFER_BYTES // granted, _MOST_SOCKETS)
+        siblings: list[socket.socket] = []
+        self.siblings = siblings
+        with suppress(OSError):  # Some sandboxes let no socket be shared once it is bound.
+            for _ in range(count - 1):
+                self.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
+                with ExitStack() as on_failure:
+                    sibling = on_failure.enter_context(udp_socket(self.family))
+                    sibling.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
+                    _bind_to(sibling, self.getsockname())
+                    siblings.append(sibling)
+                    on_failure.pop_all()
+
+    def close(self) -> None:
+        for sibling in self.siblings:
+            sibling.close()
+        super().close()
+
+
+def udp_server_socket(family: socket.AddressFamily) -> socket.socket:
+    """An unbound socket for a UDPPort, with room for a crowd's burst."""
+    return udp_socket(family, SocketGroup)
+
+
+def udp_socket(
+    family: socket.AddressFamily, on_linux: type[socket.socket] = socket.socket
+) -> socket.socket:
+    """An unbound UDP socket with as large a buffer as the system allows."""
+    udp = (on_linux if KNOWS_DESTINATION else PortableSocket)(family, socket.SOCK_DGRAM)
     for buffer in socket.SO_RCVBUF, socket.SO_SNDBUF:
         with suppress(OSError):  # Linux caps the size; others refuse it.
             udp.setsockopt(socket.SOL_SOCKET, buffer, _BUFFER_BYTES)
@@ -95,14 +133,25 @@ def _bind(make_socket: MakeSocket, host: str, port: int) -> socket.socket:
     family, address = socket_address(host, port)
     with ExitStack() as on_failure:
         bound = on_failure.enter_context(make_socket(family))
-        if family == socket.AF_INET6:
-            bound.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY, 1)
-        bound.setblocking(False)
-        bound.bind(address)
+        _bind_to(bound, address)
         if bound.type == socket.SOCK_STREAM:
             bound.listen(socket.SOMAXCONN)
         on_failure.pop_all()
     return bound
+
+
+def _bind_to(unbound: socket.socket, address: Any) -> None:
+    if unbound.family == socket.AF_INET6:
+        unbound.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY, 1)
+    unbound.setblocking(False)
+    unbound.bind(address)
+
+
+def is_broadcast(packet_info: bytes) -> bool:
+    """Whether a datagram was sent to a broadcast or multicast address."""
+    if len(packet_info) == 12:
+        return packet_info[4:8] != packet_info[8:]
+    return packet_info[0] == 0xFF
 
 
 @lru_cache(maxsize=256)

@@ -5,7 +5,7 @@ and cannot say when a batch has ended, so this one reads the socket itself.
 """
 
 from collections import deque
-from collections.abc import Container
+from collections.abc import Callable, Container
 from dataclasses import dataclass, field
 from functools import partial
 from socket import socket
@@ -21,7 +21,7 @@ from linbound.net.addresses import AddressSet, IPAddress, parse_address
 from linbound.net.drops import DropReason, Drops
 from linbound.net.dtls.records import PREFIXES as DTLS_PREFIXES
 from linbound.net.peer import Peer, Receiver
-from linbound.net.sockets import Ancillary, answer_from
+from linbound.net.sockets import Ancillary, SocketGroup, answer_from, is_broadcast
 
 # Longer than any protocol allows, so that a datagram cut short here is still too long.
 _READ_SIZE = 4096
@@ -29,7 +29,7 @@ _ANCILLARY_SIZE = 64
 _BATCH = 256
 _ANYWHERE = AddressSet.parse("anywhere")
 # Linux's stock limit on a socket's buffer is a few hundred datagrams, so a burst is moved to our
-# own queue whenever so many have been handled or sent.
+# own queue whenever so many have been handled or sent for each socket.
 _READ_EVERY = 32
 _MAX_QUEUED = 4096
 
@@ -100,6 +100,40 @@ class _PeerTable:
 
 
 @implementer(IReadDescriptor)
+class _Inlet:
+    """One of a port's sockets."""
+
+    def __init__(self, udp: socket, is_sibling: bool, on_ready: Callable[["_Inlet"], None]) -> None:
+        self._socket = udp
+        self._is_sibling = is_sibling
+        self._on_ready = on_ready
+
+    def fileno(self) -> int:
+        return self._socket.fileno()
+
+    def logPrefix(self) -> str:
+        return "udp"
+
+    def connectionLost(self, reason: Failure) -> None:
+        """The reactor is shutting down; whoever started the port stops it."""
+
+    def doRead(self) -> None:
+        self._on_ready(self)
+
+    def read_into(self, queue: deque[_Arrival]) -> None:
+        """Empty the socket's buffer, as far as the queue has room."""
+        for _ in range(_MAX_QUEUED - len(queue)):
+            try:
+                arrival = self._socket.recvmsg(_READ_SIZE, _ANCILLARY_SIZE)
+            except BlockingIOError:
+                break
+            except OSError:  # Some systems report here that an earlier datagram bounced.
+                continue
+            # Every socket of a group gets a copy of a broadcast.
+            if not (self._is_sibling and is_broadcast(arrival[1][0][2])):
+                queue.append(arrival)
+
+
 class UDPPort:
     """Reads a bound socket in batches, for a service and for the DTLS server in front of it."""
 
@@ -114,7 +148,10 @@ class UDPPort:
         split: SplitPorts | None = None,
     ) -> None:
         self._reactor = reactor
-        self._socket = udp
+        siblings = udp.siblings if isinstance(udp, SocketGroup) else ()
+        self._inlets = deque(
+            _Inlet(each, each is not udp, self._ready) for each in (udp, *siblings)
+        )
         self._service = service
         self.drops = drops
         split = split or SplitPorts()
@@ -132,29 +169,29 @@ class UDPPort:
     def start(self) -> None:
         """Begin reading."""
         self._started = True
-        self._reactor.addReader(self)
+        for inlet in self._inlets:
+            self._reactor.addReader(inlet)
 
     def stop(self) -> None:
         """Stop reading. The sockets are their owner's to close."""
         self._started = False
-        self._reactor.removeReader(self)
+        for inlet in self._inlets:
+            self._reactor.removeReader(inlet)
         self._queue.clear()
         self._cancel_next_batch()
 
-    def fileno(self) -> int:
-        return self._socket.fileno()
+    def _ready(self, inlet: _Inlet) -> None:
+        inlet.read_into(self._queue)
+        if len(self._queue) > 1 and len(self._inlets) > 1:  # It has piled up, so likely in all.
+            self._read()
+        if self._queue:
+            self._handle_batch()
 
-    def logPrefix(self) -> str:
-        return "udp"
-
-    def connectionLost(self, reason: Failure) -> None:
-        """The reactor is shutting down; whoever started the port stops it."""
-
-    def doRead(self) -> None:
+    def _handle_batch(self) -> None:
         """Handle what is waiting, and let the receiver answer it all at once."""
         if self._next_batch is not None:
             self._cancel_next_batch()
-        self._read()
+        self.until_read = _READ_EVERY * len(self._inlets)
         now, queue = self._reactor.seconds(), self._queue
         for _ in range(_BATCH):
             if not queue:
@@ -175,7 +212,7 @@ class UDPPort:
         if self._started:
             self._read()
             if self._queue and self._next_batch is None:
-                self._next_batch = self._reactor.callLater(0, self.doRead)
+                self._next_batch = self._reactor.callLater(0, self._handle_batch)
 
     def _cancel_next_batch(self) -> None:
         call, self._next_batch = self._next_batch, None
@@ -183,15 +220,10 @@ class UDPPort:
             call.cancel()
 
     def _read(self) -> None:
-        self.until_read = _READ_EVERY
-        read, queue = self._socket.recvmsg, self._queue
-        for _ in range(_MAX_QUEUED - len(queue)):
-            try:
-                queue.append(read(_READ_SIZE, _ANCILLARY_SIZE))
-            except BlockingIOError:
-                break
-            except OSError:  # Some systems report here that an earlier datagram bounced.
-                continue
+        self.until_read = _READ_EVERY * len(self._inlets)
+        self._inlets.rotate()  # In a flood, whichever is first fills the queue.
+        for inlet in self._inlets:
+            inlet.read_into(self._queue)
 
     def _deliver(self, arrival: _Arrival, now: float) -> None:
         datagram, ancillary, _, source = arrival

@@ -17,13 +17,20 @@ from linbound.net.dtls.server import DTLSServer
 from linbound.net.gateways import Gateways, PlaintextPeers
 from linbound.net.limiter import ConnectionLimiter
 from linbound.net.peer import Receiver
-from linbound.net.sockets import KNOWS_DESTINATION, BindAll, MakeSocket, tcp_socket, udp_socket
+from linbound.net.sockets import (
+    KNOWS_DESTINATION,
+    BindAll,
+    MakeSocket,
+    tcp_socket,
+    udp_server_socket,
+    udp_socket,
+)
 from linbound.net.tls.server import TLSServer
 from linbound.net.udp import SplitPorts, UDPPort
 from linbound.runtime.binding import Binding
 from linbound.runtime.certificate_store import CertificateStore
 
-_PORT_SETTINGS = {"port": udp_socket, "send_port": udp_socket, "tls_port": tcp_socket}
+_PORT_SETTINGS = {"port": udp_server_socket, "send_port": udp_socket, "tls_port": tcp_socket}
 
 
 @dataclass(frozen=True)

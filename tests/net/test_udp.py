@@ -12,7 +12,7 @@ from linbound.net import sockets
 from linbound.net.addresses import LAN, AddressSet
 from linbound.net.drops import DropReason, Drops
 from linbound.net.peer import Receiver
-from linbound.net.sockets import bind_all, udp_socket
+from linbound.net.sockets import CannotListen, bind_all, udp_server_socket, udp_socket
 from linbound.net.udp import SplitPorts, UDPPort
 from tests.support.sockets import Socket
 from tests.support.waiting import until
@@ -38,7 +38,7 @@ class Echo(Receiver):
 
 
 class UDPTests(TestCase):
-    def listen(self, hosts=("127.0.0.1",), policy=LAN, split=None, make_socket=udp_socket):
+    def listen(self, hosts=("127.0.0.1",), policy=LAN, split=None, make_socket=udp_server_socket):
         self.echo, self.drops = Echo(), Drops(reactor)
         self.sockets = bind_all(make_socket, hosts, 0)
         for udp in self.sockets:
@@ -169,3 +169,35 @@ class UDPTests(TestCase):
         port = self.listen(split=SplitPorts(sender, listener.port))
         Socket(self).send(b"hi", ("127.0.0.1", port))
         self.assertEqual(await listener.receive(), (b"hi", sender.getsockname()))
+
+
+class CappedBufferTests(UDPTests):
+    """All the same, where the system grants less buffer than is wanted."""
+
+    def setUp(self):
+        self.patch(sockets, "_BUFFER_BYTES", 2**30 - 1)
+
+    async def test_crowd(self):
+        """A crowd's burst waits whole, however long the daemon takes to look."""
+        server = ("127.0.0.1", self.listen())
+        for udp in self.sockets[0], *self.sockets[0].siblings:
+            udp.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, STOCK_RMEM_MAX)
+        for _ in range(1200):
+            with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as client:
+                client.sendto(bytes(100), server)
+        await until(lambda: len(self.echo.peers) == 1200)
+
+    async def test_one_answer_to_a_broadcast(self):
+        """Every socket hears it, and one answers."""
+        port, client = self.listen(hosts=()), Socket(self)
+        client.transport.setBroadcastAllowed(True)
+        await client.ask(b"all", ("127.255.255.255", port))
+        self.assertEqual((await client.ask(b"you", ("127.0.0.1", port)))[0], b"you")
+
+    def test_port_in_use(self):
+        """A second daemon cannot join the group, and closing frees the port."""
+        port = self.listen()
+        self.assertRaises(CannotListen, bind_all, udp_server_socket, ["127.0.0.1"], port)
+        self.port.stop()
+        self.sockets[0].close()
+        bind_all(udp_socket, ["127.0.0.1"], port)[0].close()
