@@ -1,6 +1,7 @@
 """The real-time example in Chromium, on a network that loses 5% and delays by 100 ms each way."""
 
 import json
+from itertools import product
 from math import dist, hypot
 from random import Random
 
@@ -15,12 +16,20 @@ LOSS, DELAY_MS, JITTER_MS = 0.05, 100, 20
 FRAME_MS = 1000 / 60
 SERVED = 120
 """A frame by which the ball is under way."""
+# TCP sends a lost packet again, and all that follows it waits.
+RESEND_MS = 250
 _POOR_NETWORK = f"""
-let count = 0;
-const poorly = (pass) => ++count % {round(1 / LOSS)} && setTimeout(pass, {DELAY_MS});
+function path() {{
+  let [count, ahead] = [0, Promise.resolve()];
+  return (pass) => {{
+    const ms = {DELAY_MS} + (++count % {round(1 / LOSS)} ? 0 : {RESEND_MS});
+    ahead = Promise.all([ahead, new Promise((done) => setTimeout(done, ms))]).then(pass);
+  }};
+}}
+const [up, down] = [path(), path()];
 window.WebSocket = class extends WebSocket {{
-  send(data) {{ poorly(() => super.send(data)); }}
-  set onmessage(hear) {{ super.onmessage = hear && ((event) => poorly(() => hear(event))); }}
+  send(data) {{ up(() => super.send(data)); }}
+  set onmessage(hear) {{ super.onmessage = hear && ((event) => down(() => hear(event))); }}
 }};
 """
 _FRAMES = """async ({ arrivals, own, side, frameMs, roundTripMs }) => {
@@ -50,6 +59,18 @@ def rally(game, ticks):
     return states
 
 
+def deliver(states, tick_ms, resend):
+    """When each view arrives. A lost one is gone, or is sent again and holds up the next."""
+    random, arrivals, time = Random(2), [], 0
+    for index, state in enumerate(states):
+        due = index * tick_ms + DELAY_MS + random.uniform(0, JITTER_MS)
+        lost = random.random() < LOSS
+        if resend or not lost:
+            time = max(time, due + lost * RESEND_MS)
+            arrivals.append((time, state))
+    return arrivals
+
+
 class PaddleTests(Playing, TestCase):
     def setUp(self):
         self.game = install_examples(self)["paddle"]
@@ -57,15 +78,11 @@ class PaddleTests(Playing, TestCase):
 
     async def test_smooth(self):
         """On simulated time, the ball neither stops nor jumps, and keeps to its true path."""
-        states, random, tick_ms = rally(self.game, 600), Random(2), self.game.tick_seconds * 1000
+        states, tick_ms = rally(self.game, 600), self.game.tick_seconds * 1000
         self.assertEqual([paddle["score"] for paddle in states[-1]["paddles"]], [0, 0])
-        arrivals, time = [], 0
-        for index, state in enumerate(states):
-            time = max(time, index * tick_ms + DELAY_MS + random.uniform(0, JITTER_MS))
-            if random.random() >= LOSS:
-                arrivals.append((time, state))
         page = (await self.visit()).page
-        for side in 0, -1:  # A player, and a spectator.
+        for side, resend in product((0, -1), (False, True)):  # Side -1 is a spectator.
+            arrivals = deliver(states, tick_ms, resend)
             # What the server will have when input that is sent in each frame reaches it.
             coming = [states[frame // 2 + round(2 * DELAY_MS / tick_ms)] for frame in range(1100)]
             own = [state["paddles"][0]["y"] for state in coming]
@@ -74,7 +91,7 @@ class PaddleTests(Playing, TestCase):
             steps, off_path, late = [], [], [0]
             for frame in range(SERVED, len(frames)):
                 ball, shown = coming[frame]["ball"], frames[frame][:2]
-                near = [state["ball"] for state in coming[frame - 24 : frame + 4]]
+                near = [state["ball"] for state in coming[frame - 44 : frame + 4]]
                 speed = max(hypot(each["dx"], each["dy"]) for each in near)
                 steps.append(dist(frames[frame - 1][:2], shown) / (speed / 2))
                 off_path.append(min(dist(shown, (each["x"], each["y"])) for each in near) / speed)

@@ -14,7 +14,8 @@ export const TICK_MS = 1000 / 30;
 
 /** In ticks. Showing the past by this much hides a late or lost view. */
 const DELAY = 3;
-const MOST_AHEAD = 12;
+const SPECTATOR_DELAY = 10;
+const MOST_AHEAD = 18;
 /** How long it takes to make up most of a wrong guess. */
 const CATCH_UP_MS = 100;
 
@@ -58,7 +59,8 @@ export class Motion {
    */
   positions(now, elapsedMs, ownY) {
     const latest = this.#states[this.#states.length - 1].tick;
-    const wanted = latest + (now - this.#heardAt) / TICK_MS - DELAY;
+    const delay = this.side < 0 ? SPECTATOR_DELAY : DELAY;
+    const wanted = latest + (now - this.#heardAt) / TICK_MS - delay;
     const steady = this.#clock + elapsedMs / TICK_MS;
     const eased = steady + (wanted - steady) * Math.min(1, elapsedMs / 500);
     const mostAhead = this.side < 0 ? 0 : MOST_AHEAD;
