@@ -257,7 +257,8 @@ class FaultTests(GameTestCase):
                 return super().update(state, event, random)
 
         self.set_up(Faulty())
-        begin(self.ann, self.bob)
+        seat(self.ann, self.bob)
+        return self.ann.request(Code.MATCH, "start").code
 
     def assert_logged(self, kind):
         [failure] = self.flushLoggedErrors(kind)
@@ -286,7 +287,7 @@ class FaultTests(GameTestCase):
         self.assert_called_off("no cost")
 
     def test_fault_at_the_start(self):
-        self.faulty(Started, lambda state: sys.exit())
+        self.assertEqual(self.faulty(Started, lambda state: sys.exit()), Status.SERVER_FAULT)
         self.assert_logged(SystemExit)
         self.assert_called_off("no cost")
 
