@@ -63,6 +63,10 @@ class _TracedPeer(Peer):
         self._peer = peer
         self._tracer = tracer
 
+    @property
+    def is_behind(self) -> bool:
+        return self._peer.is_behind
+
     def send(self, datagram: bytes) -> None:
         self.send_all([datagram])
 
