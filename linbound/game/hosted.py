@@ -148,7 +148,7 @@ class GameMatch:
         with blaming_the_game():
             view = look(self._game, json.loads(saved.state), saved.players)
         self._table = Table(self._game, saved.state, saved.players, True, view)
-        self._changed(now, afresh=False)
+        self._take_stock(now, afresh=False)
 
     @property
     def _view(self) -> TableView:
@@ -264,14 +264,16 @@ class GameMatch:
 
     def _changed(self, now: float, afresh: bool = True) -> list[Output]:
         """Go on from a new view."""
-        progress = self._progress
+        self._progress.view_number += 1
+        self._take_stock(now, afresh)
+        return self._announce(now)
+
+    def _take_stock(self, now: float, afresh: bool) -> None:
         if self._view.over or self._cannot_go_on():
             self._finish()
         self._set_clock(now, afresh)
-        progress.faulted = False
-        progress.view_number += 1
+        self._progress.faulted = False
         self._plan = self._next_plan()
-        return self._announce(now)
 
     def _set_clock(self, now: float, afresh: bool) -> None:
         progress, limit = self._progress, self._view.time_limit

@@ -84,8 +84,10 @@ class RealTimeMatch(GameMatch):
 
     def _set_clock(self, now: float, afresh: bool) -> None:
         """Every tick is a change, so the time starts afresh only when the limit itself changes."""
-        super()._set_clock(now, self._view.time_limit != self._time_limit)
-        self._time_limit = self._view.time_limit
+        limit = self._view.time_limit
+        is_restored = self._live is None and not afresh
+        super()._set_clock(now, limit != self._time_limit and not is_restored)
+        self._time_limit = limit
 
     def _next_plan(self) -> Plan | None:
         return None

@@ -29,6 +29,7 @@ def main(seeds, first, people, seconds, trace):
         evidence, network = run.evidence, run.network
         matches = len({match_id for _, match_id, _ in evidence.results})
         totals.update(evidence.seen, matches=matches, trades=evidence.trades.total())
+        totals.update(moves=len(evidence.moves))
         click.echo(
             f"seed {seed}: {evidence.seen['requests']} requests, {network.datagrams} datagrams, "
             f"{matches} matches, digest {network.digest:08x}"

@@ -1,18 +1,23 @@
 """What must hold of a server, whatever its clients, its network and its store do."""
 
 import gc
+import json
 from collections import Counter
 from types import FunctionType, ModuleType
 
 from sqlalchemy import select
+from twisted.logger import eventAsText
 
-from linbound.server.matches.hosting import HostedMatch
+from linbound.server.matches.hosting import SNAPSHOT_SECONDS, HostedMatch
 from linbound.server.rooms.room import Room
+from linbound.server.saving.documents import describe_room, encode_room
 from linbound.server.sessions.connection import Connection
 from linbound.server.sessions.logins import BarePlayer, Player
 from linbound.store import schema
 from linbound.store.schema.progress import ledger
+from tests.simulation.games import REAL_TIME
 
+_SETS = "invited", "kicked", "given_up"
 _TRANSIENT = Connection, Player, BarePlayer, Room, HostedMatch
 
 
@@ -46,7 +51,8 @@ def check_seats(server):
             player, who = member.player, f"{member.login} in {where}"
             require(server.rooms.seat_of(member.account_id) is member, "seats", f"{who} is astray")
             if player is None:
-                require(room.match is not None, "seats", f"{who} keeps a seat with no match")
+                kept = room.match is not None or member.awaited
+                require(kept, "seats", f"{who} keeps a seat with no match")
             else:
                 online = server.logins.get(member.account_id) is player
                 require(online and member.login == player.login, "seats", f"{who} is a ghost")
@@ -58,6 +64,34 @@ def check_logins(server):
         if account_id := connection.account_id:
             known = server.logins.player_on(connection)
             require(known, "logins", f"account {account_id} is logged in twice, or is unknown")
+
+
+def check_saved(server, stored, inherited=frozenset()):
+    """The saved rooms are the live ones, but that the `inherited` may be yet to be restored."""
+    live = {room.number: room for room in server.rooms}
+    for number in stored.keys() - live.keys() - inherited:
+        awaits_result = json.loads(stored[number].state)["match"] and len(server.matches)
+        require(awaits_result, "saved", f"room {number} has closed, and is still saved")
+    for number, room in live.items():
+        require(number in stored, "saved", f"room {number} is not saved")
+        hosted, (state, log) = server.matches.in_room(room), stored[number]
+        now, then = json.loads(encode_room(describe_room(room, hosted))), json.loads(state)
+        if now["match"] and then["match"]:
+            age = now["match"].pop("elapsed") - then["match"].pop("elapsed")
+            require(sum(then["match"]["log_sizes"]) == len(log), "saved", f"the log of {number}")
+            if room.game in REAL_TIME and not hosted.result:
+                require(age <= SNAPSHOT_SECONDS + 0.1, "saved", f"room {number} is {age} s old")
+                then["match"] |= {name: now["match"][name] for name in ("state", "log_sizes")}
+        if now != then and (stale := list(_differences(now, then))):
+            raise Violation("saved", f"room {number} of {room.game} is, and is saved as: {stale}")
+
+
+def _differences(now, then, path=""):
+    if isinstance(now, dict) and isinstance(then, dict):
+        for name in now | then:
+            yield from _differences(now.get(name), then.get(name), f"{path}/{name}")
+    elif now != then and not (path.endswith(_SETS) and sorted(now) == sorted(then)):
+        yield path, now, then
 
 
 def check_copies(world):
@@ -83,9 +117,9 @@ def check_gold(world):
 
 
 def check_log(failures):
-    """Nothing has raised. `failures` are the log's events that have one."""
+    """Nothing has raised. `failures` are the log's events that tell of it."""
     for event in failures:
-        raise Violation("exceptions", event["log_failure"].getTraceback())
+        raise Violation("exceptions", eventAsText(event))
 
 
 def check_empty(world):

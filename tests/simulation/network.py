@@ -38,7 +38,7 @@ class Network:
 
     @property
     def now(self):
-        return self.world.clock.seconds()
+        return self.world.wall_offset + self.world.clock.seconds()
 
     def after(self, seconds, action, *arguments):
         heappush(self._agenda, (self.now + seconds, next(self._order), action, arguments))
@@ -47,8 +47,9 @@ class Network:
         end, agenda = self.now + seconds, self._agenda
         while self.now < end:
             clock = self.world.clock
-            timer = clock.calls[0].getTime() if clock.calls else inf
-            clock.advance(max(0, min(end, timer, agenda[0][0] if agenda else inf) - self.now))
+            to_timer = clock.calls[0].getTime() - clock.seconds() if clock.calls else inf
+            to_ours = min(end, agenda[0][0] if agenda else inf) - self.now
+            clock.advance(max(0, min(to_timer, to_ours)))
             while agenda and agenda[0][0] <= self.now:
                 _, _, action, arguments = heappop(agenda)
                 action(*arguments)
@@ -79,6 +80,8 @@ class Path(Peer):
     def send(self, datagram):
         network, size = self._network, len(datagram)
         require(size <= LONGEST_DATAGRAM, "size", f"a datagram of {size} bytes")
+        if not network.world.survives("between sends"):
+            return
         network.digest = crc32(b"%f %d" % (network.now, size), network.digest)
         network.carry(self._quality, self._reach_client, datagram)
 

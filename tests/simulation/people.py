@@ -2,14 +2,16 @@
 
 import re
 
+from benchmarks.trials.moves import MoveReader
 from linbound.net.addresses import parse_address
 from linbound.server.sessions.logins import Player
 from linbound.store import schema
-from linbound.wire.codes import Code, Status
+from linbound.wire.codes import ANY_GAME, DEFAULT_GAME, Code, Status
 from linbound.wire.event import decode_event
-from linbound.wire.match_events import MatchStarted, Results, YourTurn
+from linbound.wire.match_events import Results, YourTurn
 from linbound.wire.progress_events import Bought, Sold
 from linbound.wire.request import REQUESTS, SessionState
+from tests.simulation.games import GAMES, MOVES
 from tests.simulation.invariants import rows
 from tests.simulation.network import QUALITIES, Path
 from tests.simulation.session import Session
@@ -24,6 +26,7 @@ _IN_DOUBT = re.compile(b"That may have been done")
 _TRADES = Code.BUY, Code.SELL
 _RECIPIENTS = ["ROOM", "TEAM", "CHANNEL", "#guild", "#x"]
 _MISHAPS = "crash", "rebind", "rebind", "bare login", "junk", "stream drops", "rename"
+_GAMES = [DEFAULT_GAME, DEFAULT_GAME, *GAMES]
 _FIRST_HOST = parse_address("10.2.0.0")
 
 
@@ -40,7 +43,8 @@ class Person:
         self._number = number
         self._encrypted = self._random.random() < 0.5
         self._path = self._new_path()
-        self._ticket = self._account_id = self._match_id = None
+        self._ticket = self._account_id = None
+        self._reader = MoveReader()
         self._logged_in = False
         self._prompt = 0
         network.after(self._random.uniform(0, 5), self._live)
@@ -87,7 +91,7 @@ class Person:
     def _connect(self):
         if self._path.closed or self._random.random() < 0.5:
             self._path = self._new_path()
-        self._logged_in, self._prompt, self._match_id = False, 0, None
+        self._logged_in, self._prompt, self._reader = False, 0, MoveReader()
         self.session = Session(self._network, self._path, self._hear)
 
     def _log_in(self):
@@ -112,15 +116,9 @@ class Person:
         if player is None:
             self.session.keep_alive()
         elif player.connection.state is SessionState.LOBBY:
-            rooms = [r for r in self._network.world.server.rooms if r.match is None]
-            if random.random() < 0.15:
-                self._ask(Code.QUICK_MATCH, "join")
-            elif rooms and random.random() < 0.6:
-                self._ask(Code.JOIN_ROOM, random.choice(rooms[-4:]).number)
-                self._ask(Code.SEAT, "B", 1)
-            else:
-                self._ask(Code.CREATE_ROOM, "room")
-                self._ask(Code.ROOM_SETTINGS, *self._fields(Code.ROOM_SETTINGS))
+            self._find_room()
+        elif player.connection.state is SessionState.MATCH and self._member.room.game in GAMES:
+            self._ask(Code.ACT, *random.choice(MOVES[self._member.room.game]))
         elif player.connection.state is SessionState.MATCH:
             code = random.choice([Code.USE_ITEM, Code.POSITION, Code.DROP_IN, Code.SHOT])
             self._ask(*[code, *self._fields(code)] if random.random() < 0.93 else [Code.LEAVE_ROOM])
@@ -130,6 +128,21 @@ class Person:
             sizes = self._member.room.team_sizes()
             sizes[self._member.team] = sizes.get(self._member.team, 0) - 1
             self._ask(Code.SEAT, min(filter(None, sizes), key=sizes.get), 1)
+
+    def _find_room(self):
+        random, game = self._random, self._random.choice(_GAMES)
+        rooms = [room for room in self._network.world.server.rooms if room.match is None]
+        if random.random() < 0.15:
+            self._ask(Code.QUICK_MATCH, "join", "", "easy", game)
+        elif rooms and random.random() < 0.6:
+            self._ask(Code.JOIN_ROOM, random.choice(rooms[-4:]).number, "", ANY_GAME)
+            self._ask(Code.SEAT, "B", 1)
+        else:
+            self._ask(Code.CREATE_ROOM, "room", "", game)
+            if game == DEFAULT_GAME:
+                self._ask(Code.ROOM_SETTINGS, *self._fields(Code.ROOM_SETTINGS))
+            elif game == "nim":
+                self._ask(Code.GAME_SETTINGS, "pile", random.choice(["7", "1"]))
 
     def _take_turn(self, session):
         if session.connected and self.mood == "active":
@@ -190,6 +203,7 @@ class Person:
             logins = [member.login for member in self._member.room.members]
         known = {
             **dict.fromkeys(["login", "target", "mate"], logins),
+            "game": _GAMES,
             "room number": [room.number for room in self._network.world.server.rooms],
             "match id": [match_id for _, match_id, _ in self._evidence.results[-5:]],
         }
@@ -232,15 +246,14 @@ class Person:
 
     def _note(self, event, message_id):
         evidence, account_id = self._evidence, self._account_id
+        evidence.moves.hear(self._reader, event)
         match event:
             case YourTurn():
                 self._prompt = message_id
                 self._network.after(self._random.uniform(0, 2), self._take_turn, self.session)
-            case MatchStarted():
-                self._match_id = event.match_id
-            case Results() if self._match_id:
+            case Results() if match_id := self._reader.match_id:
                 gold = [each.gold for each in event.players if each.login == self.login]
-                evidence.results += [(account_id, self._match_id, each) for each in gold]
+                evidence.results += [(account_id, match_id, each) for each in gold]
             case Bought():
                 evidence.trades[account_id, event.item, -event.price] += 1
             case Sold():

@@ -50,7 +50,8 @@ class Session:
         self.keep_alive()
 
     def vanish(self):
-        self.closed, self._path.listener = True, None
+        if not self.closed:  # Or a later session may be listening on this path.
+            self.closed, self._path.listener = True, None
 
     def _receive(self, datagram):
         if datagram == RESET:

@@ -346,12 +346,18 @@ class World:
         self._start()
         self.settle()
 
+    def make_workers(self):
+        return InlineWorker(self), InlineWorker(self)
+
+    def make_journal(self):
+        return Journal(self.folder)
+
     def _start(self):
         settings, self.clock, self.in_flight = self.settings, Clock(), deque()
-        self.store, self.hasher = InlineWorker(self), InlineWorker(self)
+        self.store, self.hasher = self.make_workers()
         self.drops = Drops(self.clock, settings.daemon.trace)
         backend = Backend(self.database, self.store, self.hasher, self.wall_time)
-        self.journal = Journal(self.folder)
+        self.journal = self.make_journal()
         rooms = LocalRoomStore(self.clock, self.journal, InlineWorker(self))
         catalogue = load_catalogue(self.games.values(), settings.shop.catalogue)
         given = rooms, self.games, catalogue, self.drops, self._random
