@@ -35,8 +35,10 @@ class RealTimeMatch(GameMatch):
         return self._tick_at + self._tick_seconds
 
     def go_on_from(self, saved: SavedGame, now: float) -> None:
-        self._tick_at = now
+        self._tick_at, time_up_at = now, saved.progress.time_up_at
         super().go_on_from(saved, now)
+        if time_up_at is not None and self._time_limit is not None:
+            self._progress.time_up_at = time_up_at
 
     @property
     def _tick_seconds(self) -> float:
@@ -84,10 +86,8 @@ class RealTimeMatch(GameMatch):
 
     def _set_clock(self, now: float, afresh: bool) -> None:
         """Every tick is a change, so the time starts afresh only when the limit itself changes."""
-        limit = self._view.time_limit
-        is_restored = self._live is None and not afresh
-        super()._set_clock(now, limit != self._time_limit and not is_restored)
-        self._time_limit = limit
+        super()._set_clock(now, self._view.time_limit != self._time_limit)
+        self._time_limit = self._view.time_limit
 
     def _next_plan(self) -> Plan | None:
         return None

@@ -133,7 +133,16 @@ class Server:
         self.saver = RoomSaver(clock, manager.outgoing, room_store, matches)
         self.graces = GracePeriods(clock, battle.restart_grace_seconds, logins, rooms, matches)
         self.recovery: Recovery = Recovery(
-            clock, backend, room_store, rooms, matches, recorder, self.graces, manager.end, random
+            clock,
+            backend,
+            room_store,
+            rooms,
+            matches,
+            recorder,
+            self.graces,
+            self.saver.save,
+            manager.end,
+            random,
         )
         probe = manager.reachability.probe
         self.quick_match = QuickMatch(clock, rooms, matches, probe, offer_seconds, random)
@@ -237,6 +246,7 @@ class Server:
         self.moderation.on_drain.connect(lambda _: queue.stop(), self.drain.begin)
         self.moderation.on_drain_cancelled.connect(self.drain.call_off)
         self.matches.on_ended.connect(self.drain.review)
+        self.matches.on_results.connect(self.graces.keep_results)
         self.drain.on_news.connect(self._announce)
         rooms.on_changed.connect(self.saver.note_change)
         self.matches.after_saving = self.saver.after_saving

@@ -53,7 +53,7 @@ def of_kind(state_dir: Path, kind: str) -> list[Path]:
 def make(database: Source, state_dir: Path, kind: str, now: float, keep: int | None = None) -> Path:
     """Back up into the state folder, and only then delete all but the newest `keep` of its kind."""
     with explained("Cannot back up"):
-        _remove_abandoned(state_dir, now)
+        remove_abandoned(state_dir / FOLDER, now)
         target = path_for(state_dir, kind, now)
         with whole_file(target) as file:
             write(database, state_dir, file)
@@ -163,8 +163,8 @@ def _opened(database: Source) -> AbstractContextManager[sqlite3.Connection]:
     return closing(sqlite3.connect(f"{database.absolute().as_uri()}?mode=rw", uri=True))
 
 
-def _remove_abandoned(state_dir: Path, now: float) -> None:
-    """Delete what a killed backup left."""
-    for scratch in (state_dir / FOLDER).glob(f"{_SCRATCH}*"):
+def remove_abandoned(folder: Path, now: float) -> None:
+    """Delete what was being written there when a process was killed."""
+    for scratch in folder.glob(f"{_SCRATCH}*"):
         if now - scratch.stat().st_mtime > _ABANDONED_SECONDS:
             shutil.rmtree(scratch)

@@ -11,10 +11,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
-from linbound.store.backups import sync_folder, whole_file
+from linbound.store.backups import remove_abandoned, sync_folder, whole_file
 
 FOLDER = "rooms"
 
@@ -133,6 +134,7 @@ class Journal:
             self._replace_up_to(index, _read(files))
 
     def _replace_up_to(self, index: int, contents: Contents) -> None:
+        remove_abandoned(self._folder, now=inf)  # Nobody else writes here.
         with whole_file(self._path(index)) as file:
             file.write(_WHOLE + _encode(RoomUpdate(contents.last_number)))
             for number, (state, log) in contents.rooms.items():

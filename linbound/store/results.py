@@ -81,13 +81,6 @@ _ADD_TOTALS = (
 )
 
 
-def recorded_among(connection: Connection, match_ids: Sequence[str]) -> set[str]:
-    """Which of some matches have a result."""
-    query = select(matches.c.id).where(matches.c.id.in_(bindparam("ids")))
-    batches = (match_ids[at : at + 1000] for at in range(0, len(match_ids), 1000))
-    return {each for ids in batches for each in connection.scalars(query, {"ids": ids})}
-
-
 def record(connection: Connection, match: FinishedMatch) -> list[Payout]:
     """Store a match and pay its players, once: a repeat only reports what was paid.
 

@@ -1,4 +1,4 @@
-"""A server on a machine whose database and disk fail, and which kills it in the middle of a step."""
+"""A server on a machine whose database and disk fail, and which kills it in mid-step."""
 
 import errno
 from math import inf
@@ -16,7 +16,7 @@ KILL_POINTS = "before a save", "within a save", "after a save", "after a commit"
 
 
 class Machine(World):
-    """A server that has been killed runs on to the end of its step, but nothing that it does counts.
+    """A killed server runs on to the end of its step, but nothing that it does counts.
 
     `saved` is what the journal holds, and `inherited` the rooms that this server found in it.
     """

@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 from twisted.trial.unittest import SynchronousTestCase
 
 from linbound.store import journal
+from linbound.store.backups import scratch_in
 from linbound.store.journal import Contents, Journal, RoomUpdate
 
 
@@ -73,6 +74,15 @@ class JournalTests(SynchronousTestCase):
         patch.restore()
         self.journal.append([RoomUpdate(3, b"third")])
         self.assertEqual(list(self.reread().rooms), [1, 3])
+
+    def test_what_a_killed_compaction_left_is_removed(self):
+        self.journal.append([RoomUpdate(1, b"room")])
+        [file] = self.files()
+        with scratch_in(file.parent) as scratch:
+            pass
+        scratch.mkdir()
+        self.open().upkeep()()
+        self.assertFalse(scratch.exists())
 
     def test_forgetting_keeps_the_last_number(self):
         self.journal.append([RoomUpdate(7, b"room")])

@@ -44,6 +44,7 @@ class Matches:
         """Lets a result wait until the move that brought it is saved."""
         self.draining = False
         self.on_ended = Signal[[]]()
+        self.on_results = Signal[[Room, Results]]()
         self.starts = Quota(clock, starts_per_minute, 60, "You are starting matches too fast.")
         self.refreshes = Quota(clock, REFRESHES_PER_MINUTE, 60, "You are asking too often.")
         self.monitor = GameMonitor(backend.wall_time)
@@ -119,9 +120,10 @@ class Matches:
             return
         self.on_ended()
         room.audience.send(results.encode())
+        self.on_results(room, results)
         room.set_match(None)
         for member in room.people:
-            if member.player is None:
+            if member.player is None and not member.awaited:
                 self._rooms.leave(member)
             else:
                 room.clear_readiness(member)

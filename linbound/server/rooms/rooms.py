@@ -271,6 +271,7 @@ class Rooms:
     def _remove(self, member: Member) -> None:
         if member.account_id is not None:
             del self._seats[member.account_id]
+        member.awaited = False  # Or they could go on owning the room.
         member.room.remove(member)
 
     def _put_out(self, member: Member) -> None:

@@ -76,6 +76,11 @@ class SavedRoom:
         """The accounts that are not spectators."""
         return [each.account_id for each in self.members if each.account_id and each.team]
 
+    def take_out(self, leavers: list[SavedMember]) -> None:
+        self.members = [each for each in self.members if each not in leavers]
+        if self.match is not None:
+            self.match.departed += [each for each in leavers if each.team]
+
 
 _ROOM = TypeAdapter(SavedRoom)
 encode_room = _ROOM.serializer.to_json

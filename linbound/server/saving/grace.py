@@ -11,6 +11,7 @@ from linbound.server.rooms.rooms import Rooms
 from linbound.server.sessions.logins import Logins, Player
 from linbound.wire.community_events import Notice
 from linbound.wire.event import Event
+from linbound.wire.match_events import Results
 
 _PAUSED = "The server has restarted. The clock waits until the others are back."
 _RESUMED = Notice("resumed", "The clock is running again.", 0)
@@ -45,6 +46,12 @@ class GracePeriods:
     def tell_on_return(self, account_ids: Iterable[int], *news: Event) -> None:
         self._missed |= dict.fromkeys(account_ids, news)
 
+    def keep_results(self, room: Room, results: Results) -> None:
+        """A match has ended, perhaps before all its people were back."""
+        for member in room.everyone:
+            if member.awaited and member.account_id:
+                self._missed[member.account_id] = *self._missed.get(member.account_id, ()), results
+
     def greet(self, player: Player) -> None:
         """Call it once a new login has been given its seat."""
         member = self._rooms.seat_of(player.account.id)
@@ -74,8 +81,16 @@ class GracePeriods:
             absent = [each for each in room.everyone if each.awaited]
             for member in absent:
                 member.awaited = False
+                self._drop_results(member.account_id or 0)
             for member in absent:
                 self._rooms.cut_off(member.account_id or 0)
             if hosted and hosted.is_paused:
                 room.audience.send(_RESUMED.encode())
                 hosted.resume()
+
+    def _drop_results(self, account_id: int) -> None:
+        """They make sense only in their room, where the seat is no longer kept."""
+        if notices := [
+            each for each in self._missed.pop(account_id, ()) if isinstance(each, Notice)
+        ]:
+            self._missed[account_id] = tuple(notices)

@@ -27,8 +27,9 @@ from linbound.server.saving.documents import (
 from linbound.server.saving.grace import GracePeriods
 from linbound.server.saving.room_store import RoomStore
 from linbound.server.sessions.logins import Player
-from linbound.store import results
+from linbound.store import meanwhile
 from linbound.store.journal import RoomUpdate, StoredRoom
+from linbound.store.meanwhile import Meanwhile
 from linbound.store.results import FinishedMatch
 from linbound.wire.codes import CloseReason
 from linbound.wire.community_events import Notice
@@ -60,6 +61,7 @@ class Recovery:
         matches: Matches,
         recorder: Recorder,
         graces: GracePeriods,
+        save: Callable[[], None],
         end_login: Callable[[Player, CloseReason], None],
         random: Random,
     ) -> None:
@@ -69,6 +71,7 @@ class Recovery:
         self._matches = matches
         self._recorder = recorder
         self._graces = graces
+        self._save = save
         self._end_login = end_login
         self._random = random
         self._pending: dict[int, tuple[SavedRoom, bytearray]] = {}
@@ -77,23 +80,24 @@ class Recovery:
 
     def take_on(self, stored: Mapping[int, StoredRoom]) -> None:
         """The database does its part first, since it answers in order: before any later login."""
-        unfinished = {}
+        rooms = {}
         for number, (state, log) in stored.items():
             try:
-                saved = decode_room(state)
+                rooms[number] = decode_room(state), log
             except ValidationError:
                 self._log.error("Cannot restore room {number}: unknown format", number=number)
                 self._store.note(RoomUpdate(number))
-                continue
-            if saved.match is None:
-                self._queue(number, saved, log)
-            elif saved.match.result is not None:
+        if not rooms:
+            return
+        match_ids = [saved.match.id for saved, _ in rooms.values() if saved.match]
+        account_ids = [each for saved, _ in rooms.values() for each in saved.accounts]
+        account_ids += {saved.named_by for saved, _ in rooms.values() if saved.named_by}
+        now = self._backend.wall_time()
+        asking = self._backend.transact(meanwhile.read, match_ids, account_ids, now)
+        asking.addErrback(lambda _: Meanwhile()).addCallback(self._catch_up, rooms)
+        for number, (saved, log) in rooms.items():
+            if saved.match and saved.match.result:
                 self._record(number, saved, saved.match, log)
-            else:
-                unfinished[saved.match.id] = number, saved, log
-        if unfinished:
-            asking = self._backend.transact(results.recorded_among, list(unfinished))
-            asking.addErrback(lambda _: set()).addCallback(self._queue_matches, unfinished)
 
     def has_seat(self, account_id: int) -> bool:
         return account_id in self._room_of or self._rooms.seat_of(account_id) is not None
@@ -137,11 +141,16 @@ class Recovery:
             partial(self._queue_ended, number, saved),
         )
 
-    def _queue_matches(
-        self, recorded: set[str], unfinished: Mapping[str, tuple[int, SavedRoom, bytearray]]
-    ) -> None:
-        for match_id, (number, saved, log) in unfinished.items():
-            if match_id in recorded:  # A power cut has cost its last moves, but not its result.
+    def _catch_up(self, news: Meanwhile, rooms: Mapping[int, tuple[SavedRoom, bytearray]]) -> None:
+        for number, (saved, log) in rooms.items():
+            saved.take_out([each for each in saved.members if each.account_id in news.deleted])
+            if saved.named_by in news.silenced or saved.named_by in news.deleted:
+                saved.name, saved.named_by = "", None
+            if saved.match is None:
+                self._queue(number, saved, log)
+            elif saved.match.result is not None:
+                continue  # It is queued once that is recorded.
+            elif saved.match.id in news.recorded:  # A power cut has cost its last moves.
                 self._queue_ended(number, saved, _ALREADY_OVER, Results(()))
             else:
                 self._queue(number, saved, log)
@@ -191,6 +200,7 @@ class Recovery:
             self._rooms.fit_teams(room)
         self._rooms.close_if_deserted(room)
         self._graces.begin(room, but=arriving)
+        self._save()  # That clears the count, before another room can take the process down.
 
     def _restore_room(self, number: int, saved: SavedRoom) -> Room:
         setup = self._rooms.game(saved.game).new_setup()
@@ -198,12 +208,12 @@ class Recovery:
         room = self._rooms.make(number, saved.name, saved.password, saved.game, setup)
         room.invited, room.kicked = saved.invited, saved.kicked
         # Someone may have come back, and sat down elsewhere, before this room did.
-        members = [each for each in saved.members if not self._is_seated(each)]
-        self._rooms.open(room, [self._member(each, room) for each in members], saved.owner)
-        if saved.named_by is not None:
+        saved.take_out([each for each in saved.members if self._is_seated(each)])
+        self._rooms.open(room, [self._member(each, room) for each in saved.members], saved.owner)
+        if not saved.name:
+            room.withdraw_name()
+        elif saved.named_by is not None:
             self._rooms.credit_name(room, saved.named_by)
-        if saved.match is not None:
-            saved.match.departed += [m for m in saved.members if m.team and m not in members]
         return room
 
     def _is_seated(self, saved: SavedMember) -> bool:

@@ -6,7 +6,7 @@ from random import Random
 from twisted.trial.unittest import SynchronousTestCase
 
 from linbound.game.setup import RulesGame
-from linbound.store import replays
+from linbound.store import accounts, replays
 from linbound.store.errors import StoreError
 from linbound.store.journal import FOLDER, Journal
 from linbound.wire.codes import Code, Status
@@ -80,6 +80,30 @@ class RoomTests(RestartTestCase):
         self.assertEqual(self.bob.take().only(Code.OWNER).lines, ["59 ann"])
         self.world.advance(GRACE + 1)
         self.assertEqual(self.bob.take().only(Code.LEFT, Code.OWNER).lines, ["145 ann", "59 bob"])
+
+    def test_account_deleted_meanwhile_has_no_seat_and_names_no_room(self):
+        number = self.world.room(self.ann, self.bob)
+        self.world.shut_down()
+        self.world.database.transact(accounts.delete, self.world.account("ann").id)
+        self.restart("bob")
+        room = self.world.server.rooms.get(int(number))
+        self.assertEqual((room.name, room.owner.login), (f"Room {number}", "bob"))
+        self.assertNotIn("ann", "".join(self.bob.take().lines))
+
+    def test_name_by_one_who_was_banned_meanwhile_is_withdrawn(self):
+        number = self.world.room(self.ann, self.bob)
+        self.world.shut_down()
+        self.world.database.transact(accounts.ban, self.world.account("ann").id, "rude", None, 0)
+        self.restart()
+        self.assertEqual(self.world.server.rooms.get(int(number)).name, f"Room {number}")
+
+    def test_owner_who_is_deleted_while_awaited_passes_the_room_on(self):
+        self.world.room(self.ann, self.bob)
+        self.restart("bob")
+        self.bob.take()
+        self.world.server.rooms.forget(self.world.account("ann").id)
+        self.world.settle()
+        self.assertEqual([each.fields for each in self.bob.take().only(Code.OWNER)], [["bob"]])
 
 
 class ArtilleryTests(RestartTestCase):
@@ -259,6 +283,15 @@ class GameTests(RestartTestCase):
         self.restart("ann")
         self.assertEqual((results(self.ann)["ann"].gold, self.world.account("ann").gold), (50, 50))
 
+    def test_match_that_ends_before_a_player_is_back(self):
+        self.set_up()
+        begin(self.ann, self.bob, pile=1)
+        self.restart("ann")
+        act(self.ann, "take", count=1)
+        self.come_back("bob")
+        self.assertEqual(results(self.bob), results(self.ann))
+        self.bob.do(Code.SEAT, "B", 1)
+
     def test_power_cut_costs_the_last_move_but_not_the_result(self):
         self.set_up()
         begin(self.ann, self.bob, pile=1)
@@ -309,6 +342,19 @@ class GameTests(RestartTestCase):
         self.restart("ann")
         self.assertEqual((self.notices(self.ann), self.saved()), (["match"], {}))
 
+    def test_game_that_kills_the_daemon_takes_no_other_room_with_it(self):
+        def die(game, state):
+            raise KeyboardInterrupt
+
+        self.set_up()
+        number = self.world.room(self.cat)
+        begin(self.ann, self.bob)
+        self.world.games["game"] = RulesGame("game", type("Fatal", (Nim,), {"visible": die})())
+        for _ in range(3):
+            self.assertRaises(KeyboardInterrupt, self.restart)
+        self.restart()
+        self.assertEqual(list(self.saved()), [int(number)])
+
     def test_leaving_while_the_server_stops(self):
         self.set_up()
         begin(self.ann, self.bob)
@@ -329,3 +375,14 @@ class GameTests(RestartTestCase):
         self.come_back("bob")
         self.world.advance(1.01)
         self.assertEqual(views(self.ann)["public"]["visible"]["ticks"], ticks + 20)
+
+    def test_real_time_limit_goes_on_where_it_was(self):
+        def limit(game, state):
+            return 30
+
+        self.set_up(type("TimedRace", (Race,), {"time_limit": limit})())
+        begin(self.ann, self.bob)
+        self.world.advance(11)
+        self.restart("ann", "bob")
+        self.world.advance(1)
+        self.assertApproximates(views(self.ann)["public"]["seconds"], 19, 1.1)
