@@ -4,7 +4,7 @@ import os
 import re
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -61,9 +61,12 @@ def _seconds_run(schedstat: Path) -> float:
 
 
 @contextmanager
-def run(command: list[str], port_pattern: str) -> Iterator[Server]:
+def run(
+    command: list[str], port_pattern: str, environment: Mapping[str, str] = {}
+) -> Iterator[Server]:
     """Start a server and wait for it to print its port, after its TLS port if it has one."""
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+    env = {**os.environ, **environment}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=env) as process:
         assert process.stdout is not None
         reader = None
         try:
@@ -85,7 +88,9 @@ def run(command: list[str], port_pattern: str) -> Iterator[Server]:
 
 
 @contextmanager
-def daemon(*overrides: str, service: str = "linbound") -> Iterator[Server]:
+def daemon(
+    *overrides: str, service: str = "linbound", environment: Mapping[str, str] = {}
+) -> Iterator[Server]:
     """`twistd -n linbound` with its default settings, but for raised limits."""
     with TemporaryDirectory() as folder:
         ini = Path(folder, "linbound.ini")
@@ -102,7 +107,7 @@ def daemon(*overrides: str, service: str = "linbound") -> Iterator[Server]:
         command += [f"--set={setting}" for setting in settings]
         ports = rf"{service} listens on TLS \S+:(\d+)\n.*{service} listens on UDP \S+:(\d+)"
         with (
-            run(command, ports) as server,
+            run(command, ports, environment) as server,
             profiling.sampling(server.pid, OPTIONS.profile) if OPTIONS.profile else nullcontext(),
         ):
             yield server

@@ -19,8 +19,6 @@ from linbound.client import Client, Disconnected, Refusal, Status
 from linbound.net.route import Route
 from linbound.ops.load.player import DuelRoom, SimulatedPlayer
 from linbound.ops.load.report import LoadReport
-from linbound.wire.event import Event
-from linbound.wire.match_events import Results
 
 SETTINGS = ("battle.pace=0", "battle.turn_seconds=2")
 _PASSWORD = "only for this trial"
@@ -46,7 +44,7 @@ class Member:
             self.ticket, self.has_password, self.signing_up = client.ticket or "", True, False
 
 
-class _HastyPlayer(SimulatedPlayer):
+class HastyPlayer(SimulatedPlayer):
     haste = 1.0
 
     async def pause(self, least: float, most: float) -> None:
@@ -106,7 +104,7 @@ class Duellists:
         carrier = self._random.choice(list(self.routes))
         client = await open_client(self._reactor, self.routes[carrier])
         leaving.callback(client.drop)
-        client.listeners.append(partial(self._note_result, client))
+        client.listeners.append(partial(self.receipts.note_result, client))
         if self._away and not self._happens("newcomer"):
             member = self._away.pop(self._random.randrange(len(self._away)))
             leaving.callback(self._away.append, member)
@@ -124,7 +122,7 @@ class Duellists:
                 self.receipts.keep("password", name)
         self.visits[carrier] += 1
         await self._shop(client)
-        player = _HastyPlayer(client, self.tally, self._random)
+        player = HastyPlayer(client, self.tally, self._random)
         player.haste = self._haste
         return player
 
@@ -150,14 +148,6 @@ class Duellists:
             bought = await client.buy(self._random.choice(offers).item, "day")
             self.receipts.keep("trade", client.login, bought.item, -bought.price)
             await client.wear(bought.item)
-
-    def _note_result(self, client: Client, event: Event) -> None:
-        if isinstance(event, Results) and client.match:
-            for each in event.players:
-                if each.login == client.login:
-                    self.receipts.keep(
-                        "result", client.match.id, each.login, each.gold, each.points
-                    )
 
     def _happens(self, what: str) -> bool:
         return self._random.random() < _CHANCE[what]

@@ -8,6 +8,10 @@ from pathlib import Path
 
 from twisted.internet.defer import Deferred
 
+from linbound.client import Client
+from linbound.wire.event import Event
+from linbound.wire.match_events import Results
+
 # Each query gives the rows of one kind of receipt, as `Receipts.keep` is given them.
 _STORED = {
     "account": "SELECT login FROM accounts",
@@ -26,7 +30,8 @@ _HALF_APPLIED = {
             + (SELECT total(gold) FROM match_players WHERE account_id = a.id)""",
     "an account's games are not its results and statistics": """
         SELECT id FROM (
-            SELECT id, coalesce(json_extract(records, '$.linbound[0]'), 0) AS games FROM accounts
+            SELECT id, (SELECT total(json_extract(value, '$[0]')) FROM json_each(records)) AS games
+            FROM accounts
         ) a
         WHERE games != (SELECT count(*) FROM match_players WHERE account_id = a.id)
             OR games != (SELECT total(games) FROM statistics WHERE account_id = a.id)""",
@@ -47,6 +52,11 @@ _HALF_APPLIED = {
 }
 
 
+def open_database(state_dir: Path) -> closing[sqlite3.Connection]:
+    url = f"{(state_dir / 'linbound.sqlite3').as_uri()}?mode=ro"
+    return closing(sqlite3.connect(url, uri=True))
+
+
 class Receipts:
     def __init__(self) -> None:
         self._kept: dict[str, Counter[tuple[object, ...]]] = {kind: Counter() for kind in KINDS}
@@ -56,6 +66,13 @@ class Receipts:
         self._kept[kind][row] += 1
         for waiter in self._waiting.pop(kind, ()):
             waiter.callback(None)
+
+    def note_result(self, client: Client, event: Event) -> None:
+        """A client that was away when its match ended is not told the match's id."""
+        if isinstance(event, Results) and client.match and client.match.id:
+            for each in event.players:
+                if each.login == client.login:
+                    self.keep("result", client.match.id, each.login, each.gold, each.points)
 
     def next(self, kind: str) -> Deferred[None]:
         """Fires as the next receipt of a kind arrives."""
@@ -70,8 +87,7 @@ class Receipts:
 
     def audit(self, state_dir: Path) -> Iterator[str]:
         """What is missing from a daemon's database, or half applied there. It only reads."""
-        url = f"{(state_dir / 'linbound.sqlite3').as_uri()}?mode=ro"
-        with closing(sqlite3.connect(url, uri=True)) as database:
+        with open_database(state_dir) as database:
             for kind, query in _STORED.items():
                 for row in self._kept[kind] - Counter(database.execute(query)):
                     yield f"a confirmed {kind} is lost: {row}"
