@@ -11,6 +11,7 @@ awaits them as Playwright's async API describes while the reactor serves the dae
 
 import asyncio
 import inspect
+import shlex
 from threading import Thread
 
 from playwright import async_api
@@ -19,7 +20,7 @@ from twisted.internet.defer import Deferred
 from twisted.internet.task import deferLater
 from twisted.python.failure import Failure
 
-from tests.support.daemons import require_tool
+from tests.support.daemons import require_tool, scratch_folder
 
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
@@ -103,10 +104,16 @@ async def until(page, expression, argument=None):
     return value
 
 
-async def launch(test):
-    """The test's browser, which is closed when the test ends."""
+async def launch(test, namespace=None):
+    """The test's browser, which is closed when the test ends. It may be put in a Namespace."""
     if not hasattr(test, "chromium"):
-        path = require_tool("chromium")
+        path, arguments = require_tool("chromium"), _ARGUMENTS
+        if namespace:
+            command = shlex.join([*namespace.prefix, path])
+            path = (scratch_folder(test) / "chromium").resolve()
+            path.write_text(f'#!/bin/sh\nexec {command} "$@"\n')
+            path.chmod(0o700)
+            arguments = [*_ARGUMENTS[:-1], f"{_ARGUMENTS[-1]}, EXCLUDE 192.168.*"]
         loop = asyncio.new_event_loop()
         thread = Thread(target=loop.run_forever, daemon=True)
         thread.start()
@@ -119,7 +126,7 @@ async def launch(test):
 
         playwright = await _wrap(loop, start())
         test.addCleanup(playwright.stop)
-        test.chromium = await playwright.chromium.launch(executable_path=path, args=_ARGUMENTS)
+        test.chromium = await playwright.chromium.launch(executable_path=path, args=arguments)
         test.addCleanup(test.chromium.close)
     return test.chromium
 

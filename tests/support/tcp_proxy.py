@@ -13,7 +13,7 @@ class TcpProxy(Factory):
     def __init__(self, test, server_port):
         self.server_port = server_port
         self.ends = set()
-        self.stalled = self.refusing = False
+        self.stalled = self.refusing = self.one_way = False
         port = reactor.listenTCP(0, self, interface="127.0.0.1")
         self.url = f"http://127.0.0.1:{port.getHost().port}"
         test.addCleanup(port.stopListening)
@@ -23,6 +23,10 @@ class TcpProxy(Factory):
         """Pass nothing on and tell nobody, as in a tunnel. What is held arrives after `mend`."""
         self.stalled = True
 
+    def lose_answers(self):
+        """Pass on only what goes to the server. Follow it with `cut`."""
+        self.one_way = True
+
     def cut(self):
         """Break every connection, losing what was held, and refuse new ones."""
         self.refusing = True
@@ -30,7 +34,7 @@ class TcpProxy(Factory):
             end.transport.abortConnection()
 
     def mend(self):
-        self.stalled = self.refusing = False
+        self.stalled = self.refusing = self.one_way = False
         for end in self.ends:
             end.flush()
 
@@ -56,6 +60,8 @@ class _End(Protocol):
         self.flush()
 
     def dataReceived(self, data):
+        if self._proxy.one_way and self.transport.getPeer().port == self._proxy.server_port:
+            return
         self.other._held.append(data)
         self.other.flush()
 

@@ -33,7 +33,6 @@ _HOST = """async (room) => {
         switchMobile: () => ask(Code.SWITCH_MOBILE),
         chooseDrop: (x) => ask(Code.DROP_IN, x),
       },
-      onChat: (text, scope) => ask(scope === "team" ? Code.TEAM_CHAT : Code.ROOM_CHAT, text),
       onFinished: (results) => (window.results = results),
       onLeave: () => ask(Code.LEAVE_ROOM),
       ...options,
@@ -44,8 +43,7 @@ _HOST = """async (room) => {
     if (event.event === "Seat") seats.set(event.login, event);
     if (event.event === "YourTurn") prompt = message.id;
     if (event.event === "MatchStarted") show({});
-    if (event.event === "TeamChat") view.say(event.sender, event.text, "team");
-    if (event.event === "Chat") view.say(event.author, event.text, "room");
+    if (event.event === "Chat") view.say(event.author, event.text, "Room");
     if (window.view) log.push(event), view.feed(event);
   });
   await connection.open();
@@ -178,17 +176,6 @@ class BattleTests(TestCase):
         await expect(page.locator("[data-prompt]")).to_have_text("Last call")
         await page.locator("[data-action=skip]").click()
         await expect(page.locator("[data-prompt]")).to_be_empty()
-
-    async def test_chat(self):
-        """Chat goes to the chosen scope, its keys do not play, and markup stays text."""
-        page = await self.start()
-        await page.keyboard.press("Enter")
-        await page.get_by_label("Who hears").select_option("team")
-        await page.get_by_label("Message").press_sequentially("<img src=x> 2")
-        await page.keyboard.press("Enter")
-        await expect(page.locator("[data-chat]")).to_have_text("team Zoe <img src=x> 2")
-        await expect(page.locator("[data-weapon='1']")).to_have_attribute("aria-pressed", "true")
-        self.assertIsNone(await page.evaluate(_MY_SHOT))
 
     async def test_leaving(self):
         """Leaving asks first, and deserts only when that is confirmed."""

@@ -8,10 +8,13 @@ from linbound.client import Refusal
 from linbound.store.authority import HOST, PAGE_SIZE
 from linbound.wire.community_events import Measure, Notice, Role
 from tests.support.browser import PHONE, expect
-from tests.support.daemons import start_match
+from tests.support.daemons import free_tcp_port, start_match
 from tests.web.players import PASSWORD, Playing
+from tests.web.support import forwarded
 
 MARKUP = "<img src=x>"
+ON_MEMBERS = ["Set role", "Reset password"]
+ON_DATA = ["Export", "Delete"]
 OVERFLOWS = "boxes => boxes.some((box) => box.scrollWidth > box.clientWidth)"
 FETCHED = "performance.getEntriesByType('resource').map(({ name }) => name).join()"
 
@@ -34,20 +37,88 @@ class OperatorTests(Playing, TestCase):
         await ann.press(name, ".lists")
         await ann.press(action, "dialog")
 
-    async def test_admins_only(self):
-        """A moderator gets neither the page nor its files; it comes and goes with the role."""
-        ann = await self.log_in(Role.MODERATOR)
+    async def test_roles(self):
+        """A player gets neither the page nor its files, and a moderator gets only a part."""
+        ann = await self.log_in(Role.PLAYER)
         await ann.sees("Create a room")
         await expect(ann.find("link", "Operate")).to_have_count(0)
         self.assertNotIn("operator", await ann.page.evaluate(FETCHED))
 
+        buttons = ann.page.locator(".operator button")
+        await self.moderation.grant(HOST, "ann", Role.MODERATOR)
+        await expect(buttons).to_have_text(
+            ["Find a player", "Announce", "Invite", "Reports", "Bans", "Audit"]
+        )
         await self.moderation.grant(HOST, "ann", Role.ADMIN)
-        await ann.sees("Audit")
-        await expect(ann.find("link", "Operate")).to_be_visible()
-        self.assertIn("operator.css", await ann.page.evaluate(FETCHED))
+        await ann.sees("Drain")
         await self.moderation.grant(HOST, "ann", Role.PLAYER)
         await ann.sees("Create a room")
         self.assertEqual(ann.page.errors, [])
+
+    async def test_cards(self):
+        """A card shows the role and what is in force, and offers only what can be done."""
+        await self.on_udp("bob")
+        await self.moderation.impose(HOST, Measure.MUTE, "bob", None, "spam")
+        await self.moderation.add_user(HOST, "cat", PASSWORD, Role.MODERATOR)
+        ann = await self.log_in()
+        offers = ann.page.locator("dialog .options button")
+        for target, shown, offered in [
+            ("ann", "Admin", []),
+            ("127.0.0.1", "your own address", ["Addresses"]),
+            ("bob", "Muted for good", ["Kick", "Change mute", "Ban", "Addresses", *ON_DATA]),
+            ("cat", "Moderator", ["Mute", "Ban", "Addresses", *ON_MEMBERS, *ON_DATA]),
+        ]:
+            await ann.page.keyboard.press("Escape")
+            await ann.press("Find a player")
+            await ann.submit({"Name, address or CIDR block": target})
+            await ann.sees(shown, "dialog")
+            await expect(offers).to_have_text(offered)
+        await ann.press("Set role")
+        await expect(ann.page.get_by_label("Role", exact=True)).to_have_value(Role.MODERATOR)
+
+    async def test_acting_on_a_report(self):
+        """A moderator is led to a report, sees its whispers, and mutes without losing it."""
+        bob, cat = await self.on_udp("bob"), await self.on_udp("cat")
+        ann = await self.log_in(Role.MODERATOR)
+        await ann.follow("Play")
+        await bob.say("in the open")
+        await bob.say("in secret", "cat")
+        await cat.report("bob", "rude")
+        await ann.press("Read", "#toasts")
+        await ann.press("Read 1")
+        lines = ann.page.locator(".quoted-chat li")
+        await expect(lines).to_contain_text(["Lobby in the open", "Whisper in secret"])
+        await ann.page.get_by_label("Note for the audit log").fill("seen to")
+        await ann.press("Ban")
+        await ann.press("Cancel", "dialog[aria-label='Ban bob']")
+        await ann.press("Mute")
+        await ann.submit({"Reason, which they are told": "hush"})
+        await ann.sees("Muted until", "dialog")
+        await ann.press("Close the report")
+        await ann.sees("No report is open.")
+        self.assertEqual((await self.moderation.audit(HOST, 0))[0].detail, "1: seen to")
+        self.assertEqual(ann.page.errors, [])
+
+    async def test_address_behind_a_proxy(self):
+        """A ban falls on the address that the proxy names, and spares its other visitors."""
+        port = free_tcp_port()
+        origin = f"web.allowed_origins=http://127.0.0.1:{port}"
+        self.serve("web.trusted_proxies=127.0.0.1", f"web.port={port}", origin)
+        self.server = self.daemon.linbound.server
+        ann = await self.log_in(extra_http_headers=forwarded("198.51.100.1", "https"))
+        bob, cat = [
+            await self.visit(guest=name, extra_http_headers=forwarded(address, "https"))
+            for name, address in [("bob", "198.51.100.2"), ("cat", "198.51.100.3")]
+        ]
+        await self.choose(ann, "198.51.100.2", "Ban")
+        await ann.submit({"Reason, which they are told": "flooding"})
+        await bob.sees("flooding", ".entrance")
+        await bob.page.evaluate("localStorage.clear()")
+        await bob.page.reload()
+        await bob.submit({"Your name": "rob"})
+        await bob.sees("You are banned", ".refusal")
+        await cat.page.reload()
+        await cat.is_called("cat")
 
     async def test_watching(self):
         """The plots and lists follow the server, and narrow by name and by room."""
@@ -125,15 +196,13 @@ class OperatorTests(Playing, TestCase):
         await ann.sees("by a deleted account", ".listing")
 
     async def test_shortening(self):
-        """A mute for good stands until the admin chooses to shorten it."""
+        """A mute for good is replaced by a shorter one, and the dialog says so first."""
         await self.on_udp("bob")
         await self.moderation.impose(HOST, Measure.MUTE, "bob", None, "spam")
         ann = await self.log_in()
-        await self.choose(ann, "bob", "Mute")
+        await self.choose(ann, "bob", "Change mute")
+        await ann.sees("This replaces the mute that is in force")
         await ann.submit({"Reason, which they are told": "on appeal"})
-        await ann.sees("A mute for good is on bob already", ".refusal")
-        await ann.page.get_by_label("If a longer mute is in force").select_option("1")
-        await ann.press("Mute", "dialog")
         await ann.sees("bob is muted.")
         [mute] = await self.moderation.sanctions(HOST)
         self.assertEqual(mute.until - mute.since, 3600)
@@ -160,7 +229,7 @@ class OperatorTests(Playing, TestCase):
         await ann.sees("zoë has a new password.")
         await (await self.on_udp()).log_in("zoë", "another good one")
 
-        await ann.press("Find offline")
+        await ann.press("Find a player")
         await ann.submit({"Name, address or CIDR block": "ZOË"})
         coming = ann.page.wait_for_event("download")
         await ann.press("Export", "dialog")

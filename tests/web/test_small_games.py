@@ -3,11 +3,18 @@
 from twisted.trial.unittest import TestCase
 
 from linbound.netgame.codec import TILE_OF, Direction, TileKind
+from linbound.winter.codec import ShootMessage, encode
 from tests.support.browser import PHONE, expect, open_page, until, web_url
 from tests.support.daemons import start_daemon
 from tests.web.support import SPY_ON_SOCKETS, open_socket
 
-_SUBSCRIBE = b"winter\x01\x00\x00\x00"
+_SUBSCRIBE = b"winter\x01\x05north\x00\x00"
+_SLOW_WINTER = "web.enabled=yes", "winter.enabled=yes", "winter.step_ms=60000"
+_SPY_ON_PILOT = """async () => {
+  const { prototype } = (await import("/netgame/pilot.js")).Pilot;
+  const { press } = prototype;
+  prototype.press = function (action) { press.call((window.pilot = this), action); };
+}"""
 
 
 async def open_game(test, daemon, game, **options):
@@ -65,6 +72,26 @@ class NetgamePageTests(TestCase):
                 if tile.kind is TileKind.ROCKET or tile[:2] == (TileKind.PLAYER, direction):
                     return tile.kind is TileKind.ROCKET
 
+    async def test_firing_while_driving(self):
+        """A direction that is held goes on after a shot."""
+        page = await self.join()
+        held = "window.pilot.held.join()"
+        await page.evaluate(_SPY_ON_PILOT)
+        await page.keyboard.down("ArrowRight")
+        await until(page, f"{held} === '{Direction.EAST:d}'")
+        await page.keyboard.press("Space")
+        self.assertEqual(await page.evaluate(held), f"{Direction.EAST:d}")
+        await page.keyboard.up("ArrowRight")
+        self.assertEqual(await page.evaluate(held), "")
+
+    async def test_pad_in_view(self):
+        """On a small phone, either way round, the board and the pad need no scrolling."""
+        page = await self.join(**PHONE)
+        for width, height in (320, 568), (360, 640), (568, 320), (640, 360):
+            await page.set_viewport_size({"width": width, "height": height})
+            for part in "canvas", ".pad":
+                await expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+
     async def test_switched_off(self):
         """The page of a game that is off says so."""
         page = await open_game(self, start_daemon(self, "web.enabled=yes"), "netgame")
@@ -75,8 +102,8 @@ class NetgamePageTests(TestCase):
 class WinterPageTests(TestCase):
     async def join(self, **options):
         """Returns the page, and the cell of a zombie that stands still."""
-        daemon = start_daemon(self, "web.enabled=yes", "winter.enabled=yes", "winter.step_ms=60000")
-        watcher = await open_socket(self, daemon, "winter")
+        self.daemon = daemon = start_daemon(self, *_SLOW_WINTER, "winter.games=north,south")
+        self.watcher = watcher = await open_socket(self, daemon, "winter")
         watcher.send(_SUBSCRIBE)
         x, y = (await watcher.receive())[-2:]
         page = await open_game(self, daemon, "winter", **options)
@@ -107,3 +134,41 @@ class WinterPageTests(TestCase):
         await canvas.tap(position=position)
         await expect(page.locator("#hits")).to_have_text("1")
         self.assertEqual(page.errors, [])
+
+    async def test_namesake(self):
+        """The name outlasts a reload, and another archer of that name has a score apart."""
+        page, x, y = await self.join(**PHONE)
+        await page.get_by_label("Archer").fill("Ann")
+        await page.reload()
+        await expect(page.get_by_label("Archer")).to_have_value("Ann")
+        await expect(page.get_by_role("status")).to_contain_text("is coming")
+        self.watcher.send(encode(ShootMessage(b"north", b"Ann", x, y)))
+        await expect(page.locator("#news")).to_have_text("Ann shot the zombie.")
+        await expect(page.locator("#hits")).to_have_text("0")
+        for part in "#news", "#name", ".help":
+            await expect(page.locator(part)).to_be_in_viewport()
+
+    async def test_changing_games(self):
+        """Arrows never switch the game, and a server that comes back with others is followed."""
+        page, *_ = await self.join()
+        games = page.get_by_label("Game")
+        await games.press("ArrowDown")
+        await expect(games).to_have_value("north")
+        port = self.daemon.getServiceNamed("web").port
+        await self.daemon.stopService()
+        await expect(page.get_by_role("status")).to_have_text("Reconnecting…")
+        start_daemon(self, *_SLOW_WINTER, "winter.games=east", f"web.port={port}")
+        await expect(page.get_by_role("status")).to_contain_text("is coming")
+        await expect(games).to_have_text("east")
+
+    async def test_slow_server(self):
+        """A long silence between zombies is not taken for an outage."""
+        page, x, y = await self.join()
+        await page.clock.install()
+        await page.reload()
+        await expect(page.get_by_role("status")).to_contain_text("is coming")
+        self.watcher.send(encode(ShootMessage(b"north", b"Bob", x, y)))
+        await expect(page.get_by_role("status")).to_have_text("All is quiet")
+        await page.clock.fast_forward(20_000)
+        await until(page, "sockets[1]?.readyState === WebSocket.OPEN")
+        self.assertEqual(await page.get_by_role("status").text_content(), "All is quiet")

@@ -1,8 +1,9 @@
 // Connects the battle's view to a match: played, watched or replayed.
 
+import { Composer } from "/app/parts/composer.js";
 import { isMe, me } from "/app/state/account.js";
 import { watch } from "/app/state/cell.js";
-import { onLine, SCOPES, say } from "/app/state/chat.js";
+import { labelOf, onLine } from "/app/state/chat.js";
 import { connection } from "/app/state/server.js";
 import { Code, Scope } from "/wire/events.js";
 import { fetchGround, lists } from "./lists.js";
@@ -30,7 +31,7 @@ export async function showMatch(signal, container, match, host) {
     arsenal: lists.arsenal,
     mask: fetchGround,
     actions: playing ? ACTIONS : undefined,
-    onChat: (text, scope) => say(text, scope === "team" ? Scope.TEAM : Scope.ROOM),
+    composer: host.replay ? undefined : new Composer(signal),
   });
   signal.addEventListener("abort", () => view.destroy());
   let fed = 0;
@@ -39,9 +40,9 @@ export async function showMatch(signal, container, match, host) {
     fed = match.events.value.length;
   });
   if (host.replay) return;
-  onLine(signal, ({ author, text, to }) => {
-    const scope = SCOPES.get(to) ?? "whisper";
-    if (author && to !== Scope.CHANNEL) view.say(author, text, scope);
+  onLine(signal, (line) => {
+    const { author, text, to } = line;
+    if (author && (to !== Scope.CHANNEL || isMe(author))) view.say(author, text, labelOf(line));
   });
 }
 

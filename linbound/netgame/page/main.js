@@ -11,7 +11,8 @@ const HOLD_MS = 220;
 let pilot = new Pilot(() => {});
 let bornAt = 0;
 let best = 0;
-let holding = 0;
+/** @type {Map<string | number, {action: number, timer: number}>} The keys and fingers that are down. */
+const down = new Map();
 
 const socket = await connect("netgame", SILENCE_MS, {
   opened() {
@@ -26,7 +27,7 @@ const socket = await connect("netgame", SILENCE_MS, {
     if (!wasAlive) bornAt = now;
     report(Math.floor((now - bornAt) / 1000));
   },
-  lost: release,
+  lost: releaseAll,
 });
 
 /** @param {number} streak */
@@ -40,20 +41,26 @@ function report(streak) {
 }
 
 /**
- * A tap acts once. Held for a moment, the action repeats every turn.
- * @param {number} action
+ * A tap acts once. Held for a moment, the action repeats.
+ * @param {string | number} source A key's code or a pointer's id. @param {number} action
  */
-function press(action) {
-  release();
+function press(source, action) {
+  release(source);
   pilot.press(action);
-  holding = setTimeout(() => {
-    pilot.held = action;
-  }, HOLD_MS);
+  const timer = setTimeout(() => pilot.held.push(action), HOLD_MS);
+  down.set(source, { action, timer });
 }
 
-function release() {
-  clearTimeout(holding);
-  pilot.held = null;
+/** @param {string | number} source */
+function release(source) {
+  const { action, timer } = down.get(source) ?? {};
+  clearTimeout(timer);
+  down.delete(source);
+  pilot.held = pilot.held.filter((each) => each !== action);
+}
+
+function releaseAll() {
+  for (const source of down.keys()) release(source);
 }
 
 /** @param {KeyboardEvent} event */
@@ -62,19 +69,19 @@ function actionOf({ code }) {
   return STEPS.findIndex(([x, y]) => x === ARROWS[code]?.[0] && y === ARROWS[code]?.[1]);
 }
 
-let lastKey = "";
 addEventListener("keydown", (event) => {
   if (!isForGame(event) || actionOf(event) < 0) return;
   event.preventDefault();
   if (event.repeat) return;
-  lastKey = event.code;
-  press(actionOf(event));
+  press(event.code, actionOf(event));
 });
-addEventListener("keyup", (event) => event.code === lastKey && release());
-for (const ending of ["pointerup", "pointercancel", "blur"]) addEventListener(ending, release);
+addEventListener("keyup", (event) => release(event.code));
+addEventListener("pointerup", (event) => release(event.pointerId));
+addEventListener("pointercancel", (event) => release(event.pointerId));
+addEventListener("blur", releaseAll);
 for (const button of document.querySelectorAll("button")) {
   const action = Number(button.dataset.action);
-  button.addEventListener("pointerdown", () => press(action));
+  button.addEventListener("pointerdown", (event) => press(event.pointerId, action));
   // A click with no pointer comes from the keyboard or a screen reader.
   button.addEventListener("click", (event) => event.detail === 0 && pilot.press(action));
 }

@@ -17,8 +17,8 @@ export class Pilot {
   previous = null;
   stateAt = 0;
   full = false;
-  /** @type {number | null} A direction or SHOOT, repeated each turn. */
-  held = null;
+  /** @type {number[]} Directions and SHOOT, in the order in which they were held down. */
+  held = [];
 
   #send;
   /** @type {number[]} */
@@ -28,6 +28,7 @@ export class Pilot {
   /** @type {number | null} Ahead of the board, which shows a turn late. */
   #facing = null;
   #lockstep = false;
+  #justShot = false;
   #aliveAt = 0;
   #greetedAt = Number.NEGATIVE_INFINITY;
 
@@ -91,11 +92,18 @@ export class Pilot {
     this.#act();
   }
 
+  /** Driving and firing take turns while both are held. */
+  #repeat() {
+    const direction = this.held.findLast((action) => action !== SHOOT) ?? null;
+    return this.held.includes(SHOOT) && (direction === null || !this.#justShot) ? SHOOT : direction;
+  }
+
   #act() {
     const me = this.me;
     if (!me || !this.state || this.#thisTurn) return;
     const facing = this.#facing ?? me.direction;
-    const wish = this.#presses.shift() ?? this.held;
+    const wish = this.#presses.shift() ?? this.#repeat();
+    this.#justShot = wish === SHOOT;
     if (wish === null && !this.#lockstep) {
       this.#facing = null;
       return;

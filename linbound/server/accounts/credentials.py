@@ -194,7 +194,7 @@ def _look_up(
 def _redeem(transaction: Transaction, key: str, ticket: str, origin: bytes, now: float) -> Entry:
     account = find_account(transaction, key, now)
     if not tickets.redeem(transaction, account.id, ticket, now):
-        raise Refusal(Status.FORBIDDEN, "That login has ended; log in again.")
+        raise Refusal(Status.FORBIDDEN, "That login has ended or expired.")
     return Entry(account, ticket, standing.arrive(transaction, account, origin, now))
 
 

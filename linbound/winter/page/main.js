@@ -1,5 +1,6 @@
 // The winter page.
 
+import { Memory } from "/app/state/storage.js";
 import { ARROWS, animate, connect, element, isForGame, show, showStatus } from "/arcade/page.js";
 import { decodeNews, encodeShot, Op, SUBSCRIBE_TO_ALL } from "./codec.js";
 import { Field } from "./field.js";
@@ -9,6 +10,7 @@ import { Field } from "./field.js";
 const SILENCE_MS = 15_000;
 const RENEW_MS = 5000;
 const NEWS_LINES = 4;
+const VERDICT_MS = 5000;
 
 const canvas = element("stage", HTMLCanvasElement);
 const nameInput = element("name", HTMLInputElement);
@@ -16,31 +18,47 @@ const games = element("games", HTMLSelectElement);
 const newsList = element("news", HTMLOListElement);
 const field = new Field(canvas);
 const score = { hits: 0, misses: 0, breaches: 0 };
+const { recall, remember } = /** @type {Memory<{archer: string}>} */ (new Memory());
 const defaultName = `Archer ${100 + Math.floor(Math.random() * 900)}`;
 const archer = () => nameInput.value.trim() || defaultName;
 nameInput.placeholder = defaultName;
+nameInput.value = recall("archer") ?? "";
 
-let subscribedAt = 0;
+/** @type {{name: string, x: number, y: number, at: number}[]} Shots from this page that await a verdict. */
+let inFlight = [];
+/** The game that the archer chose, which a server that has restarted may or may not have. */
+let favourite = "";
+
 const socket = await connect("winter", SILENCE_MS, {
-  opened: subscribe,
-  received(datagram) {
-    hear(decodeNews(datagram));
-    if (performance.now() - subscribedAt > RENEW_MS) subscribe();
+  opened() {
+    if (!games.length) showStatus("Waiting for a zombie", true);
+    subscribe();
   },
+  received: (datagram) => hear(decodeNews(datagram)),
   lost() {
     field.zombie = null;
+    favourite ||= games.value;
+    games.replaceChildren();
   },
 });
+setInterval(subscribe, RENEW_MS);
 
 function subscribe() {
-  subscribedAt = performance.now();
   socket?.send(SUBSCRIBE_TO_ALL);
 }
 
+/** Names are not unique, so a verdict must also fit a shot. @param {News} verdict */
+function takeOwnShot({ name, x, y }) {
+  inFlight = inFlight.filter(({ at }) => performance.now() - at < VERDICT_MS);
+  const index = inFlight.findIndex((shot) => shot.name === name && shot.x === x && shot.y === y);
+  return index >= 0 && inFlight.splice(index, 1);
+}
+
 /** @param {News} news */
-function hear({ op, game, name, x, y }) {
+function hear(news) {
+  const { op, game, name, x, y } = news;
   if (![...games.options].some((option) => option.value === game))
-    games.add(new Option(game, game));
+    games.add(new Option(game, game, false, game === favourite));
   if (game !== games.value) return;
   if (op === Op.ANNOUNCE) {
     field.zombie = { x, y };
@@ -48,14 +66,14 @@ function hear({ op, game, name, x, y }) {
   } else if (op === Op.LOSE) {
     field.breachedAt = performance.now();
     count("breaches");
-    endZombie("The zombie reached the Wall.");
+    endZombie("The zombie reached the Wall.", false);
   } else {
     field.arrows = [
       ...field.arrows.slice(-50),
       { x, y, hit: op === Op.HIT, at: performance.now() },
     ];
-    if (name === archer()) count(op === Op.HIT ? "hits" : "misses");
-    if (op === Op.HIT) endZombie(`${name} shot the zombie.`);
+    if (takeOwnShot(news)) count(op === Op.HIT ? "hits" : "misses");
+    if (op === Op.HIT) endZombie(`${name} shot the zombie.`, true);
   }
 }
 
@@ -65,16 +83,18 @@ function count(figure) {
   show(figure, score[figure]);
 }
 
-/** @param {string} sentence */
-function endZombie(sentence) {
+/** @param {string} sentence @param {boolean} stopped */
+function endZombie(sentence, stopped) {
   field.zombie = null;
-  showStatus("All is quiet", true);
+  showStatus(stopped ? "All is quiet" : "The Wall is breached", stopped);
   newsList.prepend(Object.assign(document.createElement("li"), { textContent: sentence }));
   newsList.children[NEWS_LINES]?.remove();
 }
 
 function shoot() {
-  if (games.value) socket?.send(encodeShot(games.value, archer(), field.aim));
+  if (!games.value) return;
+  inFlight.push({ name: archer(), ...field.aim, at: performance.now() });
+  socket?.send(encodeShot(games.value, archer(), field.aim));
 }
 
 canvas.addEventListener("pointermove", (event) => field.aimAt(event));
@@ -84,8 +104,12 @@ canvas.addEventListener("click", (event) => {
 });
 games.addEventListener("change", () => {
   field.zombie = null;
+  favourite = games.value;
+  showStatus("Waiting for a zombie", true);
+  games.blur();
   subscribe();
 });
+nameInput.addEventListener("input", () => remember("archer", nameInput.value));
 nameInput.addEventListener("keyup", (event) => event.key === "Enter" && nameInput.blur());
 addEventListener("keydown", (event) => {
   const step = ARROWS[event.code];

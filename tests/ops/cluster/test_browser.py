@@ -1,10 +1,12 @@
-"""The world list in Chromium."""
+"""Several worlds, in Chromium."""
 
-from linbound.wire.codes import Code
-from tests.ops.cluster.support import ClusterTestCase
+from linbound.store.authority import HOST
+from linbound.wire.codes import CloseReason, Code, Status
+from linbound.wire.community_events import Notice, Role
+from tests.ops.cluster.support import ClusterTestCase, closed
 from tests.support.browser import open_page, web_url
 from tests.support.world import logged_in
-from tests.web.players import WINDOW, Person
+from tests.web.players import PASSWORD, WINDOW, Person
 
 
 class BrowserTests(ClusterTestCase):
@@ -42,3 +44,28 @@ class BrowserTests(ClusterTestCase):
         await ann.press("Cancel")
         await ann.is_called("ann")
         self.assertEqual(page.errors, [])
+
+    async def test_moderating_another_world(self):
+        """A moderator on one world is told of a report on another, and mutes and bans there."""
+        ash, birch = self.start_world("Ash", "web.enabled=yes"), self.start_world("Birch")
+        await ash.server.moderation.add_user(HOST, "ann", PASSWORD, Role.MODERATOR)
+        ann = Person(await open_page(self, web_url(ash), **WINDOW))
+        await ann.press("Log in")
+        await ann.submit({"Name": "ann", "Password": PASSWORD})
+        await ann.is_called("ann")
+        bob, cat = await self.connect(birch, "bob"), await self.connect(birch, "cat")
+        await bob.say("a rude word", "cat")
+        await cat.report("bob", "rude")
+        await ann.press("Read", "#toasts")
+        await ann.press("Read 1")
+        await ann.sees("Whisper a rude word", "dialog")
+        await ann.sees("Online", "dialog")
+        await ann.press("Mute")
+        await ann.submit({"Reason, which they are told": "hush"})
+        self.assertEqual((await bob.next_event(Notice)).kind, "muted")
+        await self.assert_refused(Status.BANNED, bob.say("again"))
+        await ann.press("Ban")
+        await ann.submit({"Reason, which they are told": "out"})
+        self.assertEqual(await closed(bob), CloseReason.KICKED)
+        await ann.sees("Banned until", "dialog")
+        self.assertEqual(ann.page.errors, [])

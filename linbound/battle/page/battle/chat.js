@@ -1,55 +1,47 @@
 /** The last few lines of chat over the field, and the line to type in. */
 
 import { h } from "/app/ui/dom.js";
-import { actionButton, box } from "./widgets.js";
+import { box } from "./widgets.js";
 
-/** @import { Scope } from "./options.js" */
+/** @import { Composer } from "/app/parts/composer.js" */
 
 const MOST_LINES = 40;
 
 export class Chat {
   #log = h("div", { className: "bt-lines", role: "log", ariaLabel: "Chat", dataset: { chat: "" } });
-  #input = h("input", {
-    ariaLabel: "Message",
-    placeholder: "Say something",
-    autocomplete: "off",
-    enterKeyHint: "send",
-  });
-  #scope = h(
-    "select",
-    { ariaLabel: "Who hears" },
-    h("option", { value: "room" }, "Room"),
-    h("option", { value: "team" }, "Team"),
-  );
-  #form = h("form", { hidden: true }, this.#scope, this.#input);
-  element = box("chat", this.#log, this.#form);
+  element = box("chat", this.#log);
+  #composer;
 
-  /** @param {boolean} hasTeam @param {(text: string, scope: Scope) => Promise<boolean>} send */
-  constructor(hasTeam, send) {
-    this.#scope.hidden = !hasTeam;
-    this.#form.append(actionButton("send", "Send", () => this.#form.requestSubmit(), "Send"));
-    this.#form.addEventListener("submit", async (event) => {
-      event.preventDefault();
-      const text = this.#input.value.trim();
-      this.#input.value = "";
-      this.toggle();
-      const sent = !text || (await send(text, this.#scope.value === "team" ? "team" : "room"));
-      if (!sent) this.#input.value ||= text;
-    });
-    this.#form.addEventListener("keydown", (event) => event.key === "Escape" && this.toggle());
+  /** @param {Composer} [composer] Without one, there is only reading. */
+  constructor(composer) {
+    this.#composer = composer;
+    if (!composer) return;
+    composer.element.hidden = true;
+    composer.element.addEventListener(
+      "keydown",
+      ({ key }) => key === "Escape" && this.#open(false),
+    );
+    composer.onDone = () => composer.input.value || this.#open(false);
+    this.element.append(composer.element);
   }
 
   toggle() {
-    this.#form.hidden = !this.#form.hidden;
-    this.element.classList.toggle("bt-open", !this.#form.hidden);
-    if (this.#form.hidden) this.#input.blur();
-    else this.#input.focus();
+    this.#open(!this.element.classList.contains("bt-open"));
+  }
+
+  /** @param {boolean} open */
+  #open(open) {
+    if (!this.#composer) return;
+    this.#composer.element.hidden = !open;
+    this.element.classList.toggle("bt-open", open);
+    if (open) this.#composer.input.focus();
+    else this.#composer.input.blur();
     this.#log.scrollTop = this.#log.scrollHeight;
   }
 
   /** @param {string} author @param {string} text @param {string} scope @param {string} team */
   add(author, text, scope, team) {
-    const label = scope && scope !== "room" ? [h("i", {}, scope), " "] : [];
+    const label = scope && scope !== "Room" ? [h("i", {}, scope), " "] : [];
     const name = h("b", { dataset: { team: team } }, h("bdi", {}, author));
     this.#log.append(h("p", {}, ...label, name, " ", h("bdi", {}, text)));
     if (this.#log.children.length > MOST_LINES) this.#log.firstChild?.remove();

@@ -13,8 +13,6 @@
  * @property {(x: number) => Promise<unknown>} chooseDrop
  */
 
-/** @typedef {"team" | "room"} Scope */
-
 /**
  * The view fills its container, which needs a height, and loads its own style sheet.
  * @typedef {object} BattleOptions
@@ -26,7 +24,7 @@
  * @property {(map: string, side: string) => Promise<readonly MapRow[]>} mask The map's rows.
  * @property {Actions} [actions] Only a player has them.
  * @property {boolean} [replay] Feed a replay all at once: the view paces it, at `view.speed`.
- * @property {(text: string, scope: Scope) => unknown} [onChat] May return the request's promise.
+ * @property {import("/app/parts/composer.js").Composer} [composer] The line in which chat is typed.
  * @property {(results: Results) => void} onFinished Called after the last animation.
  * @property {() => unknown} onLeave Called once the user has confirmed.
  */

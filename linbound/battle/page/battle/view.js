@@ -55,7 +55,7 @@ export class BattleView {
 
   /** @param {HTMLElement} container @param {BattleOptions} options */
   constructor(container, options) {
-    const { me, actions, replay = false, onChat } = options;
+    const { me, actions, replay = false, composer } = options;
     const field = new Field(options);
     const attempt = this.#attempt.bind(this);
     this.#options = options;
@@ -63,7 +63,7 @@ export class BattleView {
     this.#pilot = me !== null && actions ? new Pilot(field, actions, this.#sound, attempt) : null;
     if (me && this.#pilot) keepAim(options.matchId, me, field, this.#pilot, this.#life.signal);
     this.#hud = new Hud(field, !replay, () => this.#sound.play("tick"));
-    this.#chat = new Chat(me !== null, (text, scope) => attempt(onChat?.(text, scope)));
+    this.#chat = new Chat(composer);
     const setSpeed = (/** @type {number} */ speed) => Object.assign(this, { speed });
     this.#controls = this.#pilot
       ? new Console(field, this.#pilot)
@@ -110,8 +110,8 @@ export class BattleView {
   }
 
   /** @param {string} author @param {string} text @param {string} [scope] Shown unless it is `room`. */
-  say(author, text, scope = "room") {
-    this.#chat.add(author, text, scope.toLowerCase(), this.#field.units.get(author)?.team ?? "");
+  say(author, text, scope = "Room") {
+    this.#chat.add(author, text, scope, this.#field.units.get(author)?.team ?? "");
   }
 
   destroy() {
@@ -121,7 +121,7 @@ export class BattleView {
   }
 
   get #mayChat() {
-    return Boolean(this.#options.onChat) && !this.#options.replay;
+    return Boolean(this.#options.composer);
   }
 
   #toolbar() {

@@ -17,7 +17,7 @@ import { loadSite, site } from "./state/server.js";
 import { phase, resume, trouble } from "./state/session.js";
 import { seatName } from "./state/storage.js";
 import { button, panel } from "./ui/controls.js";
-import { closeDialog } from "./ui/dialogs.js";
+import { closeAllDialogs } from "./ui/dialogs.js";
 import { fill, h, live } from "./ui/dom.js";
 import { attempt, clearToasts, sentenceFor, toast } from "./ui/toasts.js";
 
@@ -42,7 +42,7 @@ function followPhase() {
   stay.abort();
   stay = new AbortController();
   shell = null;
-  closeDialog();
+  closeAllDialogs();
   document.title = site.name;
   const signal = nextVisit();
   if (stage === "stopped") fill(page, stopped(why));
@@ -69,7 +69,7 @@ async function followRoute() {
   shell ??= new Shell(stay.signal);
   if (!shell.element.isConnected) fill(page, shell.element);
   if (screen.fillsWindow) {
-    closeDialog();
+    closeAllDialogs();
     clearToasts();
   }
   shell.show(screen, content);

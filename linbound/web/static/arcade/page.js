@@ -46,7 +46,9 @@ export function showStatus(text, good = false) {
  * @param {KeyboardEvent} event
  */
 export function isForGame(event) {
-  const typing = event.target instanceof Element && event.target.matches("input, select, a");
+  // A list or a link keeps only the keys that open it.
+  const takers = Object.hasOwn(ARROWS, event.code) ? "input" : "input, select, a";
+  const typing = event.target instanceof Element && event.target.matches(takers);
   return !(typing || event.ctrlKey || event.metaKey || event.altKey);
 }
 
@@ -96,7 +98,7 @@ export function fillDisc(context, color, x, y, radius) {
 /**
  * Keeps a game's WebSocket up, also when it dies without a word. Resolves to null if the game is off.
  * @param {string} game
- * @param {number} silenceMs The longest that a live server is silent.
+ * @param {number} silenceMs After so long a silence, a new WebSocket shows whether the server is there.
  * @param {{opened(): void, received(datagram: Uint8Array): void, lost(): void}} handlers
  */
 export async function connect(game, silenceMs, handlers) {
@@ -109,6 +111,7 @@ export async function connect(game, silenceMs, handlers) {
     return null;
   }
   let heardAt = 0;
+  let isChecking = false;
   const socket = new Socket(socketUrl(game), {
     opened() {
       heardAt = performance.now();
@@ -119,12 +122,17 @@ export async function connect(game, silenceMs, handlers) {
       handlers.received(datagram);
     },
     lost() {
+      if (isChecking) return;
       showStatus("Reconnecting…");
       handlers.lost();
     },
   });
   setInterval(() => {
-    if (socket.isOpen && performance.now() - heardAt > silenceMs) socket.redial();
+    if (!socket.isOpen || performance.now() - heardAt <= silenceMs) return;
+    // A slow game is silent too, so only a failure to get through counts as a loss.
+    isChecking = true;
+    socket.redial();
+    isChecking = false;
   }, 1000);
   return socket;
 }

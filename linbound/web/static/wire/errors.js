@@ -19,7 +19,7 @@ const ENDINGS = {
   idle: "You were cut off for too long.",
   replaced: "You have logged in somewhere else.",
   kicked: "You were removed from the server.",
-  slow: "Your connection could not keep up.",
+  slow: "Your network could not keep up.",
   shutdown: "The server is restarting.",
   reset: "The server has restarted, or you were away for long.",
   unreachable: "The server cannot be reached.",

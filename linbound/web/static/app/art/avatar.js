@@ -89,7 +89,12 @@ export function avatar(login, worn, size) {
 
 /** @param {string} login @param {number} size @param {Worn} [worn] */
 export function portrait(login, size, worn) {
-  return framed("face", size, (pen) => drawFigure(pen, looksOf(login), { ...worn, flag: "" }));
+  return framed("face", size, (pen) => {
+    const { flag, ...clothes } = worn ?? {};
+    drawFigure(pen, looksOf(login), clothes);
+    // At its true place, the flag would be outside the frame.
+    if (flag) pen.at(-14, 32, 0, () => drawFlag(pen, flag), 0.7);
+  });
 }
 
 /** An item on a shop's dummy. @param {string} slot @param {string} item @param {number} size */

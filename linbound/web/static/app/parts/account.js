@@ -3,7 +3,8 @@
 import { icon } from "../art/icons.js";
 import { isGuest, me } from "../state/account.js";
 import { site } from "../state/server.js";
-import { askAdmission, changePassword, logOut, signUp } from "../state/session.js";
+import { askAdmission, changePassword, logOut, ownPass, signUp } from "../state/session.js";
+import { leaveFor } from "../state/worlds.js";
 import { button, field } from "../ui/controls.js";
 import { askFor, confirmThat, openDialog } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
@@ -15,7 +16,7 @@ export function insecureNotice() {
   const way = address
     ? h("a", { href: address + location.hash }, "Open the secure address")
     : "Ask the host to turn on HTTPS.";
-  const text = "This connection is not encrypted, so it takes no passwords. ";
+  const text = "Others on the network could read a password typed here. ";
   return h("p", "callout", icon("lock"), h("span", {}, text, way));
 }
 
@@ -24,12 +25,12 @@ export function passwordField(label, name, age) {
   return field(label, name, { type: "password", autocomplete: `${age}-password` });
 }
 
-/** @param {string} registration @param {string} [login] */
-export function signUpFields(registration, login = "") {
+/** @param {string} registration @param {string} [login] @param {string} [code] */
+export function signUpFields(registration, login = "", code = "") {
   return [
     field("Name", "login", { autocomplete: "username", defaultValue: login }),
     passwordField("Password", "password", "new"),
-    registration === "invitation" && field("Invitation code", "code"),
+    registration === "invitation" && field("Invitation code", "code", { defaultValue: code }),
   ];
 }
 
@@ -46,10 +47,7 @@ export function openAccount() {
 }
 
 export async function openSignUp() {
-  if (!site.secure) {
-    const note = "Your guest account stays at this address: the browser does not take it along.";
-    return void openDialog("Sign up", insecureNotice(), site.https_url && h("p", "note", note));
-  }
+  if (!site.secure) return offerSecureAddress();
   const { registration } = await askAdmission();
   const promise = h("p", "note", "Your level, gold, items and friends stay yours.");
   const fields = [...signUpFields(registration, me.value.login), promise];
@@ -57,6 +55,16 @@ export async function openSignUp() {
     await signUp(login.trim(), password, code);
     toast("Your account is ready. You can now log in from anywhere.");
   });
+}
+
+function offerSecureAddress() {
+  const { https_url: address } = site;
+  if (!address) return void openDialog("Sign up", insecureNotice());
+  const text = [
+    h("p", {}, "A password needs this server's secure address. Your account goes there with you."),
+    h("p", "note", "If the browser warns of the certificate, ask the host whether to accept it."),
+  ];
+  askFor("Sign up", text, "Continue", () => leaveFor(site.name, address, ownPass(), "signup"));
 }
 
 function openPasswordChange() {

@@ -2,6 +2,7 @@
 
 import { Refusal } from "../../wire/connection.js";
 import { Status } from "../../wire/events.js";
+import { isGuest } from "../state/account.js";
 import { door, enterRoom, leaveRoom, lookUpRoom, match, room } from "../state/room.js";
 import { goHome } from "../state/route.js";
 import { site } from "../state/server.js";
@@ -9,6 +10,7 @@ import { field } from "../ui/controls.js";
 import { askFor, confirmThat } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { attempt, toast } from "../ui/toasts.js";
+import { openSignUp } from "./account.js";
 import { pickGame } from "./game-picker.js";
 import { bringChoice, createOwnRoom } from "./quick-play.js";
 
@@ -17,6 +19,8 @@ export const SHORTCUTS = {
   room: (number) => followInvitation(number, false),
   watch: (number) => followInvitation(number, true),
   game: followGameLink,
+  signup: () => isGuest.value && openSignUp(),
+  invitation: () => {}, // The entrance has used it.
   create: async (id) => (await followGameLink(id)) && !room.value && createOwnRoom(),
 };
 

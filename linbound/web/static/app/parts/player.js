@@ -2,7 +2,7 @@
 
 import { Code } from "../../wire/events.js";
 import { avatar } from "../art/avatar.js";
-import { isMe } from "../state/account.js";
+import { isMe, role } from "../state/account.js";
 import { startWhisper } from "../state/chat.js";
 import { contacts } from "../state/contacts.js";
 import { room } from "../state/room.js";
@@ -82,7 +82,14 @@ function dealingsWith(login) {
       ? ["Unblock", () => send(Code.BLOCK, login, false)]
       : ["Block", () => block(login)],
     ["Report", () => report(login)],
+    role.value !== "player" && ["Moderate", () => moderate(login)],
   ];
+}
+
+/** @param {string} login */
+async function moderate(login) {
+  const { openCard } = await import("../screens/operator/targets.js");
+  await openCard({ kind: "account", target: login });
 }
 
 /** @param {string} login */

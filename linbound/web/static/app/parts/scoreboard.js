@@ -24,8 +24,11 @@ export function verdictOn(match, results, own) {
   return `${winners.join(" and ")} ${winners.length > 1 ? "win" : "wins"}`;
 }
 
-/** @param {Match} match @param {Results} results */
-export function scoreboard(match, { players }) {
+/**
+ * @param {Match} match @param {Results} results
+ * @param {(login: string) => string | undefined} [presentLogin] For a match of long ago.
+ */
+export function scoreboard(match, { players }, presentLogin = (login) => login) {
   const { columns, playerPicture } = match.game.results;
   const scores = Object.values(columns);
   const [merit = () => 0] = scores;
@@ -36,12 +39,14 @@ export function scoreboard(match, { players }) {
     .map((player) => {
       const { login, won } = player;
       const computer = match.seats.some((seat) => seat.login === login && seat.strength);
-      const name = computer ? h("b", {}, login) : playerName(login);
+      const now = computer ? undefined : presentLogin(login);
+      const was = now && now !== login && h("small", {}, "then ", h("bdi", {}, login));
+      const name = now ? h("span", "who", playerName(now), was) : h("b", {}, login);
       const tag = won && h("span", "tag good", "Won");
       const who = h("span", "person", playerPicture(match, player), name, tag);
       const figures = scores.map((score) => figure(score(player)));
       const pay = computer ? ["–", "–"] : [gold(signed(player.gold)), signed(player.points)];
-      return row([who, ...figures, ...pay], isMe(login) ? "own" : "");
+      return row([who, ...figures, ...pay], now && isMe(now) ? "own" : "");
     });
   return rows.length > 0 && table(["Player", ...Object.keys(columns), "Gold", "Points"], rows);
 }

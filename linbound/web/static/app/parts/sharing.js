@@ -1,12 +1,47 @@
 // Addresses to pass on.
 
-import { site } from "../state/server.js";
+import { Code } from "../../wire/events.js";
+import { role } from "../state/account.js";
+import { linkTo } from "../state/route.js";
+import { ask, site } from "../state/server.js";
+import { askAdmission } from "../state/session.js";
 import { button } from "../ui/controls.js";
+import { openDialog } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { toast } from "../ui/toasts.js";
+import { moment } from "../ui/words.js";
+
+/** The way in for a friend, and what else this server asks of one. @param {number} [room] */
+export async function invitationLink(room) {
+  const { guests, registration } = await askAdmission();
+  const link = shareLink(room ? linkTo("room", room) : "");
+  if (guests || registration === "open") {
+    const step = guests ? "type a name" : "sign up";
+    const text = `They scan this code or open the link, ${step}, and are in. There is nothing to install.`;
+    return { picture: qrCode(room), ways: [h("p", "note", text), link] };
+  }
+  const mayInvite = registration === "invitation" && role.value !== "player";
+  const need =
+    registration === "invitation"
+      ? `A newcomer needs an invitation${mayInvite ? "" : " from a moderator"}.`
+      : "This server takes no new players.";
+  const ways = [
+    h("p", "note", need, room && " Friends who have an account can use this link."),
+    room ? link : null,
+    mayInvite && button("Make an invitation", makeInvitation),
+  ];
+  return { picture: null, ways };
+}
+
+export async function makeInvitation() {
+  const { secret, until } = await ask("InvitationCode", Code.INVITATION_CODE);
+  const text = `The code or the link lets one person sign up, until ${moment(until)}. Neither can be shown again.`;
+  const code = h("code", "invitation-code", secret);
+  openDialog("Invitation", code, shareLink(linkTo("invitation", secret)), h("p", "note", text));
+}
 
 /** @param {number} [room] */
-export function qrCode(room) {
+function qrCode(room) {
   const src = room ? `/qr.svg?room=${room}` : "/qr.svg";
   return h("img", { className: "qr", src, alt: "QR code of the link" });
 }

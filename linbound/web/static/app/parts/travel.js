@@ -1,6 +1,7 @@
 // Leaving for another world, and arriving from one.
 
 import { match } from "../state/room.js";
+import { goHome } from "../state/route.js";
 import { connection } from "../state/server.js";
 import { adopt, ownPass, phase, resume } from "../state/session.js";
 import { collectPass, hasPage, isHere, leaveFor, loadWorlds, worlds } from "../state/worlds.js";
@@ -17,7 +18,8 @@ export async function goToWorld(name, room) {
   const world = worlds.value.find((each) => each.name === name);
   if (!world || !hasPage(world)) return toast(`${name} cannot be reached from here.`, "bad");
   // At the entrance any ticket that is kept has just been turned down.
-  return leaveFor(world, phase.value.stage === "outside" ? null : ownPass(), room);
+  const pass = phase.value.stage === "outside" ? null : ownPass();
+  return leaveFor(name, `${world.url}/`, pass, room ? `room=${room}` : "");
 }
 
 /** Anyone can make such a link, so it never replaces another account's ticket unasked. */
@@ -28,9 +30,13 @@ export async function arrive() {
   if (!kept || isSame) return adopt(brought);
   const loss = kept.guest ? " A guest cannot log in again." : "";
   const text = `This page would forget ${kept.login}.${loss}`;
+  // The rest of the link is meant for the account that came with it.
+  const { hash } = location;
+  goHome();
   confirmThat(`Play as ${brought.login}?`, text, "Change account", () => {
     adopt(brought);
     resume();
+    location.replace(hash || "#");
   });
 }
 

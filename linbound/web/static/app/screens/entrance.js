@@ -24,7 +24,7 @@ export function entrance(signal, why) {
   const load = async () => {
     try {
       const admission = await askAdmission();
-      if (!signal.aborted) offer(card, admission, admission.guests ? "guest" : "login", why);
+      if (!signal.aborted) offer(card, admission, firstWay(admission, why), why);
     } catch (error) {
       const sentence = h("p", { role: "alert" }, sentenceFor(error));
       fill(card, sentence, button("Try again", load, BIG));
@@ -32,6 +32,16 @@ export function entrance(signal, why) {
   };
   load();
   return outdoors(card);
+}
+
+/** @param {Admission} admission @param {string} why */
+function firstWay({ guests, registration }, why) {
+  if (invitationCode() && registration !== "closed") return "signup";
+  return guests && !why ? "guest" : "login";
+}
+
+function invitationCode() {
+  return route.value.name === "invitation" ? route.value.argument : "";
 }
 
 /** The page of a session that must not come back by itself. @param {string} why */
@@ -76,6 +86,7 @@ function greeting() {
   const { name, argument } = route.value;
   if ((name === "room" || name === "watch") && Number(argument))
     return `You are invited to room ${Number(argument)}.`;
+  if (invitationCode()) return ["You are invited to ", h("b", {}, site.name)];
   if (name === "replay") return "A replay is waiting for you.";
   return ["Welcome to ", h("b", {}, site.name)];
 }
@@ -103,7 +114,7 @@ function accountForm(way, { registration }) {
     return form(
       "stack",
       ({ login, password, code = "" }) => signUp(login.trim(), password, code),
-      signUpFields(registration),
+      signUpFields(registration, "", invitationCode()),
       submit("Create account", BIG),
     );
   }

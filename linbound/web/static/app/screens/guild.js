@@ -1,6 +1,7 @@
 // A guild's members; or, for a player who has none, invitations and founding one.
 
-import { Code } from "../../wire/events.js";
+import { Refusal } from "../../wire/connection.js";
+import { Code, Status } from "../../wire/events.js";
 import { avatar, portrait } from "../art/avatar.js";
 import { icon } from "../art/icons.js";
 import { allGamePages } from "../games/index.js";
@@ -23,9 +24,16 @@ const ON_PARADE = 6;
 
 /** @param {AbortSignal} signal @param {string} name Empty for one's own. */
 export async function show(signal, name) {
-  const read = async () => (await send(Code.GUILD, name)).rows;
-  const rows = new Cell(await read());
-  const reload = async () => rows.set(await read());
+  const rows = new Cell((await send(Code.GUILD, name)).rows);
+  const reload = async () => {
+    try {
+      rows.set((await send(Code.GUILD, name)).rows);
+    } catch (error) {
+      if (!(error instanceof Refusal && error.status === Status.NOT_FOUND)) throw error;
+      // The guild on show has gone with its last member.
+      if (!signal.aborted) location.replace(linkTo("guild"));
+    }
+  };
   /** @type {Act} */
   const act = async (code, ...fields) => {
     await send(code, ...fields);
@@ -81,10 +89,6 @@ function outside(invitations, act) {
 function hall(members, act) {
   const [{ guild }] = members;
   const own = members.find(({ login }) => isMe(login));
-  const leave = () =>
-    confirmThat(`Leave ${guild}?`, "You need an invitation to come back.", "Leave", () =>
-      act(Code.LEAVE_GUILD),
-    );
   /** @param {Record<string, string>} values */
   const invite = async ({ login }) => {
     await send(Code.GUILD_INVITE, login.trim());
@@ -93,8 +97,8 @@ function hall(members, act) {
   const cards = members.map(({ login, level, leads, online }) => {
     const mayRule = Boolean(own?.leads) && !leads;
     const name = playerName(login, () => [
-      mayRule && ["Make leader", () => act(Code.GUILD_LEADER, login)],
-      mayRule && ["Expel", () => act(Code.GUILD_EXPEL, login)],
+      mayRule && ["Make leader", () => handOver(guild, login, act)],
+      mayRule && ["Expel", () => expel(guild, login, act)],
     ]);
     const presence = own ? `presence at-${online ? "lobby" : "offline"}` : "";
     const state = h("small", presence, `Level ${level}`, online && " · online");
@@ -109,10 +113,37 @@ function hall(members, act) {
   return panel(
     "stack",
     h("div", "stand parade", members.slice(0, ON_PARADE).map(figureOf)),
-    crest(guild, counted(members.length, "member"), own && button("Leave", leave)),
+    crest(
+      guild,
+      counted(members.length, "member"),
+      own && button("Leave", () => leave(members, act)),
+    ),
     h("ul", "members", cards),
     own?.leads && form("inline", invite, field("Invite a player", "login"), submit("Invite")),
   );
+}
+
+/** @param {GuildMember[]} members The leader is first. @param {Act} act */
+function leave([{ guild, login: leader }, ...others], act) {
+  const go = () => act(Code.LEAVE_GUILD);
+  if (!others.length) {
+    const text = "You are its last member, so leaving deletes the guild and frees its name.";
+    return confirmThat(`Delete ${guild}?`, text, "Leave and delete it", go);
+  }
+  const heir = isMe(leader) ? " Another member becomes its leader." : "";
+  confirmThat(`Leave ${guild}?`, `You need an invitation to come back.${heir}`, "Leave", go);
+}
+
+/** @param {string} guild @param {string} login @param {Act} act */
+function handOver(guild, login, act) {
+  const text = `You stay in ${guild} as a member, and only ${login} can make you its leader again.`;
+  confirmThat(`Make ${login} the leader?`, text, "Hand over", () => act(Code.GUILD_LEADER, login));
+}
+
+/** @param {string} guild @param {string} login @param {Act} act */
+function expel(guild, login, act) {
+  const text = `They need a new invitation to come back to ${guild}.`;
+  confirmThat(`Expel ${login}?`, text, "Expel", () => act(Code.GUILD_EXPEL, login));
 }
 
 /** @param {GuildMember} member */

@@ -40,7 +40,7 @@ export const SCREENS = {
   operate: {
     title: "Operate",
     icon: "gauge",
-    roles: ["admin"],
+    roles: ["moderator", "admin"],
     load: () => import("./operator.js"),
   },
   worlds: {
@@ -70,7 +70,10 @@ export function chooseScreen() {
   const { name, argument } = route.value;
   if (match.value) return { screen: PLAY.match, subject: match.value };
   if (Object.hasOwn(SCREENS, name) && mayOpen(SCREENS[name])) {
-    return { screen: SCREENS[name], subject: argument };
+    return {
+      screen: SCREENS[name],
+      subject: SCREENS[name].roles ? `${role.value} ${argument}` : argument,
+    };
   }
   if (outcome.value) return { screen: PLAY.results, subject: outcome.value };
   return { screen: room.value ? PLAY.room : PLAY.lobby, subject: room.value };

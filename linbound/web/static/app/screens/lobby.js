@@ -5,7 +5,7 @@ import { currentGameId, describeSetup, gameInfo, gamePage } from "../games/index
 import { gamePicker } from "../parts/game-picker.js";
 import { goToRoom } from "../parts/joining.js";
 import * as quick from "../parts/quick-play.js";
-import { otherGames, qrCode, shareLink } from "../parts/sharing.js";
+import { invitationLink, otherGames } from "../parts/sharing.js";
 import { refreshMe } from "../state/account.js";
 import { Cell } from "../state/cell.js";
 import { queue } from "../state/room.js";
@@ -21,17 +21,13 @@ import { STRENGTHS } from "../ui/words.js";
 /** @param {AbortSignal} signal */
 export async function show(signal) {
   // Leaving a match early changes the gold without any results.
-  const [play] = await Promise.all([currentGameId() ? waysToPlay(signal) : noGames(), refreshMe()]);
-  const words = [
-    h("h2", {}, "Bring your friends"),
-    h("p", "note", "They scan this code or open the link. There is nothing to install."),
-  ];
-  return h(
-    "div",
-    "lobby",
-    play,
-    panel("share", qrCode(), h("div", {}, words, shareLink()), otherGames()),
-  );
+  const [play, invitation] = await Promise.all([
+    currentGameId() ? waysToPlay(signal) : noGames(),
+    invitationLink(),
+    refreshMe(),
+  ]);
+  const words = h("div", {}, h("h2", {}, "Bring your friends"), invitation.ways);
+  return h("div", "lobby", play, panel("share", invitation.picture, words, otherGames()));
 }
 
 /** @param {AbortSignal} signal */

@@ -1,49 +1,47 @@
-// The operator's page: how the server is doing, and what an admin can do about it.
+// The operator's page: how the server is doing, and what moderators and admins can do about it.
 
+import { makeInvitation } from "../parts/sharing.js";
+import { role } from "../state/account.js";
 import { Cell, watch } from "../state/cell.js";
 import { site } from "../state/server.js";
 import { button, heading, panel, tabs } from "../ui/controls.js";
-import { fill, h, live, loadStyles } from "../ui/dom.js";
+import { fill, h, live } from "../ui/dom.js";
 import { counted } from "../ui/words.js";
-import { addUser, announce, cancelDrain, drain, makeCode } from "./operator/actions.js";
+import { addUser, announce, cancelDrain, drain } from "./operator/actions.js";
 import { auditList, playerList, reportList, roomList, sanctionList } from "./operator/lists.js";
 import { plots } from "./operator/plots.js";
+import { findTarget, styled } from "./operator/targets.js";
 import { followVitals } from "./operator/vitals.js";
 
 /** @import { Reading } from "./operator/vitals.js" */
 
-const TABS = {
-  players: "Players",
-  rooms: "Rooms",
-  reports: "Reports",
-  bans: "Bans",
-  audit: "Audit",
-};
+const MODERATORS_TABS = { reports: "Reports", bans: "Bans", audit: "Audit" };
+const ADMINS_TABS = { players: "Players", rooms: "Rooms", ...MODERATORS_TABS };
 
-const styled = loadStyles(import.meta.resolve("./operator/operator.css"));
-
-/** @param {AbortSignal} signal */
-export async function show(signal) {
-  const [readings] = await Promise.all([followVitals(signal), styled]);
-  const latest = () => /** @type {Reading} */ (readings.value.at(-1));
+/** @param {AbortSignal} signal @param {string} tab The list to open on. */
+export async function show(signal, tab) {
+  const isAdmin = role.value === "admin";
+  const [readings] = await Promise.all([isAdmin && followVitals(signal), styled]);
   const tools = h(
     "div",
     "actions",
+    !isAdmin && button("Find a player", findTarget, "button small"),
     button("Announce", announce, "button small"),
-    button("Add a user", addUser, "button small"),
-    button("Invite", makeCode, "button small"),
-    button("Drain", drain, "button small danger"),
+    isAdmin && button("Add a user", addUser, "button small"),
+    button("Invite", makeInvitation, "button small"),
+    isAdmin && button("Drain", drain, "button small danger"),
   );
-  const vitals = panel(
-    "stack",
-    heading(site.name, tools),
-    live(signal, [readings], h("div", "stack"), () => [
-      latest().draining && drainNotice(latest().matches),
-      plots(readings.value),
-      counts(latest()),
-    ]),
-  );
-  return h("div", "stack operator", vitals, lists(signal));
+  const top = panel("stack", heading(site.name, tools), readings && vitals(signal, readings));
+  const offered = isAdmin ? ADMINS_TABS : MODERATORS_TABS;
+  return h("div", "stack operator", top, lists(signal, offered, tab));
+}
+
+/** @param {AbortSignal} signal @param {Cell<Reading[]>} readings */
+function vitals(signal, readings) {
+  return live(signal, [readings], h("div", "stack"), () => {
+    const latest = /** @type {Reading} */ (readings.value.at(-1));
+    return [latest.draining && drainNotice(latest.matches), plots(readings.value), counts(latest)];
+  });
 }
 
 /** @param {number} matches */
@@ -64,10 +62,11 @@ function counts({ rooms, matches, queued, connections }) {
   return h("p", "note", facts.join(" · "));
 }
 
-/** @param {AbortSignal} signal */
-function lists(signal) {
+/** @param {AbortSignal} signal @param {Record<string, string>} offered @param {string} wanted */
+function lists(signal, offered, wanted) {
+  const tab = Object.hasOwn(offered, wanted) ? wanted : Object.keys(offered)[0];
   /** `room` narrows the list of players. */
-  const view = new Cell({ tab: "players", room: 0 });
+  const view = new Cell({ tab, room: 0 });
   const lookInto = (/** @type {number} */ room) => view.set({ tab: "players", room });
   /** @type {Record<string, (signal: AbortSignal) => HTMLElement>} */
   const makers = {
@@ -83,7 +82,7 @@ function lists(signal) {
   watch(signal, [view], () => {
     shown.abort();
     shown = new AbortController();
-    const strip = tabs("List", TABS, view.value.tab, (tab) => view.set({ tab, room: 0 }));
+    const strip = tabs("List", offered, view.value.tab, (tab) => view.set({ tab, room: 0 }));
     fill(element, strip, makers[view.value.tab](shown.signal));
   });
   return element;

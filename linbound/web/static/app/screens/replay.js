@@ -3,7 +3,7 @@
 import { icon } from "../art/icons.js";
 import { scoreboard, verdictOn } from "../parts/scoreboard.js";
 import { shareLink } from "../parts/sharing.js";
-import { fetchMatch } from "../state/replays.js";
+import { fetchMatch, presentLogins } from "../state/replays.js";
 import { goHome, linkTo } from "../state/route.js";
 import { button, iconButton } from "../ui/controls.js";
 import { closeDialog, openDialog } from "../ui/dialogs.js";
@@ -14,6 +14,7 @@ import { h } from "../ui/dom.js";
 /** @param {AbortSignal} signal @param {string} id */
 export async function show(signal, id) {
   const match = await fetchMatch(id);
+  const logins = await presentLogins(match);
   const { game } = match;
 
   const container = h("div", "arena");
@@ -31,7 +32,7 @@ export async function show(signal, id) {
     const next = [button("Watch again", play), button("Done", goHome, "button primary")];
     openDialog(
       verdictOn(match, results),
-      scoreboard(match, results),
+      scoreboard(match, results, (login) => logins.get(login)),
       h("div", "actions", next),
     ).classList.add("wide");
   };

@@ -4,14 +4,16 @@ import { Code } from "../../wire/events.js";
 import { icon } from "../art/icons.js";
 import { openSignUp } from "../parts/account.js";
 import { levelBar } from "../parts/level.js";
+import { playAgain, whoHasLeft } from "../parts/rematch.js";
 import { scoreboard, verdictOn } from "../parts/scoreboard.js";
 import { isGuest, isMe, refreshMe } from "../state/account.js";
 import { fetchMatch } from "../state/replays.js";
 import { leaveRoom, outcome, room } from "../state/room.js";
 import { linkTo } from "../state/route.js";
-import { list, send } from "../state/server.js";
+import { list } from "../state/server.js";
 import { button, panel } from "../ui/controls.js";
 import { h, live } from "../ui/dom.js";
+import { listed } from "../ui/words.js";
 
 /** @param {AbortSignal} signal */
 export async function show(signal) {
@@ -34,6 +36,7 @@ export async function show(signal) {
       own && isGuest.value && h("p", "callout", text, button("Sign up", openSignUp, "button small"))
     );
   });
+  const here = room.value;
   const next = live(signal, [room], h("div", "actions"), () => [
     button("Lobby", leaveRoom),
     results.players.length > 0 &&
@@ -44,22 +47,28 @@ export async function show(signal) {
         "Watch replay",
       ),
     room.value && button("Back to the room", () => outcome.set(null)),
-    room.value?.mySeat && button("Play again", playAgain, "button primary"),
+    here?.mySeat &&
+      room.value &&
+      button("Play again", () => playAgain(here, match), "button primary"),
   ]);
+  const others =
+    here &&
+    live(signal, [here.seats], h("div", { role: "status" }), () => {
+      const keen = [...here.seats.value.values()]
+        .filter(({ login, ready, strength }) => ready && !strength && !isMe(login))
+        .map(({ login }) => login);
+      const asking = keen.length > 0 && `${listed(keen)} would like to play again.`;
+      const news = [whoHasLeft(here, match), asking].filter(Boolean).join(" ");
+      return news && h("p", "note", news);
+    });
   const body = h(
     "div",
     "stack",
     scoreboard(match, results),
     own && [match.game.results.earnings(match, own), levelBar(career)],
+    others,
     next,
     nudge,
   );
   return panel("results", banner, body);
-}
-
-function playAgain() {
-  const here = room.value;
-  outcome.set(null);
-  if (here?.isMine) return send(Code.MATCH, "start");
-  return here?.mySeat && send(Code.SEAT, here.mySeat.team, true);
 }

@@ -3,15 +3,16 @@
 import { Code } from "../../wire/events.js";
 import { icon } from "../art/icons.js";
 import { invite } from "../parts/player.js";
-import { qrCode, shareLink } from "../parts/sharing.js";
+import { awaited, rematch, whoHasLeft } from "../parts/rematch.js";
+import { invitationLink } from "../parts/sharing.js";
 import { watch } from "../state/cell.js";
-import { door, enterRoom, leaveRoom, room } from "../state/room.js";
-import { linkTo } from "../state/route.js";
+import { door, leaveRoom, room, stopSpectating } from "../state/room.js";
 import { send } from "../state/server.js";
 import { button, field, form, submit } from "../ui/controls.js";
 import { openDialog } from "../ui/dialogs.js";
 import { h, live } from "../ui/dom.js";
 import { sentenceFor } from "../ui/toasts.js";
+import { listed } from "../ui/words.js";
 import { teamsPanel } from "./room/teams.js";
 
 /** @import { Room } from "../state/room.js" */
@@ -38,7 +39,7 @@ export function show(signal) {
   );
 }
 
-function openInvitation() {
+async function openInvitation() {
   const { number } = door.value;
   const byName = form(
     "inline",
@@ -46,8 +47,8 @@ function openInvitation() {
     field("Or invite someone who is online", "login"),
     submit("Send"),
   );
-  const text = h("p", "note", "Scan it or open the link, type a name, and you are in.");
-  openDialog("Invite a friend", qrCode(number), text, shareLink(linkTo("room", number)), byName);
+  const { picture, ways } = await invitationLink(number);
+  openDialog("Invite a friend", picture, ways, byName);
 }
 
 /**
@@ -59,17 +60,20 @@ function starter(signal, here) {
   watch(signal, [here.seats, here.settings, here.owner], () => reason.replaceChildren());
   const start = () =>
     send(Code.MATCH, "start").catch((error) => reason.replaceChildren(sentenceFor(error)));
-  const takeSeat = async () => {
-    await leaveRoom();
-    await enterRoom({ ...door.value, watching: false });
-  };
-  const action = live(signal, [here.seats, here.owner], h("div"), () => {
+  const action = live(signal, [here.seats, here.owner, here.unreachable, rematch], h("div"), () => {
     const seat = here.mySeat;
-    if (!seat) return button("Take a seat", takeSeat, "button large");
-    if (here.isMine) return button("Start", start, "button primary large");
+    if (!seat) return button("Take a seat", stopSpectating, "button large");
     const toggle = () => send(Code.SEAT, seat.team, !seat.ready);
+    const left = rematch.value && whoHasLeft(here, rematch.value);
+    const others = rematch.value && !left ? awaited(here) : [];
+    if (others.length) {
+      return button([icon("check"), `Waiting for ${listed(others)}`], toggle, "button good large");
+    }
+    const news = left && h("p", { className: "callout", role: "status" }, left);
+    if (here.isMine) return [news, button("Start", start, "button primary large")];
+    const ready = [icon("check"), `Ready. ${here.owner.value} starts`];
     return seat.ready
-      ? button([icon("check"), `Ready. ${here.owner.value} starts`], toggle, "button good large")
+      ? [news, button(ready, toggle, "button good large")]
       : button("I'm ready", toggle, "button primary large");
   });
   return h("footer", "starter", reason, action);

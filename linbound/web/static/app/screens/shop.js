@@ -6,6 +6,7 @@ import { allGamePages } from "../games/index.js";
 import { me, refreshMe } from "../state/account.js";
 import { Cell } from "../state/cell.js";
 import { ask, list, send } from "../state/server.js";
+import { makeSure, notReceived } from "../state/session.js";
 import { catalogue, wornBy } from "../state/wardrobe.js";
 import { button, form, gold, panel, submit, tabs } from "../ui/controls.js";
 import { closeDialog, confirmThat, openDialog } from "../ui/dialogs.js";
@@ -30,7 +31,10 @@ const PERIODS = [
   ["year", "A year"],
   ["forever", "For good"],
 ];
+/** Far less than the shortest period, and far more than two readings of one differ by. */
+const LEEWAY_SECONDS = 3600;
 const belongings = new Cell({
+  readAt: 0,
   owned: /** @type {Owned[]} */ ([]),
   effects: /** @type {ItemEffect[]} */ ([]),
 });
@@ -61,7 +65,7 @@ async function reload() {
     ask("Outfit", Code.WORN),
     refreshMe(),
   ]);
-  belongings.set({ owned, effects });
+  belongings.set({ owned, effects, readAt: Date.now() / 1000 });
 }
 
 /** @param {Record<string, string>} worn @param {number} size */
@@ -113,9 +117,10 @@ function offers(slot) {
 function openOffer(offer) {
   /** @param {Record<string, string>} values */
   const buy = async ({ submitter: period }) => {
-    await send(Code.BUY, offer.item, period);
+    await trade(offer.item, "bought", () => send(Code.BUY, offer.item, period));
     closeDialog();
-    await wear(offer.item, true);
+    const putOn = () => wear(offer.item, true);
+    await makeSure(putOn, putOn);
     toast(`${offer.name} is yours, and you are wearing it.`);
   };
   const prices = periodsOf(offer).map(([period, label]) =>
@@ -130,6 +135,26 @@ function openOffer(offer) {
     purse,
     form("options", buy, prices),
   );
+}
+
+/**
+ * If the answer is lost, what the player owns tells whether the trade was made.
+ * @param {string} item @param {"bought" | "sold"} deal @param {() => Promise<unknown>} request
+ */
+function trade(item, deal, request) {
+  const before = endOf(item);
+  return makeSure(request, async () => {
+    await reload();
+    if (deal === "bought" ? endOf(item) > before + LEEWAY_SECONDS : !endOf(item)) return;
+    throw notReceived(`Nothing was ${deal}`);
+  });
+}
+
+/** When the player's time with an item ends, or 0. @param {string} item */
+function endOf(item) {
+  const { owned, readAt } = belongings.value;
+  const held = owned.find((each) => each.item === item);
+  return held ? readAt + (held.secondsLeft || Infinity) : 0;
 }
 
 /** @param {string} item @param {boolean} on */
@@ -152,9 +177,10 @@ function ownedCard({ item, name, slot, worn, secondsLeft, sellsFor }) {
       `The shop pays about ${figure(sellsFor)} gold.`,
       "Sell",
       async () => {
-        const { price } = await ask("Sold", Code.SELL, item);
+        const before = me.value.gold;
+        await trade(item, "sold", () => send(Code.SELL, item));
         await reload();
-        toast(`You sold ${name} for ${figure(price)} gold.`);
+        toast(`You sold ${name} for ${figure(me.value.gold - before)} gold.`);
       },
     );
   const actions = [

@@ -1,6 +1,7 @@
 // What has been said, in every scope.
 
 import { Code, Scope } from "../../wire/events.js";
+import { isMe } from "./account.js";
 import { connection, on } from "./server.js";
 
 export const GUILD = "#guild";
@@ -23,6 +24,11 @@ const listeners = new Set();
 export function onLine(signal, listener) {
   listeners.add(listener);
   signal.addEventListener("abort", () => listeners.delete(listener));
+}
+
+/** Who heard a line, in a word or two. @param {Line} line */
+export function labelOf({ author, to }) {
+  return SCOPES.get(to) ?? (isMe(author) ? `To ${to}` : "Whisper");
 }
 
 /** @param {string} text @param {string} recipient */

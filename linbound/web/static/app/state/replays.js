@@ -17,6 +17,23 @@ export async function fetchMatch(id) {
   return match;
 }
 
+/**
+ * What a past match's players are called now. One who cannot be told for certain is left out.
+ * @param {Match} match
+ */
+export async function presentLogins({ id, seats }) {
+  const accounts = await list("MatchAccount", Code.MATCH_ACCOUNTS, id);
+  /** @type {Map<string, string>} */
+  const logins = new Map();
+  for (const { login, team } of accounts) {
+    const before = seats.filter((seat) => seat.team === team && !seat.strength);
+    const strangers = before.filter((seat) => !accounts.some((now) => now.login === seat.login));
+    if (before.some((seat) => seat.login === login)) logins.set(login, login);
+    else if (strangers.length === 1) logins.set(strangers[0].login, login);
+  }
+  return logins;
+}
+
 /** @param {string} id */
 async function fetchReplay(id) {
   const rows = await list("ReplayRow", Code.REPLAY, id);

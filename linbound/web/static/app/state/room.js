@@ -160,6 +160,14 @@ export async function enterRoom(way) {
   door.set(way);
 }
 
+/** The server describes the room anew, though not its password. */
+export async function stopSpectating() {
+  const way = door.value;
+  await send(Code.STOP_SPECTATING);
+  await send(Code.PING);
+  if (door.value.number === way.number) door.set({ ...way, watching: false });
+}
+
 export async function leaveRoom() {
   if (room.value) await send(Code.LEAVE_ROOM);
   forgetRoom();

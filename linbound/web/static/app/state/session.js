@@ -4,7 +4,7 @@ import { Disconnected, Refusal } from "../../wire/connection.js";
 import { CloseReason, Code, PROTOCOL_VERSION, Status } from "../../wire/events.js";
 import { loadGamePages, prepareGames } from "../games/index.js";
 import { isGuest, me, refreshMe, role } from "./account.js";
-import { Cell } from "./cell.js";
+import { Cell, watch } from "./cell.js";
 import { loadContacts } from "./contacts.js";
 import { door, enterRoom, forgetRoom, outcome, room } from "./room.js";
 import { ask, connection, on, send } from "./server.js";
@@ -33,6 +33,8 @@ let pass = recall("pass");
 isGuest.set(pass?.guest ?? false);
 /** The notice that explains a removal, which comes just before it. */
 let lastWord = "";
+/** @type {string[] | null} The login and password of a change that is under way. */
+let newSecrets = null;
 
 export async function askAdmission() {
   await connection.open();
@@ -41,34 +43,140 @@ export async function askAdmission() {
 }
 
 /** @param {string} name */
-export function logInAsGuest(name) {
-  return logInBy(Code.GUEST_LOGIN, [name], true);
+export async function logInAsGuest(name) {
+  yieldToOtherTab();
+  await logInBy(Code.GUEST_LOGIN, [name], true);
 }
 
 /** @param {string} login @param {string} password */
-export function logIn(login, password) {
-  return logInBy(Code.LOGIN, [login, password], false);
+export async function logIn(login, password) {
+  yieldToOtherTab();
+  await logInBy(Code.LOGIN, [login, password], false);
+}
+
+/** A browser holds one account. Another would take the place of what may be a guest's only key. */
+function yieldToOtherTab() {
+  const stored = recall("pass");
+  if (!stored || stored.ticket === pass?.ticket) return;
+  pass = stored;
+  isGuest.set(stored.guest);
+  const why = `This browser already plays as ${stored.login}, in another tab.`;
+  phase.set({ stage: "stopped", why });
+  throw new Refusal(Status.INVALID, why);
 }
 
 /**
  * A guest keeps the account; anyone else gets a new one and is logged in to it.
  * @param {string} login @param {string} password @param {string} code
  */
-export async function signUp(login, password, code) {
-  const guest = phase.value.stage === "outside" ? null : pass;
-  if (!guest) await reconnect();
-  const { fields } = await send(Code.REGISTER, login, password, code);
-  if (!guest) return logIn(login, password);
-  keep({ login: fields[0], ticket: fields[1], guest: false });
-  await refreshMe();
+export function signUp(login, password, code) {
+  if (phase.value.stage === "outside") return register(login, password, code);
+  return setPassword(login, password, "Your account was not made", async () => {
+    const { fields } = await send(Code.REGISTER, login, password, code);
+    keep({ login: fields[0], ticket: fields[1], guest: false });
+    await refreshMe();
+  });
+}
+
+/** If the answer is lost, the login tells. @param {string} login @param {string} password @param {string} code */
+async function register(login, password, code) {
+  yieldToOtherTab();
+  await reconnect();
+  await send(Code.REGISTER, login, password, code).catch((error) => {
+    if (!leavesDoubt(error)) throw error;
+  });
+  for (;;) {
+    try {
+      return await logIn(login, password);
+    } catch (error) {
+      if (isStale(error)) throw notReceived("Your account was not made");
+      if (!(error instanceof Disconnected)) throw error;
+      trouble.set(OUT_OF_REACH);
+      await pause(RETRY_MS);
+      if (phase.value.stage !== "outside") return;
+    } finally {
+      trouble.set("");
+    }
+  }
 }
 
 /** @param {string} old @param {string} password */
-export async function changePassword(old, password) {
-  await send(Code.CHANGE_PASSWORD, old, password);
-  // That voided the ticket, and only a login gives another.
-  phase.set({ stage: "arriving" });
-  await logIn(me.value.login, password).catch(resume);
+export function changePassword(old, password) {
+  const { login } = me.value;
+  return setPassword(login, password, "Your password was not changed", async () => {
+    await send(Code.CHANGE_PASSWORD, old, password);
+    // That voided the ticket, and only a login gives another.
+    phase.set({ stage: "arriving" });
+    await logInBy(Code.LOGIN, [login, password], false).catch(resume);
+  });
+}
+
+/**
+ * A new password ends the ticket. So if the answer is lost, only that password may let us back in.
+ * @param {string} login @param {string} password
+ * @param {string} failure What to say if nothing has changed. @param {() => Promise<void>} request
+ */
+async function setPassword(login, password, failure, request) {
+  const before = pass?.ticket;
+  newSecrets = [login, password];
+  try {
+    await makeSure(request, () => {
+      if (pass?.ticket === before) throw notReceived(failure);
+    });
+  } finally {
+    newSecrets = null;
+  }
+}
+
+/**
+ * If a request's answer is lost, waits for the next login and lets `findOut` decide how it ended.
+ * @param {() => Promise<unknown>} request @param {() => unknown} findOut
+ */
+export async function makeSure(request, findOut) {
+  try {
+    await request();
+  } catch (error) {
+    if (!leavesDoubt(error)) throw error;
+    for (;;) {
+      await arrival();
+      if (phase.value.stage !== "inside") throw error;
+      try {
+        await findOut();
+        return;
+      } catch (again) {
+        if (!(again instanceof Disconnected)) throw again;
+      }
+    }
+  }
+}
+
+/** @param {string} failure */
+export function notReceived(failure) {
+  return new Refusal(Status.BUSY, `${failure}, because that did not get through. Try again.`);
+}
+
+/** @param {unknown} error */
+function leavesDoubt(error) {
+  const isFault = error instanceof Refusal && error.status === Status.SERVER_FAULT;
+  return isFault || error instanceof Disconnected;
+}
+
+/** Whether a login was refused for its name or its secret. @param {unknown} error */
+function isStale(error) {
+  const status = error instanceof Refusal && error.status;
+  return status === Status.FORBIDDEN || status === Status.NOT_FOUND;
+}
+
+/** Resolves when the page is not between logins. @returns {Promise<void>} */
+function arrival() {
+  const done = new AbortController();
+  return new Promise((resolve) =>
+    watch(done.signal, [phase], () => {
+      if (phase.value.stage === "arriving") return;
+      done.abort();
+      resolve();
+    }),
+  );
 }
 
 export async function logOut() {
@@ -118,7 +226,11 @@ export async function resume() {
   phase.set({ stage: "arriving" });
   while (pass) {
     try {
-      return await logInBy(Code.TICKET_LOGIN, [pass.login, pass.ticket], pass.guest, former);
+      const { login, ticket, guest } = pass;
+      return await logInBy(Code.TICKET_LOGIN, [login, ticket], guest, former).catch((error) => {
+        if (!(newSecrets && isStale(error))) throw error;
+        return logInBy(Code.LOGIN, newSecrets, false, former);
+      });
     } catch (error) {
       if (!(error instanceof Refusal || error instanceof Disconnected)) throw error;
       if (error instanceof Refusal && !PASSING.includes(error.status)) return turnAway(error);
@@ -172,20 +284,23 @@ async function returnTo(way) {
   }
 }
 
-/** @param {typeof pass} value */
+/** What another tab has stored since is left as it is. @param {typeof pass} value */
 function keep(value) {
+  const stored = recall("pass");
+  if (!stored || stored.ticket === pass?.ticket) remember("pass", value);
   pass = value;
-  remember("pass", value);
   isGuest.set(value?.guest ?? false);
 }
 
 /** @param {Refusal} refusal */
-function turnAway({ status, sentence }) {
-  const stale = status === Status.FORBIDDEN || status === Status.NOT_FOUND;
+function turnAway(refusal) {
+  const [stale, { sentence }] = [isStale(refusal), refusal];
+  const advice = pass?.guest ? " If you have signed up, use your password." : "";
+  const why = `${pass?.login} could not be logged in again. ${sentence}${advice}`;
   // A guest has no other key, and a server that has shut guests out may let them in again.
   if (stale && !pass?.guest) keep(null);
   trouble.set("");
-  if (stale) phase.set({ stage: "outside", why: `You could not be logged in again. ${sentence}` });
+  if (stale) phase.set({ stage: "outside", why });
   else phase.set({ stage: "stopped", why: sentence });
 }
 
@@ -196,11 +311,14 @@ function isFinal(reason) {
 
 /** @param {string} reason */
 function stop(reason) {
-  const detail =
-    reason === CloseReason.KICKED ? lastWord : "An account plays in one place at a time.";
+  const { sentence } = new Disconnected(reason);
+  const why =
+    reason === CloseReason.KICKED
+      ? lastWord || sentence
+      : `${sentence} An account plays in one place at a time.`;
   forgetRoom();
   trouble.set("");
-  phase.set({ stage: "stopped", why: `${new Disconnected(reason).sentence} ${detail}` });
+  phase.set({ stage: "stopped", why });
 }
 
 on("Notice", ({ kind, text }) => {

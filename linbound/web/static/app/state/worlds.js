@@ -1,4 +1,4 @@
-// The world list, and taking a login along to another world's page.
+// The world list, and taking a login along to another world's page, or to this one's secure address.
 
 import { Code } from "../../wire/events.js";
 import { Cell } from "./cell.js";
@@ -24,21 +24,21 @@ export function hasPage({ url }) {
 }
 
 /**
- * Each world's page has its own storage. A link is kept in the browser's history, so this one
- * carries a code that works once, and never the ticket.
- * @param {World} world @param {{login: string, ticket: string} | null} pass
+ * Each address has its own storage. A link is kept in the browser's history, so this one carries
+ * a code that works once, and never the ticket.
+ * @param {string} world Its name. @param {string} page Its address.
+ * @param {{login: string, ticket: string} | null} pass @param {string} route Where to go there.
  */
-export async function leaveFor(world, pass, room = 0) {
-  if (!hasPage(world)) throw new TypeError(`${world.name} has no page.`);
-  const rest = new URLSearchParams(room ? { room: String(room) } : {});
+export async function leaveFor(world, page, pass, route) {
+  const rest = new URLSearchParams(route);
   if (pass) {
-    const { fields } = await send(Code.SEND_TICKET, world.name, pass.login, pass.ticket);
+    const { fields } = await send(Code.SEND_TICKET, world, pass.login, pass.ticket);
     rest.set("arrive", fields[0]);
   }
-  location.assign(`${world.url}/#${rest}`);
+  location.assign(new URL(`#${rest}`, page));
 }
 
-/** The login that the address brings from another world, if it brings one. */
+/** The login that the address brings from another, if it brings one. */
 export async function collectPass() {
   const rest = new URLSearchParams(location.hash.slice(1));
   const code = rest.get("arrive");

@@ -52,6 +52,11 @@ export function counted(amount, noun) {
   return `${figure(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
+/** @param {string[]} names */
+export function listed(names) {
+  return new Intl.ListFormat("en-GB").format(names);
+}
+
 /** @param {number} seconds */
 export function duration(seconds) {
   if (seconds >= 2 * 86_400) return counted(Math.round(seconds / 86_400), "day");

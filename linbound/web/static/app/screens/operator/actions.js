@@ -1,12 +1,12 @@
-// What an admin can do, each with the dialog that asks for its particulars.
+// What moderators and admins can do, each with the dialog that asks for its particulars.
 
 import { Code } from "../../../wire/events.js";
-import { ask, list, send } from "../../state/server.js";
+import { list, send } from "../../state/server.js";
 import { field } from "../../ui/controls.js";
-import { askFor, closeDialog, confirmThat, openDialog } from "../../ui/dialogs.js";
+import { askFor, closeDialog, confirmThat } from "../../ui/dialogs.js";
 import { h } from "../../ui/dom.js";
 import { toast } from "../../ui/toasts.js";
-import { moment, titled } from "../../ui/words.js";
+import { titled } from "../../ui/words.js";
 import { acted } from "./listing.js";
 
 /** @import { Field } from "../../../wire/envelope.js" */
@@ -33,9 +33,9 @@ export async function act(done, code, ...fields) {
 }
 
 /** @param {string} label @param {string} name @param {Record<string, string | number>} values By label. */
-function picker(label, name, values) {
+function picker(label, name, values, chosen = "") {
   const options = Object.entries(values).map(([text, value]) =>
-    h("option", { value: String(value) }, text),
+    h("option", { value: String(value), defaultSelected: value === chosen }, text),
   );
   return h(
     "label",
@@ -52,20 +52,20 @@ const passwordField = () =>
 /** @param {Target} whom */
 export function kick({ kind, target }) {
   askFor(`Kick ${target}`, reasonField(), "Kick", ({ reason }) =>
-    act(`${target} is not connected now.`, Code.DISCONNECT, kind, target, reason),
+    act(`${target} is off the server, and may come back.`, Code.DISCONNECT, kind, target, reason),
   );
 }
 
-/** @param {keyof typeof MEASURES} measure @param {Target} whom */
-export function impose(measure, { kind, target }) {
+/** @param {keyof typeof MEASURES} measure @param {Target} whom @param {boolean} replaces */
+export function impose(measure, { kind, target }, replaces) {
   const { code, done } = MEASURES[measure];
   const fields = [
     reasonField(),
     picker("How long", "seconds", TERMS),
-    picker(`If a longer ${measure} is in force`, "shorten", { "Keep it": 0, "Shorten it": 1 }),
+    replaces && h("p", "note", `This replaces the ${measure} that is in force, even a longer one.`),
   ];
-  askFor(`${titled(measure)} ${target}`, fields, titled(measure), ({ seconds, reason, shorten }) =>
-    act(`${target} is ${done}.`, code, kind, target, seconds, reason, shorten),
+  askFor(`${titled(measure)} ${target}`, fields, titled(measure), ({ seconds, reason }) =>
+    act(`${target} is ${done}.`, code, kind, target, seconds, reason, replaces),
   );
 }
 
@@ -77,11 +77,14 @@ export function lift({ measure, kind, target }) {
   );
 }
 
-/** @param {string} login */
-export function grant(login) {
+/** @param {string} login @param {string} present */
+export function grant(login, present) {
   const warning = h("p", "note", "Only the host can take an admin's role away.");
-  askFor(`Role of ${login}`, [picker("Role", "role", ROLES), warning], "Set role", ({ role }) =>
-    act(`${login} now has the role ${role}.`, Code.ROLE, login, role),
+  askFor(
+    `Role of ${login}`,
+    [picker("Role", "role", ROLES, present), warning],
+    "Set role",
+    ({ role }) => act(`${login} now has the role ${role}.`, Code.ROLE, login, role),
   );
 }
 
@@ -134,11 +137,4 @@ export function drain() {
 
 export function cancelDrain() {
   return act("", Code.ADMINISTER, "cancel-drain");
-}
-
-export async function makeCode() {
-  const { secret, until } = await ask("InvitationCode", Code.INVITATION_CODE);
-  const text = `It lets one person sign up, until ${moment(until)}. It cannot be shown again.`;
-  openDialog("Invitation code", h("code", "invitation-code", secret), h("p", "note", text));
-  acted.changed();
 }

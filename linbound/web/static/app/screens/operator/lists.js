@@ -4,14 +4,17 @@ import { Refusal } from "../../../wire/connection.js";
 import { Code, Status } from "../../../wire/events.js";
 import { icon } from "../../art/icons.js";
 import { ANY_GAME, describeSetup, gamePage } from "../../games/index.js";
-import { Cell } from "../../state/cell.js";
+import { Cell, watch } from "../../state/cell.js";
+import { SCOPES } from "../../state/chat.js";
 import { list, only, send } from "../../state/server.js";
 import { button, field } from "../../ui/controls.js";
 import { askFor } from "../../ui/dialogs.js";
-import { h } from "../../ui/dom.js";
+import { h, live } from "../../ui/dom.js";
+import { attempt } from "../../ui/toasts.js";
 import { counted, moment, titled } from "../../ui/words.js";
 import { act, lift } from "./actions.js";
-import { listing } from "./listing.js";
+import { acted, listing } from "./listing.js";
+import { measures, readStanding, standingFacts } from "./standing.js";
 import { accountName, addressName, findTarget } from "./targets.js";
 
 /** @param {string} text @param {string} [tone] */
@@ -33,7 +36,7 @@ export function playerList(signal, room, showAll) {
     "filters",
     input,
     room > 0 && button([`Room ${room}`, icon("close", "Show everyone")], showAll),
-    button("Find offline", findTarget),
+    button("Find a player", findTarget),
   );
   const players = listing(signal, {
     filter: search,
@@ -101,9 +104,19 @@ export function reportList(signal) {
 async function readReport(number) {
   const { rows } = await send(Code.REPORTS, 0, number);
   const [{ login, reporter, reason }] = only(rows, "ReportInfo");
-  const lines = only(rows, "ReportLine").map(({ time, text }) =>
-    h("li", {}, when(time), quoted(text)),
+  const lines = only(rows, "ReportLine").map(({ time, scope, text }) =>
+    h(
+      "li",
+      {},
+      when(time),
+      tag(SCOPES.get(scope) ?? "Whisper", SCOPES.has(scope) ? "" : "hot"),
+      " ",
+      quoted(text),
+    ),
   );
+  const open = new AbortController();
+  const standing = new Cell(await readStanding({ kind: "account", target: login }));
+  const reread = () => readStanding(standing.value).then((fresh) => standing.set(fresh));
   const body = [
     h(
       "p",
@@ -115,11 +128,18 @@ async function readReport(number) {
       quoted(reason),
     ),
     lines.length ? h("ul", "quoted-chat", lines) : h("p", "note", "It quotes no chat."),
+    live(open.signal, [standing], h("div", "stack"), () => [
+      standingFacts(standing.value),
+      h("div", "actions", measures(standing.value)),
+    ]),
     field("Note for the audit log", "note", { required: false, spellcheck: true }),
   ];
-  askFor(`Report ${number}`, body, "Close the report", ({ note }) =>
+  const dialog = askFor(`Report ${number}`, body, "Close the report", ({ note }) =>
     act(`Report ${number} is closed.`, Code.CLOSE_REPORT, number, note),
   );
+  dialog.classList.add("stays");
+  dialog.addEventListener("close", () => open.abort());
+  watch(open.signal, [acted], () => attempt(reread));
 }
 
 /** @param {AbortSignal} signal */

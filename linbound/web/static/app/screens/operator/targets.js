@@ -1,15 +1,19 @@
-// The cards of things that an admin can do to an account or an address.
+// The cards of things that can be done to an account or an address.
 
 import { Code } from "../../../wire/events.js";
-import { ask, list } from "../../state/server.js";
+import { role } from "../../state/account.js";
+import { list } from "../../state/server.js";
 import { button, field } from "../../ui/controls.js";
 import { askFor, openDialog } from "../../ui/dialogs.js";
-import { h } from "../../ui/dom.js";
+import { h, loadStyles } from "../../ui/dom.js";
 import { moment } from "../../ui/words.js";
-import { deleteAccount, exportAccount, grant, impose, kick, resetPassword } from "./actions.js";
+import { deleteAccount, exportAccount, grant, resetPassword } from "./actions.js";
 import { listing } from "./listing.js";
+import { measures, readStanding, standingFacts } from "./standing.js";
 
 /** @import { Target } from "./actions.js" */
+
+export const styled = loadStyles(import.meta.resolve("./operator.css"));
 
 /** @param {string} login */
 export function accountName(login) {
@@ -23,30 +27,32 @@ export function addressName(address) {
 
 /** Opens the card of an account or an address that no list shows. */
 export function findTarget() {
-  askFor("Find offline", field("Name, address or CIDR block", "text"), "Find", async (values) => {
-    const text = values.text.trim();
-    if (/^\d+(\.\d+){3}(\/\d+)?$|:/.test(text)) return openCard({ kind: "address", target: text });
-    const { login } = await ask("PlayerInfo", Code.PLAYER_INFO, text);
-    openCard({ kind: "account", target: login });
+  askFor("Find a player", field("Name, address or CIDR block", "text"), "Find", ({ text }) => {
+    const target = text.trim();
+    const isAddress = /^\d+(\.\d+){3}(\/\d+)?$|:/.test(target);
+    return openCard({ kind: isAddress ? "address" : "account", target });
   });
 }
 
 /** @param {Target} whom */
-function openCard(whom) {
-  const { kind, target } = whom;
+export async function openCard(whom) {
+  const [standing] = await Promise.all([readStanding(whom), styled]);
+  const { kind, target, subject, guest } = standing;
+  const mayAdminister = subject && kind === "account" && role.value === "admin";
   const options = [
-    button("Kick", () => kick(whom)),
-    button("Mute", () => impose("mute", whom)),
-    button("Ban", () => impose("ban", whom)),
-    button("Addresses", () => showAddresses(whom)),
-    kind === "account" && [
-      button("Set role", () => grant(target)),
-      button("Reset password", () => resetPassword(target)),
-      button("Export", () => exportAccount(target)),
-      button("Delete", () => deleteAccount(target), "button danger"),
-    ],
+    ...measures(standing),
+    (subject || kind === "address") && button("Addresses", () => showAddresses(standing)),
+    mayAdminister && !guest && button("Set role", () => grant(target, standing.role)),
+    mayAdminister && !guest && button("Reset password", () => resetPassword(target)),
+    mayAdminister && button("Export", () => exportAccount(target)),
+    mayAdminister && button("Delete", () => deleteAccount(target), "button danger"),
   ];
-  openDialog(target, h("div", "options", options));
+  const limit =
+    kind === "address"
+      ? "This covers your own address, so only the host can act on it."
+      : "You can act only on a role below your own.";
+  const note = !subject && h("p", "note", limit);
+  openDialog(target, standingFacts(standing), note, h("div", "options", options));
 }
 
 /** @param {Target} whom */

@@ -2,7 +2,7 @@
 
 import { Code } from "../../../wire/events.js";
 import { Cell } from "../../state/cell.js";
-import { ask } from "../../state/server.js";
+import { ask, list } from "../../state/server.js";
 import { poll } from "./polling.js";
 
 /** @typedef {import("../../../wire/events.js").Overview & {at: number}} Reading `at` is in seconds. */
@@ -16,7 +16,12 @@ async function read() {
 
 /** The readings are oldest first, and there is always one. @param {AbortSignal} signal */
 export async function followVitals(signal) {
-  const readings = new Cell([await read()]);
+  const [past, first] = await Promise.all([list("PastOverview", Code.PAST_OVERVIEWS), read()]);
+  // A rate between two readings that are very close would be mostly noise.
+  const earlier = past
+    .filter(({ secondsAgo }) => secondsAgo >= 1)
+    .map((then) => ({ ...first, ...then, event: first.event, at: first.at - then.secondsAgo }));
+  const readings = new Cell([...earlier, first]);
   poll(signal, async () => {
     const latest = await read();
     readings.set([...readings.value.filter(({ at }) => latest.at - at <= KEPT_SECONDS), latest]);

@@ -3,7 +3,8 @@
 import { portrait } from "../../art/avatar.js";
 import { icon } from "../../art/icons.js";
 import { Cell, watch } from "../../state/cell.js";
-import { lookUpWorn } from "../../state/wardrobe.js";
+import { on } from "../../state/server.js";
+import { lookUpWorn, wornBy } from "../../state/wardrobe.js";
 import { h } from "../../ui/dom.js";
 
 export class Faces {
@@ -17,6 +18,14 @@ export class Faces {
         if (!strength && !this.outfits.value.has(login)) this.#lookUp(login);
       }
     });
+    /** @param {import("../../../wire/events.js").Dressed} news */
+    const redress = (news) => {
+      this.outfits.value.set(news.login, wornBy(news));
+      this.outfits.changed();
+    };
+    on("Dressed", redress, signal);
+    // They may come back in other clothes.
+    on("Left", ({ login }) => this.outfits.value.delete(login), signal);
   }
 
   /** @param {import("../../../wire/events.js").Seat} seat */
