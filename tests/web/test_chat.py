@@ -95,7 +95,7 @@ class ChatTests(Playing, TestCase):
         await ann.sees("hoot", ".guild-line")
         await expect(self.control("Say to")).to_have_value("#guild")
         await self.control("Message").fill("for owls")
-        await bob.expel_from_guild("ann")
+        await bob.expel("ann")
         await ann.sees("You are in no guild")
         await self.control("Message").press("Enter")
         await ann.sees("You are not in a guild.", ".compose")

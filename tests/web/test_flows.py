@@ -25,7 +25,7 @@ class FlowTests(Shopping, TestCase):
             else:
                 await ann.page.get_by_role("button", name="column 7").click()
                 await bob.until(lambda: match.results or match.moves)
-        await ann.page.locator(".results").wait_for()
+        await ann.press("Continue")
 
     async def test_play_again(self):
         """A rematch starts once all have asked, whoever is first, and a leaver is named."""

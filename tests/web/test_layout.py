@@ -9,11 +9,13 @@ from pathlib import Path
 
 from twisted.trial.unittest import TestCase
 
+from linbound.store.authority import HOST
 from linbound.wire.codes import Code
+from linbound.wire.community_events import Measure, Role
 from tests.support.browser import PHONE
 from tests.support.examples import install_examples
 from tests.web.games import install_awkward_games
-from tests.web.players import Playing
+from tests.web.players import PASSWORD, Playing
 
 SIZES = [
     (320, 568),
@@ -93,6 +95,31 @@ class LayoutTests(Playing, TestCase):
             await self.check(screen.lower())
         await ann.press(f"Account of {NAMES[0]}")
         await self.check("account")
+        self.assert_faultless()
+
+    async def test_operate(self):
+        """The operator's lists, a player's card and a report."""
+        self.serve()
+        moderation = self.daemon.linbound.server.moderation
+        await moderation.add_user(HOST, NAMES[0], PASSWORD, Role.ADMIN)
+        rude, offended = [await self.on_udp(name) for name in NAMES[1:3]]
+        await rude.say(ROOM, offended.login)
+        await offended.report(rude.login, ROOM)
+        await moderation.impose(HOST, Measure.MUTE, rude.login, 3600, ROOM)
+        ann = await self.visit("/#operate", **PHONE, device_scale_factor=1)
+        self.page = ann.page
+        await ann.press("Log in")
+        await ann.submit({"Name": NAMES[0], "Password": PASSWORD})
+        await ann.sees(rude.login, ".lists")
+        await self.check("operate")
+        await ann.press(rude.login, ".lists")
+        await ann.sees("Muted until")
+        await self.check("card")
+        await ann.press("Close")
+        await ann.press("Reports")
+        await ann.press("Read 1")
+        await ann.sees("Whisper", "dialog")
+        await self.check("report")
         self.assert_faultless()
 
     async def test_matches(self):

@@ -1,5 +1,7 @@
 """When tickets end, and logins that race with a change of name or password."""
 
+from linbound.server.accounts.passes import PASS_SECONDS
+from linbound.server.accounts.worlds import PASSES_PER_MINUTE
 from linbound.store.errors import Unconfirmed
 from linbound.wire.codes import Code, Status
 from tests.server.support import ServerTestCase
@@ -92,3 +94,31 @@ class RenameTests(ServerTestCase):
         self.world.hasher.release()
         self.assertEqual(ann.closed, "slow")
         self.assert_one_login()
+
+
+class HandOverTests(ServerTestCase):
+    def setUp(self):
+        super().setUp()
+        self.ann = self.world.guest("ann")
+
+    def send_ticket(self, world="LinBound"):
+        return self.ann.request(Code.SEND_TICKET, world, "ann", self.ann.ticket)
+
+    def collect(self, code):
+        return self.world.connect().request(Code.COLLECT_TICKET, code)
+
+    def test_once(self):
+        """A ticket that is sent to its own world is collected there, once."""
+        [code] = self.send_ticket().fields
+        self.assertEqual(list(self.collect(code).fields), ["ann", self.ann.ticket, "1"])
+        self.assert_refused(self.collect(code), Status.NOT_FOUND)
+        self.assert_refused(self.send_ticket("Elsewhere"), Status.NOT_FOUND)
+
+    def test_limits(self):
+        """Codes are rationed, and run out."""
+        codes = [self.send_ticket().fields[0] for _ in range(PASSES_PER_MINUTE)]
+        self.assert_refused(self.send_ticket(), Status.BUSY)
+        self.world.advance(PASS_SECONDS - 1)
+        self.assertEqual(self.collect(codes[0]).code, Status.DONE)
+        self.world.advance(1)
+        self.assert_refused(self.collect(codes[1]), Status.NOT_FOUND)

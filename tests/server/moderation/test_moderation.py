@@ -5,6 +5,7 @@ from twisted.internet.defer import Deferred
 
 from linbound.server.accounts.last_seen import WRITE_SECONDS
 from linbound.server.moderation.moderation import Moderation, parse_block
+from linbound.server.overview import SAMPLE_SECONDS, SAMPLES_KEPT
 from linbound.server.social import channels
 from linbound.server.social.chat_memory import SECONDS_QUOTED
 from linbound.store import accounts, addresses, tidying
@@ -14,6 +15,8 @@ from linbound.store.schema import metadata
 from linbound.wire.codes import Code, Status
 from linbound.wire.community_events import Measure, Role
 from linbound.wire.envelope import encode_payload
+from linbound.wire.event import decode_event
+from linbound.wire.operator_events import TargetInfo
 from tests.server.support import LONG_NAMES, ServerTestCase
 from tests.support.world import EPOCH, PASSWORD
 
@@ -47,6 +50,34 @@ class ModerationTestCase(ServerTestCase):
         return ["|".join(row.fields[1:]) for row in self.mod.do(Code.AUDIT).only(Code.AUDIT)]
 
 
+class InspectionTests(ModerationTestCase):
+    def inspect(self, *target):
+        info, *held, _ = self.mod.do(Code.STANDING, *target)
+        return decode_event(info), {decode_event(each).target for each in held}
+
+    def test_what_reaches_a_target(self):
+        """A player's measures include those on a block they were seen in, and nobody else's."""
+        self.world.guest("bob", "10.0.1.1")
+        for target in ("account", "ann"), ("address", "10.0.0.0/24"), ("address", "10.0.1.1"):
+            self.mod.do(Code.MUTE, *target, 60, "why")
+        self.assertEqual(
+            self.inspect("account", "ANN"),
+            (TargetInfo("ann", Role.PLAYER, True, True, True), {"ann", "10.0.0.0/24"}),
+        )
+        self.assertEqual(self.inspect("address", "10.0.0.7")[1], {"10.0.0.0/24"})
+        for own in ("account", "mod"), ("address", "10.9.0.0/24"):
+            self.assertFalse(self.inspect(*own)[0].subject)
+
+    def test_past_overviews(self):
+        """An admin gets the last two minutes, the oldest first."""
+        for _ in range(SAMPLES_KEPT + 5):
+            self.world.server.history.sample()
+            self.world.advance(SAMPLE_SECONDS)
+        rows = self.staff("boss", Role.ADMIN).do(Code.PAST_OVERVIEWS)[:-1]
+        ages = [round(decode_event(row).seconds_ago) for row in rows]
+        self.assertEqual(ages, list(range(120, 0, -SAMPLE_SECONDS)))
+
+
 class RoleTests(ModerationTestCase):
     def test_told(self):
         """A role is announced when it changes, and at each login."""
@@ -66,6 +97,8 @@ class RoleTests(ModerationTestCase):
             ),
             *(
                 (Code.BANS,),
+                (Code.STANDING, "account", "ann"),
+                (Code.PAST_OVERVIEWS,),
                 (Code.AUDIT,),
                 (Code.REPORTS,),
                 (Code.CLOSE_REPORT, 1),

@@ -23,6 +23,18 @@ class JoiningTests(RoomTestCase):
         answer = self.ann.request(Code.CREATE_ROOM, "my room", "")
         self.assertEqual(answer.lines, ["0 1", DEFAULTS, "58 ann|A|0|tank|tank|", "59 ann"])
 
+    def test_stop_spectating(self):
+        """A spectator takes a free seat, and in a full room goes on watching."""
+        number = self.world.room(self.ann, self.bob)
+        self.ann.do(*settings(size=1))
+        self.cat.do(Code.SPECTATE, number, "")
+        self.assert_refused(self.cat.request(Code.STOP_SPECTATING), Status.FULL)
+        self.assert_refused(self.bob.request(Code.STOP_SPECTATING), Status.INVALID)
+        self.bob.do(Code.LEAVE_ROOM)
+        self.ann.take()
+        self.cat.do(Code.STOP_SPECTATING)
+        self.assertEqual(self.ann.take().codes, [Code.LEFT, Code.SEAT])
+
     def test_unfit_name(self):
         """A room's name is 1 to 48 bytes of plain text."""
         for name in "", "é" * 25, "a\nb", "\x1b[2J":
