@@ -10,8 +10,10 @@ awaits them as Playwright's async API describes while the reactor serves the dae
 """
 
 import asyncio
+import atexit
 import inspect
 import shlex
+from functools import cache
 from threading import Thread
 
 from playwright import async_api
@@ -26,6 +28,7 @@ DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 TIMEOUT_SECONDS = 30
 
+_CHROMIUM = "chromium-headless-shell"
 _ARGUMENTS = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -47,33 +50,32 @@ def web_url(daemon, path="/"):
 class _Wrapped:
     """A Playwright object whose coroutines are Deferreds."""
 
-    def __init__(self, loop, target):
-        self._loop = loop
+    def __init__(self, target):
         self._target = target
 
     def __getattr__(self, name):
-        return _wrap(self._loop, getattr(self._target, name))
+        return _wrap(getattr(self._target, name))
 
     def __call__(self, *args, **kwargs):
         kwargs = {name: _unwrap(value) for name, value in kwargs.items()}
-        return _wrap(self._loop, self._target(*map(_unwrap, args), **kwargs))
+        return _wrap(self._target(*map(_unwrap, args), **kwargs))
 
 
 def _unwrap(value):
     return value._target if isinstance(value, _Wrapped) else value
 
 
-def _wrap(loop, value):
+def _wrap(value):
     if inspect.iscoroutine(value):
-        return _run(loop, value).addCallback(lambda result: _wrap(loop, result))
+        return _run(value).addCallback(lambda result: _wrap(result))
     if isinstance(value, list):
-        return [_wrap(loop, each) for each in value]
+        return [_wrap(each) for each in value]
     if inspect.ismethod(value) or type(value).__module__.startswith("playwright"):
-        return _Wrapped(loop, value)
+        return _Wrapped(value)
     return value
 
 
-def _run(loop, coroutine):
+def _run(coroutine):
     result = Deferred()
 
     def finish(future):
@@ -82,13 +84,13 @@ def _run(loop, coroutine):
         else:
             reactor.callFromThread(result.callback, future.result())
 
-    asyncio.run_coroutine_threadsafe(coroutine, loop).add_done_callback(finish)
+    asyncio.run_coroutine_threadsafe(coroutine, _loop()).add_done_callback(finish)
     return result
 
 
 def expect(subject):
     """Playwright's assertions, which wait until they hold."""
-    return _Wrapped(subject._loop, async_api.expect(subject._target))
+    return _Wrapped(async_api.expect(subject._target))
 
 
 async def until(page, expression, argument=None):
@@ -104,40 +106,51 @@ async def until(page, expression, argument=None):
     return value
 
 
-async def launch(test, namespace=None):
-    """The test's browser, which is closed when the test ends. It may be put in a Namespace."""
-    if not hasattr(test, "chromium"):
-        path, arguments = require_tool("chromium"), _ARGUMENTS
-        if namespace:
-            command = shlex.join([*namespace.prefix, path])
-            path = (scratch_folder(test) / "chromium").resolve()
-            path.write_text(f'#!/bin/sh\nexec {command} "$@"\n')
-            path.chmod(0o700)
-            arguments = [*_ARGUMENTS[:-1], f"{_ARGUMENTS[-1]}, EXCLUDE 192.168.*"]
-        loop = asyncio.new_event_loop()
-        thread = Thread(target=loop.run_forever, daemon=True)
-        thread.start()
-        test.addCleanup(loop.close)
-        test.addCleanup(thread.join)
-        test.addCleanup(loop.call_soon_threadsafe, loop.stop)
-
-        async def start():
-            return await async_api.async_playwright().start()
-
-        playwright = await _wrap(loop, start())
-        test.addCleanup(playwright.stop)
-        test.chromium = await playwright.chromium.launch(executable_path=path, args=arguments)
-        test.addCleanup(test.chromium.close)
-    return test.chromium
+@cache
+def _loop():
+    loop = asyncio.new_event_loop()
+    Thread(target=loop.run_forever, daemon=True).start()
+    return loop
 
 
-async def open_page(test, url, init_script=None, **options):
+def _wait_for(coroutine):
+    return asyncio.run_coroutine_threadsafe(coroutine, _loop()).result()
+
+
+@cache
+def _playwright():
+    playwright = _wait_for(async_api.async_playwright().start())
+    atexit.register(lambda: _wait_for(playwright.stop()))
+    return playwright
+
+
+@cache
+def _shared_browser():
+    """A browser takes longer to start than most tests to run, so one serves the whole process."""
+    path = require_tool(_CHROMIUM)
+    return _wrap(_wait_for(_playwright().chromium.launch(executable_path=path, args=_ARGUMENTS)))
+
+
+async def launch_in(test, namespace):
+    """A browser in a Namespace, which is closed when the test ends."""
+    command = shlex.join([*namespace.prefix, require_tool(_CHROMIUM)])
+    path = scratch_folder(test) / "chromium"
+    path.write_text(f'#!/bin/sh\nexec {command} "$@"\n')
+    path.chmod(0o700)
+    arguments = [*_ARGUMENTS[:-1], f"{_ARGUMENTS[-1]}, EXCLUDE 192.168.*"]
+    browser = await _wrap(_playwright()).chromium.launch(executable_path=path, args=arguments)
+    test.addCleanup(browser.close)
+    return browser
+
+
+async def open_page(test, url, init_script=None, browser=None, **options):
     """Open a page with storage of its own. The options, such as `**PHONE`, are `new_context`'s.
 
     `page.errors` collects console errors and uncaught exceptions.
     """
-    browser = await launch(test)
+    browser = browser or _shared_browser()
     context = await browser.new_context(**{**DESKTOP, "ignore_https_errors": True, **options})
+    test.addCleanup(context.close)
     page = await context.new_page()
     page.errors = errors = []
 
@@ -146,7 +159,7 @@ async def open_page(test, url, init_script=None, **options):
         target.on("console", lambda line: line.type == "error" and errors.append(line.text))
         target.on("pageerror", lambda error: errors.append(error.stack or error.message))
 
-    await _run(page._loop, listen(page._target))
+    await _run(listen(page._target))
     if init_script:
         await page.add_init_script(init_script)
     await page.goto(url)

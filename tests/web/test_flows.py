@@ -54,7 +54,7 @@ class FlowTests(Shopping, TestCase):
         self.assertEqual(ann.page.errors, [])
 
     async def test_full_room(self):
-        """A spectator who asks for a seat too soon goes on watching, and sees changes of clothes."""
+        """A spectator who asks for a seat too soon goes on watching, and sees new clothes."""
         install_examples(self)
         self.serve()
         bob, cat = await self.on_udp("bob"), await self.on_udp("cat")

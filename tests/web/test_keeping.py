@@ -5,7 +5,7 @@ from twisted.trial.unittest import TestCase
 from linbound.store import accounts
 from linbound.store.identity.names import name_key
 from tests.store.support import outcome, play
-from tests.support.browser import PHONE, expect, launch, open_page, web_url
+from tests.support.browser import PHONE, expect, launch_in, open_page, web_url
 from tests.support.daemons import TWISTD, scratch_folder, spawn_daemon
 from tests.support.namespaces import Namespace
 from tests.support.tcp_proxy import TcpProxy
@@ -111,8 +111,9 @@ class SurpriseTests(Shopping, TestCase):
         command = [*host.prefix, *TWISTD]
         daemon = await spawn_daemon(self, scratch_folder(self), *settings, *ports, command=command)
         await daemon.expect(":8080")
-        await launch(self, phone)
-        ann = Person(page := await open_page(self, "http://192.168.7.1:8080/#guild", **PHONE))
+        browser = await launch_in(self, phone)
+        page = await open_page(self, "http://192.168.7.1:8080/#guild", browser=browser, **PHONE)
+        ann = Person(page)
         addresses = []
         page.on("framenavigated", lambda frame: addresses.append(frame.url))
         await ann.submit({"Your name": "visitor"})
