@@ -8,7 +8,7 @@ from typing import Any, get_args, get_origin
 
 from linbound.wire.codes import PROTOCOL_VERSION, CloseReason, Code, Scope, Status
 from linbound.wire.event import Event
-from tools import write_reference
+from tools import write_arsenal, write_client_reference, write_reference
 from tools.declarations import declared_events, declared_requests
 
 TARGET = Path(__file__).parent.parent / "linbound" / "web" / "static" / "wire" / "events.js"
@@ -134,5 +134,6 @@ def _layout(event: type[Event]) -> str:
 
 
 if __name__ == "__main__":
-    for target, text in (TARGET, source()), (write_reference.TARGET, write_reference.source()):
-        target.write_text(text, encoding="utf-8")
+    TARGET.write_text(source(), encoding="utf-8")
+    for page in write_reference, write_client_reference, write_arsenal:
+        page.TARGET.write_text(page.source(), encoding="utf-8")

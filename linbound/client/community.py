@@ -8,7 +8,7 @@ from linbound.wire.requests import progress, social
 
 
 class CommunityRequests(ClientSession):
-    """Part of Client. An empty login means oneself, and pages count from 0."""
+    """Chat, friends, guilds and progress. An empty login means oneself, and pages count from 0."""
 
     remove_friend = sends(social.RemoveFriend)
     list_friends = sends(social.ListFriends)

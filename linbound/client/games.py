@@ -15,7 +15,7 @@ _STEER_REPEAT_SECONDS = 0.15
 
 
 class GameRequests(ClientSession):
-    """Part of Client."""
+    """Playing a game other than the artillery game."""
 
     list_games = sends(games.ListGames)
 

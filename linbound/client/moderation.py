@@ -11,7 +11,7 @@ from linbound.wire.requests import moderation
 
 
 class ModerationRequests(ClientSession):
-    """Part of Client. A `target` is a login, or with `address` an address or block.
+    """Moderating. A `target` is a login, or with `address` an address or block.
 
     A mute or ban of None seconds is for good, and replaces a longer one only with `shorten`.
     """

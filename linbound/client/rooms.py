@@ -12,7 +12,7 @@ from linbound.wire.requests import accounts, artillery, rooms
 
 
 class RoomRequests(ClientSession):
-    """Part of Client."""
+    """Finding, entering and arranging a room. Only its owner may change a room."""
 
     list_rooms = sends(rooms.ListRooms)
     leave_room = sends(rooms.LeaveRoom)
@@ -68,6 +68,7 @@ class RoomRequests(ClientSession):
         await self.send(rooms.TakeSeat(team or own_team, ready))
 
     async def choose_mobile(self, mobile: str, second: str = "") -> None:
+        """Choose a mobile, and the second one for `duo`. Either may be `random`."""
         await self.send(artillery.ChooseMobile(mobile, second))
 
     async def carry(self, *items: str) -> None:
@@ -79,6 +80,7 @@ class RoomRequests(ClientSession):
     async def add_computer(
         self, strength: str = "normal", team: str = "", mobile: str = ""
     ) -> Seat:
+        """Seat an `easy`, `normal` or `hard` computer."""
         return await self.send(rooms.AddComputer(strength, team, mobile))
 
     async def join_queue(self, mobile: str = "", game: str = DEFAULT_GAME) -> None:

@@ -34,7 +34,13 @@ _WORTH_RECONNECTING = (CloseReason.IDLE, CloseReason.SLOW, "reset", "silent")
 
 
 class ClientSession:
-    """When a connection is lost, logs in again by ticket; requests made meanwhile wait."""
+    """When a connection is lost, logs in again by ticket; requests made meanwhile wait.
+
+    `login`, `ticket` and `role` are set by a login. Keep the ticket as secret as a password.
+    `room` is the client's RoomView, `match` that room's latest MatchView, and `room_list` the
+    RoomListView that it watches; each is None when there is none. `ended` is the Disconnected that
+    ended the client for good.
+    """
 
     _log = Logger()
 
@@ -294,6 +300,7 @@ def sends(
         return await self.send(kind(*args, **kwargs))
 
     method.__doc__ = kind.__doc__
+    vars(method)["request"] = kind  # For the client reference, which shows its fields.
     return method
 
 

@@ -5,7 +5,6 @@ import sys
 
 from twisted.trial.unittest import TestCase
 
-from linbound.client import Client
 from tests.docs.pages import DOCS
 from tests.support.daemons import Process, connect_client, scratch_folder, start_daemon
 
@@ -34,9 +33,3 @@ class ManualTests(TestCase):
         while await ann.wait_for_turn():
             await names["take_turn"](ann)
         self.assertGreater({row.login: row.damage for row in match.results.players}["ann"], 0)
-
-    def test_methods(self):
-        """Every public method is described."""
-        pages = "".join(page.read_text(encoding="utf-8") for page in DOCS.glob("*.md"))
-        public = [name for name in dir(Client) if not name.startswith("_")]
-        self.assertEqual([name for name in public if not re.search(f"`{name}[(`]", pages)], [])

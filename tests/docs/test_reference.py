@@ -7,7 +7,7 @@ from twisted.trial.unittest import SynchronousTestCase
 from linbound.net.drops import DropReason
 from linbound.wire.codes import CloseReason, Status
 from tests.docs.pages import rows_with
-from tools import write_reference
+from tools import write_arsenal, write_client_reference, write_reference
 
 
 class MessageReferenceTests(SynchronousTestCase):
@@ -15,9 +15,10 @@ class MessageReferenceTests(SynchronousTestCase):
         return write_reference.source().partition(f"### {name}\n")[2].partition("\n#")[0]
 
     def test_current(self):
-        """The reference is what `python -m tools.write_events` would write now."""
-        written = write_reference.TARGET.read_text(encoding="utf-8")
-        self.assertTrue(written == write_reference.source(), self.test_current.__doc__)
+        """The references are what `python -m tools.write_events` would write now."""
+        for page in write_reference, write_client_reference, write_arsenal:
+            written = page.TARGET.read_text(encoding="utf-8")
+            self.assertTrue(written == page.source(), f"{page.TARGET}: {self.test_current.__doc__}")
 
     def test_version(self):
         """A login without a version is refused, so the field is not shown as optional."""

@@ -1,4 +1,8 @@
-"""The datagrams between bridges and their rendezvous. docs/bridge.md has the layout."""
+"""The datagrams between bridges and their rendezvous.
+
+Each begins with `meet`, the version, the kind and the meeting's name. That header and the first
+three kinds are the same in every version, so that two versions can tell each other apart.
+"""
 
 from dataclasses import dataclass
 from enum import IntEnum
@@ -23,16 +27,16 @@ _IPV4_PREFIX = bytes(10) + b"\xff\xff"
 class BridgeKind(IntEnum):
     """A bridge sends HOST, JOIN and RELAY to the rendezvous, and PUNCH to another bridge."""
 
-    HOST = 1
-    JOIN = 2
+    HOST = 1  # With a token, which is zeros until the first CHALLENGE.
+    JOIN = 2  # Likewise.
     WRONG_VERSION = 3
-    CHALLENGE = 4
+    CHALLENGE = 4  # With a token for the sender's address.
     HOSTING = 5
-    INTRODUCTION = 6
+    INTRODUCTION = 6  # With the other end's address, to both ends.
     NO_HOST = 7
     FULL = 8
-    RELAY = 9
-    RELAYED = 10
+    RELAY = 9  # With the receiver's address, and then a DTLS datagram.
+    RELAYED = 10  # With the sender's address, and then that datagram.
     PUNCH = 11
 
 

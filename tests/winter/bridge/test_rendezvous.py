@@ -12,7 +12,6 @@ from linbound.service import ServiceContext
 from linbound.winter.bridge.codec import BridgeKind, BridgeMessage, Malformed, PublicAddress, decode
 from linbound.winter.bridge.rendezvous import Rendezvous
 from linbound.winter.settings import RendezvousSettings
-from tests.docs.pages import rows_with
 from tests.support.properties import seeded
 from tests.winter.support import MemoryPeer, new_drops
 
@@ -39,13 +38,11 @@ def at(peer):
 
 class CodecTests(SynchronousTestCase):
     def test_literal_bytes(self):
-        """Every kind of message has its bytes, and its row in the manual."""
+        """Every kind of message has its bytes."""
         for kind in BridgeKind:
             number, body = BODIES[kind]
             datagram, message = b"meet\x01" + number + NAME + body, BridgeMessage(kind, NAME, body)
             self.assertEqual((decode(datagram), message.encode()), (message, datagram))
-        rows = {row["name"]: int(row["kind"]) for row in rows_with("kind", "bridge.md")}
-        self.assertEqual(rows, BridgeKind.__members__)
 
     def test_endpoints(self):
         """Addresses of both families come back as they went."""
