@@ -7,7 +7,7 @@ from twisted.internet.defer import Deferred, gatherResults
 from twisted.trial.unittest import SynchronousTestCase
 
 from benchmarks.trials.routes import WebRoute, open_client
-from linbound.client import Carrier, MatchView, RoomView, Status, play_match
+from linbound.client import Carrier, MatchView, Refusal, RoomView, Status, play_match
 from linbound.game.table import MAX_VIEW_BYTES, to_json
 from linbound.server import service
 from linbound.wire.game_events import GameInvitation, GameSettings, View, split_view
@@ -152,8 +152,12 @@ class GameTests(test_client.ClientTestCase):
 
     async def test_called_off_at_once(self):
         """A match that fails before its first view leaves nobody waiting."""
-        for match in await self.begin("broken", *await self.guests("ann", "bob")):
-            self.assertEqual(match.results.players, ())
+        ann, bob = await self.guests("ann", "bob")
+        with self.assertRaises(Refusal) as caught:
+            await self.begin("broken", ann, bob)
+        self.assertEqual(caught.exception.status, Status.SERVER_FAULT)
+        await bob.until(lambda: bob.match and bob.match.results)
+        self.assertEqual(bob.match.results.players, ())
         self.flushLoggedErrors()
 
 
