@@ -113,7 +113,7 @@ def _command(name, **arguments):
 def control_socket(data):
     with _lobby() as (world, _):
         server = world.server
-        commands = Commands(server.moderation, server.status)
+        commands = Commands(server.moderation, server.registry, str, server.status)
         sessions = Sessions(world.clock, commands)
         for line in data.split(NEXT)[:_MOST_STEPS]:
             session, transport = sessions.buildProtocol(None), StringTransport()

@@ -95,7 +95,8 @@ class ArtillerySetup(Setup):
         return [_carry(entrant, items, members)]
 
     def check_teams(self, sizes: Collection[int]) -> None:
-        if len(set(sizes)) > 1:
+        is_free_for_all = self.team_size == 1 and sum(sizes) > 1
+        if len(set(sizes)) > 1 and not is_free_for_all:
             raise Refusal(Status.INVALID, "Every team needs the same number of players.")
 
     def start(self, match_id: str, entrants: Sequence[Entrant], random: Random) -> Match:

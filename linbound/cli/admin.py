@@ -5,7 +5,14 @@ from contextlib import suppress
 
 import click
 
-from linbound.cli.admin_asking import ask_daemon, ask_store, duration
+from linbound.cli import admin_members
+from linbound.cli.admin_asking import (
+    ask_daemon,
+    ask_store,
+    duration,
+    make_database_for,
+    seconds_until,
+)
 from linbound.cli.admin_output import json_option, print_done, print_record, print_table, wants_json
 from linbound.cli.config import current_configuration
 from linbound.cli.passwords import read_password
@@ -15,7 +22,7 @@ from linbound.ops.admin.folder import as_owner_of
 from linbound.wire.community_events import Role
 
 _ROLES = click.Choice([role.value for role in Role])
-_REPORT_NUMBERS = click.IntRange(1, 2**31 - 1)
+_NUMBERS = click.IntRange(1, 2**31 - 1)
 _POLL_SECONDS = 0.5
 _SHUTDOWN_SECONDS = 120
 
@@ -36,8 +43,12 @@ class _Admin(click.Group):
 def admin() -> None:
     """Look after the daemon, its players and their accounts.
 
-    Only status, who, rooms, kick, announce and drain need the daemon to be running.
+    Only status, who, rooms, kick, drain and a passing announcement need the daemon to be running.
     """
+
+
+for _command in admin_members.COMMANDS:
+    admin.add_command(_command)
 
 
 @admin.command()
@@ -64,9 +75,13 @@ def rooms() -> None:
 @admin.command()
 @click.argument("login")
 @click.option("--role", type=_ROLES, default="player", help="Its role.")
-def add_user(login: str, role: str) -> None:
+@click.option("--create-database", is_flag=True, help="Make the database, before the first start.")
+def add_user(login: str, role: str, create_database: bool) -> None:
     """Make an account. The password is asked for, or read from standard input."""
-    ask_store("add-user", login=login, password=read_password(confirm=True), role=role)
+    password = read_password(confirm=True)
+    if create_database:
+        make_database_for(login, password)
+    ask_store("add-user", login=login, password=password, role=role)
     print_done(f"Added the {role} {login}.")
 
 
@@ -161,7 +176,7 @@ def audit(limit: int) -> None:
 
 
 @admin.command()
-@click.argument("number", type=_REPORT_NUMBERS, required=False)
+@click.argument("number", type=_NUMBERS, required=False)
 def reports(number: int | None) -> None:
     """List players' open reports, or show one with its chat."""
     if number is None:
@@ -178,7 +193,7 @@ def reports(number: int | None) -> None:
 
 
 @admin.command()
-@click.argument("number", type=_REPORT_NUMBERS)
+@click.argument("number", type=_NUMBERS)
 @click.argument("note", default="")
 def close_report(number: int, note: str) -> None:
     """Mark a report as dealt with."""
@@ -187,18 +202,36 @@ def close_report(number: int, note: str) -> None:
 
 
 @admin.command()
-@click.option("--for", "seconds", metavar="TIME", callback=duration, help="Default: 7d.")
-def invite(seconds: int | None) -> None:
-    """Make a code that lets one person register."""
-    print_record(*ask_store("invite", seconds=seconds))
+@click.argument("words", metavar="TEXT", nargs=-1, required=True)
+@click.option("--for", "seconds", metavar="TIME", callback=duration, help="Such as 3d.")
+@click.option("--until", metavar="DATE", callback=seconds_until, help="Such as 2030-06-21.")
+def announce(words: tuple[str, ...], seconds: int | None, until: int | None) -> None:
+    """Send a notice to everyone who is online.
+
+    With --for or --until, it is also shown once to each who logs in until then.
+    """
+    if seconds and until:
+        raise click.UsageError("Give --for or --until, not both.")
+    if seconds or until:
+        [made] = ask_store("announce-for", text=" ".join(words), seconds=seconds or until)
+        print_done(f"Announced, as number {made['number']}.", **made)
+    else:
+        ask_daemon("announce", text=" ".join(words))
+        print_done("Announced.")
 
 
 @admin.command()
-@click.argument("words", metavar="TEXT", nargs=-1, required=True)
-def announce(words: tuple[str, ...]) -> None:
-    """Send a notice to everyone who is online."""
-    ask_daemon("announce", text=" ".join(words))
-    print_done("Announced.")
+def announcements() -> None:
+    """List the announcements that last."""
+    print_table(ask_store("announcements"), "No announcement lasts.")
+
+
+@admin.command()
+@click.argument("number", type=_NUMBERS)
+def withdraw(number: int) -> None:
+    """End an announcement early."""
+    ask_store("withdraw", number=number)
+    print_done(f"Withdrew announcement {number}.")
 
 
 @admin.command()

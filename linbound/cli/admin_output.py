@@ -1,6 +1,7 @@
 """How `linbound admin` prints: aligned text for people, or JSON for scripts."""
 
 import json
+import sys
 import time
 from collections.abc import Sequence
 from datetime import timedelta
@@ -46,6 +47,19 @@ def print_record(row: Row) -> None:
         _print_aligned([[name.replace("_", " "), _cell(name, row[name])] for name in row])
 
 
+def print_with_link(row: Row) -> None:
+    """Print a record, and at a terminal its link as a QR code."""
+    import segno
+
+    print_record(row)
+    if row["link"] is None:
+        click.echo(
+            "There is no link: start the daemon with its web page, or set public_url.", err=True
+        )
+    elif not wants_json() and sys.stdout.isatty():
+        segno.make_qr(row["link"]).terminal(compact=True, border=2)
+
+
 def print_done(sentence: str, **facts: object) -> None:
     """Confirm an action."""
     click.echo(json.dumps({"ok": True, **facts}) if wants_json() else printable(sentence))
@@ -54,7 +68,7 @@ def print_done(sentence: str, **facts: object) -> None:
 def _cell(name: str, value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
-    if value in (None, "", []) or (value == 0 and name in ("room", "until")):
+    if value in (None, "", []) or (value == 0 and name in ("room", "until", "last_seen")):
         return "-"
     if isinstance(value, int) and name in _TIMES:
         return time.strftime("%Y-%m-%d %H:%M", time.localtime(value))

@@ -1,5 +1,6 @@
 """A method for each thing that a player can do."""
 
+import json
 from base64 import b64decode
 from collections.abc import Awaitable
 from contextlib import ExitStack, suppress
@@ -60,6 +61,7 @@ class Client(RoomRequests, GameRequests, CommunityRequests, ModerationRequests):
 
     list_worlds = sends(accounts.ListWorlds)
     player_info = sends(accounts.LookUpPlayer)
+    mark_program = sends(accounts.MarkProgram)
     list_maps = sends(artillery.ListMaps)
     arsenal = sends(artillery.ListArsenal)
     walk = sends(artillery.Walk)
@@ -140,6 +142,26 @@ class Client(RoomRequests, GameRequests, CommunityRequests, ModerationRequests):
     async def change_password(self, old: str, new: str) -> None:
         """Change the password. Every ticket stops working, this client's too."""
         await self.send(accounts.ChangePassword(old, new))
+
+    async def use_password_link(self, link: str, password: str) -> str:
+        """Set a password by a link or its secret, without logging in. Returns the login."""
+        if not password:  # The server would only say whose link it is.
+            raise Refusal(Status.INVALID, "The password is empty.")
+        secret = link.strip().rpartition("=")[2]
+        return (await self.send(accounts.UsePasswordLink(secret, password))).login
+
+    async def rename(self, login: str, password: str = "") -> None:
+        """Take a new name, at most once a week. A guest needs no password."""
+        await self.send(accounts.Rename(login, password))
+
+    async def export_own_account(self, password: str = "") -> Any:
+        """Return what is stored about this account."""
+        rows = await self.send(accounts.ExportOwnAccount(password))
+        return json.loads(b64decode("".join(row.piece for row in rows)))
+
+    async def delete_own_account(self, login: str, password: str = "") -> None:
+        """Delete this account for good, naming it to confirm. The connection then ends."""
+        await self.send(accounts.DeleteOwnAccount(login, password))
 
     async def end_ticket(self) -> None:
         """Make this client's ticket stop working. A guest then has no way back in."""

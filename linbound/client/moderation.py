@@ -17,6 +17,12 @@ class ModerationRequests(ClientSession):
     """
 
     announce = sends(moderation.Announce)
+    list_announcements = sends(moderation.ListAnnouncements)
+    withdraw_announcement = sends(moderation.WithdrawAnnouncement)
+    list_invitation_codes = sends(moderation.ListInvitationCodes)
+    revoke_invitation_code = sends(moderation.RevokeInvitationCode)
+    list_accounts = sends(moderation.ListAccounts)
+    make_password_link = sends(moderation.MakePasswordLink)
     list_sanctions = sends(moderation.ListSanctions)
     audit_log = sends(moderation.ListAudit)
     grant_role = sends(moderation.SetRole)
@@ -80,9 +86,11 @@ class ModerationRequests(ClientSession):
     async def close_report(self, number: int, reason: str = "") -> None:
         await self.send(moderation.CloseReport(number, reason))
 
-    async def make_invitation_code(self, seconds: int | None = None) -> events.InvitationCode:
+    async def make_invitation_code(
+        self, seconds: int | None = None, uses: int = 1
+    ) -> events.InvitationCode:
         lifetime = moderation.CODE_SECONDS if seconds is None else seconds
-        return await self.send(moderation.MakeInvitationCode(lifetime))
+        return await self.send(moderation.MakeInvitationCode(lifetime, uses))
 
     async def add_user(self, login: str, password: str) -> None:
         await self.send(moderation.Administer("add-user", login, password))

@@ -16,6 +16,7 @@ class RoomRequests(ClientSession):
 
     list_rooms = sends(rooms.ListRooms)
     leave_room = sends(rooms.LeaveRoom)
+    set_rated = sends(rooms.SetRated)
     kick = sends(rooms.Kick)
     hand_over = sends(rooms.HandOverRoom)
 

@@ -173,6 +173,8 @@ class ClientSession:
                 self._move_to(None)
             case accounts.Register() if answer.content:
                 self.login, self.ticket = answer.fields[:2]
+            case accounts.Rename():
+                self.login = answer.fields[0]
             case accounts.ChangePassword() | accounts.EndTicket(ticket=self.ticket):
                 self.ticket = None
             case rooms.CreateRoom():

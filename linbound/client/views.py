@@ -56,6 +56,8 @@ class RoomView:
     disconnected: set[str] = field(default_factory=set)
     owner: str | None = None
     gone: set[str] = field(default_factory=set)
+    rated: bool = True
+    programs: set[str] = field(default_factory=set)
     verbs: dict[str, Choices] = field(default_factory=dict)
     option_choices: Choices = field(default_factory=dict)
     _joiner: ViewJoiner = field(default_factory=ViewJoiner, repr=False, compare=False)
@@ -80,7 +82,8 @@ class RoomView:
         teams = [seat.team for seat in seats]
         if isinstance(self.settings, lobby_events.RoomSettings):
             sizes = {teams.count(team) for team in teams}
-            enough = len(set(teams)) == self.settings.teams and len(sizes) == 1
+            fewest = 2 if self.settings.team_size == 1 else self.settings.teams
+            enough = len(set(teams)) >= fewest and len(sizes) == 1
         else:
             enough = self.settings is not None and len(seats) >= self.settings.min_seats
         return enough and all(
@@ -94,6 +97,10 @@ class RoomView:
                 self.settings = event
             case lobby_events.AllowedItems():
                 self.allowed_items = event.items
+            case lobby_events.Program():
+                self.programs.add(event.login)
+            case lobby_events.Rated():
+                self.rated = event.rated
             case View("rules") if rules := self._joiner.add(event):
                 self.verbs, self.option_choices = rules["verbs"], rules["options"]
             case _:
@@ -119,6 +126,7 @@ class RoomView:
                 self.spectators.discard(login)
                 self.disconnected.discard(login)
                 self.gone.discard(login)
+                self.programs.discard(login)
 
     def _forget_others_loadouts(self) -> None:
         teams = self.teams

@@ -79,7 +79,7 @@ class Daemon(MultiService):
                 reactor, configuration.settings, self.state, listeners, self.drops, self.cluster
             )
             self.linbound.setServiceParent(self)
-            self.admin = AdminService(carriers, self.state, self.linbound)
+            self.admin = AdminService(carriers, self.state, self.linbound, self._secure_url)
             self.admin.setServiceParent(self)
             self.metrics = MetricsService(
                 carriers, on_failure, self.state, self.linbound, self._game_clients
@@ -178,6 +178,10 @@ class Daemon(MultiService):
         capacity.most_on_tcp = make_room_for_tcp(capacity.most)
         # Twice, because a client that moves has two associations for a while.
         self.limiter.limit_addresses(2 * limits.connections_per_address)
+
+    def _secure_url(self) -> str:
+        web = self.namedServices.get("web")
+        return str(web.secure_url) if web else ""
 
     def _game_clients(self) -> dict[str, int]:
         counts = {hosted.name: hosted.server.client_count() for hosted in self._hosted}

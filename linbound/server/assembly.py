@@ -14,6 +14,7 @@ from linbound.server.accounts.bare import BareDialect
 from linbound.server.accounts.credentials import Credentials
 from linbound.server.accounts.gate import LoginGate
 from linbound.server.accounts.last_seen import LastSeen
+from linbound.server.accounts.own_account import OwnAccountHandlers
 from linbound.server.accounts.requests import AccountHandlers
 from linbound.server.accounts.worlds import Worlds
 from linbound.server.backend import Backend
@@ -25,6 +26,7 @@ from linbound.server.matches.records import RecordHandlers
 from linbound.server.matches.requests import MatchHandlers
 from linbound.server.moderation.enforcement import Enforcement
 from linbound.server.moderation.moderation import Moderation
+from linbound.server.moderation.registry import Registry
 from linbound.server.moderation.requests import ModerationHandlers
 from linbound.server.moderation.rereading import Rereader
 from linbound.server.overview import OverviewHistory, ServerStatus
@@ -48,6 +50,7 @@ from linbound.server.social.chat_memory import ChatMemory
 from linbound.server.social.community import Community
 from linbound.server.social.friends import FriendHandlers
 from linbound.server.social.guilds import GuildHandlers
+from linbound.server.social.inbox import Inbox
 from linbound.server.social.router import PlayerRouter
 from linbound.server.social.ties import TieIndex
 from linbound.wire.community_events import Notice
@@ -108,6 +111,9 @@ class Server:
             worlds,
             outfits.worn,
         )
+        self.own_account = OwnAccountHandlers(
+            clock, backend, logins, self.credentials, gate, worlds, self.last_seen
+        )
         log_in, explain = self.accounts.log_in_bare, dispatcher.explain
         self.bare = BareDialect(
             clock, drops, settings, logins, manager.occupancy, log_in, explain, worlds
@@ -119,10 +125,13 @@ class Server:
         make_router = cluster.make_router if cluster else PlayerRouter
         self.router = router = make_router(clock, logins, channels, ties, chat)
         self.community = community = Community(clock, backend, logins, worlds, router, ties)
+        probe = manager.reachability.probe
+        self.inbox = Inbox(clock, backend, logins, chat, probe, settings.community.motd)
 
         self.enforcement = Enforcement(logins, manager.end, now)
         self.rereader = Rereader(clock, backend, logins, worlds, community, self.enforcement)
         self.moderation = moderation = Moderation(backend, router, self.last_seen)
+        self.registry = Registry(backend, worlds.keep_current, self.last_seen)
 
         recorder = Recorder(clock, backend, battle, worlds.keep_current)
         starts, offer_seconds = limits.matches_per_minute, battle.computer_offer_seconds
@@ -144,7 +153,6 @@ class Server:
             manager.end,
             random,
         )
-        probe = manager.reachability.probe
         self.quick_match = QuickMatch(clock, rooms, matches, probe, offer_seconds, random)
         self.status = ServerStatus(manager, logins, rooms, matches, self.quick_match)
         self.history = OverviewHistory(clock, self.status.overview)
@@ -159,13 +167,14 @@ class Server:
         dispatcher.add_handlers_of(
             manager,
             self.accounts,
+            self.own_account,
             ChatHandlers(
-                clock, now, cooldown, community, router, channels, ties, chat, rooms.audience_of
+                clock, backend, cooldown, community, router, channels, ties, chat, rooms.audience_of
             ),
             FriendHandlers(backend, community, router),
             GuildHandlers(backend, community.approaches, router),
             ModerationHandlers(
-                clock, backend, settings.community, logins, router, chat, moderation
+                clock, backend, settings.community, logins, router, chat, moderation, self.registry
             ),
             RoomHandlers(
                 clock, now, battle.max_spectators, rooms, self.room_list, community, router, random
@@ -194,6 +203,7 @@ class Server:
         self.matches.stop()
         self.saver.save()
         self.rereader.stop()
+        self.inbox.stop()
 
     def stop(self) -> None:
         """Close every connection, once the store has finished."""
@@ -223,6 +233,7 @@ class Server:
             rooms.return_to_seat,
             self.graces.greet,
             enforcement.greet,
+            self.inbox.greet,
             community.moved,
         )
         logins.on_logout.connect(
@@ -234,13 +245,16 @@ class Server:
             rooms.logged_out,
         )
         logins.on_reach_changed.connect(community.moved, rooms.note_reach, queue.reach_changed)
-        self.accounts.on_renaming.connect(queue.leave)
-        self.accounts.on_renamed.connect(community.renamed)
+        for renamer in self.accounts, self.own_account:
+            renamer.on_renaming.connect(queue.leave)
+            renamer.on_renamed.connect(community.renamed)
+        self.own_account.on_deleted.connect(self.moderation.forget)
         kick = Sanctioned.kick("This account has a new password. Log in with that.")
         self.accounts.on_secrets_changed.connect(lambda each: self.router.change([each], kick))
         self.worlds.on_outdated.connect(self.rereader.reread)
         self.worlds.on_evicted.connect(rooms.cut_off)
-        self.router.on_change.connect(community.apply, enforcement.apply)
+        self.router.on_change.connect(community.apply, enforcement.apply, self.inbox.apply)
+        self.router.on_announced.connect(self.inbox.look_for_everyone)
         enforcement.on_silenced.connect(rooms.withdraw_names)
         self.moderation.on_deleted.connect(rooms.forget)
         self.moderation.on_drain.connect(lambda _: queue.stop(), self.drain.begin)

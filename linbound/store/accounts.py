@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, bindparam, insert, or_, select, update
 from sqlalchemy.exc import IntegrityError
 
-from linbound.store import bulk, names, ranks, tickets
+from linbound.store import bulk, former_names, names, ranks, tickets
 from linbound.store.identity.levels import STARTING_POINTS
 from linbound.store.identity.names import Name, name_key
 from linbound.store.identity.rating import STARTING_RATING, Skill
@@ -82,6 +82,8 @@ class Account:
     ban: Sanction | None
     worn: tuple[Worn, ...] = ()
     records: Mapping[str, GameRecord] = field(default_factory=dict, hash=False)
+    is_program: bool = False
+    off_boards: bool = False
 
     @property
     def is_guest(self) -> bool:
@@ -119,6 +121,8 @@ class Account:
 
     def entries(self) -> Iterator[BoardEntry]:
         """Its scores on the leaderboards that it has played its way onto."""
+        if self.off_boards:
+            return
         for game, record in self.records.items():
             yield BoardEntry(game, Board.POINTS, self.points_in(game), self.id)
             if record.skill:
@@ -130,6 +134,7 @@ _IN_FORCE = bans.c.expires_at.is_(None) | (bans.c.expires_at > bindparam("now"))
 _SELECT = (
     select(
         *accounts.c["id", "login", "key", "password_hash", "gold", "points", "worn", "records"],
+        *accounts.c["marked_by", "off_boards"],
         *bans.c["reason", "expires_at"],
     )
     .outerjoin_from(accounts, bans, (bans.c.account_id == accounts.c.id) & _IN_FORCE)
@@ -153,7 +158,7 @@ _INSERT_BAN = insert(bans)
 
 def create(connection: Connection, name: Name, password_hash: str | None, now: float) -> Account:
     """Add an account, or raise NameTaken."""
-    with _claiming(connection, name):
+    with _claiming(connection, name, now):
         account_id = connection.execute(
             _INSERT,
             {**_columns(name), "password_hash": password_hash, "created_at": now},
@@ -207,7 +212,7 @@ def promote_guest(
 ) -> Account:
     """Give a guest a password and perhaps a new name, or raise NameTaken or NotAGuest."""
     name = _as_held(connection, name, account_id)
-    with _claiming(connection, name, account_id):
+    with _claiming(connection, name, now, account_id):
         changed = connection.execute(
             _UPDATE_GUEST, {"account": account_id, **_columns(name), "password_hash": password_hash}
         ).rowcount
@@ -217,8 +222,28 @@ def promote_guest(
     return lock(connection, [account_id], now)[account_id]
 
 
+def rename(connection: Connection, account_id: int, name: Name, now: float) -> Account:
+    """Give a locked account a new name, or raise NameTaken. It holds the old one for a while."""
+    former_names.hold(connection, account_id, now)
+    name = _as_held(connection, name, account_id)
+    with _claiming(connection, name, now, account_id):
+        connection.execute(_UPDATE, {"account": account_id, **_columns(name)})
+    return lock(connection, [account_id], now)[account_id]
+
+
+def mark(
+    connection: Connection, before: Account, marked_by: str | None, off_boards: bool
+) -> Account:
+    """Say who has marked a locked account as a program, if anyone, and keep its ranks right."""
+    marks = {"marked_by": marked_by, "off_boards": off_boards}
+    connection.execute(_UPDATE, {"account": before.id, **marks})
+    after = replace(before, is_program=marked_by is not None, off_boards=off_boards)
+    ranks.replace(connection, before.entries(), after.entries())
+    return after
+
+
 def change_password(connection: Connection, account_id: int, password_hash: str) -> None:
-    """Set the password and revoke every ticket."""
+    """Set the password, and revoke every ticket and any password link."""
     connection.execute(_UPDATE, {"account": account_id, "password_hash": password_hash})
     tickets.revoke_all(connection, account_id)
 
@@ -234,13 +259,18 @@ def ban(
 
 
 @contextmanager
-def _claiming(connection: Connection, name: Name, owner_id: int | None = None) -> Iterator[None]:
+def _claiming(
+    connection: Connection, name: Name, now: float, owner_id: int | None = None
+) -> Iterator[None]:
     if names.is_shadowed(connection, accounts, name, owner_id):
         raise NameTaken
     try:
         # The savepoint keeps a PostgreSQL transaction usable after the conflict.
         with connection.begin_nested():
             yield
+            # Only now, as the claim may have waited for another daemon to give the name up.
+            if former_names.is_held(connection, name, owner_id, now):
+                raise NameTaken
     except IntegrityError:
         raise NameTaken from None
 
@@ -266,12 +296,13 @@ def _entries(owners: Iterable[Account]) -> list[BoardEntry]:
 
 def _by_id(rows: Iterable[Sequence[Any]]) -> dict[int, Account]:
     found = {}
-    for id_, login, key, secret, gold, points, worn, played, reason, end in rows:
+    for id_, login, key, secret, gold, points, worn, played, marked_by, off, reason, end in rows:
         in_force = None if reason is None else Sanction(reason, end)
         outfit = tuple(map(Worn._make, worn)) if worn else ()
         records = {
             game: GameRecord(games, wins, earned, skill and Skill(*skill))
             for game, (games, wins, earned, skill) in (played or {}).items()
         }
-        found[id_] = Account(id_, login, key, secret, gold, points, in_force, outfit, records)
+        progress = gold, points, in_force, outfit, records
+        found[id_] = Account(id_, login, key, secret, *progress, marked_by is not None, off)
     return found

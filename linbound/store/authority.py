@@ -4,7 +4,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import Connection, Select, delete, insert, select
 
-from linbound.store import accounts, people
+from linbound.store import accounts, people, tickets
 from linbound.store.identity.names import Name
 from linbound.store.people import ROLES, Person
 from linbound.store.schema.community import audit_log, staff
@@ -77,6 +77,7 @@ def grant(connection: Connection, actor: Actor, login: str, role: Role, now: flo
     person = administer(connection, actor, "role", login, now, role)
     if person.is_guest:
         raise Refusal(Status.INVALID, "A guest must register before it can have a role.")
+    tickets.revoke_link(connection, person.id)  # Its maker may no longer outrank the account.
     connection.execute(delete(staff).where(staff.c.account_id == person.id))
     if rank := ROLES.index(role):
         connection.execute(insert(staff).values(account_id=person.id, rank=rank))

@@ -8,7 +8,7 @@ from linbound.store import people
 from linbound.store.ordering import Bytewise
 from linbound.store.people import Person
 from linbound.store.schema import accounts
-from linbound.store.schema.community import contacts, guild_invitations
+from linbound.store.schema.community import contacts, guild_invitations, waiting_whispers
 from linbound.wire.codes import Refusal, Status
 from linbound.wire.community_events import Relation
 
@@ -75,7 +75,7 @@ def remove(connection: Connection, account_id: int, login: str) -> Change:
 
 
 def block(connection: Connection, account_id: int, login: str) -> Change:
-    """Block an account, which ends any friendship, request or guild invitation from it."""
+    """Block an account, which ends any friendship, request, guild invitation or whisper of its."""
     other, mine, theirs = _between(connection, account_id, login)
     if mine is Relation.BLOCKED:
         return Change(other, mine, None)
@@ -85,6 +85,12 @@ def block(connection: Connection, account_id: int, login: str) -> Change:
     connection.execute(
         delete(guild_invitations).where(
             invited.account_id == account_id, invited.inviter_id == other.id
+        )
+    )
+    whisper = waiting_whispers.c
+    connection.execute(
+        delete(waiting_whispers).where(
+            whisper.account_id == account_id, whisper.author_id == other.id
         )
     )
     return _apply(connection, account_id, Change(other, Relation.BLOCKED, _parted(theirs)))

@@ -237,7 +237,8 @@ def require_file(file: Path | None) -> None:
     except OSError as error:
         raise StoreError(
             f"There is no database at {file} ({error.strerror}). "
-            "Give the daemon's --config, or start the daemon once."
+            "Give the daemon's --config, or start the daemon once. "
+            "`linbound admin add-user --create-database` makes one too."
         ) from None
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, delete, exists, select
 
 from linbound.store import accounts, addresses, authority, guilds, tombstones
-from linbound.store.authority import Actor
+from linbound.store.authority import Actor, Subject
 from linbound.store.schema import match_players, matches
 from linbound.store.schema.community import contacts
 from linbound.store.standing import Guild
@@ -30,6 +30,13 @@ def delete_account(connection: Connection, actor: Actor, login: str, now: float)
     """Delete an account of a lower rank than the actor's, who must be an admin."""
     person = authority.administer(connection, actor, "delete", login, now)
     return _delete(connection, person.id, person.login)
+
+
+def delete_own(connection: Connection, account_id: int, login: str, now: float) -> Deleted:
+    """Delete a locked account at its owner's wish."""
+    actor, subject = Actor(account_id, login), Subject(login, account_id)
+    authority.record(connection, actor, "delete", subject, "", now)
+    return _delete(connection, account_id, login)
 
 
 def delete_abandoned_guests(connection: Connection, now: float) -> list[Deleted]:

@@ -16,23 +16,38 @@ from linbound.wire.codes import DEFAULT_GAME
 _OMITTED = {"id", "account_id", "password_hash", "digest", "key", "skeleton", "key_skeleton"}
 _RELEASED_NAMES = {"role": "mobile", "mode": "room_type"}
 
+_Queries = dict[str, Select[*tuple[Any, ...]]]
+
 
 def export(connection: Connection, actor: Actor, login: str, now: float) -> str:
     """A JSON document, fit to hand to the account's owner: it does not say who reported them."""
     person = authority.administer(connection, actor, "export", login, now)
+    return _document(connection, person, _queries(person), now)
+
+
+def export_own(connection: Connection, login: str, now: float) -> str:
+    """Like `export`, without the open reports about them, which no moderator has looked over."""
+    person = people.named(connection, login)
+    queries = _queries(person)
+    for section in "reports_about", "reported_chat":
+        queries[section] = queries[section].where(community.reports.c.closed_at.is_not(None))
+    return _document(connection, person, queries, now)
+
+
+def _document(connection: Connection, person: Person, queries: _Queries, now: float) -> str:
     [account] = _rows(connection, select(accounts).where(accounts.c.id == person.id))
     role = people.ROLES[person.rank]
     stored = read(connection, [person.id], now)[person.id]
     account |= _record(stored.record_in(DEFAULT_GAME)) | {"points": stored.points}
     account["records"] = {game: _record(record) for game, record in stored.records.items()}
     document: dict[str, object] = {"account": account | {"guest": person.is_guest, "role": role}}
-    for section, query in _queries(person).items():
+    for section, query in queries.items():
         document[section] = list(map(_with_released_names, _rows(connection, query)))
     # The only bytes left are addresses.
     return json.dumps(document, indent=2, default=addresses.text_of)
 
 
-def _queries(person: Person) -> dict[str, Select[*tuple[Any, ...]]]:
+def _queries(person: Person) -> _Queries:
     def own(table: Table, *columns: Any) -> Select[*tuple[Any, ...]]:
         query = select(*(columns or table.c)).select_from(table)
         return query.where(table.c.account_id == person.id)
@@ -42,8 +57,19 @@ def _queries(person: Person) -> dict[str, Select[*tuple[Any, ...]]]:
     rivalries, played, audit = progress.rivalries, core.match_players, community.audit_log
     guild, other = guilds.c.name.label("guild"), accounts.c.login
     report = reports.c.id.label("report"), *reports.c["reason", "created_at", "closed_at"]
+    whispers = community.waiting_whispers
     return {
         "tickets": own(core.tickets),
+        "password_link": own(core.password_links),
+        "former_name": own(core.former_names),
+        "announcements_seen": own(community.announcements_seen),
+        "whispers_left": select(other, *whispers.c["text", "said_at"])
+        .join_from(whispers, accounts, accounts.c.id == whispers.c.account_id)
+        .where(whispers.c.author_id == person.id)
+        .order_by(whispers.c.id),
+        "whispers_waiting": own(whispers, other, *whispers.c["text", "said_at"])
+        .join(accounts, accounts.c.id == whispers.c.author_id)
+        .order_by(whispers.c.id),
         "last_seen": own(community.last_seen),
         "addresses": own(community.sightings),
         "bans": own(core.bans),

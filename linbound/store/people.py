@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, func, select
 
-from linbound.store import names
+from linbound.store import former_names, names
 from linbound.store.identity.names import name_key
 from linbound.store.schema import accounts
 from linbound.store.schema.community import staff
@@ -37,8 +37,11 @@ class Person(NamedTuple):
 
 
 def named(connection: Connection, login: str) -> Person:
-    """Return the account with a login as someone typed it, or refuse."""
-    found = connection.execute(_FIND, names.keys(name_key(login))).first()
+    """Return the account with a login as someone typed it, or that lately had it, or refuse."""
+    key = name_key(login)
+    found = connection.execute(_FIND, names.keys(key)).first()
+    if found is None and (key := former_names.present_key(connection, key)):
+        found = connection.execute(_FIND, names.keys(key)).first()
     if found is None:
         raise Refusal(Status.NOT_FOUND, "There is no player of that name.")
     return Person(*found)

@@ -16,6 +16,8 @@ from sqlalchemy import (
     Text,
     bindparam,
     cast,
+    exists,
+    func,
     literal_column,
     null,
     or_,
@@ -28,12 +30,15 @@ from linbound.store.accounts import Account, Sanction
 from linbound.store.people import ROLES
 from linbound.store.schema.community import (
     address_sanctions,
+    announcements,
+    announcements_seen,
     contacts,
     guild_members,
     guilds,
     mutes,
     sightings,
     staff,
+    waiting_whispers,
 )
 from linbound.store.tickets import DAY
 from linbound.wire.community_events import Measure, Relation, Role
@@ -58,6 +63,8 @@ class Standing:
     bans: dict[str, Sanction] = field(default_factory=dict)
     mutes: dict[str, Sanction] = field(default_factory=dict)
     seen_here_at: float = -inf
+    has_mail: bool = False
+    """Whether a whisper or an announcement may be waiting."""
 
 
 def in_force(table: Table, now: Any) -> ColumnElement[bool]:
@@ -83,12 +90,20 @@ _OWNER = bindparam("owner", type_=BigInteger)
 _NOW = bindparam("now", type_=Double)
 _HERE = bindparam("here", type_=LargeBinary)
 _ON_ADDRESS = address_sanctions.c
+_NEWEST_SEEN = select(announcements_seen.c.newest).where(announcements_seen.c.account_id == _OWNER)
 _FACTS = union_all(
     _facts(contacts.c.relation, number=contacts.c.other_id).where(contacts.c.account_id == _OWNER),
     _facts(_word("rank"), number=staff.c.rank).where(staff.c.account_id == _OWNER),
     _facts(_word("guild"), number=guilds.c.id, name=guilds.c.name)
     .join_from(guild_members, guilds)
     .where(guild_members.c.account_id == _OWNER),
+    _facts(_word("mail")).where(
+        exists().where(waiting_whispers.c.account_id == _OWNER)
+        | exists().where(
+            announcements.c.expires_at > _NOW,
+            announcements.c.id > func.coalesce(_NEWEST_SEEN.scalar_subquery(), 0),
+        )
+    ),
     _facts(_word("seen"), time=sightings.c.seen_at).where(
         sightings.c.account_id == _OWNER, sightings.c.address == _HERE
     ),
@@ -121,6 +136,8 @@ def read(connection: Connection, account: Account | None, origin: bytes, now: fl
         match what:
             case "seen":
                 standing.seen_here_at = time
+            case "mail":
+                standing.has_mail = True
             case "rank":
                 standing.role = ROLES[number]
             case "guild":

@@ -1,4 +1,4 @@
-"""Login tickets: random secrets that stand in for a password. Only their hashes are stored."""
+"""Random secrets that stand in for a password: tickets and links. Only their hashes are stored."""
 
 import hashlib
 import secrets
@@ -7,6 +7,7 @@ from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from linbound.store.batches import delete_some
 from linbound.store.schema import accounts, tickets
+from linbound.store.schema.core import password_links
 
 DAY = 24 * 60 * 60
 LIFETIME = 30 * DAY
@@ -63,13 +64,34 @@ def redeem(connection: Connection, account_id: int, ticket: str, now: float) -> 
 
 
 def revoke_all(connection: Connection, account_id: int) -> None:
-    """Make every ticket of the account stop working."""
+    """Make every ticket of the account stop working, and its password link."""
     connection.execute(_DELETE_ALL, {"owner": account_id})
+    revoke_link(connection, account_id)
 
 
 def revoke(connection: Connection, account_id: int, ticket: str) -> None:
     """Make one ticket stop working, if it is the account's."""
     connection.execute(_DELETE_ONE, {"owner": account_id, "digest": _digest(ticket)})
+
+
+def issue_link(connection: Connection, account_id: int, expires_at: float) -> str:
+    """Return the secret of a password link for a locked account, in place of any other."""
+    secret = secrets.token_urlsafe(24)
+    revoke_link(connection, account_id)
+    row = {"account_id": account_id, "digest": _digest(secret), "expires_at": expires_at}
+    connection.execute(insert(password_links), row)
+    return secret
+
+
+def link_owner(connection: Connection, secret: str, now: float) -> int | None:
+    """The account whose password a link may set."""
+    link = password_links.c
+    query = select(link.account_id).where(link.digest == _digest(secret), link.expires_at > now)
+    return connection.scalar(query)
+
+
+def revoke_link(connection: Connection, account_id: int) -> None:
+    connection.execute(delete(password_links).where(password_links.c.account_id == account_id))
 
 
 def purge_expired(connection: Connection, now: float) -> bool:

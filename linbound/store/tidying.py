@@ -2,8 +2,9 @@
 
 from sqlalchemy import Connection, exists
 
+from linbound.store import whispers
 from linbound.store.batches import delete_some
-from linbound.store.schema import bans
+from linbound.store.schema import bans, core
 from linbound.store.schema import community as tables
 from linbound.store.tickets import DAY
 
@@ -22,6 +23,10 @@ def purge(connection: Connection, now: float) -> bool:
         (tables.address_sanctions.c.expires_at, 0),
         (tables.invitation_codes.c.expires_at, 0),
         (tables.guild_invitations.c.expires_at, 0),
+        (tables.announcements.c.expires_at, 0),
+        (core.password_links.c.expires_at, 0),
+        (core.former_names.c.expires_at, 0),
+        (tables.waiting_whispers.c.said_at, whispers.KEPT),
         (tables.sightings.c.seen_at, ADDRESSES_KEPT),
         (tables.reports.c.closed_at, CLOSED_REPORTS_KEPT),
         (tables.reports.c.created_at, OPEN_REPORTS_KEPT),

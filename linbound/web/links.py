@@ -34,6 +34,15 @@ class Links:
         outward = (each for each in self._addresses() if not each.is_loopback)
         return self._public_url or self._at(next(outward, None))
 
+    def for_passwords(self) -> Origin | None:
+        """Where to send someone who must type a password: HTTPS, or else this machine."""
+        others = self.for_others()
+        if others is not None and others.scheme == "https":
+            return others
+        if others is not None and self._https.port:
+            return Origin("https", others.host, self._https.port)
+        return self.for_host()
+
     def to_share(self, visitor: Visitor) -> Origin:
         """What a visitor should give a friend. Only this machine is told of other addresses."""
         if self._public_url is not None:
@@ -44,6 +53,12 @@ class Links:
             # This spares the friend a warning about the certificate.
             return self._at(parse_address(visitor.site.host)) or visitor.site
         return visitor.site
+
+    def secure_to_share(self, visitor: Visitor) -> Origin:
+        """Like `to_share`, for a friend who must type a password."""
+        if self._public_url is not None or visitor.is_on_this_machine:
+            return self.for_passwords() or visitor.site
+        return self.encrypted(visitor) or visitor.site
 
     def encrypted(self, visitor: Visitor) -> Origin | None:
         """Where a visitor finds HTTPS. It is never at a name that a stranger chose."""

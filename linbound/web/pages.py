@@ -151,6 +151,10 @@ class Pages(Resource):
             if not re.fullmatch(rb"\d{1,10}", rooms[0]):
                 raise HTTPError(HTTPStatus.BAD_REQUEST, "`room` must be a room's number.")
             url += f"#room={int(rooms[0])}"
+        elif codes := (request.args or {}).get(b"invite"):
+            if not re.fullmatch(rb"[0-9A-Z-]{1,32}", codes[0]):
+                raise HTTPError(HTTPStatus.BAD_REQUEST, "`invite` must be an invitation code.")
+            url = f"{self._links.secure_to_share(request.visitor)}/#invite={codes[0].decode()}"
         asker = origin_of(request.visitor.address)
         if not self._qr_codes[asker].take(self._carriers.reactor.seconds()):
             raise HTTPError(HTTPStatus.TOO_MANY_REQUESTS, "Too many QR codes.", DropReason.TOO_FAST)

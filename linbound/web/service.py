@@ -75,6 +75,11 @@ class WebService(Service):
         """The page that others should open, or nothing if none is served."""
         return str(self._links.for_others() or self._links.for_host() or "")
 
+    @property
+    def secure_url(self) -> str:
+        """The page on which others can type a password, or nothing if there is none."""
+        return str(self._links.for_passwords() or "")
+
     def startService(self) -> None:
         super().startService()
         self._worker.start()

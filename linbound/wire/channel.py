@@ -149,6 +149,11 @@ class Channel:
         return self._acked + len(self.outbox)
 
     @property
+    def last_acked_id(self) -> int:
+        """The peer has this message and all before it."""
+        return self._acked
+
+    @property
     def repeats(self) -> int:
         """How many messages were sent again, by all channels that share our vitals."""
         return self.vitals.retransmissions

@@ -46,7 +46,7 @@ class Measure(StrEnum):
 
 
 class Renamed(Event, code=Code.REGISTER):
-    """A guest has registered under a new name. A friend who is also in their guild hears twice."""
+    """A player has taken a new name. A friend who is also in their guild hears twice."""
 
     old_login: str
     login: str
@@ -128,14 +128,30 @@ class World(Event, code=Code.WORLDS):
 class Notice(Event, code=Code.NOTICE):
     """A sentence to show. `seconds` is what is left of a ban or mute that ends, or else 0.
 
-    The kind is `announcement`, `muted`, `unmuted`, `banned`, `kicked`, `report`, `turn`, `match`
-    (why one has ended early), or `paused` and `resumed` (its clock, after a restart).
-    Nothing is sent when a mute runs out.
+    The kind is `announcement`, `waiting` (a whisper of yours is), `muted`, `unmuted`, `banned`,
+    `kicked`, `report`, `turn`, `match` (why one has ended early), or `paused` and `resumed` (its
+    clock, after a restart). Nothing is sent when a mute runs out.
     """
 
     kind: str
     text: str
     seconds: int
+
+
+class WhisperWaited(Event, code=Code.WHISPER_WAITED):
+    """The `Chat` that comes next was whispered at this time, while you were offline."""
+
+    time: int
+
+
+class Announcement(Event, code=Code.ANNOUNCEMENTS):
+    """An announcement that is shown once to each who logs in until it ends."""
+
+    number: int
+    since: int
+    until: int
+    maker: str
+    text: str
 
 
 class SanctionInfo(Event, code=Code.BANS):
@@ -153,7 +169,8 @@ class AuditEntry(Event, code=Code.AUDIT):
     """Something that a moderator, or the `#host`, did.
 
     The action is `ban`, `mute`, `unban`, `unmute` or `kick`, each also with ` address` after it, or
-    `role`, `announce`, `close report`, `make code`, `admit`, `add user`, `reset password`,
+    `role`, `announce`, `withdraw`, `close report`, `make code`, `revoke code`, `admit`, `add user`,
+    `reset password`, `make password link`, `use password link`, `rename`, `program`,
     `export`, `delete`, `drain` or `cancel-drain`.
     """
 
@@ -194,9 +211,19 @@ class AddressUse(Event, code=Code.SHARED_ADDRESSES):
 
 
 class InvitationCode(Event, code=Code.INVITATION_CODE):
-    """A secret that lets one person register. The server cannot show it again."""
+    """A secret that lets people register. The server cannot show it again."""
 
     secret: str
+    until: int
+
+
+class InvitationCodeInfo(Event, code=Code.INVITATION_CODES):
+    """An invitation code that still works. Its ID can revoke it, and lets nobody in."""
+
+    id: str
+    maker: str
+    used: int
+    uses: int
     until: int
 
 

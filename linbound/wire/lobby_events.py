@@ -21,7 +21,7 @@ class Closed(Event, code=Code.CLOSED):
     reason: str
 
 
-class PlayerInfo(Event, code=Code.PLAYER_INFO):
+class PlayerInfo(Event, code=Code.PLAYER_INFO, optional=True):
     """An account's figures. The worn items are IDs in the order of the slots, with commas."""
 
     login: str
@@ -32,6 +32,7 @@ class PlayerInfo(Event, code=Code.PLAYER_INFO):
     wins: int
     games: int
     worn_items: str
+    program: bool = False
 
 
 class Chat(Event, code=Code.CHAT):
@@ -110,6 +111,12 @@ class RoomSettings(Event, code=Code.ROOM_SETTINGS):
     sudden_death: str
 
 
+class Rated(Event, code=Code.RATED):
+    """Whether the room's matches may change ratings. Until one comes, they may."""
+
+    rated: bool
+
+
 class Seat(Event, code=Code.SEAT):
     """A member, new or changed. Only a computer has a strength, or a space in its name."""
 
@@ -119,6 +126,12 @@ class Seat(Event, code=Code.SEAT):
     mobile: str
     second_mobile: str
     strength: str
+
+
+class Program(Event, code=Code.PROGRAM):
+    """Someone in the room has an account that is marked as a program's. It holds until `Left`."""
+
+    login: str
 
 
 class Spectator(Event, code=Code.SPECTATE):

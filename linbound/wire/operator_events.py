@@ -53,6 +53,29 @@ class OnlinePlayer(Event, code=Code.ONLINE):
     address: str
 
 
+class AccountInfo(Event, code=Code.ACCOUNTS):
+    """A row of the list of all accounts. One that has never logged in was last seen at 0."""
+
+    login: str
+    role: str
+    guest: bool
+    program: bool
+    on_boards: bool
+    level: int
+    since: int
+    last_seen: int
+    banned: bool
+    muted: bool
+
+
+class PasswordLink(Event, code=Code.PASSWORD_LINK):
+    """A secret for `UsePasswordLink`. The server cannot show it again."""
+
+    login: str
+    secret: str
+    until: int
+
+
 class ExportPiece(Event, code=Code.ADMINISTER):
     """Part of an account's export. Joined and decoded from base64, the pieces are JSON."""
 

@@ -75,7 +75,7 @@ class PastMatch(Event, code=Code.HISTORY):
     players: tuple[PastPlayer, ...]
 
 
-class Leader(Event, code=Code.LEADERBOARD):
+class Leader(Event, code=Code.LEADERBOARD, optional=True):
     """A row of a leaderboard. Ranks count from 1, and equal scores share one."""
 
     rank: int
@@ -85,6 +85,7 @@ class Leader(Event, code=Code.LEADERBOARD):
     points: int
     wins: int
     games: int
+    program: bool = False
 
 
 class Rank(Event, code=Code.RANK):

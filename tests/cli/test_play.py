@@ -206,6 +206,29 @@ class PlayTests(PlayTestCase):
         await ann.see(f"row 29(?s:.*){SPELT}: {SPELT}0")
         self.assertNotRegex(ann.output, "\x1b]0|\x07|\x9b")
 
+    async def test_own_account(self):
+        """A guest makes a friend, leaves a whisper, takes a new name, and deletes it all."""
+        self.serve("community.motd=Cup at eight")
+        bob = await connect_client(self, self.port, "bob")
+        ann = await self.guest("Ann")
+        await ann.see("Cup at eight")
+        await bob.add_friend("Ann")
+        await ann.answer("Type /friend bob", "/friend bob")
+        await ann.see("bob is your friend")
+        await bob.log_out()
+        ann.type("/w bob hello\r")
+        await ann.answer("bob is offline", "/account")
+        await ann.choose("Change my name")
+        await ann.answer("new name", "Anna")
+        await ann.answer("just press Enter", "")
+        await ann.answer("You are now Anna", "/account")
+        self.assertEqual([each.stem for each in ann.home.rglob("*.ticket")], ["Anna"])
+        await ann.choose("Delete my account")
+        await ann.answer("To confirm", "Anna")
+        await ann.answer("just press Enter", "")
+        await self.assert_ends(ann, 1, "Your account has been deleted")
+        self.assertEqual(list(ann.home.rglob("*.ticket")), [])
+
     async def test_accounts(self):
         """A guest signs up, is forgotten on request, logs in by password, and is replaced."""
         self.serve()

@@ -63,7 +63,7 @@ class AccountTests(Playing, TestCase):
     async def test_invitation_code(self):
         """A server that wants a code offers no guest's way in, and takes the code."""
         self.serve("community.registration=invitation")
-        code = await self.moderation.make_code(HOST)
+        code = await self.daemon.linbound.server.registry.make_code(HOST)
         ann = await self.visit()
         await ann.press("Sign up")
         await expect(ann.find("button", "Guest")).to_have_count(0)

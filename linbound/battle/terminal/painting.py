@@ -11,8 +11,26 @@ from linbound.battle.terrain import Mask, Point
 
 Size = tuple[int, int]
 
-TEAM_COLOURS = {"A": "#ff5f5f", "B": "#5fd7ff", "C": "#5fd75f", "D": "#d787ff"}
-TEAM_NAMES = {"A": "Red", "B": "Blue", "C": "Green", "D": "Purple"}
+TEAM_COLOURS = {
+    "A": "#ff5f5f",
+    "B": "#5fd7ff",
+    "C": "#5fd75f",
+    "D": "#d787ff",
+    "E": "#ffaf5f",
+    "F": "#5fd7af",
+    "G": "#ff87d7",
+    "H": "#ffff5f",
+}
+TEAM_NAMES = {
+    "A": "Red",
+    "B": "Blue",
+    "C": "Green",
+    "D": "Purple",
+    "E": "Orange",
+    "F": "Teal",
+    "G": "Pink",
+    "H": "Yellow",
+}
 
 _WEATHER_COLOURS = {
     "hurricane": (150, 255, 220),

@@ -37,7 +37,10 @@ class ArtilleryRoomPage(RoomPage):
     def describe(self) -> list[str]:
         settings = self._settings
         lines = [f"Map: {settings.map}", f"Mode: {settings.type}"]
-        lines.append(f"Teams: {settings.teams} of up to {settings.team_size}")
+        if settings.team_size == 1:
+            lines.append(f"Everyone for themselves, up to {settings.teams}")
+        else:
+            lines.append(f"Teams: {settings.teams} of up to {settings.team_size}")
         return [*lines, f"Your items: {self._list_items()}"] if self.seat else lines
 
     def describe_seat(self, seat: Seat) -> str:
@@ -104,6 +107,7 @@ class ArtilleryRoomPage(RoomPage):
             for teams in range(2, 5)
             for size in range(1, _MOST_PLAYERS // teams + 1)
         ]
+        shapes.append(("Everyone for themselves", "", (_MOST_PLAYERS, 1)))
         teams, size = await self.window.choose("Teams", shapes)
         await self.client.configure_room(teams=teams, team_size=size)
 

@@ -1,11 +1,20 @@
 """The lines under the page: what people say, and what happens around the player."""
 
+import time
+
 from rich.text import Text
 
 from linbound.cli.play.text import line
 from linbound.wire import lobby_events as lobby
 from linbound.wire.codes import Scope
-from linbound.wire.community_events import GUILD_SCOPE, Notice, RoomInvitation
+from linbound.wire.community_events import (
+    GUILD_SCOPE,
+    Contact,
+    Notice,
+    Relation,
+    RoomInvitation,
+    WhisperWaited,
+)
 from linbound.wire.event import Event
 from linbound.wire.game_events import GameInvitation
 
@@ -41,10 +50,16 @@ def _news(event: Event, own: str | None, world: str) -> str:
     match event:
         case Notice():
             return event.text
+        case WhisperWaited():
+            return time.strftime(
+                "While you were away, on %d %B at %H:%M:", time.localtime(event.time)
+            )
         case RoomInvitation() | GameInvitation() if event.world not in ("", world):
             return f"{event.inviter} invites you to room {event.room} on the world {event.world}."
         case RoomInvitation() | GameInvitation():
             return f"{event.inviter} invites you to {event.room_name}. Type /join {event.room}"
+        case Contact(login, Relation.INCOMING):
+            return f"{login} would like to be friends. Type /friend {login}"
         case lobby.Kicked(login):
             return "The owner has put you out of the room." if login == own else ""
         case lobby.Left(login):

@@ -49,9 +49,15 @@ class Entrance:
         """Give a guest's account a password."""
         guest = client.login or ""
         await self._register(client, *await self._new_account(guest))
-        if self._keep(client) and client.login != guest:
-            self._tickets.forget(guest)
+        self.note_new_name(client, guest)
         self._window.tell(f"You can now log in anywhere as {client.login}.")
+
+    def note_new_name(self, client: Client, old: str) -> None:
+        if self._keep(client) and client.login != old:
+            self.forget(old)
+
+    def forget(self, login: str) -> None:
+        self._tickets.forget(login)
 
     async def log_out(self, client: Client) -> None:
         """Ask whether to keep the ticket, which is a guest's only key."""
@@ -70,6 +76,7 @@ class Entrance:
             ("Play as a guest", "All you need is a name.", self._as_guest),
             ("Log in", "You have an account here.", self._with_password),
             ("Sign up", "An account with a password opens on any machine.", self._signing_up),
+            ("Use a password link", "The host gives one if you have lost yours.", self._by_link),
         ]
         for name, ticket in self._tickets.read().items():
             ways.append((f"Come back as {name}", "", partial(self._by_ticket, name, ticket)))
@@ -96,6 +103,15 @@ class Entrance:
 
         return log_in
 
+    async def _by_link(self) -> Login:
+        link = await self._window.ask("Link", "Paste the link, or its secret.")
+        password = await self._new_password()
+
+        async def log_in(client: Client) -> None:
+            await client.log_in(await client.use_password_link(link, password), password)
+
+        return log_in
+
     async def _register(self, client: Client, name: str, password: str) -> None:
         try:
             await client.register(name, password)
@@ -108,10 +124,13 @@ class Entrance:
     async def _new_account(self, usual: str = "") -> tuple[str, str]:
         question = f"Type a new name, or nothing to stay {usual}." if usual else "Choose a name."
         name = await self._window.ask("Name", question) or usual
+        return name, await self._new_password()
+
+    async def _new_password(self) -> str:
         password = await self._window.ask("Password", "Choose a password.", secret=True)
         if password != await self._window.ask("Password", "Type it once more.", secret=True):
             raise Mistake("The two passwords differ.")
-        return name, password
+        return password
 
     async def _attempt(self, log_in: Login) -> Client:
         client = await self._connect()

@@ -140,7 +140,10 @@ class LobbyPage(Page):
         rating = f", and your rating is {own.rating}" if own.rated else ""
         text = [line(f"You have won {own.wins} of {own.games} matches{rating}.", "bold"), line()]
         text += [
-            line(f"{row.rank:3}. {row.rating:5}  {row.login}, won {row.wins} of {row.games}")
+            line(
+                f"{row.rank:3}. {row.rating:5}  {row.login}{' (program)' * row.program},"
+                f" won {row.wins} of {row.games}"
+            )
             for row in leaders
         ] or [line("Nobody has a rating yet.")]
         await self._window.show(f"The leaders of {self._game.title}", text)

@@ -51,10 +51,12 @@ class RoomPage(Page):
     def text(self) -> list[Text]:
         text = [line("Players", "bold")]
         for seat in self.room.seats.values():
-            text.append(line(f"  {self.describe_seat(seat)}  ").append_text(self._standing(seat)))
+            who = self.describe_seat(seat) + " (program)" * (seat.login in self.room.programs)
+            text.append(line(f"  {who}  ").append_text(self._standing(seat)))
         if self.room.spectators:
             text.append(line(f"Watching: {', '.join(sorted(self.room.spectators))}", "dim"))
-        return [*text, line(), *map(line, self.describe())]
+        stakes = [] if self.room.rated else ["Unrated: no rating will change."]
+        return [*text, line(), *map(line, self.describe() + stakes)]
 
     def choices(self) -> Sequence[Choice]:
         choices = []
@@ -67,7 +69,11 @@ class RoomPage(Page):
         elif self.seat is not None:
             label = "I am not ready" if self.seat.ready else "I am ready"
             choices.append(Choice(label, partial(self.client.take_seat, ready=not self.seat.ready)))
-        return [*choices, *self.settings(), Choice("Leave the room", self.back)]
+        choices += self.settings()
+        if self.is_owner and self.game.rated:
+            label = "Make it unrated" if self.room.rated else "Make it rated"
+            choices.append(Choice(label, partial(self.client.set_rated, not self.room.rated)))
+        return [*choices, Choice("Leave the room", self.back)]
 
     def commands(self) -> Mapping[str, Command]:
         return {

@@ -9,6 +9,7 @@ from twisted.internet.defer import Deferred
 from twisted.python.failure import Failure
 
 from linbound.cli.play import chat
+from linbound.cli.play.account import AccountMenu
 from linbound.cli.play.board import BoardPage
 from linbound.cli.play.entrance import Entrance
 from linbound.cli.play.lobby import REAL_TIME, GamesPage, LobbyPage, enter_room
@@ -129,13 +130,16 @@ class Visit:
             self._window.tell("Press Ctrl-C to quit.")
 
     def _commands(self) -> Mapping[str, Command]:
+        account = AccountMenu(self._window, self._client, self._entrance)
         general = {
             "say": Command(self._say, "TEXT", "chat, even if the text looks like a move"),
             "w": Command(self._whisper, "NAME TEXT", "whisper to one player"),
+            "friend": Command(self._befriend, "NAME", "be friends, so that whispers can wait"),
             "chat": Command(self._show_chat, "", "read earlier chat, the latest first"),
             "join": Command(partial(self._enter, False), "ROOM", "join a room by its number"),
             "watch": Command(partial(self._enter, True), "ROOM", "watch one"),
             "signup": Command(self._sign_up, "", "give a guest's account a password"),
+            "account": Command(account.open, "", "change your name, save your data or delete it"),
             "logout": Command(partial(self._end, True), "", "play as someone else"),
             "quit": Command(partial(self._end, False), "", "or Ctrl-C; your seat is kept a while"),
             "help": Command(self._help, "", "see this list"),
@@ -150,6 +154,10 @@ class Visit:
         if not text or login in (*Scope, GUILD_SCOPE):
             raise Mistake("Write: /w NAME TEXT")
         await self._client.say(text, login)
+
+    async def _befriend(self, login: str) -> None:
+        accepted = await self._client.add_friend(login)
+        self._window.tell(f"{login} is your friend." if accepted else f"You have asked {login}.")
 
     async def _enter(self, watching: bool, number: str) -> None:
         if not number.isdecimal():

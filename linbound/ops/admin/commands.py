@@ -11,14 +11,16 @@ from linbound import __version__
 from linbound.ops.admin.control import CommandFailed, NotRunning, Row
 from linbound.runtime.workers import Overloaded
 from linbound.server.moderation.moderation import Moderation, parse_block
+from linbound.server.moderation.registry import Registry
 from linbound.server.overview import ServerStatus, describe
+from linbound.store import invitation_codes
 from linbound.store.authority import HOST
 from linbound.store.errors import StoreError
 from linbound.store.sanctions import Target
 from linbound.wire.codes import Refusal, Status
 from linbound.wire.community_events import Measure, Role
 from linbound.wire.event import Event
-from linbound.wire.requests.moderation import CODE_SECONDS
+from linbound.wire.requests.moderation import CODE_SECONDS, LINK_SECONDS
 
 Rows = AsyncIterator[Row]
 
@@ -32,10 +34,14 @@ class Commands:
     def __init__(
         self,
         moderation: Moderation,
+        registry: Registry,
+        secure_url: Callable[[], str],
         status: ServerStatus | None = None,
         facts: Callable[[], Row] = dict,
     ) -> None:
         self._moderation = moderation
+        self._registry = registry
+        self._secure_url = secure_url
         self._running = status
         self._facts = facts
 
@@ -65,6 +71,10 @@ class Commands:
         if self._running is None:
             raise NotRunning
         return self._running
+
+    def _link(self, page: str, secret: str) -> str | None:
+        """Browsers send no server what follows the #, so no log holds the secret."""
+        return f"{url}/#{page}={secret}" if (url := self._secure_url()) else None
 
     async def do_status(self) -> Rows:
         counts = vars(self._status.overview())
@@ -133,12 +143,47 @@ class Commands:
     async def do_close_report(self, number: int, note: str) -> None:
         await self._moderation.close_report(HOST, number, note)
 
-    async def do_invite(self, seconds: int | None) -> Rows:
-        code = await self._moderation.make_code(HOST, seconds or CODE_SECONDS)
-        yield {"code": code.secret, "until": code.until}
+    async def do_invite(self, seconds: int | None, uses: int = 1) -> Rows:
+        made = await self._registry.make_code(HOST, seconds or CODE_SECONDS, uses)
+        yield {
+            "code": made.secret,
+            "until": made.until,
+            "uses": uses,
+            "id": invitation_codes.id_of(made.secret),
+            "link": self._link("invitation", made.secret),
+        }
+
+    def do_codes(self) -> Rows:
+        return _pages(lambda page: self._registry.codes(HOST, page))
+
+    async def do_revoke_code(self, code: str) -> None:
+        await self._registry.revoke_code(HOST, code)
+
+    async def do_password_link(self, login: str, seconds: int | None) -> Rows:
+        made = await self._registry.make_password_link(HOST, login, seconds or LINK_SECONDS)
+        yield vars(made) | {"link": self._link("password", made.secret)}
+
+    async def do_accounts(self, search: str, after: str, limit: int) -> Rows:
+        while limit and (page := await self._registry.accounts(HOST, search, after)):
+            for account in page[:limit]:
+                yield vars(account)
+            after, limit = page[-1].login, max(limit - len(page), 0)
+
+    async def do_program(self, login: str, program: bool, on_boards: bool) -> None:
+        await self._registry.mark_program(HOST, login, program, on_boards)
 
     async def do_announce(self, text: str) -> None:
         await self._moderation.announce(HOST, text)
+
+    async def do_announce_for(self, text: str, seconds: int) -> Rows:
+        yield {"number": await self._moderation.announce_for(HOST, text, seconds)}
+
+    async def do_announcements(self) -> Rows:
+        for announcement in await self._moderation.announcements(HOST):
+            yield vars(announcement)
+
+    async def do_withdraw(self, number: int) -> None:
+        await self._moderation.withdraw(HOST, number)
 
     async def do_drain(self, seconds: int | None = None) -> Rows:
         matches = self._status.matches

@@ -1,6 +1,7 @@
 """The control socket, the hourly chores, and the exit after a drain."""
 
 import time
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from typing import Any
 
@@ -29,12 +30,19 @@ class AdminService(Service):
 
     _log = Logger(namespace="linbound")
 
-    def __init__(self, carriers: Carriers, state: StateFolder, linbound: LinBoundService) -> None:
+    def __init__(
+        self,
+        carriers: Carriers,
+        state: StateFolder,
+        linbound: LinBoundService,
+        secure_url: Callable[[], str],
+    ) -> None:
         self._reactor = carriers.reactor
         self._next_chores = PendingCall(self._reactor)
         self._settings = carriers.configuration.settings
         self._state = state
         self._linbound = linbound
+        self._secure_url = secure_url
         self._backup_worker = Worker(self._reactor, "backups", 1, 1)
         self._daily: DailyBackups | None = None
         self._chores_lock = DeferredLock()
@@ -45,7 +53,9 @@ class AdminService(Service):
         super().startService()
         server, folder = self._linbound.server, self._state.folder
         self._started_at = self._reactor.seconds()
-        commands = Commands(server.moderation, server.status, self._facts)
+        commands = Commands(
+            server.moderation, server.registry, self._secure_url, server.status, self._facts
+        )
         self._sessions = Sessions(self._reactor, commands)
         self._listen()
         if keep := self._settings.retention.daily_backups:

@@ -65,6 +65,12 @@ class OutdatedEveryone(NamedTuple):
     """The store may know more of any account than its world does."""
 
 
+class Announced(NamedTuple):
+    """The store has a new announcement that lasts."""
+
+    world: str
+
+
 class WorldsChanged(NamedTuple):
     """A world has come or gone."""
 
@@ -81,6 +87,7 @@ BusMessage = (
     | Contested
     | Outdated
     | OutdatedEveryone
+    | Announced
     | WorldsChanged
     | Pulse
     | Change

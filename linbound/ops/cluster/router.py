@@ -8,6 +8,7 @@ from typing import Any
 from linbound.ops.cluster.bus import Bus
 from linbound.ops.cluster.line import BusDown
 from linbound.ops.cluster.messages import (
+    Announced,
     BusMessage,
     Contested,
     Moved,
@@ -85,6 +86,12 @@ class ClusterRouter(PlayerRouter):
         if account_ids:  # Even those who are here may be logging in elsewhere.
             self._worlds.send_change(address(account_ids), change)
 
+    def announce_stored(self) -> None:
+        super().announce_stored()
+        self._bus.send(
+            "tell_all", channel=self._bus.common_channel, message=write(Announced(self._name))
+        )
+
     def receive(self, account_ids: list[int], message: BusMessage) -> None:
         """Act on a message from another world."""
         match message:
@@ -92,10 +99,8 @@ class ClusterRouter(PlayerRouter):
                 super().tell(account_ids, payload, author_id)
             case ToldGuild(guild_id, payload, author_id):
                 super().tell_guild(guild_id, payload, author_id)
-            case ToldEveryone(world, payload, author_id):
-                is_too_much = author_id != NOBODY and self._channels.is_backed_up
-                if world != self._name and not is_too_much:
-                    super().tell_everyone(payload, author_id)
+            case ToldEveryone() | Announced():
+                self._hear_broadcast(message)
             case Moved(account_id, login, where):
                 # Of its own players this world knows best, until it evicts one and asks again.
                 is_here = isinstance(self._logins.get(account_id), Player)
@@ -114,6 +119,14 @@ class ClusterRouter(PlayerRouter):
                 super().change(account_ids, message)
                 # A later change made on this world may have overtaken the message.
                 self._worlds.on_outdated(account_ids, False)
+
+    def _hear_broadcast(self, message: ToldEveryone | Announced) -> None:
+        if message.world == self._name:
+            return
+        if isinstance(message, Announced):
+            super().announce_stored()
+        elif message.author_id == NOBODY or not self._channels.is_backed_up:
+            super().tell_everyone(message.payload, message.author_id)
 
     def _absent(self, account_ids: Iterable[int]) -> str:
         return address(each for each in account_ids if each not in self._logins)

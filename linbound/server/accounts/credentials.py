@@ -13,7 +13,15 @@ from linbound.runtime.workers import FairShares
 from linbound.server.accounts.notices import refuse_under
 from linbound.server.backend import Backend
 from linbound.server.quota import Quota
-from linbound.store import accounts, invitation_codes, people, standing, tickets
+from linbound.store import (
+    accounts,
+    former_names,
+    invitation_codes,
+    password_links,
+    people,
+    standing,
+    tickets,
+)
 from linbound.store.accounts import Account
 from linbound.store.authority import Subject
 from linbound.store.identity.names import Name, fold, name_key
@@ -125,13 +133,28 @@ class Credentials:
 
     async def change_password(self, origin: bytes, account_id: int, old: str, new: str) -> None:
         """Set a new password, and end every ticket."""
-        prepared, now = prepare_password(new), self._backend.wall_time()
-        # The guesser is known, so a neighbour's failures do not count against them.
-        with self._guess(account_id, ""):
-            account = await self._backend.transact(_read, account_id, now)
-            await self._verify(origin, account, old)
+        prepared = prepare_password(new)
+        await self.confirm(origin, account_id, old)
         hashed = await self._hashing.run(origin, hash_password, prepared)
         await self._backend.transact(accounts.change_password, account_id, hashed)
+
+    async def confirm(self, origin: bytes, account_id: int, password: str) -> None:
+        """Refuse a wrong password from one who is logged in."""
+        # The guesser is known, so a neighbour's failures do not count against them.
+        with self._guess(account_id, ""):
+            account = await self._backend.transact(_read, account_id, self._backend.wall_time())
+            await self._verify(origin, account, password)
+
+    async def owner_of_link(self, secret: str) -> Account:
+        """Return the account of a password link, or refuse. Nobody can guess a link."""
+        return await self._backend.transact(password_links.owner, secret, self._backend.wall_time())
+
+    async def use_link(self, origin: bytes, secret: str, password: str) -> Account:
+        """Set the password of a link's account, and end the link and every ticket."""
+        await self.owner_of_link(secret)  # Far cheaper than a hash.
+        hashed = await self._hashing.run(origin, hash_password, prepare_password(password))
+        now = self._backend.wall_time()
+        return await self._backend.transact(password_links.use, secret, hashed, now)
 
     async def _verify(self, origin: bytes, account: Account, password: str) -> None:
         hashed = account.password_hash
@@ -192,7 +215,9 @@ def _look_up(
 
 
 def _redeem(transaction: Transaction, key: str, ticket: str, origin: bytes, now: float) -> Entry:
-    account = find_account(transaction, key, now)
+    account = accounts.find(transaction, key, now)
+    if account is None:  # Its other devices know a renamed account by the old name.
+        account = find_account(transaction, former_names.present_key(transaction, key) or key, now)
     if not tickets.redeem(transaction, account.id, ticket, now):
         raise Refusal(Status.FORBIDDEN, "That login has ended or expired.")
     return Entry(account, ticket, standing.arrive(transaction, account, origin, now))

@@ -58,7 +58,7 @@ class AccountHandlers:
 
     @handler
     async def register(self, connection: Connection, request: requests.Register) -> None:
-        _require_privacy(connection)
+        require_privacy(connection)
         code = self._required_code(request.invitation_code)
         name, guest = prepare_name(request.login), self._logins.player_on(connection)
         applicant = Applicant(connection.origin, name, code)
@@ -82,7 +82,7 @@ class AccountHandlers:
     @handler
     async def log_in(self, connection: Connection, request: requests.LogIn) -> None:
         _check_version(request.version)
-        _require_privacy(connection)
+        require_privacy(connection)
         origin = connection.origin
         account = await self._credentials.check_password(origin, request.login, request.password)
         with self._gate.place_reserved(account):
@@ -120,13 +120,25 @@ class AccountHandlers:
 
     @handler
     async def change_password(self, player: Player, request: requests.ChangePassword) -> None:
-        _require_privacy(player.connection)
+        require_privacy(player.connection)
         if player.account.is_guest:
             raise Refusal(Status.INVALID, "A guest has no password; register to choose one.")
         with self._new_secrets(player):
             await self._credentials.change_password(
                 player.origin, player.account.id, request.old_password, request.new_password
             )
+
+    @handler
+    async def use_link(self, connection: Connection, request: requests.UsePasswordLink) -> None:
+        require_privacy(connection)
+        if not request.password:
+            connection.done((await self._credentials.owner_of_link(request.secret)).login)
+            return
+        account = await self._credentials.use_link(
+            connection.origin, request.secret, request.password
+        )
+        connection.done(account.login)
+        self.on_secrets_changed(account.id)
 
     @handler
     async def end_ticket(self, connection: Connection, request: requests.EndTicket) -> None:
@@ -158,13 +170,13 @@ class AccountHandlers:
         if held is None:
             raise Refusal(Status.NOT_FOUND, "That link has been used, or is too old.")
         if not held.guest:
-            _require_privacy(connection)
+            require_privacy(connection)
         connection.done(held.login, held.ticket, int(held.guest))
 
     async def _redeem(self, connection: Connection, login: str, ticket: str) -> Entry:
         entry = await self._credentials.enter_by_ticket(connection.origin, login, ticket)
         if not entry.account.is_guest:
-            _require_privacy(connection)
+            require_privacy(connection)
         return entry
 
     async def _welcome(self, connection: Connection, entry: Entry) -> None:
@@ -200,7 +212,8 @@ class AccountHandlers:
     def _describe(self, account: Account, guild: Guild | None) -> PlayerInfo:
         level, guild_name = level_for(account.points), guild.name if guild else ""
         figures = account.points, account.gold, account.wins, account.games
-        return PlayerInfo(account.login, level, guild_name, *figures, self._worn(account))
+        worn = self._worn(account)
+        return PlayerInfo(account.login, level, guild_name, *figures, worn, account.is_program)
 
 
 def _look_up(transaction: Transaction, key: str, now: float) -> tuple[Account, Guild | None]:
@@ -208,7 +221,7 @@ def _look_up(transaction: Transaction, key: str, now: float) -> tuple[Account, G
     return account, guilds.guild_of(transaction, account.id)
 
 
-def _require_privacy(connection: Connection) -> None:
+def require_privacy(connection: Connection) -> None:
     """Refuse a connection that is not fit for a full account's secrets."""
     if connection.peer.guests_only:
         raise Refusal(Status.FORBIDDEN, "Only guests may play over plain HTTP; use HTTPS.")

@@ -107,6 +107,8 @@ class Matches:
         if result is None:
             self._reopen(room, Results(()))
             return
+        if not room.rated:
+            result = result._replace(rated=False)
         place, private = (room.setup.map, room.setup.mode), bool(room.password)
         match = FinishedMatch(hosted.id, room.game, *place, now, result, hosted.accounts, private)
         announce = partial(self._reopen, room)

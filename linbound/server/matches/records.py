@@ -99,9 +99,8 @@ class RecordHandlers:
 
 def _leader(place: int, account: Account, game: str) -> Leader:
     record, scores = account.record_in(game), (account.rating_in(game), account.points_in(game))
-    return Leader(
-        place, account.login, level_for(account.points), *scores, record.wins, record.games
-    )
+    level, counts = level_for(account.points), (record.wins, record.games)
+    return Leader(place, account.login, level, *scores, *counts, account.is_program)
 
 
 def _add_up(roles: list[careers.Totals]) -> dict[str, int]:

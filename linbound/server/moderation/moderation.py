@@ -12,10 +12,10 @@ from linbound.server.signal import Signal
 from linbound.server.social.changes import Appointed, Change, Sanctioned, Unmuted
 from linbound.server.social.router import PlayerRouter
 from linbound.store import (
+    announcements,
     authority,
     deletion,
     export,
-    invitation_codes,
     replays,
     reports,
     sanctions,
@@ -35,9 +35,9 @@ from linbound.wire import fields
 from linbound.wire.codes import Refusal, Status
 from linbound.wire.community_events import (
     AddressUse,
+    Announcement,
     AuditEntry,
     GuildChange,
-    InvitationCode,
     Measure,
     Notice,
     Relation,
@@ -46,10 +46,9 @@ from linbound.wire.community_events import (
     Role,
     SanctionInfo,
 )
-from linbound.wire.requests.moderation import CODE_SECONDS, MAX_SECONDS
+from linbound.wire.requests.moderation import MAX_ANNOUNCEMENT_BYTES, MAX_SECONDS
 
 MAX_REASON_BYTES = 160  # With the rest of its sentence, it must fit in a refusal.
-MAX_ANNOUNCEMENT_BYTES = 700
 
 _log = Logger(namespace="linbound")
 
@@ -93,7 +92,7 @@ class Moderation:
     ) -> None:
         """Ban or mute for some seconds, or for good. Only `shorten` replaces a longer one."""
         now = self._now()
-        sanction = Sanction(_reason(reason), None if seconds is None else now + _term(seconds))
+        sanction = Sanction(_reason(reason), None if seconds is None else now + check_term(seconds))
         reach = await self._transact(
             sanctions.impose, actor, measure, target, sanction, now, shorten=shorten
         )
@@ -119,17 +118,29 @@ class Moderation:
 
     async def announce(self, actor: Actor, text: str) -> None:
         """Send a notice to everyone."""
-        _line("text", text, MAX_ANNOUNCEMENT_BYTES)
+        check_line("text", text, MAX_ANNOUNCEMENT_BYTES)
         await self._transact(authority.announce, actor, text, self._now())
         if self._router:
             self._router.tell_everyone(Notice("announcement", text, 0).encode())
 
-    async def make_code(self, actor: Actor, seconds: int = CODE_SECONDS) -> InvitationCode:
-        """Make a code that lets one person register within some seconds."""
+    async def announce_for(self, actor: Actor, text: str, seconds: int) -> int:
+        """Send a notice once to all who are online within some seconds. Returns its number."""
+        check_line("text", text, MAX_ANNOUNCEMENT_BYTES)
         now = self._now()
-        until = now + _term(seconds)
-        code = await self._transact(invitation_codes.make, actor, until, now)
-        return InvitationCode(code, int(until))
+        number = await self._transact(
+            announcements.add, actor, text, now + check_term(seconds), now
+        )
+        if self._router:
+            self._router.announce_stored()
+        return number
+
+    async def announcements(self, actor: Actor) -> list[Announcement]:
+        """The announcements that last, oldest first."""
+        return await self._transact(announcements.lasting, actor, self._now())
+
+    async def withdraw(self, actor: Actor, number: int) -> None:
+        """End an announcement early."""
+        await self._transact(announcements.withdraw, actor, number, self._now())
 
     async def sanctions(self, actor: Actor, page: int = 0) -> list[SanctionInfo]:
         """The bans and mutes in force, newest first."""
@@ -183,7 +194,7 @@ class Moderation:
 
     async def delete(self, actor: Actor, login: str) -> None:
         """Delete an account. In a match it deserts, and the others get their results."""
-        self._forget(await self._transact(deletion.delete_account, actor, login, self._now()))
+        self.forget(await self._transact(deletion.delete_account, actor, login, self._now()))
 
     async def purge(self, replay_days: int) -> None:
         """Delete what has expired. Players' transactions get their turns between the batches."""
@@ -215,10 +226,11 @@ class Moderation:
         """Delete a few guests whose tickets have expired. True means that more may be left."""
         guests = await self._transact(deletion.delete_abandoned_guests, self._now())
         for guest in guests:
-            self._forget(guest)
+            self.forget(guest)
         return len(guests) == deletion.GUESTS_AT_ONCE
 
-    def _forget(self, gone: Deleted) -> None:
+    def forget(self, gone: Deleted) -> None:
+        """End the login of an account that has been deleted, and tell those who knew it."""
         if self._router is None or self._backend.stopping:
             return
         self._change([gone.id], Sanctioned.kick("Your account has been deleted."))
@@ -238,17 +250,17 @@ def _block(target: Target) -> Block | None:
     return target if isinstance(target, Block) else None
 
 
-def _term(seconds: int) -> int:
+def check_term(seconds: int) -> int:
     if not 0 < seconds <= MAX_SECONDS:
         raise Refusal(Status.INVALID, "The time must be from one second to ten years.")
     return seconds
 
 
 def _reason(text: str) -> str:
-    return _line("reason", text, MAX_REASON_BYTES)
+    return check_line("reason", text, MAX_REASON_BYTES)
 
 
-def _line(name: str, text: str, most_bytes: int) -> str:
+def check_line(name: str, text: str, most_bytes: int) -> str:
     try:
         return fields.text(most_bytes)(text)
     except ValueError as error:

@@ -9,6 +9,7 @@ from linbound.config.community import CommunitySettings
 from linbound.server.accounts.notices import require_voice
 from linbound.server.backend import Backend
 from linbound.server.moderation.moderation import Moderation, parse_block
+from linbound.server.moderation.registry import Registry
 from linbound.server.quota import Quota
 from linbound.server.sessions.connection import Connection
 from linbound.server.sessions.dispatch import handler
@@ -23,6 +24,7 @@ from linbound.wire.community_events import Admission, Measure, Notice, Role
 from linbound.wire.event import Event, base64_pieces
 from linbound.wire.operator_events import ExportPiece
 from linbound.wire.requests import moderation as requests
+from linbound.wire.requests.accounts import MarkProgram
 
 REPORTS_PER_HOUR = 20
 
@@ -37,6 +39,7 @@ class ModerationHandlers:
         router: PlayerRouter,
         chat: ChatMemory,
         moderation: Moderation,
+        registry: Registry,
     ) -> None:
         self._clock = clock
         self._backend = backend
@@ -45,6 +48,7 @@ class ModerationHandlers:
         self._router = router
         self._chat = chat
         self._moderation = moderation
+        self._registry = registry
         objection = "Too many reports from your address; try later."
         self._reports = Quota(clock, REPORTS_PER_HOUR, 3600, objection)
 
@@ -93,7 +97,22 @@ class ModerationHandlers:
 
     @handler
     async def announce(self, player: Player, request: requests.Announce) -> None:
-        await self._moderation.announce(self._speaker(player), request.text)
+        if request.seconds:
+            await self._moderation.announce_for(
+                self._speaker(player), request.text, request.seconds
+            )
+        else:
+            await self._moderation.announce(self._speaker(player), request.text)
+
+    @handler
+    async def list_announcements(
+        self, player: Player, request: requests.ListAnnouncements
+    ) -> Iterable[Event]:
+        return await self._moderation.announcements(_actor(player))
+
+    @handler
+    async def withdraw(self, player: Player, request: requests.WithdrawAnnouncement) -> None:
+        await self._moderation.withdraw(_actor(player), request.number)
 
     @handler
     async def list_sanctions(
@@ -132,14 +151,44 @@ class ModerationHandlers:
 
     @handler
     async def make_code(self, player: Player, request: requests.MakeInvitationCode) -> Event:
-        return await self._moderation.make_code(_actor(player), request.seconds)
+        return await self._registry.make_code(_actor(player), request.seconds, request.uses)
+
+    @handler
+    async def list_codes(
+        self, player: Player, request: requests.ListInvitationCodes
+    ) -> Iterable[Event]:
+        return await self._registry.codes(_actor(player), request.page)
+
+    @handler
+    async def revoke_code(self, player: Player, request: requests.RevokeInvitationCode) -> None:
+        await self._registry.revoke_code(_actor(player), request.code_or_id)
+
+    @handler
+    async def list_accounts(
+        self, player: Player, request: requests.ListAccounts
+    ) -> Iterable[Event]:
+        return await self._registry.accounts(_admin(player), request.search, request.after)
+
+    @handler
+    async def make_link(self, player: Player, request: requests.MakePasswordLink) -> Event:
+        return await self._registry.make_password_link(
+            _admin(player), request.login, request.seconds
+        )
+
+    @handler
+    async def mark_program(self, player: Player, request: MarkProgram) -> None:
+        program, on_boards = bool(request.program), bool(request.on_boards)
+        if request.login or on_boards:
+            login = request.login or player.login
+            await self._registry.mark_program(_admin(player), login, program, on_boards)
+        else:
+            await self._registry.mark_own(player.account.id, program)
 
     @handler
     async def administer(
         self, player: Player, request: requests.Administer
     ) -> Iterator[Event] | None:
-        require_role(player.role, Role.ADMIN)  # Spares the store, which has the last word.
-        actor, moderation = Actor(player.account.id, player.login), self._moderation
+        actor, moderation = _admin(player), self._moderation
         match request.action:
             case "add-user":
                 await moderation.add_user(actor, request.login, request.password, Role.PLAYER)
@@ -175,6 +224,11 @@ class ModerationHandlers:
 def _actor(player: Player) -> Actor:
     require_role(player.role, Role.MODERATOR)  # Spares the store, which has the last word.
     return Actor(player.account.id, player.login, player.origin)
+
+
+def _admin(player: Player) -> Actor:
+    require_role(player.role, Role.ADMIN)
+    return Actor(player.account.id, player.login)
 
 
 def _target(kind: str, target: str) -> Target:

@@ -14,7 +14,7 @@ from linbound.server.social.community import Community
 from linbound.server.social.router import PlayerRouter
 from linbound.wire.codes import ANY_GAME, Refusal, Status
 from linbound.wire.event import Event
-from linbound.wire.lobby_events import Kicked, RoomInfo
+from linbound.wire.lobby_events import Kicked, Rated, RoomInfo
 from linbound.wire.requests import rooms as requests
 from linbound.wire.requests.social import InviteToRoom
 
@@ -119,6 +119,16 @@ class RoomHandlers:
         if moving:
             room.trade_kits(member)
             self._rooms.relieve(room, member.team)
+
+    @handler
+    def set_rated(self, player: Player, request: requests.SetRated) -> None:
+        room = self._rooms.owned_by(player)
+        was_rated, room.rated = room.rated, bool(request.rated)
+        room.changed()
+        room.audience.relay(Rated(room.rated).encode(), player.connection)
+        if room.rated != was_rated:  # Nobody has agreed to these stakes yet.
+            for member in room.people:
+                room.clear_readiness(member)
 
     @handler
     def add_computer(self, player: Player, request: requests.AddComputer) -> None:

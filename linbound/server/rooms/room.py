@@ -14,7 +14,7 @@ from linbound.store.identity.names import fold, name_key
 from linbound.wire.codes import DEFAULT_GAME, TEAMS, Refusal, Status
 from linbound.wire.community_events import RoomInvitation
 from linbound.wire.game_events import GameInvitation
-from linbound.wire.lobby_events import Left, Owner, Presence, RoomInfo, Spectator
+from linbound.wire.lobby_events import Left, Owner, Presence, Program, Rated, RoomInfo, Spectator
 from linbound.wire.request import SessionState
 
 # No login can hold a space.
@@ -51,6 +51,7 @@ class Member(Entrant):
     shown_gone: bool = False
     awaited: bool = False  # The room has been restored, and they still have time to come back.
     stood_aside: bool = False  # A spectator only because they were gone when their seat was wanted.
+    is_program: bool = False
     prompt_id: int = 0
 
     @property
@@ -124,6 +125,7 @@ class Room:
         self.password = password
         self.game = game
         self.setup = setup
+        self.rated = True
         self.members: list[Member] = []  # Those in teams.
         self.spectators: list[Member] = []
         self.owner: Member | None = None
@@ -359,13 +361,19 @@ class Room:
                     viewer.tell(event)
 
     def _occupy(self, member: Member, player: Player) -> None:
-        member.player = player
+        member.player, member.is_program = player, player.account.is_program
+        if member.is_program:
+            self.audience.send(Program(member.login).encode())
         self.audience.add(player.connection)
         send = player.connection.send
         for event in self.setup.describe():
             send(event.encode())
+        if not self.rated:
+            send(Rated(False).encode())
         for each in self.everyone:
             send(each.describe())
+            if each.is_program:
+                send(Program(each.login).encode())
             if not each.connected:
                 send(each.describe_presence())
         self._show_kits([each for each in self.members if each.team == member.team], [member])

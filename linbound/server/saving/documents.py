@@ -66,6 +66,7 @@ class SavedRoom:
     kicked: set[int] = field(default_factory=set)
     match: SavedMatch | None = None
     attempts: int = 0
+    rated: bool = True
 
     @property
     def accounts(self) -> list[int]:
@@ -101,6 +102,7 @@ def describe_room(room: Room, hosted: HostedMatch | None) -> SavedRoom:
         room.invited,
         room.kicked,
         None if hosted is None else _describe_match(hosted),
+        rated=room.rated,
     )
 
 

@@ -130,7 +130,7 @@ class Recovery:
             match.map,
             match.mode,
             self._backend.wall_time(),
-            match.result,
+            match.result if saved.rated else match.result._replace(rated=False),
             match.accounts,
             private=bool(saved.password),
         )
@@ -206,7 +206,7 @@ class Recovery:
         setup = self._rooms.game(saved.game).new_setup()
         setup.restore(saved.setup)
         room = self._rooms.make(number, saved.name, saved.password, saved.game, setup)
-        room.invited, room.kicked = saved.invited, saved.kicked
+        room.invited, room.kicked, room.rated = saved.invited, saved.kicked, saved.rated
         # Someone may have come back, and sat down elsewhere, before this room did.
         saved.take_out([each for each in saved.members if self._is_seated(each)])
         self._rooms.open(room, [self._member(each, room) for each in saved.members], saved.owner)

@@ -48,6 +48,7 @@ class Player:
         "connection",
         "friends",
         "guild",
+        "has_mail",
         "mutes",
         "role",
         "room_number",
@@ -63,6 +64,7 @@ class Player:
         self.friends = frozenset(standing.friends) or _NOBODY
         self.blocked = frozenset(standing.blocked) or _NOBODY
         self.mutes = standing.mutes or _NO_MUTES
+        self.has_mail = standing.has_mail
         self.connection = connection
         self.chats = per_second(chats_per_second)
         self.room_number = 0

@@ -35,4 +35,8 @@ class Unmuted(NamedTuple):
     block: Block | None
 
 
-Change = Related | Enrolled | Appointed | Sanctioned | Unmuted
+class WhisperLeft(NamedTuple):
+    """A whisper waits for the player, who may have come since its author looked."""
+
+
+Change = Related | Enrolled | Appointed | Sanctioned | Unmuted | WhisperLeft

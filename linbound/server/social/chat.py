@@ -6,17 +6,21 @@ from typing import Any
 from twisted.internet.interfaces import IReactorTime
 
 from linbound.server.accounts.notices import require_voice
+from linbound.server.backend import Backend
 from linbound.server.quota import Quota
 from linbound.server.sessions.audience import Audience
 from linbound.server.sessions.dispatch import handler
 from linbound.server.sessions.logins import Player
+from linbound.server.social.changes import WhisperLeft
 from linbound.server.social.channels import Channels
 from linbound.server.social.chat_memory import ChatMemory
 from linbound.server.social.community import Community
 from linbound.server.social.router import PlayerRouter
 from linbound.server.social.ties import TieIndex
+from linbound.store import whispers
+from linbound.store.people import Person
 from linbound.wire.codes import Refusal, Scope, Status
-from linbound.wire.community_events import GUILD_SCOPE, Role
+from linbound.wire.community_events import GUILD_SCOPE, Notice, Role
 from linbound.wire.envelope import SEPARATOR, encode_payload
 from linbound.wire.requests.social import Say, SayToRoom, SayToServer, SayToTeam
 
@@ -31,7 +35,7 @@ class ChatHandlers:
     def __init__(
         self,
         clock: IReactorTime,
-        wall_time: Callable[[], float],
+        backend: Backend,
         cooldown: float,
         community: Community,
         router: PlayerRouter,
@@ -40,7 +44,8 @@ class ChatHandlers:
         memory: ChatMemory,
         room_audience: Callable[[Player, bool], Audience],
     ) -> None:
-        self._wall_time = wall_time
+        self._transact = backend.transact
+        self._wall_time = backend.wall_time
         self._community = community
         self._router = router
         self._channels = channels
@@ -96,10 +101,28 @@ class ChatHandlers:
         connection.reply(payload)
 
     async def _whisper(self, player: Player, recipient: str, content: str) -> None:
-        listener_id, login = await self._community.find_online(recipient)
+        try:
+            listener_id, login = await self._community.find_online(recipient)
+        except Refusal as refusal:
+            friend = None
+            if refusal.status is Status.NOT_FOUND and player.friends:
+                friend = await self._transact(whispers.friend_named, player.account.id, recipient)
+            if friend is None:
+                raise
+            await self._leave_whisper(player, friend, content)
+            return
         payload = self._spend_on(player, Say.code, login.encode(), content)
         self._router.tell([listener_id], payload, player.account.id)
         player.connection.reply(payload)
+
+    async def _leave_whisper(self, player: Player, friend: Person, content: str) -> None:
+        payload = self._spend_on(player, Say.code, friend.login.encode(), content)
+        text = content.partition(SEPARATOR)[2]
+        await self._transact(whispers.leave, player.account.id, friend, text, self._wall_time())
+        self._router.change([friend.id], WhisperLeft())
+        player.connection.reply(payload)
+        sentence = f"{friend.login} is offline, and will get your whisper on coming back."
+        player.connection.send(Notice("waiting", sentence, 0).encode())
 
     def _say_to_guild(self, player: Player, content: str) -> None:
         if player.guild is None:

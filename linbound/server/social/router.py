@@ -35,6 +35,7 @@ class PlayerRouter:
         chat: ChatMemory,
     ) -> None:
         self.on_change = Signal[[int, Change]]()
+        self.on_announced = Signal[[]]()
         self._clock = clock
         self._logins = logins
         self._channels = channels
@@ -81,6 +82,10 @@ class PlayerRouter:
         """Give effect at once to something that the store has recorded."""
         for account_id in account_ids:
             self.on_change(account_id, change)
+
+    def announce_stored(self) -> None:
+        """Have everyone sent the lasting announcements that they have not seen."""
+        self.on_announced()
 
     def show(self, player: Player) -> None:
         """Tell a player's friends on this world that `shown` is new."""

@@ -86,6 +86,11 @@ def name_key(text: str) -> str | None:
         return None
 
 
+def search_key(text: str) -> str:
+    """Return how the keys of the names that begin with some text begin."""
+    return fold(name_key(text) or normalize("NFKC", _plain(text)).lower())
+
+
 def fold(key: str) -> str:
     """Return the one key of all the ways to type a name, which new accounts are given.
 

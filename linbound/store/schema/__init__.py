@@ -6,4 +6,4 @@ from linbound.store.schema.core import accounts, bans, match_players, matches, m
 
 __all__ = ["REVISION", "accounts", "bans", "match_players", "matches", "metadata", "tickets"]
 
-REVISION = "0010"
+REVISION = "0011"

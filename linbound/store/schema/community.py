@@ -127,4 +127,33 @@ invitation_codes = Table(
     Column("maker", Text, nullable=False),
     Column("expires_at", Double, nullable=False),
     Column("maker_id", ID),
+    Column("uses", Integer, nullable=False, server_default="1"),
+    Column("used", Integer, nullable=False, server_default="0"),
+)
+
+announcements = Table(
+    "announcements",
+    metadata,
+    Column("id", ID, primary_key=True),
+    Column("text", Text, nullable=False),
+    Column("maker", Text, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Column("expires_at", Double, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+# The id of the newest announcement that has reached an account.
+announcements_seen = Table(
+    "announcements_seen", metadata, account_column(key=True), Column("newest", ID, nullable=False)
+)
+
+waiting_whispers = Table(
+    "waiting_whispers",
+    metadata,
+    Column("id", ID, primary_key=True),
+    account_column(index=True),
+    account_column("author_id", index=True),
+    Column("text", Text, nullable=False),
+    Column("said_at", Double, nullable=False),
+    sqlite_autoincrement=True,
 )

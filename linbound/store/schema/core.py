@@ -33,7 +33,10 @@ accounts = Table(
     metadata,
     Column("id", ID, primary_key=True),
     Column("login", Text, nullable=False),
-    Column("key", Text, nullable=False, unique=True),
+    # In order of code points, so that its index serves a search for how a name begins.
+    Column(
+        "key", Text().with_variant(Text(collation="C"), "postgresql"), nullable=False, unique=True
+    ),
     Column("skeleton", Text, nullable=False, unique=True),
     Column("key_skeleton", Text, nullable=False, unique=True),
     Column("password_hash", Text),
@@ -44,6 +47,9 @@ accounts = Table(
     # and a `GameRecord` by the id of each game that has been played.
     Column("worn", JSON),
     Column("records", JSON),
+    # Who has marked it as a program: `self` or `admin`.
+    Column("marked_by", Text),
+    Column("off_boards", Boolean, nullable=False, server_default=false()),
     # Never reuse the id of a deleted account.
     sqlite_autoincrement=True,
 )
@@ -74,6 +80,26 @@ tickets = Table(
     account_column(index=True),
     Column("digest", LargeBinary, nullable=False),
     Column("expires_at", Double, nullable=False, index=True),
+)
+
+password_links = Table(
+    "password_links",
+    metadata,
+    account_column(key=True),
+    Column("digest", LargeBinary, nullable=False, unique=True),
+    Column("expires_at", Double, nullable=False),
+)
+
+# The name that an account has lately given up, which still finds it and which nobody else can take.
+former_names = Table(
+    "former_names",
+    metadata,
+    account_column(key=True),
+    Column("login", Text, nullable=False),
+    Column("key", Text, nullable=False, index=True),
+    Column("skeleton", Text, nullable=False, index=True),
+    Column("key_skeleton", Text, nullable=False, index=True),
+    Column("expires_at", Double, nullable=False),
 )
 
 matches = Table(

@@ -7,12 +7,17 @@ from linbound.wire.community_events import World
 from linbound.wire.envelope import Message
 from linbound.wire.fields import Flag, Hidden, Version
 from linbound.wire.lobby_events import Closed, PlayerInfo
-from linbound.wire.request import ALWAYS, ANONYMOUS, Request
+from linbound.wire.operator_events import ExportPiece
+from linbound.wire.request import ALWAYS, ANONYMOUS, IN_LOBBY, Request
 
 
 class LoginTicket(NamedTuple):
     login: str
     ticket: str
+
+
+class AccountName(NamedTuple):
+    login: str
 
 
 class TicketCode(NamedTuple):
@@ -73,6 +78,60 @@ class ChangePassword(Request[None], code=Code.CHANGE_PASSWORD):
 
     old_password: Hidden
     new_password: Hidden
+
+
+class UsePasswordLink(Request[AccountName], code=Code.USE_PASSWORD_LINK, states=ALWAYS):
+    """Set the password of a link's account, or with none only ask whose account it is.
+
+    Setting it ends the link, every ticket and any login. A wrong, used or old secret gets
+    NOT_FOUND, and an unfit password gets INVALID and leaves the link working.
+    """
+
+    secret: Hidden
+    password: Hidden = ""
+
+
+class Rename(Request[AccountName], code=Code.RENAME, states=IN_LOBBY):
+    """Take a new name, and keep your tickets. A guest needs no password.
+
+    It gets INVALID for an unfit or taken name, FORBIDDEN for a wrong password, BANNED while you
+    are muted, and BUSY within a week of the last time.
+    """
+
+    login: str
+    password: Hidden = ""
+
+
+class ExportOwnAccount(Request[list[ExportPiece]], code=Code.EXPORT_OWN_ACCOUNT):
+    """Get what is stored about you. A guest needs no password.
+
+    It gets FORBIDDEN for a wrong password, and BUSY past three in an hour.
+    """
+
+    password: Hidden = ""
+
+
+class DeleteOwnAccount(Request[None], code=Code.DELETE_OWN_ACCOUNT, states=IN_LOBBY):
+    """Delete your account for good, naming it to confirm. A `Notice` and `Closed` follow.
+
+    It gets INVALID for another name, FORBIDDEN for a wrong password, and BANNED while you are
+    muted.
+    """
+
+    login: str
+    password: Hidden = ""
+
+
+class MarkProgram(Request[None], code=Code.MARK_PROGRAM):
+    """Say whether your account is a program's, which takes it off the leaderboards.
+
+    Only an admin may name another account, leave a program on the boards, or undo an admin's
+    mark. Anyone else gets FORBIDDEN.
+    """
+
+    program: Flag = 1
+    login: str = ""
+    on_boards: Flag = 0
 
 
 class EndTicket(Request[None], code=Code.END_TICKET, states=ALWAYS):

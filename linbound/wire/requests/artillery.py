@@ -15,12 +15,15 @@ ArsenalRow = match_events.MobileInfo | match_events.WeaponInfo | match_events.It
 class ConfigureRoom(
     Request[RoomSettings], code=Code.ROOM_SETTINGS, states=WAITING, owner_only=True
 ):
-    """Change how the room's matches are played. A `Seat` follows for anyone moved to fit."""
+    """Change how the room's matches are played. A `Seat` follows for anyone moved to fit.
+
+    With teams of one, everyone plays for themselves, and a match can start with seats empty.
+    """
 
     type: Annotated[str, one_of("solo", "duo", "multi", "points")]
     map: str
     side: Annotated[str, one_of("A", "B")]
-    teams: Annotated[int, number(2, 4)]
+    teams: Annotated[int, number(2, 8)]
     players_per_team: Annotated[int, number(1, 4)]
     turns_before_sudden_death: Annotated[int, number(1, 1000000)]
     sudden_death: Annotated[str, one_of("bigbomb", "double", "ss")]

@@ -11,9 +11,11 @@ from linbound.wire import community_events as events
 from linbound.wire.codes import Code
 from linbound.wire.fields import Flag, Hidden, RoomNumber, number, one_of, text
 from linbound.wire.operator_events import (
+    AccountInfo,
     ExportPiece,
     OnlinePlayer,
     Overview,
+    PasswordLink,
     PastOverview,
     TargetInfo,
 )
@@ -21,6 +23,10 @@ from linbound.wire.request import ALWAYS, Request
 
 MAX_SECONDS = 3650 * 24 * 3600
 CODE_SECONDS = 7 * 24 * 3600
+MAX_ANNOUNCEMENT_BYTES = 700
+MAX_CODE_USES = 10_000
+LINK_SECONDS = 24 * 3600
+MAX_LINK_SECONDS = 30 * 24 * 3600
 
 Kind = Annotated[str, one_of("account", "address")]
 Seconds = Annotated[int, number(0, MAX_SECONDS)]
@@ -94,9 +100,23 @@ class Disconnect(Request[None], code=Code.DISCONNECT):
 
 
 class Announce(Request[None], code=Code.NOTICE):
-    """Send everyone a `Notice` of at most 700 bytes."""
+    """Send everyone a `Notice` of at most 700 bytes.
+
+    For some seconds, it is also sent once to each who logs in. It gets FULL if ten such last.
+    """
 
     text: str
+    seconds: Seconds = 0
+
+
+class ListAnnouncements(Request[list[events.Announcement]], code=Code.ANNOUNCEMENTS):
+    """List the announcements that last, oldest first."""
+
+
+class WithdrawAnnouncement(Request[None], code=Code.WITHDRAW_ANNOUNCEMENT):
+    """End an announcement early. An unknown number gets NOT_FOUND."""
+
+    number: Annotated[int, number(1, 2**31 - 1)]
 
 
 class ListSanctions(Request[list[events.SanctionInfo]], code=Code.BANS):
@@ -147,9 +167,39 @@ class ListSharedAddresses(Request[list[events.AddressUse]], code=Code.SHARED_ADD
 
 
 class MakeInvitationCode(Request[events.InvitationCode], code=Code.INVITATION_CODE):
-    """Make a code that lets one person register. It gets FULL if 1,000 are unused."""
+    """Make a code that lets some people register. It gets FULL if 1,000 codes still work."""
 
     seconds: Seconds = CODE_SECONDS
+    uses: Annotated[int, number(1, MAX_CODE_USES)] = 1
+
+
+class ListInvitationCodes(Request[list[events.InvitationCodeInfo]], code=Code.INVITATION_CODES):
+    """List the codes that still work, the last to expire first."""
+
+    page: ShortPage = 0
+
+
+class RevokeInvitationCode(Request[None], code=Code.REVOKE_CODE):
+    """End a code, given itself or its ID. One that does not work gets NOT_FOUND."""
+
+    code_or_id: Hidden
+
+
+class ListAccounts(Request[list[AccountInfo]], code=Code.ACCOUNTS):
+    """As an admin, list accounts by name, from the one after a page's last.
+
+    The search is how a login begins, in any case.
+    """
+
+    search: str = ""
+    after: str = ""
+
+
+class MakePasswordLink(Request[PasswordLink], code=Code.PASSWORD_LINK):
+    """As an admin, let an account's owner set a new password, once. It ends any earlier link."""
+
+    login: str
+    seconds: Annotated[int, number(1, MAX_LINK_SECONDS)] = LINK_SECONDS
 
 
 class GetOverview(Request[Overview], code=Code.OVERVIEW):

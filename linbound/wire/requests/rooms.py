@@ -88,6 +88,12 @@ class TakeSeat(Request[events.Seat], code=Code.SEAT, states=WAITING):
     ready: Flag
 
 
+class SetRated(Request[events.Rated], code=Code.RATED, states=WAITING, owner_only=True):
+    """Make the room's matches unrated, or rated again. A `Seat` follows for each who was ready."""
+
+    rated: Flag
+
+
 class AddComputer(Request[events.Seat], code=Code.ADD_COMPUTER, states=WAITING, owner_only=True):
     """Seat a computer, by default in the smallest team and a random mobile. No seat means FULL."""
 

@@ -20,7 +20,11 @@ class NewRelation(NamedTuple):
 
 
 class Say(Request[Chat], code=Code.CHAT):
-    """Say something to the scope or login that the recipient names. `user` is not read."""
+    """Say something to the scope or login that the recipient names. `user` is not read.
+
+    A whisper to a friend who is offline waits, and a `Notice` follows to say so. It gets FULL if
+    too many wait already. To anyone else who is offline it gets NOT_FOUND.
+    """
 
     user: str
     text: ChatText

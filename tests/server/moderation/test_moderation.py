@@ -8,7 +8,7 @@ from linbound.server.moderation.moderation import Moderation, parse_block
 from linbound.server.overview import SAMPLE_SECONDS, SAMPLES_KEPT
 from linbound.server.social import channels
 from linbound.server.social.chat_memory import SECONDS_QUOTED
-from linbound.store import accounts, addresses, tidying
+from linbound.store import accounts, addresses, invitation_codes, tidying
 from linbound.store.authority import HOST
 from linbound.store.errors import StoreError
 from linbound.store.schema import metadata
@@ -683,7 +683,7 @@ class AdmissionTests(ModerationTestCase):
         self.assert_refused(
             self.attempt(None, Code.REGISTER, "cat", PASSWORD, code), Status.FORBIDDEN
         )
-        self.assertEqual(self.audit()[0], "mod|admit|bob|0|")
+        self.assertEqual(self.audit()[0], f"mod|admit|bob|0|{invitation_codes.id_of(code)}")
 
     def test_race_for_a_code(self):
         """Of two who offer one code at once, one gets an account."""

@@ -123,7 +123,7 @@ class TokenTests(ServerTestCase):
     def test_before_login(self):
         """Before login, every code gets 7 but those for connecting, logging in and worlds."""
         client = self.world.connect()
-        for code in set(range(12, 255)) - {21, 22, 23, 24, 201, 203}:
+        for code in set(range(12, 255)) - {21, 22, 23, 24, 201, 203, Code.USE_PASSWORD_LINK}:
             self.assert_refused(client.request(code, "ann"), Status.INVALID)
 
     def test_login_deadline(self):

@@ -132,7 +132,7 @@ class CommunityClientTests(TestCase):
     async def test_by_invitation(self):
         """The host's code lets in an admin, whose code lets in a moderator."""
         self.start("community.registration=Invitation")
-        boss = await self.admin((await self.moderation.make_code(HOST)).secret)
+        boss = await self.admin((await self.daemon.linbound.server.registry.make_code(HOST)).secret)
         ann = await self.client()
         self.assertEqual(await ann.admission(), Admission(False, "invitation"))
         await ann.register("ann", PASSWORD, (await boss.make_invitation_code()).secret)

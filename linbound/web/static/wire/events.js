@@ -19,6 +19,12 @@ export const Code = Object.freeze({
   END_TICKET: 25,
   STANDING: 26,
   PAST_OVERVIEWS: 27,
+  RENAME: 30,
+  EXPORT_OWN_ACCOUNT: 31,
+  DELETE_OWN_ACCOUNT: 32,
+  USE_PASSWORD_LINK: 33,
+  MARK_PROGRAM: 34,
+  WHISPER_WAITED: 35,
   JOIN_ROOM: 49,
   CREATE_ROOM: 50,
   LEAVE_ROOM: 51,
@@ -34,6 +40,8 @@ export const Code = Object.freeze({
   STOP_SPECTATING: 61,
   DRESSED: 62,
   MATCH_ACCOUNTS: 63,
+  RATED: 65,
+  PROGRAM: 66,
   CREATE_GUILD: 70,
   GUILD_INVITE: 71,
   JOIN_GUILD: 72,
@@ -100,6 +108,12 @@ export const Code = Object.freeze({
   OVERVIEW: 170,
   ONLINE: 171,
   ADMINISTER: 172,
+  ANNOUNCEMENTS: 173,
+  WITHDRAW_ANNOUNCEMENT: 174,
+  INVITATION_CODES: 175,
+  REVOKE_CODE: 176,
+  ACCOUNTS: 177,
+  PASSWORD_LINK: 178,
   GAMES: 180,
   GAME_SETTINGS: 181,
   GAME_INVITATION: 182,
@@ -158,6 +172,7 @@ export const CloseReason = Object.freeze({
 export const LISTS = new Set([
   Code.STANDING,
   Code.PAST_OVERVIEWS,
+  Code.EXPORT_OWN_ACCOUNT,
   Code.ROOM_UPDATE,
   Code.MATCH_ACCOUNTS,
   Code.GUILD,
@@ -172,6 +187,9 @@ export const LISTS = new Set([
   Code.SHARED_ADDRESSES,
   Code.ONLINE,
   Code.ADMINISTER,
+  Code.ANNOUNCEMENTS,
+  Code.INVITATION_CODES,
+  Code.ACCOUNTS,
   Code.GAMES,
   Code.WORLDS,
   Code.ROOMS,
@@ -181,6 +199,22 @@ export const LISTS = new Set([
   Code.REPLAY,
   Code.CATALOGUE,
 ]);
+
+/**
+ * A row of the list of all accounts. One that has never logged in was last seen at 0.
+ * @typedef {object} AccountInfo
+ * @property {"AccountInfo"} event
+ * @property {string} login
+ * @property {string} role
+ * @property {boolean} guest
+ * @property {boolean} program
+ * @property {boolean} onBoards
+ * @property {number} level
+ * @property {number} since
+ * @property {number} lastSeen
+ * @property {boolean} banned
+ * @property {boolean} muted
+ */
 
 /**
  * An account, perhaps banned, has used an address, where it last came or went at this time.
@@ -205,6 +239,17 @@ export const LISTS = new Set([
  * @typedef {object} AllowedItems
  * @property {"AllowedItems"} event
  * @property {string[]} items
+ */
+
+/**
+ * An announcement that is shown once to each who logs in until it ends.
+ * @typedef {object} Announcement
+ * @property {"Announcement"} event
+ * @property {number} number
+ * @property {number} since
+ * @property {number} until
+ * @property {string} maker
+ * @property {string} text
  */
 
 /**
@@ -442,10 +487,21 @@ export const LISTS = new Set([
  */
 
 /**
- * A secret that lets one person register. The server cannot show it again.
+ * A secret that lets people register. The server cannot show it again.
  * @typedef {object} InvitationCode
  * @property {"InvitationCode"} event
  * @property {string} secret
+ * @property {number} until
+ */
+
+/**
+ * An invitation code that still works. Its ID can revoke it, and lets nobody in.
+ * @typedef {object} InvitationCodeInfo
+ * @property {"InvitationCodeInfo"} event
+ * @property {string} id
+ * @property {string} maker
+ * @property {number} used
+ * @property {number} uses
  * @property {number} until
  */
 
@@ -488,6 +544,7 @@ export const LISTS = new Set([
  * @property {number} points
  * @property {number} wins
  * @property {number} games
+ * @property {boolean} program
  */
 
 /**
@@ -699,6 +756,15 @@ export const LISTS = new Set([
  */
 
 /**
+ * A secret for `UsePasswordLink`. The server cannot show it again.
+ * @typedef {object} PasswordLink
+ * @property {"PasswordLink"} event
+ * @property {string} login
+ * @property {string} secret
+ * @property {number} until
+ */
+
+/**
  * A row of an account's history. Gold, points and rating are what it gained or lost.
  * @typedef {object} PastMatch
  * @property {"PastMatch"} event
@@ -772,6 +838,7 @@ export const LISTS = new Set([
  * @property {number} wins
  * @property {number} games
  * @property {string} wornItems
+ * @property {boolean} program
  */
 
 /**
@@ -791,6 +858,13 @@ export const LISTS = new Set([
  * @property {string} login
  * @property {boolean} connected
  * @property {boolean} gone
+ */
+
+/**
+ * Someone in the room has an account that is marked as a program's. It holds until `Left`.
+ * @typedef {object} Program
+ * @property {"Program"} event
+ * @property {string} login
  */
 
 /**
@@ -817,7 +891,14 @@ export const LISTS = new Set([
  */
 
 /**
- * A guest has registered under a new name. A friend who is also in their guild hears twice.
+ * Whether the room's matches may change ratings. Until one comes, they may.
+ * @typedef {object} Rated
+ * @property {"Rated"} event
+ * @property {boolean} rated
+ */
+
+/**
+ * A player has taken a new name. A friend who is also in their guild hears twice.
  * @typedef {object} Renamed
  * @property {"Renamed"} event
  * @property {string} oldLogin
@@ -1155,6 +1236,13 @@ export const LISTS = new Set([
  */
 
 /**
+ * The `Chat` that comes next was whispered at this time, while you were offline.
+ * @typedef {object} WhisperWaited
+ * @property {"WhisperWaited"} event
+ * @property {number} time
+ */
+
+/**
  * The wind blows towards `angle`, from 0 to 359: 0 is right, 90 up.
  * @typedef {object} Wind
  * @property {"Wind"} event
@@ -1252,9 +1340,11 @@ export const LISTS = new Set([
 
 /**
  * @typedef {(
+ *   | AccountInfo
  *   | AddressUse
  *   | Admission
  *   | AllowedItems
+ *   | Announcement
  *   | AuditEntry
  *   | Bolt
  *   | Bought
@@ -1280,6 +1370,7 @@ export const LISTS = new Set([
  *   | Healed
  *   | Hit
  *   | InvitationCode
+ *   | InvitationCodeInfo
  *   | ItemInfo
  *   | ItemUsed
  *   | Kicked
@@ -1303,6 +1394,7 @@ export const LISTS = new Set([
  *   | Owned
  *   | Owner
  *   | PageCount
+ *   | PasswordLink
  *   | PastMatch
  *   | PastOverview
  *   | Path
@@ -1311,8 +1403,10 @@ export const LISTS = new Set([
  *   | PlayerInfo
  *   | Position
  *   | Presence
+ *   | Program
  *   | Projectile
  *   | Rank
+ *   | Rated
  *   | Renamed
  *   | ReplayRow
  *   | ReportInfo
@@ -1348,6 +1442,7 @@ export const LISTS = new Set([
  *   | Walked
  *   | WeaponInfo
  *   | Weather
+ *   | WhisperWaited
  *   | Wind
  *   | World
  *   | YourTurn
@@ -1359,9 +1454,11 @@ export const LISTS = new Set([
  * @type {Record<string, [string, ('sender' | 'recipient')[], Shape]>}
  */
 export const LAYOUTS = {
+  "177": ["AccountInfo", [], {"login": "string", "role": "string", "guest": "boolean", "program": "boolean", "onBoards": "boolean", "level": "number", "since": "number", "lastSeen": "number", "banned": "boolean", "muted": "boolean"}],
   "167": ["AddressUse", [], {"address": "string", "login": "string", "lastSeen": "number", "banned": "boolean"}],
   "222 admission": ["Admission", [], {"guests": "boolean", "registration": "string"}],
   "60": ["AllowedItems", [], {"items": ["string"]}],
+  "173": ["Announcement", [], {"number": "number", "since": "number", "until": "number", "maker": "string", "text": "string"}],
   "164": ["AuditEntry", [], {"time": "number", "actor": "string", "action": "string", "target": "string", "until": "number", "detail": "string"}],
   "137 bolt": ["Bolt", [], {"x": "number", "y": "number", "timeMs": "number"}],
   "81": ["Bought", [], {"item": "string", "price": "number", "gold": "number", "secondsLeft": "number"}],
@@ -1387,10 +1484,11 @@ export const LAYOUTS = {
   "137 heal": ["Healed", [], {"login": "string", "life": "number"}],
   "137 hit": ["Hit", [], {"login": "string", "damage": "number", "absorbed": "number", "delay": "number", "timeMs": "number"}],
   "168": ["InvitationCode", [], {"secret": "string", "until": "number"}],
+  "175": ["InvitationCodeInfo", [], {"id": "string", "maker": "string", "used": "number", "uses": "number", "until": "number"}],
   "132 item": ["ItemInfo", [], {"item": "string", "name": "string", "description": "string", "slots": "number", "capacity": "number", "delay": "number", "amount": "number"}],
   "135": ["ItemUsed", [], {"login": "string", "item": "string"}],
   "95": ["Kicked", [], {"login": "string"}],
-  "227": ["Leader", [], {"rank": "number", "login": "string", "level": "number", "rating": "number", "points": "number", "wins": "number", "games": "number"}],
+  "227": ["Leader", [], {"rank": "number", "login": "string", "level": "number", "rating": "number", "points": "number", "wins": "number", "games": "number", "program": "boolean"}],
   "145": ["Left", [], {"login": "string"}],
   "134": ["Loadout", [], {"login": "string", "items": ["string"]}],
   "221": ["Location", [], {"login": "string", "place": "string", "room": "number", "world": "string"}],
@@ -1410,16 +1508,19 @@ export const LAYOUTS = {
   "82": ["Owned", [], {"item": "string", "name": "string", "slot": "string", "worn": "boolean", "secondsLeft": "number", "sellsFor": "number"}],
   "59": ["Owner", [], {"login": "string"}],
   "52 pages": ["PageCount", [], {"count": "number"}],
+  "178": ["PasswordLink", [], {"login": "string", "secret": "string", "until": "number"}],
   "226": ["PastMatch", [], {"matchId": "string", "finishedAt": "number", "map": "string", "roomType": "string", "team": "string", "mobile": "string", "won": "boolean", "deserted": "boolean", "damage": "number", "kills": "number", "gold": "number", "points": "number", "rating": "number", "paidPercent": "number", "rated": "boolean", "players": [{"login": "string", "team": "string", "won": "boolean", "damage": "number", "computer": "boolean"}]}],
   "27": ["PastOverview", [], {"secondsAgo": "number", "players": "number", "datagramsIn": "number", "datagramsOut": "number", "roundTripMs": "number"}],
   "126": ["Path", [], {"projectile": "number", "startMs": "number", "stepMs": "number", "coordinates": ["number"]}],
   "117": ["Penalty", [], {"login": "string", "name": "string", "gold": "number", "points": "number"}],
   "136": ["Pickup", [], {"login": "string", "item": "string", "number": "number"}],
-  "220": ["PlayerInfo", [], {"login": "string", "level": "number", "guild": "string", "points": "number", "gold": "number", "wins": "number", "games": "number", "wornItems": "string"}],
+  "220": ["PlayerInfo", [], {"login": "string", "level": "number", "guild": "string", "points": "number", "gold": "number", "wins": "number", "games": "number", "wornItems": "string", "program": "boolean"}],
   "130": ["Position", [], {"login": "string", "x": "number", "y": "number", "life": "number"}],
   "57": ["Presence", [], {"login": "string", "connected": "boolean", "gone": "boolean"}],
+  "66": ["Program", [], {"login": "string"}],
   "137 projectile": ["Projectile", [], {"projectile": "number", "kind": "string", "ending": "string", "endMs": "number"}],
   "228": ["Rank", [], {"login": "string", "board": "string", "rank": "number", "score": "number", "page": "number", "players": "number", "pages": "number"}],
+  "65": ["Rated", [], {"rated": "boolean"}],
   "21": ["Renamed", [], {"oldLogin": "string", "login": "string"}],
   "229": ["ReplayRow", [], {"size": "number", "data": "string"}],
   "165 report": ["ReportInfo", [], {"number": "number", "time": "number", "reporter": "string", "login": "string", "open": "boolean", "reason": "string"}],
@@ -1455,6 +1556,7 @@ export const LAYOUTS = {
   "137 walk": ["Walked", [], {"login": "string", "stepMs": "number", "coordinates": ["number"]}],
   "132 weapon": ["WeaponInfo", [], {"mobile": "string", "weapon": "number", "name": "string", "description": "string", "projectile": "string", "projectiles": "number", "damage": "number", "blastRadius": "number", "craterRadius": "number", "delay": "number"}],
   "110": ["Weather", [], {"columns": [{"kind": "string", "left": "number", "right": "number"}]}],
+  "35": ["WhisperWaited", [], {"time": "number"}],
   "111": ["Wind", [], {"power": "number", "angle": "number"}],
   "201": ["World", [], {"name": "string", "minLevel": "number", "maxLevel": "number", "load": "number", "players": "number", "host": "string", "port": "number", "tlsPort": "number", "url": "string"}],
   "116 ": ["YourTurn", [], {}],
