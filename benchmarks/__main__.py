@@ -1,4 +1,4 @@
-"""`python -m benchmarks [NAME]...` prints a Markdown table."""
+"""`python -m benchmarks [NAME]...` prints its figures and then its verdicts, in Markdown."""
 
 import gc
 import resource
@@ -11,71 +11,91 @@ import click
 
 from benchmarks import profiling, report, targets
 from benchmarks.options import OPTIONS
+from benchmarks.publish import write_docs
 from benchmarks.report import Row
 from linbound.cli.numbers import NumberRange
 
 _FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
 
+# Each takes the seconds of a run and yields rows, which benchmarks/targets.py judges.
 SUITES = {
-    "ping": "linbound_suite:ping",
-    "relay": "linbound_suite:relay",
-    "memory": "linbound_suite:memory",
-    "capacity": "scale_suite:capacity",
-    "results": "scale_suite:results",
-    "growth": "scale_suite:growth",
+    "relay": "relay_suite:relay",
+    "carriers": "relay_suite:carriers",
+    "turns": "games_suite:turns",
+    "ticks": "games_suite:ticks",
+    "memory": "relay_suite:memory",
+    "start": "start_suite:start",
     "logins": "logins_suite:logins",
-    "requests": "requests_suite:requests",
-    "encryption": "encryption_suite:encryption",
-    "cluster": "cluster_suite:cluster",
-    "web": "web_suite:web",
-    "operations": "operations_suite:operations",
-    "browser": "browser_suite:browser",
+    "results": "results_suite:results",
     "battle": "battle_suite:battle",
-    "progress": "progress_suite:progress",
     "netgame": "netgame_suite:netgame",
-    "winter": "winter_suite:winter",
-    "matrix": "matrix_suite:matrix",
+    "cluster": "cluster_suite:cluster",
+    "capacity-websocket": "capacity_suite:by_websocket",
+    "capacity-dtls": "capacity_suite:by_dtls",
+    "requests": "requests_suite:requests",
 }
+_ONLY_BY_NAME = {"balance": "battle_suite:balance", "traffic": "cluster_suite:traffic"}
+_ALL = SUITES | _ONLY_BY_NAME
 
 
 @click.command()
-@click.argument("names", nargs=-1, type=click.Choice(SUITES))
-@click.option("--seconds", type=NumberRange(0.1, 20), default=4, help="The length of a run.")
+@click.argument("names", nargs=-1, type=click.Choice(_ALL))
+@click.option("--seconds", type=NumberRange(0.1, 20), default=1, help="The length of a run.")
+@click.option("--minutes", type=NumberRange(0.01, 60), default=5, help="That of a capacity run.")
 @click.option("--only", default="", metavar="WORD,...", help="Run a part of each suite; see below.")
 @click.option("--save", type=_FILE, help="Merge each suite's rows into this JSON file.")
+@click.option("--publish", is_flag=True, help="Write all that is saved to docs/performance.md.")
 @click.option("--profile", type=_FILE, help="Write the daemon's sampled stacks to this file.")
 def main(
-    names: tuple[str, ...], seconds: float, only: str, save: Path | None, profile: Path | None
+    names: tuple[str, ...],
+    seconds: float,
+    minutes: float,
+    only: str,
+    save: Path | None,
+    publish: bool,
+    profile: Path | None,
 ) -> None:
-    """Run the named benchmarks, or all of them. Run nothing else meanwhile.
+    """Run the named benchmarks, or all but balance and traffic. Run nothing else meanwhile.
 
     \b
     Each word of --only narrows one choice and leaves the others whole:
       carriers  udp dtls tls websocket
-      servers   linbound colyseus python-socketio enet
-      relay     saturated light lobby
-      cluster   room traffic
+      servers   linbound node bun boardgame.io enet
+      relay     saturated light lobby busy
+      turns     saturated steady
       logins    ticket password
-      capacity  4000 (a tenth of the players)
-      requests  1x 10x 100x, and accounts chat friends guilds moderation progress rooms matches
+      capacity  tenth (of the players)
+      requests  1x 100x, and accounts chat friends guilds moderation progress rooms matches games
 
     \b
     One figure in ten seconds:
-      relay --only linbound,udp,saturated --seconds 2
+      relay --only linbound,websocket,saturated
     """
     if save and (only or profile):
         raise click.UsageError("--save is for whole suites, without --only or --profile.")
+    if publish and not save:
+        raise click.UsageError("--publish needs --save.")
     _check_files(save, profile)
-    OPTIONS.only, OPTIONS.profile = frozenset(only.lower().replace(",", " ").split()), profile
+    OPTIONS.only = frozenset(only.lower().replace(",", " ").split())
+    OPTIONS.profile, OPTIONS.capacity_seconds = profile, 60 * minutes
     _, most_descriptors = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_descriptors, most_descriptors))
-    click.echo(Row("work", "cost", "notes"))
-    click.echo("|---|---|---|")
-    failed = [name for name in names or SUITES if not _run(name, seconds, save)]
+    click.echo(f"{Row('work', 'cost', 'notes')}\n|---|---|---|")
+    measured, failed = [], []
+    for name in names or SUITES:
+        rows, finished = _run(name, seconds)
+        measured += rows
+        if not finished:
+            failed.append(name)
+        if save:
+            report.save(save, name, rows)
+        if save and publish:
+            write_docs(save)
+    click.echo("\n" + targets.table(measured, with_unmeasured=not names))
     if profile:
         click.echo("\n".join(profiling.summary(profile)), err=True)
     if failed:
-        raise click.ClickException(f"Failed: {', '.join(failed)}.")
+        raise click.ClickException(f"Failed: {' '.join(failed)}.")
     if unknown := OPTIONS.only - OPTIONS.offered:
         raise click.UsageError(f"--only {','.join(sorted(unknown))} chose nothing in these suites.")
 
@@ -93,21 +113,19 @@ def _check_files(save: Path | None, profile: Path | None) -> None:
         raise click.ClickException(f"{error}.") from None
 
 
-def _run(name: str, seconds: float, save: Path | None) -> bool:
-    """Tell whether a suite ran to its end. One that fails keeps no figures, old or new."""
+def _run(name: str, seconds: float) -> tuple[list[Row], bool]:
+    """Return the rows that a suite gave, and whether it ran to its end."""
     rows, started, finished = [], monotonic(), False
     try:
-        for row in resolve_name(f"benchmarks.{SUITES[name]}")(seconds):
+        for row in resolve_name(f"benchmarks.{_ALL[name]}")(seconds):
             rows.append(row)
-            click.echo(targets.annotated(row))
+            click.echo(row)
         finished = True
     except Exception:
         traceback.print_exc()
-    if save:
-        report.save(save, name, rows if finished else [])
     click.echo(f"{name} took {monotonic() - started:.0f} s", err=True)
     gc.collect()
-    return finished
+    return rows, finished
 
 
 if __name__ == "__main__":

@@ -25,10 +25,14 @@ _WIDTH = 3000
 
 
 def battle(seconds: float) -> Iterator[Row]:
-    """Shots and thinking are timed for `seconds`. The seeded matches take a minute or two."""
     sides = built_in_sides()
-    yield from _timings([_widened(mask) for mask in sides], seconds)
+    yield from _timings([_widened(mask) for mask in sides], 3 * seconds)
     yield _memory(sides)
+
+
+def balance(seconds: float) -> Iterator[Row]:
+    """Seeded matches, which take a minute or two whatever `seconds` is."""
+    sides = built_in_sides()
     yield from _tournament(sides)
     yield _strongest_against_weakest(sides)
 

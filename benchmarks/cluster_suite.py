@@ -2,22 +2,20 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from pkgutil import resolve_name
 from statistics import median
 from time import monotonic
 from typing import Any, NamedTuple
-from unittest import SkipTest
 
 import psycopg
 from redis import Redis
 
 from benchmarks import servers
 from benchmarks.crowd import run_until
-from benchmarks.linbound_suite import CLIENTS, IN_FLIGHT
-from benchmarks.options import OPTIONS
 from benchmarks.players import Players
+from benchmarks.relay_suite import CLIENTS, IN_FLIGHT
 from benchmarks.report import Row, spread
 from benchmarks.servers import Server
 from benchmarks.swarm import Bot, Swarm
@@ -50,21 +48,23 @@ class Traffic(NamedTuple):
 
 
 def cluster(seconds: float) -> Iterator[Row]:
-    wanted = OPTIONS.choose(dict.fromkeys(["room", "traffic"]))
-    with ExitStack() as stack:
-        try:
-            # By name, since tests are not type-checked.
-            postgres = resolve_name("tests.support.postgres:Postgres")()
-            stack.callback(postgres.close)
-            valkey = resolve_name("tests.support.valkey:Valkey")()
-            stack.callback(valkey.close)
-        except SkipTest as missing:
-            yield Row("a cluster", "not measured", str(missing))
-            return
-        if "room" in wanted:
-            yield from _room(postgres.new_database(), valkey.new_database(), seconds)
-        if "traffic" in wanted:
-            yield from _traffic(postgres.new_database(), valkey.new_database())
+    with _database_and_bus() as urls:
+        yield from _room(*urls, seconds)
+
+
+def traffic(seconds: float) -> Iterator[Row]:
+    with _database_and_bus() as urls:
+        yield from _traffic(*urls)
+
+
+@contextmanager
+def _database_and_bus() -> Iterator[tuple[str, str]]:
+    # By name, since tests are not type-checked.
+    with (
+        closing(resolve_name("tests.support.postgres:Postgres")()) as postgres,
+        closing(resolve_name("tests.support.valkey:Valkey")()) as valkey,
+    ):
+        yield postgres.new_database(), valkey.new_database()
 
 
 def _world(stack: ExitStack, database: str, bus: str, number: int) -> Server:
@@ -91,7 +91,7 @@ def _room(database: str, bus: str, seconds: float) -> Iterator[Row]:
         yield Row(f"room chat, {name}", spread(runs, ".2f", " µs"))
     ratios = [ours / alone for alone, ours in zip(*costs.values(), strict=True)]
     notes = f"{ROUNDS} pairs of runs, from {min(ratios):.2f} to {max(ratios):.2f}"
-    yield Row("room chat: in a cluster ÷ alone", f"{median(ratios):.2f}×", notes)
+    yield Row("room chat in a cluster", f"{median(ratios):.2f}× alone", notes)
 
 
 class _Gauges:

@@ -1,39 +1,41 @@
-"""Fetches peers and tools when first needed, each into a folder of its own."""
+"""Fetches peers and tools when first needed, into a cache that all checkouts share."""
 
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable
+from hashlib import sha256
 from pathlib import Path
 
-_INSTALLED = Path(__file__).with_name("installed")
+_INSTALLED = Path.home() / ".cache" / "linbound-benchmarks"
 
 
 class Unavailable(Exception):
     """Why a program cannot run here."""
 
 
-def from_npm(*packages: str) -> Path:
-    """Return a folder whose node_modules has the packages."""
+def from_npm(project: Path) -> Path:
+    """Return a copy of a project's folder that has the packages of its lock file."""
     for program in ("node", "npm"):
         if not shutil.which(program):
             raise Unavailable(f"{program} is not installed")
-    npm = ["npm", "install", "--no-package-lock", "--no-audit", "--ignore-scripts"]
-    return _install("npm", packages, lambda to: [*npm, "--loglevel=error", f"--prefix={to}"])
+    lock = sha256((project / "package-lock.json").read_bytes()).hexdigest()
+    folder = _INSTALLED / "npm" / f"{project.name}-{lock[:8]}"
+    shutil.copytree(project, folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns("*.py*"))
+    options = ["--legacy-peer-deps", "--ignore-scripts", "--no-audit", "--loglevel=error"]
+    return _install(folder, ["npm", "ci", *options, f"--prefix={folder}"])
 
 
-def from_pypi(*packages: str) -> Path:
-    """Return a folder to import the packages from. Their commands are in its bin."""
+def from_pypi(package: str) -> Path:
+    """Return a folder to import the package from. Its commands are in its bin."""
+    folder = _INSTALLED / sys.implementation.cache_tag / package
     pip = [sys.executable, "-m", "pip", "install", "-qq", "--upgrade", "--no-warn-conflicts"]
-    return _install(sys.implementation.cache_tag, packages, lambda to: [*pip, f"--target={to}"])
+    return _install(folder, [*pip, f"--target={folder}", package])
 
 
-def _install(runtime: str, packages: tuple[str, ...], command: Callable[[Path], list[str]]) -> Path:
-    folder = _INSTALLED / runtime / "+".join(name.rpartition("/")[2] for name in packages)
+def _install(folder: Path, command: list[str]) -> Path:
     finished = folder / "finished"
     if not finished.exists():
-        folder.mkdir(parents=True, exist_ok=True)
-        if subprocess.run([*command(folder), *packages], stdout=subprocess.DEVNULL).returncode:
-            raise Unavailable(f"could not install {', '.join(packages)}")
+        if subprocess.run(command, stdout=subprocess.DEVNULL).returncode:
+            raise Unavailable(f"could not install {folder.name}")
         finished.touch()
     return folder

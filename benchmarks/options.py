@@ -12,6 +12,7 @@ T = TypeVar("T")
 class Options:
     only: frozenset[str] = frozenset()
     profile: Path | None = None
+    capacity_seconds: float = 300
     offered: set[str] = field(default_factory=set)
     """The words that the suites have so far given `only` a meaning for."""
 

@@ -7,7 +7,7 @@ from benchmarks.crowd import TICK, run_until
 from benchmarks.population import login_of
 from benchmarks.servers import Server
 from benchmarks.swarm import LOGINS_AT_ONCE, Bot, Dial, Swarm, plain_udp
-from linbound.wire.codes import PROTOCOL_VERSION, Code, Status
+from linbound.wire.codes import DEFAULT_GAME, PROTOCOL_VERSION, TEAMS, Code, Status
 from linbound.wire.envelope import Message, RawMessage, encode_payload, join_fields
 from tools.write_events import list_requests
 
@@ -94,9 +94,10 @@ class Players(Swarm):
     def enter(self, accounts: range, ticket: str, then: OnAnswer | None = None) -> list[Bot]:
         """Log bots in to accounts. The server has logins to work on while others connect."""
         bots: list[Bot] = []
+        sharing = BOTS_PER_SOCKET if self._dial is plain_udp else 1
         for first in range(0, len(accounts), LOGINS_AT_ONCE):
             batch = accounts[first : first + LOGINS_AT_ONCE]
-            bots += self.connect(len(batch), sharing=BOTS_PER_SOCKET)
+            bots += self.connect(len(batch), sharing=sharing)
             for bot, account in zip(bots[first:], batch, strict=True):
                 bot.relax_acks()
                 self.request(bot, Code.RELAX_ACKS, 1)
@@ -110,10 +111,18 @@ class Players(Swarm):
         self.request_all((bot, Code.LOGOUT) for bot in bots)
         self.hang_up(bots)
 
-    def open_rooms(self, owners: Sequence[Bot]) -> list[str]:
+    def open_rooms(self, owners: Sequence[Bot], game: str = DEFAULT_GAME) -> list[str]:
         """Return the rooms' numbers."""
-        answers = self.request_all((owner, Code.CREATE_ROOM, "bench") for owner in owners)
+        answers = self.request_all((owner, Code.CREATE_ROOM, "bench", "", game) for owner in owners)
         return [answers[owner].fields[0] for owner in owners]
+
+    def fill(self, rooms: Sequence[Sequence[Bot]], game: str) -> None:
+        """Seat each group in a room of its first bot's, a team each, and have the others ready."""
+        numbers = self.open_rooms([owner for owner, *_ in rooms], game)
+        for seat in range(1, max(map(len, rooms))):
+            seats = [(bots[seat], number) for bots, number in zip(rooms, numbers, strict=True)]
+            self.request_all((bot, Code.JOIN_ROOM, number, "", game) for bot, number in seats)
+            self.request_all((bot, Code.SEAT, TEAMS[seat], 1) for bot, _ in seats)
 
     def start_duels(self, owners: Sequence[Bot], guests: Sequence[Bot], rooms: list[str]) -> None:
         """Have a guest join each owner's room, and start a match."""

@@ -1,6 +1,7 @@
 """Rows of the results table."""
 
 import json
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from statistics import median
@@ -27,9 +28,15 @@ class Result(NamedTuple):
     figure: str
     notes: str
     runs: Sequence[float] = ()
+    brief: str = ""
+    """The figure and its latency, to stand beside a ratio."""
 
     def row(self, work: str) -> Row:
         return Row(work, self.figure, self.notes)
+
+
+def numbers(text: str) -> list[float]:
+    return [float(number.replace(",", "")) for number in re.findall(r"\d[\d,]*\.?\d*", text)]
 
 
 def spread(runs: Sequence[float], style: str, unit: str) -> str:
@@ -51,9 +58,10 @@ def median_cost(measure: Callable[[], Cost]) -> Result:
     middle, amounts = runs[RUNS // 2], [run.microseconds for run in runs]
     notes = (
         f"{middle.per_second:,.0f} a second on {middle.utilisation:.0%} of a core;"
-        f" p50 {middle.p50_ms:.1f} ms, p99 {middle.p99_ms:.1f} ms; {middle.resident_mib:.0f} MiB"
+        f" p50 {middle.p50_ms:.2f} ms, p99 {middle.p99_ms:.1f} ms; {middle.resident_mib:.0f} MiB"
     )
-    return Result(middle.microseconds, spread(amounts, ".2f", " µs"), notes, amounts)
+    brief = f"{middle.microseconds:.1f} µs, {middle.p50_ms:.1f} ms"
+    return Result(middle.microseconds, spread(amounts, ".2f", " µs"), notes, amounts, brief)
 
 
 def read_saved(path: Path) -> dict[str, list[Row]]:

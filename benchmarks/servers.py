@@ -35,6 +35,8 @@ class Server:
     port: int
     tls_port: int = 0
     output: list[str] = field(default_factory=list, compare=False)
+    source: str = ""
+    """The loopback address that bots come from, if not the usual one."""
 
     def cpu_seconds(self) -> float:
         """User and system time of all its threads."""
@@ -111,10 +113,3 @@ def daemon(
             profiling.sampling(server.pid, OPTIONS.profile) if OPTIONS.profile else nullcontext(),
         ):
             yield server
-
-
-@contextmanager
-def twisted_echo() -> Iterator[Server]:
-    """A bare echo on Twisted's own UDP port."""
-    with run([sys.executable, str(Path(__file__).with_name("echo.py"))], r"(\d+)") as server:
-        yield server

@@ -18,7 +18,6 @@ from linbound.wire.envelope import Message, RawMessage, decode_datagram, encode_
 
 LOGINS_AT_ONCE = 200
 _SOCKETS_AT_ONCE = 1024
-_PING = encode_payload(Code.PING, bytes(16))
 _REFUSALS = frozenset(Status) - {Status.DONE}
 _ROOM_CHAT, _CLOSED = int(Code.ROOM_CHAT), int(Code.CLOSED)
 
@@ -40,6 +39,8 @@ class StreamWire:
 def plain_udp(server: Server) -> socket.socket:
     udp = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
     udp.settimeout(PATIENCE)
+    if server.source:
+        udp.bind((server.source, 0))
     udp.connect(("127.0.0.1", server.port))
     return udp
 
@@ -236,21 +237,3 @@ class Swarm:
             elif when < self._timed.get(bot, inf):
                 self._timed[bot] = when
                 heappush(self._alarms, (when, id(bot), bot))
-
-
-class PingSwarm(Swarm):
-    """Sends a ping in place of each line, and hears the line when the answer comes."""
-
-    audience = 1
-
-    def __init__(self, server: Server, dial: Dial = plain_udp) -> None:
-        super().__init__(server, dial)
-        self._lines: dict[tuple[Bot, int], bytes] = {}
-
-    def say(self, bot: Bot, text: bytes) -> None:
-        self.send(bot, _PING)
-        self._lines[bot, bot.channel.last_queued_id] = text
-
-    def step(self, on_line: OnLine[Bot], wait: float = TICK) -> None:
-        for bot, message, now in self._exchange(wait):
-            on_line(bot, self._lines.pop((bot, message[1])), True, now)

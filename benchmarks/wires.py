@@ -32,8 +32,8 @@ class _Wire:
         self.close = connected.close
 
 
-def _pace(started: float) -> None:
-    sleep(max(0, started + _HANDSHAKE_INTERVAL - monotonic()))
+def pace_handshakes(started: float, processes: int = 1) -> None:
+    sleep(max(0, started + processes * _HANDSHAKE_INTERVAL - monotonic()))
 
 
 class DTLSWire(_Wire):
@@ -48,7 +48,7 @@ class DTLSWire(_Wire):
         self._association.start()
         while not self._association.established:
             self._association.receive(self._udp.recv(4096))
-        _pace(started)
+        pace_handshakes(started)
 
     def send(self, datagram: bytes) -> None:
         self._association.send(datagram)
@@ -71,7 +71,7 @@ class TLSWire(_Wire, StreamWire):
         self._tls = _contexts()[1].wrap_socket(tcp)
         super().__init__(self._tls)
         self._buffer = b""
-        _pace(started)
+        pace_handshakes(started)
 
     def send(self, datagram: bytes) -> None:
         self._tls.sendall(len(datagram).to_bytes(2) + datagram)
@@ -94,10 +94,12 @@ class WebSocketWire(_Wire, StreamWire):
     def __init__(self, server: servers.Server, tls: bool = True) -> None:
         started, scheme = monotonic(), "HTTPS" if tls else "HTTP"
         port = server.logged_port(f"web listens on {scheme}")
-        self._socket = WebSocket(port, "/ws/linbound", _contexts()[1] if tls else None)
+        self._socket = WebSocket(
+            port, "/ws/linbound", _contexts()[1] if tls else None, server.source
+        )
         super().__init__(self._socket.stream)
         self._unread: list[bytes] = []
-        _pace(started)
+        pace_handshakes(started)
 
     def send(self, datagram: bytes) -> None:
         self._socket.queue(datagram)

@@ -1,8 +1,6 @@
 """The work whose cost is measured. Each workload counts what arrives, and fails if any is lost."""
 
-import select
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass
 from math import ceil
 from random import Random
@@ -10,11 +8,11 @@ from time import monotonic, process_time
 
 from benchmarks import profiling
 from benchmarks.crowd import BotT, Crowd, run_until
+from benchmarks.options import OPTIONS
 from benchmarks.servers import Server
-from benchmarks.swarm import plain_udp
 
 CHAT_BYTES = 100
-_PING_DATAGRAM_BYTES = 53
+_WARM_UP_SECONDS = 3
 
 
 @dataclass(frozen=True)
@@ -48,8 +46,9 @@ class Meter:
         self.started = monotonic()
         self.delays: list[float] = []
 
-    def cost(self) -> Cost:
-        server, count = self._server, len(self.delays)
+    def cost(self, units: int = 0) -> Cost:
+        """Give `units` if the work is not counted by its delays."""
+        server, count = self._server, units or len(self.delays)
         cpu, seconds = server.cpu_seconds() - self._cpu, monotonic() - self.started
         busy, own_cpu = server.busy_seconds() - self._busy, process_time() - self._own_cpu
         p50, p99 = p50_and_p99_ms(self.delays)
@@ -63,6 +62,12 @@ class Meter:
             generator_utilisation=own_cpu / seconds,
             resident_mib=server.resident_bytes() / 2**20,
         )
+
+
+def warm_up(work: Callable[[float], object], seconds: float) -> None:
+    """Let a JIT compiler finish. A profile is of the work itself, so it has no warm-up."""
+    if not OPTIONS.profile:
+        work(min(3 * seconds, _WARM_UP_SECONDS))
 
 
 def _line(now: float) -> bytes:
@@ -115,27 +120,6 @@ def steady_chat(server: Server, crowd: Crowd[BotT], seconds: float, interval: fl
         crowd.step(heard, wait=0.001)
     run_until(lambda: len(meter.delays) == expected, lambda: crowd.step(heard))
     return meter.cost()
-
-
-def echoes(server: Server, clients: int, seconds: float) -> Cost:
-    """Like one ping in flight for each client, against a server that only echoes."""
-    with ExitStack() as stack:
-        poller = stack.enter_context(select.epoll())
-        sockets = [stack.enter_context(plain_udp(server)) for _ in range(clients)]
-        by_descriptor = {udp.fileno(): udp for udp in sockets}
-        for udp in sockets:
-            poller.register(udp, select.EPOLLIN)
-        meter, sent_at, idle = Meter(server), {}, sockets
-        while (now := monotonic()) < meter.started + seconds:
-            for udp in idle:
-                sent_at[udp] = now
-                udp.send(bytes(_PING_DATAGRAM_BYTES))
-            idle = [by_descriptor[descriptor] for descriptor, _ in poller.poll(1, clients)]
-            now = monotonic()
-            for udp in idle:
-                udp.recv(4096)
-                meter.delays.append(now - sent_at[udp])
-        return meter.cost()
 
 
 def kib_per_unit(server: Server, add: Callable[[int], None], units: int) -> float:

@@ -22,8 +22,12 @@ _ZERO_MASK = bytes(4)
 class WebSocket:
     """Sends and receives messages of under 64 KiB."""
 
-    def __init__(self, port: int, path: str, trust: ssl.SSLContext | None) -> None:
-        stream = socket.create_connection(("127.0.0.1", port), PATIENCE)
+    def __init__(
+        self, port: int, path: str, trust: ssl.SSLContext | None, source: str = ""
+    ) -> None:
+        stream = socket.create_connection(
+            ("127.0.0.1", port), PATIENCE, (source, 0) if source else None
+        )
         stream.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         self.stream = trust.wrap_socket(stream, server_hostname="127.0.0.1") if trust else stream
         self._unsent = b""

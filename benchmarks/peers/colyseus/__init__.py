@@ -1,1 +1,1 @@
-"""Colyseus, the Node game server, as a chat relay."""
+"""Colyseus, the JavaScript game server, on Node and on Bun."""

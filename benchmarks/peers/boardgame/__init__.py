@@ -1,0 +1,1 @@
+"""boardgame.io, the Node framework for turn-based games."""

@@ -1,1 +1,0 @@
-"""python-socketio, on aiohttp and uvloop, as a chat relay."""
