@@ -18,7 +18,7 @@ from linbound.store.schema.progress import ledger
 from tests.simulation.games import REAL_TIME
 
 _SETS = "invited", "kicked", "given_up"
-_TRANSIENT = Connection, Player, BarePlayer, Room, HostedMatch
+TRANSIENT = Connection, Player, BarePlayer, Room, HostedMatch
 
 
 class Violation(AssertionError):
@@ -126,7 +126,7 @@ def check_empty(world):
     """Call it long after the last client has gone."""
     timers = world.clock.getDelayedCalls()
     require(not timers, "leftovers", f"timers: {timers}")
-    held = Counter(type(o).__name__ for o in _reachable(world.server) if isinstance(o, _TRANSIENT))
+    held = Counter(type(o).__name__ for o in _reachable(world.server) if isinstance(o, TRANSIENT))
     require(not held, "leftovers", f"the lobby still holds {dict(held)}")
 
 

@@ -1,5 +1,6 @@
 """A few seeds of the simulation, and proof that each invariant notices a broken server."""
 
+import gc
 from collections import Counter
 
 from twisted.trial.unittest import SynchronousTestCase
@@ -13,7 +14,8 @@ from linbound.server.sessions.manager import ConnectionManager
 from linbound.server.social.channels import Channels
 from linbound.store import accounts, results
 from linbound.wire.codes import Code
-from tests.simulation.invariants import Violation
+from tests.simulation import simulation
+from tests.simulation.invariants import TRANSIENT, Violation
 from tests.simulation.simulation import simulate
 
 SMALL = {"people": 16, "seconds": 20}
@@ -36,6 +38,20 @@ class SimulationTests(SynchronousTestCase):
         wanted |= {Code.CHAT, Code.SHOT, Code.TICKET_LOGIN}
         self.assertEqual(wanted - set(seen), set())
         self.assertGreater(finished, 20)
+
+    def test_no_cycles(self):
+        """What players leave behind needs no garbage collector, which skips old objects."""
+        self.patch(simulation, "_CHANCE", {**simulation._CHANCE, "kill": 0, "stop": 0})
+        gc.freeze()  # Leaves out the garbage of other tests.
+        self.addCleanup(gc.unfreeze)
+        self.addCleanup(gc.garbage.clear)
+        self.addCleanup(gc.set_debug, 0)
+        gc.set_debug(gc.DEBUG_SAVEALL)
+        finished = simulate(1, people=30, seconds=40)
+        gc.collect()
+        self.assertGreater(len(finished.evidence.results), 5)
+        kinds = Counter(type(each).__name__ for each in gc.garbage if isinstance(each, TRANSIENT))
+        self.assertEqual(kinds, {})
 
     def test_replay(self):
         """A seed gives the same run every time."""

@@ -263,7 +263,7 @@ class HostedMatch:
         self._timer = self._clock.callLater(0, self._time_is_up)
 
     def _time_is_up(self) -> None:
-        self._deadline = None
+        self._deadline = self._timer = None  # A spent timer would keep the match in a cycle.
         self._apply_unasked(Timer())
 
     def _set_plan(self, plan: Plan | None) -> None:

@@ -265,8 +265,10 @@ class Rooms:
                 self._by_namer[room.named_by].remove(room)
                 if not self._by_namer[room.named_by]:
                     del self._by_namer[room.named_by]
-        while room.match is None and room.spectators:
-            self._put_out(room.spectators[0])
+        if room.match is None:
+            while room.spectators:
+                self._put_out(room.spectators[0])
+            room.members, room.owner = [], None  # Or they and the room would keep each other alive.
 
     def _remove(self, member: Member) -> None:
         if member.account_id is not None:
