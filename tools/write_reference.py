@@ -1,13 +1,15 @@
 """Writes the message reference from the declarations of requests and events."""
 
+import ast
 import re
 import sys
-from inspect import cleandoc
-from itertools import groupby
+from inspect import cleandoc, getsource
+from itertools import groupby, pairwise
 from pathlib import Path
 from types import NoneType
 from typing import Any, get_args, get_origin
 
+from linbound.net.drops import DropReason
 from linbound.wire.envelope import Message
 from linbound.wire.event import Event
 from linbound.wire.fields import CheckedByHandler
@@ -20,19 +22,26 @@ _PREAMBLE = """\
 # Message reference
 
 Every request that a client can make, and every event that the server sends.
-[Messages](messages.md) explains their states and their order, and [the protocol](protocol.md) how
-they travel. `python -m tools.write_events` writes this page from the declarations in
-`linbound/wire/`.
+[The protocol](protocol.md) explains how they travel, and in which order.
+`python -m tools.write_events` writes this page from the declarations in `linbound/wire/`.
 
 Fields are listed in the order of the content. An optional field may be empty, or left out at the
 end. Pages count from 0, and truth values are 0 and 1. A quoted field is that fixed word; ignore an
 event whose word you do not know. Fields in parentheses repeat to the end of the content, and such
-an event never gains fields.
+an event never gains fields. A field of one line must not be all spaces, nor hold control
+characters, line breaks or bidirectional overrides.
 
 Words in capitals are [statuses](protocol.md#answers-and-statuses). Besides the refusals given, any
 request can get INVALID for a wrong state or a bad field, BUSY for haste, and SERVER_FAULT. The
-hello comes before there is a connection, and is described under
+Hello comes before there is a connection, and is described under
 [connecting](protocol.md#connecting).
+"""
+
+_DROPS = """\
+## Reasons for a drop
+
+A [trace](protocol.md#debugging) names one of these for whatever the server discards. The web server
+and the other services list their own on their pages.
 """
 
 
@@ -45,7 +54,17 @@ def source() -> str:
             subject = module.rpartition(".")[2].removesuffix("_events")
             parts += [f"## {subject.capitalize()}: {title}\n", _prose(sys.modules[module])]
             parts += map(_entry, members)
-    return "\n".join(parts)
+    return "\n".join([*parts, _drop_reasons()])
+
+
+def _drop_reasons() -> str:
+    (declaration,) = ast.parse(getsource(DropReason)).body
+    rows = ""
+    for pair in pairwise(ast.iter_child_nodes(declaration)):
+        match pair:
+            case ast.Assign([ast.Name(name)]), ast.Expr(ast.Constant(str(docstring))):
+                rows += f"| `{DropReason[name]}` | {docstring} |\n"
+    return f"{_DROPS}\n| reason | what happened |\n|---|---|\n{rows}"
 
 
 def _index() -> str:

@@ -13,29 +13,50 @@ from linbound.net.peer import Peer
 
 
 class DropReason(StrEnum):
-    """Why a datagram, or a message in one, was dropped."""
+    """Why a datagram, or a message in one, was dropped. A docstring goes into the reference."""
 
     PLAINTEXT_REFUSED = auto()
+    """The address is outside `plaintext_from`, or used the bare dialect from outside the LAN."""
     OWN_PORT = auto()
+    """The answer would have gone to one of the server's own ports."""
     SEND_FAILED = auto()
+    """The operating system would not send a datagram."""
     RECEIVER_FAILED = auto()
+    """A bug in the server. The log has a traceback."""
     BAD_RECORD = auto()
+    """A DTLS record was forged, damaged or repeated."""
     NO_ASSOCIATION = auto()
+    """A DTLS record came without a handshake, as after a restart or a NAT rebinding."""
     HANDSHAKE_FAILED = auto()
+    """A DTLS or TLS handshake broke off or took over 10 seconds. The line says why."""
     TOO_MANY_HANDSHAKES = auto()
+    """Too many are under way or have just begun, from the address or overall."""
     BAD_FRAME = auto()
+    """A TLS frame was empty or over 4,096 bytes, or a WebSocket broke its limits. It is closed."""
     SLOW_READER = auto()
+    """It was not sent, because the TLS connection or WebSocket has not taken earlier ones."""
     MALFORMED = auto()
+    """A size or length is wrong, or it is no request of the bare dialect."""
     BAD_HELLO = auto()
+    """A zero token came with something other than a Hello of 200 bytes or more."""
     UNKNOWN_TOKEN = auto()
+    """The token is mistyped, expired, from before a restart, or for another address or port."""
     CLOSED_TOKEN = auto()
+    """The connection closed within the last minute."""
     UNPROVEN_PATH = auto()
+    """A live token came from a new address or port, which has not yet echoed the Ping."""
     DOWNGRADE = auto()
+    """The token of an encrypted connection came unencrypted."""
     TOO_MANY_CONNECTIONS = auto()
+    """The address has too many connections or opens them too fast, or the server is full."""
     TOO_FAST = auto()
+    """Pings of ID 0, or bare datagrams, exceeded the rate limit."""
     MISSING_ID = auto()
+    """A message that needs an ID had none."""
     DUPLICATE = auto()
+    """It had already arrived, or a bare login was still being checked. A few are normal."""
     WINDOW_FULL = auto()
+    """The ID is too far ahead, or the server holds too many of your requests."""
     UNEXPECTED = auto()
     FOREIGN_ORIGIN = auto()
     UNTRUSTED_PROXY = auto()

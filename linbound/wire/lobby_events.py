@@ -5,7 +5,10 @@ from linbound.wire.event import Event
 
 
 class ServerInfo(Event, code=Code.SERVER_INFO):
-    """The answer to a hello. Load is in percent; versions are separated by commas."""
+    """The answer to a hello. Load is in percent; versions are separated by commas.
+
+    The name has at most 64 bytes.
+    """
 
     name: str
     min_level: int

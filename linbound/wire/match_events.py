@@ -47,7 +47,10 @@ class Turn(Event, code=Code.TURN):
 
 
 class YourTurn(Event, code=Code.YOUR_TURN, tag=""):
-    """It is your turn. The content is empty. The shot or skip must answer this message's ID."""
+    """It is your turn. The shot or skip must answer this message's ID.
+
+    The content is empty, which tells it from a `Reward`.
+    """
 
 
 class Shot(Event, code=Code.SHOT):

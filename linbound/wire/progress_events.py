@@ -54,7 +54,8 @@ class PastMatch(Event, code=Code.HISTORY):
     """A row of an account's history. Gold, points and rating are what it gained or lost.
 
     `paid percent` is 0 for an unplayed match, and under 100 after repeated wins. The players are
-    listed by team, without deleted accounts. The ID, which opens the replay, may be withheld.
+    listed by team, without deleted accounts. The ID opens the replay. If the room had a password,
+    only the match's players and moderators are given it.
     """
 
     match_id: str

@@ -51,8 +51,8 @@ class ReferenceTests(SynchronousTestCase):
         """Each status has one row."""
         self.assert_rows(
             "the table of statuses in docs/protocol.md",
-            [f"| {row['status']} |" for row in rows_with("status", "protocol.md")],
-            [f"| {status:d} |" for status in Status],
+            [f"| {row['status']} | {row['code']} |" for row in rows_with("status", "protocol.md")],
+            [f"| {status.name} | {status:d} |" for status in Status],
         )
 
     def test_close_reasons(self):
@@ -67,7 +67,7 @@ class ReferenceTests(SynchronousTestCase):
         """Each reason for a drop is listed in a table of some page."""
         wanted = {f"| `{reason}` |" for reason in DropReason}
         self.assert_rows(
-            "a table with a `reason` column, such as that under Debugging in docs/protocol.md",
+            "a table with a `reason` column, such as that made from DropReason's docstrings",
             {f"| {row['reason']} |" for row in rows_with("reason")} & wanted,
             wanted,
         )

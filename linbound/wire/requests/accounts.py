@@ -1,4 +1,18 @@
-"""The requests about connections, accounts and worlds."""
+"""The requests about connections, accounts and worlds.
+
+A login has 2 to 16 characters in 48 bytes: letters and digits of any script, and ASCII punctuation.
+Comparisons ignore case (RFC 8265), take both Turkish forms of I for `i` and `ß` for `ss`, and read
+a phone's curly quotes and dashes as ASCII. The server always writes the spelling that was
+registered. A new login must not start with `#`, or look like an existing one (UTS 39) or like
+`SERVER`, `CHANNEL`, `ROOM` or `TEAM`.
+
+A password has 8 to 128 bytes and no control or invisible characters. Send it as it was typed,
+because the server normalizes it, as it does a room's.
+
+Only guests may play over plain HTTP from the LAN. There `LogIn`, `ChangePassword`, `Register` and a
+full account's `LogInByTicket` get FORBIDDEN. While a world is cut off from its cluster, a login,
+whisper or invitation that needs the other worlds gets BUSY.
+"""
 
 from typing import NamedTuple
 
@@ -36,6 +50,9 @@ class Register(Request[LoginTicket | None], code=Code.REGISTER, states=ALWAYS):
     Only a guest's answer has fields. It gets INVALID if a field is unfit or the login is taken,
     FORBIDDEN if registration is closed or needs a good code, and BANNED from a banned address or
     for a muted guest's new name.
+
+    A guest keeps their progress, and can change their login only outside a room. Their earlier
+    tickets end, so store the one in the answer.
     """
 
     login: str
@@ -44,10 +61,13 @@ class Register(Request[LoginTicket | None], code=Code.REGISTER, states=ALWAYS):
 
 
 class LogIn(Request[LoginTicket], code=Code.LOGIN, states=ANONYMOUS):
-    """Log in by password, and get a ticket. A `PlayerInfo` follows.
+    """Log in by password, and get a ticket. The version is `1`.
 
     It gets the first that applies of UNSUPPORTED_VERSION, NOT_FOUND, FORBIDDEN, BANNED, FULL and
-    INVALID.
+    INVALID, which means that the account's level is outside the server's range.
+
+    After DONE come your `PlayerInfo`, any seat that was kept for you, an `OwnRole` if you are
+    staff, and a `Notice` if you are muted. Send `ListFriends` and `ListGuild` for what has waited.
     """
 
     login: str
@@ -56,7 +76,12 @@ class LogIn(Request[LoginTicket], code=Code.LOGIN, states=ANONYMOUS):
 
 
 class LogInByTicket(Request[LoginTicket], code=Code.TICKET_LOGIN, states=ANONYMOUS):
-    """Log in as `LogIn` does, and keep the ticket. A guest gets FORBIDDEN if guests are off."""
+    """Log in as `LogIn` does, and keep the ticket. A guest gets FORBIDDEN if guests are off.
+
+    A ticket lasts 30 days from its last use, and an account keeps its 16 newest. A guest's lasts
+    365 days and is their only way back in. To change worlds, send this to the other world; the
+    first login then closes as `replaced`.
+    """
 
     login: str
     ticket: Hidden
@@ -148,7 +173,11 @@ class LookUpPlayer(Request[PlayerInfo], code=Code.PLAYER_INFO):
 
 
 class Ping(Request[Message], code=Code.PING, states=ALWAYS):
-    """Ask for a pong (9) with the same content, any bytes. If the ID is 0, so is the pong's."""
+    """Ask for a Pong, which has code 9 and the same content, any bytes.
+
+    The server sends these too. If a Ping's ID is 0, so is the Pong's. Otherwise the Pong has an ID
+    of its own, and the Ping's as its response ID.
+    """
 
 
 class RelaxAcks(Request[None], code=Code.RELAX_ACKS, states=ALWAYS):
@@ -158,11 +187,17 @@ class RelaxAcks(Request[None], code=Code.RELAX_ACKS, states=ALWAYS):
 
 
 class LogOut(Request[Closed], code=Code.LOGOUT, states=ALWAYS):
-    """Leave any room as `LeaveRoom` does, and close this connection."""
+    """Leave any room as `LeaveRoom` does, and close this connection.
+
+    The ticket still works. To log a device out for good, send `EndTicket` first.
+    """
 
 
 class ListWorlds(Request[list[World]], code=Code.WORLDS, states=ALWAYS):
-    """List every world by name. Another world's row is up to 4 seconds old."""
+    """List every world by name. Another world's row is up to 4 seconds old.
+
+    A daemon outside a cluster lists only itself.
+    """
 
 
 class SendTicket(Request[TicketCode], code=Code.SEND_TICKET, states=ALWAYS):

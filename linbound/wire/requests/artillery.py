@@ -18,6 +18,10 @@ class ConfigureRoom(
     """Change how the room's matches are played. A `Seat` follows for anyone moved to fit.
 
     With teams of one, everyone plays for themselves, and a match can start with seats empty.
+
+    The map is one of `ListMaps`, and not all have a side `B`. A room has at most 8 seats, and no
+    fewer than it has members. A new room is `solo`, on side `A` of `highlands`, with two teams of
+    four and a `bigbomb` sudden death after 40 turns.
     """
 
     type: Annotated[str, one_of("solo", "duo", "multi", "points")]

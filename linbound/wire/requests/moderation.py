@@ -3,6 +3,9 @@
 All but `ReportPlayer` and the question of `SetRole` get FORBIDDEN from a player, or when aimed at
 an equal or higher role. `kind` says whether `target` is a login, or an address or CIDR block. An
 unknown login gets NOT_FOUND. A moderator's reason has at most 160 bytes, and a page has 20 rows.
+
+A muted moderator gets BANNED for `Mute`, `Announce`, `BanPlayer` and `Disconnect`. A request that
+is for an admin gets FORBIDDEN from anyone else.
 """
 
 from typing import Annotated, NamedTuple
@@ -224,7 +227,12 @@ class ListOnline(Request[list[OnlinePlayer]], code=Code.ONLINE):
 class Administer(Request[list[ExportPiece]], code=Code.ADMINISTER):
     """As an admin, act on an account or drain the server. Only `export` has rows.
 
-    `seconds` is the deadline of a drain, or 0 for none.
+    `add-user` and `reset-password` need a login and a password, and `export` and `delete` a login.
+    An account that is reset or deleted gets a `Notice` and is closed as `kicked`. Those who listed
+    a deleted account get a `Contact`, and its guild gets a `GuildChange`.
+
+    At a `drain` everyone gets a `Notice`, and from then on starting a match or joining the queue
+    gets BUSY. `seconds` is its deadline, or 0 for none.
 
     An admin's login gets FORBIDDEN. An unfit password, or an unfit or taken new login, gets
     INVALID.

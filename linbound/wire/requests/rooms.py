@@ -31,6 +31,8 @@ class JoinRoom(Request[None], code=Code.JOIN_ROOM, states=IN_LOBBY):
     It gets NOT_FOUND if that game has no such room, BANNED if you were kicked from it, FORBIDDEN
     for a wrong password, BUSY once your address has tried ten in a minute, FULL without a free
     seat, and INVALID during a match of a game that is not open. The game `*` stands for any.
+
+    You start not ready. In the artillery game you have a `tank` and no items.
     """
 
     room_number: RoomNumber
@@ -43,6 +45,9 @@ class Spectate(Request[None], code=Code.SPECTATE, states=IN_LOBBY):
 
     It is refused as `JoinRoom` is, but FULL means too many spectators, and INVALID that you left
     this match.
+
+    You get what the whole room gets, but no team's chat or items, and your team chat reaches only
+    other spectators. A request to play or to change the room gets FORBIDDEN.
     """
 
     room_number: RoomNumber
@@ -68,7 +73,12 @@ class ListRooms(Request[list[events.RoomInfo]], code=Code.ROOMS):
 class WatchRooms(
     Request[list[events.PageCount | events.RoomListed]], code=Code.ROOM_UPDATE, states=IN_LOBBY
 ):
-    """List a page of rooms and follow it, or with no page stop. A page too far gets NOT_FOUND."""
+    """List a page of rooms and follow it, or with no page stop. A page too far gets NOT_FOUND.
+
+    From then on, at most once a second, you get a `RoomListed`, `RoomGone` or `PageCount` for each
+    change. Keep the rooms in order of number. You follow one page at a time, until you enter a
+    room.
+    """
 
     page: Page = -1
     game: GameId = DEFAULT_GAME
@@ -95,7 +105,10 @@ class SetRated(Request[events.Rated], code=Code.RATED, states=WAITING, owner_onl
 
 
 class AddComputer(Request[events.Seat], code=Code.ADD_COMPUTER, states=WAITING, owner_only=True):
-    """Seat a computer, by default in the smallest team and a random mobile. No seat means FULL."""
+    """Seat a computer, by default in the smallest team and a random mobile. No seat means FULL.
+
+    A computer is always ready, and never owns a room.
+    """
 
     strength: Strength
     team: Team = ""
@@ -121,7 +134,17 @@ class Kick(Request[events.Kicked], code=Code.KICK, states=SEATED, owner_only=Tru
 
 
 class FindMatch(Request[None], code=Code.QUICK_MATCH, states=IN_LOBBY):
-    """Join or leave the queue, or play a computer. All but `leave` can get BUSY as a start does."""
+    """Join or leave the queue, or play a computer. All but `leave` can get BUSY as a start does.
+
+    Players meet when their ratings are within 100, plus 25 for each second that either has waited,
+    unless one has blocked the other. After `computer_offer_seconds` you get one `ComputerOffer`,
+    which the action `computer` accepts, though it needs none. Entering a room or losing the
+    connection takes you out of the queue.
+
+    An artillery match is one against one, `solo`, on a random map. The mobile is by default `tank`,
+    and the server picks your items. Afterwards the room is an ordinary one, owned by the player in
+    team A.
+    """
 
     action: Annotated[str, one_of("join", "leave", "computer")]
     mobile: str = ""
@@ -136,7 +159,11 @@ class ListMatchAccounts(Request[list[events.MatchAccount]], code=Code.MATCH_ACCO
 
 
 class FetchReplay(Request[list[events.ReplayRow]], code=Code.REPLAY):
-    """Fetch a replay, or the log so far of your room's match. An unknown ID gets NOT_FOUND."""
+    """Fetch a replay, or the log so far of your room's match. An unknown ID gets NOT_FOUND.
+
+    Anyone who knows the ID may, and it cannot be guessed. Replays are kept for `replay_days`, and
+    at most `max_replays` of them. A match whose log passes 512 KiB compressed has none.
+    """
 
     match_id: str
 

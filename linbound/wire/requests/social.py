@@ -24,6 +24,12 @@ class Say(Request[Chat], code=Code.CHAT):
 
     A whisper to a friend who is offline waits, and a `Notice` follows to say so. It gets FULL if
     too many wait already. To anyone else who is offline it gets NOT_FOUND.
+
+    - `TEAM` and `ROOM` reach yours, and get INVALID outside a room.
+    - `CHANNEL` reaches the group of up to 100 players that you were put in at login.
+    - `SERVER`, or no recipient, reaches everyone, and gets BUSY during the cooldown.
+    - `#guild` reaches your guild, and gets INVALID outside one. Any other that starts with `#` is
+      reserved, and gets INVALID.
     """
 
     user: str

@@ -1266,7 +1266,7 @@ export const LISTS = new Set([
  */
 
 /**
- * It is your turn. The content is empty. The shot or skip must answer this message's ID.
+ * It is your turn. The shot or skip must answer this message's ID.
  * @typedef {object} YourTurn
  * @property {"YourTurn"} event
  */
