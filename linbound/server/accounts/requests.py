@@ -87,7 +87,7 @@ class AccountHandlers:
         account = await self._credentials.check_password(origin, request.login, request.password)
         with self._gate.place_reserved(account):
             entry = await self._credentials.enter_with_new_ticket(origin, account)
-        await self._welcome(connection, entry)
+        await self._welcome_back(connection, entry)
 
     async def log_in_bare(self, origin: bytes, login: str, password: str) -> Account:
         """Check a login of the bare dialect, which has no tickets."""
@@ -106,7 +106,7 @@ class AccountHandlers:
         if entry.account.is_guest and not self._settings.guests:
             raise _no_guests()
         self._gate.check(entry.account)
-        await self._welcome(connection, entry)
+        await self._welcome_back(connection, entry)
 
     @handler
     async def log_in_as_guest(self, connection: Connection, request: requests.LogInAsGuest) -> None:
@@ -178,6 +178,10 @@ class AccountHandlers:
         if not entry.account.is_guest:
             require_privacy(connection)
         return entry
+
+    async def _welcome_back(self, connection: Connection, entry: Entry) -> None:
+        self._backend.require_running()  # A server that has begun to stop restores no seat.
+        await self._welcome(connection, entry)
 
     async def _welcome(self, connection: Connection, entry: Entry) -> None:
         if not connection.closed:

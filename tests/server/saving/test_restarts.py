@@ -364,6 +364,24 @@ class GameTests(RestartTestCase):
         self.restart("ann")
         self.assertEqual(self.world.account("ann").record_in("game").wins, 1)
 
+    def test_login_that_ends_as_the_server_stops_restores_nothing(self):
+        def held_workers():
+            store, hasher = make_workers()
+            store.hold()
+            return store, hasher
+
+        self.set_up()
+        begin(self.ann, self.bob)
+        make_workers = self.world.make_workers
+        patch = self.patch(self.world, "make_workers", held_workers)
+        self.restart()
+        late = self.world.return_of(self.ann)
+        self.world.shut_down()
+        self.assertEqual((late.ends[1].code, self.world.clock.getDelayedCalls()), (Status.BUSY, []))
+        patch.restore()
+        self.restart("ann", "bob")
+        self.finish()
+
     def test_real_time_goes_on_from_a_recent_snapshot(self):
         self.set_up(Race())
         begin(self.ann, self.bob)
