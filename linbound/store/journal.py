@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from math import inf
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from linbound.store.backups import remove_abandoned, sync_folder, whole_file
 
@@ -162,22 +162,24 @@ def _encode(update: RoomUpdate) -> bytes:
 def _read(files: Iterable[Path]) -> Contents:
     contents = Contents()
     for path in files:
-        data = path.read_bytes()
-        if data.startswith(_WHOLE):
-            contents.rooms.clear()
-        elif not data.startswith(_CHANGES):
-            contents.unreadable += [path] if data.strip(b"\0") else []
-            continue
-        for update in _records(data, len(_CHANGES)):
-            contents.apply(update)
+        with path.open("rb") as file:
+            heading = file.read(len(_CHANGES))
+            if heading == _WHOLE:
+                contents.rooms.clear()
+            elif heading != _CHANGES:
+                contents.unreadable += [path] if heading.strip(b"\0") else []
+                continue
+            for update in _records(file):
+                contents.apply(update)
     return contents
 
 
-def _records(data: bytes, at: int) -> Iterator[RoomUpdate]:
-    while at + _FRAME.size <= len(data):
-        size, checksum = _FRAME.unpack_from(data, at)
-        at += _FRAME.size + size
-        record = data[at - size : at]
+def _records(file: BinaryIO) -> Iterator[RoomUpdate]:
+    """One at a time, since a file is several times the size of what is live in it."""
+    file_size = os.fstat(file.fileno()).st_size
+    while len(frame := file.read(_FRAME.size)) == _FRAME.size:
+        size, checksum = _FRAME.unpack(frame)
+        record = file.read(min(size, file_size))
         if len(record) < _RECORD.size or zlib.crc32(record) != checksum:
             return
         number, state_size, offset = _RECORD.unpack_from(record)
