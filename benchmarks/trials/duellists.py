@@ -19,9 +19,12 @@ from linbound.client import Client, Disconnected, Refusal, Status
 from linbound.net.route import Route
 from linbound.ops.load.player import DuelRoom, SimulatedPlayer
 from linbound.ops.load.report import LoadReport
+from linbound.wire.codes import DEFAULT_GAME
 
 SETTINGS = ("battle.pace=0", "battle.turn_seconds=2")
+EXAMPLE_GAMES = "four", "bids", "paddle"
 _PASSWORD = "only for this trial"
+TABLE_PASSWORD = "secret"
 _MOST_VISIT_SECONDS = 300
 _CHANCE = {"newcomer": 0.3, "password": 0.2, "computer": 0.1, "desertion": 0.05, "crash": 0.1}
 
@@ -51,6 +54,16 @@ class HastyPlayer(SimulatedPlayer):
         await super().pause(least / self.haste, most / self.haste)
 
 
+async def open_table(owner: Client, game: str) -> int:
+    """Make a locked room for a short match between two, and return its number."""
+    room = await owner.create_room("trial", TABLE_PASSWORD, game)
+    if game == DEFAULT_GAME:
+        await owner.configure_room(team_size=1, sudden_death_turn=1)
+    elif game == "paddle":
+        await owner.set_option("points", 1)
+    return room.number
+
+
 class Duellists:
     """They outlast a daemon: give them the `routes` to the next."""
 
@@ -60,6 +73,8 @@ class Duellists:
         self.members: list[Member] = []
         self.tally = LoadReport()
         self.visits = Counter[str]()
+        self.tables = Counter[str]()
+        """How many of each game have been played to their end, or deserted."""
         self._reactor = reactor
         self._troubles = troubles
         self._haste = haste
@@ -67,22 +82,27 @@ class Duellists:
         self._names = (f"player{number}" for number in count())
         self._away: list[Member] = []
 
-    async def visit(self) -> None:
+    async def visit(self, game: str = DEFAULT_GAME) -> None:
         """One table's worth, from connecting to leaving."""
         await deferLater(self._reactor, self._random.random() / self._haste)
-        visiting = Deferred.fromCoroutine(self._visit())
+        visiting = Deferred.fromCoroutine(self._visit(game))
         await visiting.addTimeout(_MOST_VISIT_SECONDS, self._reactor)
 
-    async def _visit(self) -> None:
+    async def _visit(self, game: str) -> None:
         with ExitStack() as leaving:
             owner = await self._arrive(leaving)
             guest = None if self._happens("computer") else await self._arrive(leaving)
             players = [owner, guest] if guest else [owner]
-            habits = [habit for each in players for habit in (each.take_turn, each.chat, each.ping)]
-            table = DuelRoom(owner, guest, self.tally)
-            await table.open()
+            move = SimulatedPlayer.take_turn if game == DEFAULT_GAME else self._move
+            habits = [h for each in players for h in (partial(move, each), each.chat, each.ping)]
+            number = await open_table(owner.client, game)
+            if guest:
+                await guest.client.join_room(number, TABLE_PASSWORD)
+            else:
+                await owner.client.add_computer("easy")
             with self._troubles.alongside(*map(self._keep_up, habits)):
-                await self._play(table)
+                await self._play(DuelRoom(owner, guest, self.tally))
+            self.tables[game] += 1
             for player in players:
                 if not self._happens("crash"):
                     await player.client.log_out()
@@ -93,6 +113,14 @@ class Duellists:
             playing.addTimeout(self._random.uniform(1, 5) / self._haste, self._reactor)
         with suppress(TimeoutError):
             await playing
+
+    async def _move(self, player: SimulatedPlayer) -> None:
+        client = player.client
+        await client.until(lambda: client.match and client.match.moves)
+        assert client.match is not None
+        move = self._random.choice(client.match.moves)
+        await player.pause(0.5, 1.5)
+        await client.act(move["verb"], **move["arguments"])
 
     async def _keep_up(self, habit: Callable[[], Awaitable[None]]) -> None:
         with suppress(Disconnected):  # The visit meets it too.

@@ -29,7 +29,6 @@ _AMBUSH_SECONDS = 1
 _RETURN_SECONDS = 8
 _LAST_WORDS_SECONDS = 0.2
 _FINISHING_SECONDS = 120
-_ROUNDS_FOR_EVERY_KIND = 10
 _PORTS = "linbound.port", "linbound.tls_port", "web.port", "web.tls_port"
 _QUIET_PORTS = range(20_000, 30_000)  # The system gives none of these to a client's socket.
 
@@ -50,6 +49,7 @@ async def kills(reactor: Any, rounds: int, troubles: Troubles) -> None:
                 if finished:
                     print(f"after kill {finished}: checked {receipts}", flush=True)
                 else:
+                    await _confirm_one_of_each(reactor, players, troubles)
                     await regulars.sit_down(players.routes, leaving)
                 if finished < rounds:
                     await _load_and_kill(reactor, server, players, regulars, troubles)
@@ -61,8 +61,6 @@ async def kills(reactor: Any, rounds: int, troubles: Troubles) -> None:
                     await _open_every_account(reactor, players, troubles)
             troubles.read_log(server)
     troubles.counts += own_troubles.counts
-    for kind in KINDS if rounds >= _ROUNDS_FOR_EVERY_KIND else ():
-        troubles.require(receipts.count(kind), f"no {kind} was confirmed")
 
 
 def _free_port() -> int:
@@ -76,6 +74,14 @@ def _free_port() -> int:
             tcp.bind((HOST, port))
             udp.bind((HOST, port))
             return port
+
+
+async def _confirm_one_of_each(reactor: Any, players: Duellists, troubles: Troubles) -> None:
+    """So that even a short trial has every kind of receipt to check."""
+    with troubles.alongside(*(troubles.repeat(players.visit) for _ in range(TABLES))):
+        for kind in KINDS:
+            if not players.receipts.count(kind):
+                await players.receipts.next(kind).addTimeout(_FINISHING_SECONDS, reactor)
 
 
 async def _load_and_kill(

@@ -12,7 +12,7 @@ from typing import Any
 from twisted.internet.defer import Deferred, gatherResults
 from twisted.internet.task import deferLater
 
-from benchmarks.trials.duellists import HastyPlayer
+from benchmarks.trials.duellists import EXAMPLE_GAMES, TABLE_PASSWORD, HastyPlayer, open_table
 from benchmarks.trials.moves import AnnouncedMoves, MoveReader
 from benchmarks.trials.receipts import Receipts, open_database
 from benchmarks.trials.routes import open_client
@@ -24,7 +24,7 @@ from linbound.wire.codes import DEFAULT_GAME
 from linbound.wire.event import Event
 from linbound.wire.match_events import MatchStarted
 
-_TABLES = DEFAULT_GAME, "four", "bids", "paddle"
+_TABLES = DEFAULT_GAME, *EXAMPLE_GAMES
 _REAL_TIME = {"paddle"}
 _PAUSE_SECONDS = 0.02, 0.1
 _FINISHERS = "SELECT count(*) FROM match_players WHERE match_id = ? AND NOT deserted"
@@ -60,12 +60,7 @@ class Regulars:
         carriers = cycle(routes.values())
         for game in _TABLES * 2:
             owner, guest = [await self._arrive(next(carriers), leaving) for _ in range(2)]
-            room = await owner.create_room("regulars", "secret", game)
-            if game == DEFAULT_GAME:
-                await owner.configure_room(team_size=1, sudden_death_turn=1)
-            elif game == "paddle":
-                await owner.set_option("points", 1)
-            await guest.join_room(room.number, "secret")
+            await guest.join_room(await open_table(owner, game), TABLE_PASSWORD)
         self._playing = [self._troubles.watch(self._play(each)) for each in self._clients]
 
     async def finish(self) -> None:

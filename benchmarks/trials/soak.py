@@ -1,6 +1,8 @@
 """Churn on every service and carrier, under which memory must stay flat."""
 
 from collections import Counter
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -11,18 +13,22 @@ from prometheus_client.parser import text_string_to_metric_families
 from twisted.internet.task import deferLater
 
 from benchmarks import servers
+from benchmarks.examples import examples_environment
 from benchmarks.servers import Server
 from benchmarks.trials import duellists, passers_by
+from benchmarks.trials.matrix_rooms import MatrixPlayers, StandInHomeserver
 from benchmarks.trials.routes import routes_to
 from benchmarks.trials.troubles import Troubles
 from linbound.client import Trust
+from linbound.game.hosted import HOLD_UP_SECONDS
 
-TABLES = 10
+TABLES = 7
+MATRIX_ROOMS = 3
 MOST_GROWTH = 0.03
 _HASTE = 3
 # Crashed clients, and SQLite's cache of replays, must level off early for a leak to show.
 _LOW_BOUNDS = ("linbound.idle_timeout=30", "battle.max_replays=100")
-_EMPTYING_SECONDS = 120
+_EMPTYING_SECONDS = HOLD_UP_SECONDS + 60  # A game with no clock waits so long for a move.
 _LINES, _SAMPLES_PER_LINE = 20, 10
 _HELD = (
     "players_online",
@@ -37,28 +43,38 @@ _HELD = (
 
 async def soak(reactor: Any, minutes: float, troubles: Troubles) -> None:
     """Clients come and go on every service and carrier, and memory must stay flat."""
-    settings = *duellists.SETTINGS, *passers_by.SETTINGS, *_LOW_BOUNDS
-    with (
-        TemporaryDirectory() as folder,
-        servers.daemon(f"daemon.state_dir={folder}", *settings) as server,
-    ):
+    settings: tuple[str, ...] = *duellists.SETTINGS, *passers_by.SETTINGS, *_LOW_BOUNDS
+    homeserver = StandInHomeserver(reactor)
+    settings += "matrix.enabled=yes", f"matrix.homeserver={homeserver.url}"
+    with TemporaryDirectory() as folder, ExitStack() as leaving:
+        Path(folder, "matrix-token").write_text("trial")
+        settings += (f"daemon.state_dir={folder}",)
+        server = leaving.enter_context(
+            servers.daemon(*settings, environment=examples_environment())
+        )
         trust = Trust(pins=Path(folder, "pins"))
         players = duellists.Duellists(reactor, troubles, _HASTE)
         players.routes = routes_to(server, "linbound", trust)
         others = passers_by.PassersBy(reactor, server, trust)
         visits = [players.visit] * TABLES + [others.netgame, others.winter] * 3
         visits += [others.pages, others.rendezvous]
+        visits += [partial(players.visit, game) for game in duellists.EXAMPLE_GAMES]
+        visits += [MatrixPlayers(reactor, homeserver, others.visits).visit] * MATRIX_ROOMS
         cpu, own_cpu = server.cpu_seconds(), process_time()
         with troubles.alongside(*map(troubles.repeat, visits)):
             mib = await _sample_memory(reactor, server, minutes, players)
         cpu, own_cpu = server.cpu_seconds() - cpu, process_time() - own_cpu
         seconds = minutes * 60
         print(f"LinBound logins: {_listed(players.visits)}")
+        print(f"tables: {_listed(players.tables)}")
         print(f"other visits: {_listed(others.visits)}")
         print(f"confirmed: {players.receipts}")
         print(f"share of a core: daemon {cpu / seconds:.0%}, clients {own_cpu / seconds:.0%}")
         _judge_memory(mib, troubles)
         troubles.require(players.tally.matches_finished, "no match was finished")
+        for game in duellists.EXAMPLE_GAMES:
+            troubles.require(players.tables[game], f"no match of {game} was played")
+        troubles.require(others.visits["matrix"], "no game was finished in Matrix")
         troubles.counts.update(players.receipts.audit(Path(folder)))
         await _see_it_empty(reactor, server, troubles)
         troubles.read_log(server)
