@@ -34,7 +34,7 @@ SUITES = {
     "capacity-dtls": "capacity_suite:by_dtls",
     "requests": "requests_suite:requests",
 }
-_ONLY_BY_NAME = {"balance": "battle_suite:balance", "traffic": "cluster_suite:traffic"}
+_ONLY_BY_NAME = {"balance": "battle_suite:balance"}
 _ALL = SUITES | _ONLY_BY_NAME
 
 
@@ -55,7 +55,7 @@ def main(
     publish: bool,
     profile: Path | None,
 ) -> None:
-    """Run the named benchmarks, or all but balance and traffic. Run nothing else meanwhile.
+    """Run the named benchmarks, or all but balance. Run nothing else meanwhile.
 
     \b
     Each word of --only narrows one choice and leaves the others whole:

@@ -19,7 +19,7 @@ from linbound.wire.match_events import Shot
 
 MATCHES = 1000
 DUELS = 200
-_WEIGHED = 44
+_WEIGHED = 7
 _REPLAYED = 84
 _WIDTH = 3000
 

@@ -9,9 +9,15 @@ from benchmarks.players import Players
 from benchmarks.population import login_of
 from benchmarks.servers import Server
 from benchmarks.swarm import Bot, Dial
-from benchmarks.workloads import Meter
+from benchmarks.workloads import CHAT_BYTES, Meter
 from linbound.wire.codes import Code
 from linbound.wire.envelope import Message
+from tools.write_events import code_names
+
+TRIOS = 24
+FEW = 2  # For requests that hash a password, look at every player, or are rationed.
+LINE = "x" * CHAT_BYTES
+_NAMES = {code: name for name, code in code_names().items()}
 
 
 class Actor(NamedTuple):
@@ -32,7 +38,8 @@ class Trio:
     c: Actor
     room: str = ""
     match: str = ""
-    last_answer: str = ""
+    answer: Sequence[str] = ()
+    """The fields of its latest answer, or of that answer's last row."""
 
     @property
     def guild(self) -> str:
@@ -41,6 +48,7 @@ class Trio:
 
 # Gives the actor of a step, and the fields of its request.
 Part = Callable[[Trio], tuple[Actor, *tuple[object, ...]]]
+Recipient = Callable[[Trio], str]
 
 
 class Cast:
@@ -54,37 +62,47 @@ class Cast:
         self._rehearsal = rehearsal
         self.trios: list[Trio] = []
         self.microseconds: dict[str, float] = {}
-        self.codes: set[Code] = set()
+        self.codes: set[int] = set()
         self._server = server
         self._dial = dial
+        self._is_settled = False
 
     def connect(self, accounts: Sequence[int]) -> list[Trio]:
+        self._is_settled = False
         bots = self.players.connect(len(accounts), self._dial)
         actors = list(map(Actor, bots, accounts))
         self.players.request_all((bot, Code.PING) for bot in bots)
         return list(map(Trio, actors[::3], actors[1::3], actors[2::3]))
 
-    def do(self, code: Code, part: Part, trios: Sequence[Trio] | None = None, to: str = "") -> None:
+    def do(
+        self,
+        code: int,
+        part: Part,
+        trios: Sequence[Trio] | None = None,
+        to: Recipient | None = None,
+    ) -> None:
         """Take a step without timing it."""
 
         def send(trio: Trio) -> None:
             def keep(answer: Message, seconds: float) -> None:
-                trio.last_answer = answer.fields[1 if code is Code.MATCH else 0]
+                row = self.players.last_rows.pop(actor.bot, None)
+                trio.answer = (Message(*row) if row else answer).fields
 
             actor, *fields = part(trio)
-            recipient = trio.b.login if to == "login" else to
+            recipient = to(trio) if to else ""
             self.players.request(actor.bot, code, *fields, to=recipient, then=keep)
 
+        self._is_settled = False
         for trio in self.trios if trios is None else trios:
             send(trio)
         self.players.finish()
 
     def time(
         self,
-        code: Code,
+        code: int,
         part: Part,
         trios: Sequence[Trio] | None = None,
-        to: str = "",
+        to: Recipient | None = None,
         variant: str = "",
     ) -> None:
         """The time includes all that the requests cause others to be sent, and every ack."""
@@ -92,13 +110,14 @@ class Cast:
         if self._rehearsal or not trios:
             self.do(code, part, trios, to)
             return
-        self.players.settle()
+        if not self._is_settled:
+            self.players.settle()
         meter = Meter(self._server)
         self.do(code, part, trios, to)
         self.players.settle()
         meter.delays += [0] * len(trios)
-        name = " ".join(filter(None, [str(code.value), code.name, variant or to.lower()]))
-        self.microseconds[name] = meter.cost().microseconds
+        self._is_settled = True
+        self.microseconds[f"{_NAMES[code]} {variant}".strip()] = meter.cost().microseconds
         self.codes.add(code)
 
     def in_turn(self) -> list[Trio]:

@@ -1,16 +1,14 @@
 """Games that only the benchmarks play, and how a daemon finds them and those of examples/."""
 
-# ruff: noqa: RUF012
-
 import atexit
 import os
-import tomllib
 from functools import cache
 from pathlib import Path
 from random import Random
 from shutil import rmtree
 from tempfile import mkdtemp
 
+from benchmarks.examples import examples_folder
 from linbound.game import Action, Game, Joined, Refused, Tick
 from linbound.game.rules import Event, State
 from linbound.plugins import GAMES
@@ -56,7 +54,7 @@ class Arena(Game):
 
 
 class Mosaic(Game):
-    """As large as a game may be: twelve seats, 1,000 moves to pick from, a 60,000-byte view."""
+    """Nearly as large as a game may be: 1,000 moves to pick from, and a 58,000-byte view."""
 
     title = "Mosaic"
     seats = range(2, 13)
@@ -64,14 +62,14 @@ class Mosaic(Game):
     options = {"colour": ["red", "blue"]}
 
     def start(self, random: Random) -> State:
-        return {"players": [], "turn": 0, "tiles": ["." * 57] * 1000}
+        return {"players": [], "turn": 0, "tiles": ["." * 55] * 1000}
 
     def update(self, state: State, event: Event, random: Random) -> State:
         match event:
             case Action(player, "paint", {"tile": tile}):
                 if player != self._mover(state):
                     raise Refused("Wait for your turn.")
-                state["tiles"][int(tile)] = player.ljust(57)
+                state["tiles"][int(tile)] = player.ljust(55)
                 state["turn"] += 1
             case Joined(player, _):
                 state["players"].append(player)
@@ -100,13 +98,10 @@ def games_environment() -> dict[str, str]:
     folder = Path(mkdtemp(prefix="linbound-games-"))
     atexit.register(rmtree, folder)
     entries = {game.title.lower(): f"{__name__}:{game.__name__}" for game in (Arena, Mosaic)}
-    projects = sorted(_ROOT.glob("examples/*/pyproject.toml"))
-    for project in projects:
-        entries |= tomllib.loads(project.read_text())["project"]["entry-points"][GAMES]
     package = folder / "benchmark_games-1.dist-info"
     package.mkdir()
     (package / "METADATA").write_text("Name: benchmark-games\nVersion: 1\n")
     lines = [f"[{GAMES}]", *(f"{name} = {entry}" for name, entry in entries.items())]
     (package / "entry_points.txt").write_text("\n".join(lines))
-    paths = [folder, _ROOT, *(project.parent for project in projects)]
+    paths = [folder, _ROOT, examples_folder()]
     return {"PYTHONPATH": os.pathsep.join(map(str, paths))}

@@ -31,10 +31,11 @@ class Players(Swarm):
         """By code, for messages that answer no request."""
         self.prompts: dict[Bot, int] = {}
         """The bots whose turn it is."""
+        self.last_rows: dict[Bot, RawMessage] = {}
         self._open: dict[tuple[Bot, int], tuple[bool, float, OnAnswer | None]] = {}
 
     def request(
-        self, bot: Bot, code: Code, *fields: object, to: str = "", then: OnAnswer | None = None
+        self, bot: Bot, code: int, *fields: object, to: str = "", then: OnAnswer | None = None
     ) -> None:
         prompt = self.prompts.pop(bot) if code in _ANSWERS_PROMPT else 0
         self.send(bot, encode_payload(code, join_fields(fields), b"", to.encode(), prompt))
@@ -51,6 +52,8 @@ class Players(Swarm):
                     del self._open[bot, message[1]]
                     if then:
                         then(Message(*message), now - made_at)
+                else:
+                    self.last_rows[bot] = message
                 continue
             if code == _YOUR_TURN:
                 if message[5]:  # A reward has the same code.

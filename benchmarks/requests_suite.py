@@ -1,26 +1,24 @@
-"""The daemon's CPU time for every type of request, on each carrier and at three sizes."""
+"""The daemon's CPU time for every type of request, on each carrier and at two sizes."""
 
 from collections import defaultdict
 from collections.abc import Iterator
-from importlib import import_module
 from itertools import cycle, islice
 
 from benchmarks import request_script
-from benchmarks.cast import Cast
+from benchmarks.cast import FEW, TRIOS, Cast
+from benchmarks.games import games_environment
 from benchmarks.options import OPTIONS
 from benchmarks.players import Players
 from benchmarks.population import Population, populate
 from benchmarks.report import Row
-from benchmarks.request_script import TRIOS
 from benchmarks.swarm import Dial, plain_udp
 from benchmarks.wires import CARRIERS
 from linbound.store.contacts import MAX_FRIENDS
 from linbound.store.people import ROLES
-from linbound.wire.codes import Code
 from linbound.wire.community_events import Relation, Role
-from linbound.wire.request import REQUESTS
+from tools.declarations import declared_requests
 
-SCALES = {"1x": 1, "10x": 10, "100x": 100}
+SCALES = {"1x": 1, "100x": 100}
 # At 1x. Each actor also has one friend online, and a match is two turns old.
 PLAYERS, ROOMS, ACCOUNTS, TURNS = 100, 10, 2000, 2
 _ACCOUNTS_PER_CAST = 6 * TRIOS  # Half of them stay offline.
@@ -34,7 +32,7 @@ def requests(seconds: float) -> Iterator[Row]:
     """Each step is taken once by each trio, so `seconds` changes nothing."""
     carriers, scales = OPTIONS.choose(CARRIERS), OPTIONS.choose(SCALES)
     costs: defaultdict[str, dict[tuple[str, str], float]] = defaultdict(dict)
-    timed: set[Code] = set()
+    timed: set[int] = set()
     for size, scale in scales.items():
         for carrier, cast in _casts(scale, carriers):
             timed |= cast.codes
@@ -48,10 +46,10 @@ def requests(seconds: float) -> Iterator[Row]:
         notes = f"at {' / '.join(scales)}: {'; '.join(by_carrier)}"
         yield Row(f"request {name}", f"{_show(max(cost.values()))} µs at worst", notes)
     if OPTIONS.choose(request_script.SUBJECTS) == request_script.SUBJECTS:
-        import_module("linbound.wire.requests")  # Fills REQUESTS.
-        lacking = [f"{code} {REQUESTS[code].__name__}" for code in sorted(REQUESTS.keys() - timed)]
+        declared = declared_requests()
+        lacking = [each.__name__ for each in declared if each.code not in timed]
         notes = f"lacking: {', '.join(lacking)}" if lacking else ""
-        yield Row("request types timed", f"{len(timed)} of {len(REQUESTS)}", notes)
+        yield Row("request types timed", f"{len(timed)} of {len(declared)}", notes)
 
 
 def _show(microseconds: float | None) -> str:
@@ -67,13 +65,15 @@ def _casts(scale: int, carriers: dict[str, Dial]) -> Iterator[tuple[str, Cast]]:
         for first in firsts:
             _prepare(population, range(first, first + 3 * TRIOS), bystanders, scale)
         with (
-            population.daemon("battle.pace=0", "battle.turn_seconds=120") as server,
+            population.daemon(
+                "battle.pace=0", "battle.turn_seconds=120", environment=games_environment()
+            ) as server,
             _PromptPlayers(server) as players,
         ):
             players.open_rooms(players.enter(bystanders, population.ticket)[: ROOMS * scale])
             for (carrier, dial), first in zip(runs, firsts, strict=True):
                 cast = Cast(server, players, dial, TURNS * scale, rehearsal=not carrier)
-                trios = TRIOS if carrier else request_script.FEW
+                trios = TRIOS if carrier else FEW
                 request_script.arrive(cast, range(first, first + 3 * trios), population.ticket)
                 for subject in OPTIONS.choose(request_script.SUBJECTS).values():
                     subject(cast)
@@ -83,9 +83,10 @@ def _casts(scale: int, carriers: dict[str, Dial]) -> Iterator[tuple[str, Cast]]:
 
 
 def _prepare(population: Population, actors: range, bystanders: range, scale: int) -> None:
-    """Give each actor friends among the bystanders, and each trio its administrator."""
-    others, each = cycle(bystanders), min(scale, MAX_FRIENDS - 1)
+    """Give each actor friends among the bystanders and one offline, and each trio its administrator."""
+    others, each = cycle(bystanders), min(scale, MAX_FRIENDS - 2)
     pairs = [(actor, other) for actor in actors for other in islice(others, each)]
+    pairs += [(actor, actor + 3 * TRIOS) for actor in actors]
     with population.database() as database:
         database.executemany(
             "INSERT INTO contacts VALUES (?1, ?2, ?3), (?2, ?1, ?3)",

@@ -17,6 +17,7 @@ from benchmarks.crowd import TICK, run_until
 from benchmarks.options import OPTIONS
 
 _TWISTD = [sys.executable, "-c", "from twisted.scripts.twistd import run; run()"]
+_LINES_SHOWN = 20
 _SERVICES = ("linbound", "netgame", "winter", "web")
 _RAISED_LIMITS = (
     "connections_per_address",
@@ -70,19 +71,21 @@ def run(
     env = {**os.environ, **environment}
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=env) as process:
         assert process.stdout is not None
-        reader = None
+        reader, output = None, list[str]()
         try:
-            output: list[str] = []
             for line in process.stdout:
                 output.append(line)
                 if found := re.search(port_pattern, "".join(output)):
                     break
             else:
-                raise RuntimeError(f"the server did not start:\n{''.join(output)}")
+                raise RuntimeError("the server did not start")
             reader = Thread(target=output.extend, args=[process.stdout], daemon=True)
             reader.start()
             *tls, port = map(int, found.groups())
             yield Server(process.pid, port, tls[0] if tls else 0, output)
+        except Exception as error:
+            error.add_note(f"The server's log ended:\n{''.join(output[-_LINES_SHOWN:])}")
+            raise
         finally:
             process.kill()
             if reader:

@@ -88,6 +88,7 @@ class Swarm:
         self._by_token: dict[bytes, Bot] = {}
         self._waiting: dict[Bot, None] = {}
         self._timed: dict[Bot, float] = {}
+        self._closing: set[Bot] = set()
         self._alarms: list[tuple[float, int, Bot]] = []
 
     def __enter__(self) -> Self:
@@ -122,6 +123,10 @@ class Swarm:
             self._waiting.pop(bot, None)
             self._timed.pop(bot, None)
         self.bots = list(self._by_token.values())
+
+    def expect_closing(self, bots: Iterable[Bot]) -> None:
+        """That the server closes these is no failure."""
+        self._closing.update(bots)
 
     def log_in(self, players: int) -> None:
         """Add guests."""
@@ -189,7 +194,8 @@ class Swarm:
         """Send what is queued, wait for messages, and yield each with the time."""
         for bot, messages, now in self._batches(wait):
             for message in messages:
-                if message[2] in _REFUSALS or (message[2] == _CLOSED and not message[1]):
+                closed = message[2] == _CLOSED and not message[1] and bot not in self._closing
+                if closed or message[2] in _REFUSALS:
                     raise RuntimeError(f"the server refused: {Message(*message)}")
                 yield bot, message, now
 
