@@ -8,6 +8,9 @@ from typing import Any
 
 from linbound.battle.balance import Balance
 
+Changes = dict[str, Any]
+"""Some figures, nested as a `Balance` holds them."""
+
 
 def built_in_sections() -> dict[str, dict[str, str]]:
     """The text of each key in each section of balance.ini."""
@@ -32,3 +35,30 @@ def balance_from(sections: Mapping[str, Mapping[str, str]]) -> Balance:
 def default_balance() -> Balance:
     """The figures that come with the package."""
     return balance_from(built_in_sections())
+
+
+def changes_in(balance: Balance) -> Changes:
+    """The figures that are not the package's."""
+    return _difference(balance.model_dump(), default_balance().model_dump())
+
+
+def balance_with(changes: Changes) -> Balance:
+    """The reverse of `changes_in`. It raises ValidationError if this version cannot take them."""
+    return Balance.model_validate(_overlaid(default_balance().model_dump(), changes))
+
+
+def _difference(own: Changes, usual: Changes) -> Changes:
+    return {
+        key: _difference(value, usual[key]) if isinstance(value, dict) else value
+        for key, value in own.items()
+        if value != usual[key]
+    }
+
+
+def _overlaid(usual: Changes, changes: Changes) -> Changes:
+    return {
+        key: _overlaid(value, changes.get(key, {}))
+        if isinstance(value, dict)
+        else changes.get(key, value)
+        for key, value in usual.items()
+    }

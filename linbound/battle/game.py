@@ -1,20 +1,24 @@
 """The artillery game, as the `linbound.games` entry point gives it to the server."""
 
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache, partial
 from pathlib import Path
 from random import Random
 from typing import Any
 
 from linbound.battle.arsenal import arsenal, check_mobile
+from linbound.battle.balance import Balance
+from linbound.battle.balance_file import changes_in
 from linbound.battle.host_balance import load_balance
+from linbound.battle.hosted import ArtilleryMatch
 from linbound.battle.maps import GameMap, load_maps
 from linbound.battle.settings import ArtillerySettings
 from linbound.battle.setup import ArtillerySetup
 from linbound.battle.spawns import MAX_PLAYERS
 from linbound.battle.terms import DEFAULT_MOBILE
 from linbound.battle.terrain import Mask
-from linbound.game import Encoded, RoomGame, Setup
+from linbound.config.errors import ConfigError
+from linbound.game import Encoded, Match, RoomGame, Setup
 from linbound.wire.codes import Refusal, Status
 from linbound.wire.event import Event, base64_pieces
 from linbound.wire.lobby_events import MapInfo, MapRow, RoomSettings
@@ -36,17 +40,19 @@ class Artillery(RoomGame):
     )
     page = Path(__file__).with_name("page")
     catalogue = Path(__file__).with_name("catalogue.ini")
+    reloadable = "maps_dir", "balance"
 
     def __init__(self, settings: ArtillerySettings) -> None:
         self.settings = settings
-        self.balance = load_balance(settings.balance)
-        self.maps, self.warnings = load_maps(settings.maps_dir)
-        self.effect_caps = self.balance.bonus_caps.model_dump()
-        self.files = {
-            f"maps/{name}/{picture}": path
-            for name, each in self.maps.items()
-            for picture, path in each.pictures.items()
-        }
+        self._use(load_balance(settings.balance), *load_maps(settings.maps_dir))
+
+    def reread(self, settings: ArtillerySettings) -> Callable[[], list[str]]:
+        maps, warnings = load_maps(settings.maps_dir, self.maps)
+        try:
+            balance = load_balance(settings.balance)
+        except ConfigError as error:
+            balance, warnings = self.balance, [*warnings, f"the balance stays as it was: {error}"]
+        return partial(self._replace, balance, maps, warnings)
 
     def new_setup(self) -> Setup:
         return self._setup(next(iter(self.maps)), "A", team_size=4)
@@ -58,19 +64,51 @@ class Artillery(RoomGame):
     def check_choice(self, choice: str) -> None:
         check_mobile(choice or DEFAULT_MOBILE, self.balance)
 
-    def answer(self, request: Request[Any]) -> Iterable[Event | Encoded]:
+    def answer(self, request: Request[Any], match: Match | None) -> Iterable[Event | Encoded]:
+        """A match keeps the ground and figures that it began with."""
+        under_way = match if isinstance(match, ArtilleryMatch) else None
         match request:
             case artillery.FetchMap(name, side):
+                if under_way and under_way.place == (name, side):
+                    return _rows_of(under_way.battle.field.terrain.mask)
                 if name not in self.maps or side not in self.maps[name].sides:
                     raise Refusal(Status.NOT_FOUND, "This server has no such map and side.")
                 return _rows_of(self.maps[name].sides[side])
             case artillery.ListMaps():
                 return map(_describe, self.maps.values())
-        return arsenal(self.balance)
+        return arsenal(under_way.battle.field.balance if under_way else self.balance)
+
+    def _use(self, balance: Balance, maps: Mapping[str, GameMap], warnings: list[str]) -> None:
+        self.balance, self.balance_changes = balance, changes_in(balance)
+        self.maps, self.warnings = maps, warnings
+        self.effect_caps = balance.bonus_caps.model_dump()
+        self.files = {
+            f"maps/{name}/{picture}": path
+            for name, each in maps.items()
+            for picture, path in each.pictures.items()
+        }
+
+    def _replace(
+        self, balance: Balance, maps: Mapping[str, GameMap], warnings: list[str]
+    ) -> list[str]:
+        changes = [f"map {name!r} (removed)" for name in self.maps if name not in maps]
+        for name, new in maps.items():
+            if (old := self.maps.get(name)) is None:
+                changes.append(f"map {name!r} (new)")
+            elif new is not old and _features(new) != _features(old):
+                changes.append(f"map {name!r}")
+        if balance != self.balance:
+            changes.append("the balance")
+        self._use(balance, maps, warnings)
+        return changes
 
     def _setup(self, map: str, side: str, team_size: int) -> Setup:
         options = RoomSettings("solo", map, side, 2, team_size, 40, "bigbomb")
-        return ArtillerySetup(options, self.maps, self.balance, self.settings)
+        return ArtillerySetup(options, self, self.settings)
+
+
+def _features(map: GameMap) -> object:
+    return _describe(map), map.pictures, [mask.hash for mask in map.sides.values()]
 
 
 def _describe(map: GameMap) -> MapInfo:

@@ -1,12 +1,15 @@
 """A battle as the server hosts it: turns in time, prompts, secrets and computer players."""
 
+from base64 import b64encode
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from itertools import chain
 from random import Random
 from typing import Any
 
+from linbound.battle.assets import Assets
+from linbound.battle.balance_file import Changes
 from linbound.battle.computer import plan_turn
 from linbound.battle.match import Battle
 from linbound.battle.saved import SavedBattle, craters_as_text, save_battle
@@ -53,11 +56,26 @@ def perform(battle: Battle, login: str, move: object, now: float) -> list[Event]
 
 
 @dataclass(slots=True)
+class SavedGround:
+    """`packed` is the mask's, in base64."""
+
+    map: str
+    side: str
+    width: int
+    height: int
+    packed: str
+
+
+@dataclass(slots=True)
 class SavedArtillery:
+    """`ground` is large, so it is saved only once a reload has changed or removed the map."""
+
     started: MatchStarted
     turn_seconds: float
     deadline: float | None
     battle: SavedBattle
+    balance_changes: Changes | None = None
+    ground: SavedGround | None = None
 
 
 class ArtilleryMatch:
@@ -70,8 +88,14 @@ class ArtilleryMatch:
         entrants: Sequence[Entrant],
         settings: ArtillerySettings,
         seed: int,
+        place: tuple[str, str],
+        assets: Assets,
+        balance_changes: Changes,
     ) -> None:
         self.battle = battle
+        self.place = place  # The map and its side.
+        self._assets = assets
+        self._balance_changes = balance_changes
         self.result = battle.result
         self._started = started
         self._teams = {each.login: each.team for each in entrants}
@@ -127,7 +151,14 @@ class ArtilleryMatch:
         self._craters_text += craters_as_text(craters[self._craters_saved :])
         self._craters_saved = len(craters)
         battle = save_battle(self.battle, self._craters_text)
-        return SavedArtillery(self._started, self._settings.turn_seconds, self._deadline, battle)
+        return SavedArtillery(
+            self._started,
+            self._settings.turn_seconds,
+            self._deadline,
+            battle,
+            self._balance_changes,
+            None if self._is_ground_on_disk() else self._saved_ground,
+        )
 
     def go_on_from(self, saved: SavedArtillery, now: float) -> None:
         """Take up a restored battle. If turns have a new length, the open one starts again."""
@@ -136,6 +167,18 @@ class ArtilleryMatch:
             if saved.turn_seconds != self._settings.turn_seconds:
                 self.battle.turn = turn = turn._replace(began=now)
             self._open_turn(turn.began)
+
+    def _is_ground_on_disk(self) -> bool:
+        name, side = self.place
+        map = self._assets.maps.get(name)
+        if map is None or not map.on_disk or side not in map.sides:
+            return False
+        return map.sides[side].hash == self._started.mask_hash
+
+    @cached_property
+    def _saved_ground(self) -> SavedGround:
+        mask = self.battle.field.terrain.mask
+        return SavedGround(*self.place, mask.width, mask.height, b64encode(mask.packed).decode())
 
     def _play(self, play: Play, now: float) -> list[Event]:
         login, move, prompted = play

@@ -70,7 +70,7 @@ def save_battle(battle: Battle, craters: str) -> SavedBattle:
 def restore_battle(
     saved: SavedBattle, mask: Mask, rules: MatchRules, balance: Balance, random: Random
 ) -> Battle:
-    """Go on under today's balance. Items that it lacks are dropped; a missing mobile raises."""
+    """Items that the balance lacks are dropped; a missing mobile raises."""
     mobiles = RANDOM_MOBILE, RANDOM_MOBILE
     stand_ins = [Combatant(each["login"], each["team"], mobiles) for each in saved.fighters]
     battle = Battle(mask, stand_ins, rules, balance, random)

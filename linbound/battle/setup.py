@@ -1,18 +1,21 @@
 """An artillery room's options, and the mobiles and items that its members choose."""
 
-from collections.abc import Collection, Mapping, Sequence
+from base64 import b64decode
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import astuple, replace
 from random import Random
 from typing import Any, NamedTuple
 
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
 from linbound.battle.arsenal import allowed_items, check_loadout, check_mobile
+from linbound.battle.assets import Assets
 from linbound.battle.balance import Balance
+from linbound.battle.balance_file import Changes, balance_with
 from linbound.battle.bonuses import Bonuses
 from linbound.battle.computer import choose_loadout
 from linbound.battle.hosted import ArtilleryMatch, SavedArtillery
-from linbound.battle.maps import GameMap
 from linbound.battle.match import Battle
 from linbound.battle.saved import restore_battle
 from linbound.battle.settings import ArtillerySettings
@@ -40,16 +43,9 @@ class Kit(NamedTuple):
 class ArtillerySetup(Setup):
     """`allowed` is None while every item is."""
 
-    def __init__(
-        self,
-        options: RoomSettings,
-        maps: Mapping[str, GameMap],
-        balance: Balance,
-        settings: ArtillerySettings,
-    ) -> None:
+    def __init__(self, options: RoomSettings, assets: Assets, settings: ArtillerySettings) -> None:
         self.allowed: tuple[str, ...] | None = None
-        self._maps = maps
-        self._balance = balance
+        self._assets = assets
         self._settings = settings
         self._choose(options)
 
@@ -62,7 +58,7 @@ class ArtillerySetup(Setup):
         mobile = choice or (RANDOM_MOBILE if entrant.strength else DEFAULT_MOBILE)
         if entrant.ready and not entrant.strength:  # A computer packs as each match starts.
             return Kit(
-                (mobile, mobile), choose_loadout(USUAL_STRENGTH, self._balance, None, random)
+                (mobile, mobile), choose_loadout(USUAL_STRENGTH, self._assets.balance, None, random)
             )
         return Kit((mobile, mobile))
 
@@ -86,12 +82,12 @@ class ArtillerySetup(Setup):
             case ChooseMobile(mobile, second):
                 mobiles = mobile, second or entrant.kit.mobiles[1]
                 for each in mobiles:
-                    check_mobile(each, self._balance)
+                    check_mobile(each, self._assets.balance)
                 entrant.kit = entrant.kit._replace(mobiles=mobiles)
                 return [self.describe_seat(entrant)]
         assert isinstance(request, ChangeLoadout)
         items = _changed(entrant.kit.items, request.changes)
-        check_loadout(items, self._balance, self.allowed)
+        check_loadout(items, self._assets.balance, self.allowed)
         return [_carry(entrant, items, members)]
 
     def check_teams(self, sizes: Collection[int]) -> None:
@@ -102,27 +98,37 @@ class ArtillerySetup(Setup):
     def start(self, match_id: str, entrants: Sequence[Entrant], random: Random) -> Match:
         mask, rules = self._mask(), self._rules(entrants)
         combatants = [self._combatant(each, random) for each in entrants]
-        battle = Battle(mask, combatants, rules, self._balance, Random(random.getrandbits(64)))
+        battle = Battle(
+            mask, combatants, rules, self._assets.balance, Random(random.getrandbits(64))
+        )
         seed = random.getrandbits(64) if rules.against_computer else 0
         started = MatchStarted(match_id, mask.hash)
-        return ArtilleryMatch(battle, started, entrants, self._settings, seed)
+        origins = (self.options.map, self.options.side), self._assets, self._assets.balance_changes
+        return ArtilleryMatch(battle, started, entrants, self._settings, seed, *origins)
+
+    def refresh(self, members: Sequence[Entrant]) -> list[Output]:
+        news: list[Output] = []
+        if (options := self._on_a_known_map(self.options)) != self.options:
+            self._choose(options)
+            news.append(options)
+        for member in members:
+            if (items := _fitting(member.kit.items, self._assets.balance)) != member.kit.items:
+                news.append(_carry(member, items, members))
+        return news
 
     def save(self) -> object:
         return {"options": vars(self.options), "allowed": self.allowed}
 
     def restore(self, saved: Any) -> None:
-        options = RoomSettings(**saved["options"])
-        if options.side not in getattr(self._maps.get(options.map), "sides", ()):
-            options = replace(options, map=self.options.map, side=self.options.side)
-        self._choose(options)
+        self._choose(self._on_a_known_map(RoomSettings(**saved["options"])))
         if saved["allowed"] is not None:
-            self.allowed = tuple(allowed_items(self._balance, saved["allowed"]))
+            self.allowed = tuple(allowed_items(self._assets.balance, saved["allowed"]))
 
     def restore_kit(self, entrant: Entrant, saved: Any, random: Random) -> Kit:
-        known = {RANDOM_MOBILE, *self._balance.mobiles}
+        known = {RANDOM_MOBILE, *self._assets.balance.mobiles}
         first, second = (each if each in known else DEFAULT_MOBILE for each in saved[0])
         try:
-            check_loadout(saved[1], self._balance, self.allowed)
+            check_loadout(saved[1], self._assets.balance, self.allowed)
         except Refusal:
             return Kit((first, second))
         return Kit((first, second), tuple(saved[1]))
@@ -130,17 +136,37 @@ class ArtillerySetup(Setup):
     def restore_match(
         self, saved: Any, entrants: Sequence[Entrant], now: float, random: Random
     ) -> Match:
-        state, mask = _SAVED.validate_python(saved), self._mask()
+        state, options = _SAVED.validate_python(saved), self.options
+        if (ground := state.ground) is None:
+            mask = self._mask()
+        else:
+            mask = Mask.from_packed(ground.width, ground.height, b64decode(ground.packed))
+            options = replace(options, map=ground.map, side=ground.side)
         if state.started.mask_hash != mask.hash:
             raise LookupError("its map has been changed or removed")
         rules, own = self._rules(entrants), Random(random.getrandbits(64))
-        battle = restore_battle(state.battle, mask, rules, self._balance, own)
-        match = ArtilleryMatch(battle, state.started, entrants, self._settings, own.getrandbits(64))
+        balance, changes = self._balance_of(state.balance_changes)
+        battle = restore_battle(state.battle, mask, rules, balance, own)
+        seed, origins = own.getrandbits(64), ((options.map, options.side), self._assets, changes)
+        match = ArtilleryMatch(battle, state.started, entrants, self._settings, seed, *origins)
         match.go_on_from(state, now)
+        self._choose(options)
         return match
 
+    def _balance_of(self, changes: Changes | None) -> tuple[Balance, Changes]:
+        """The figures that a saved match began with, or today's if this version refuses those."""
+        if changes is not None and changes != self._assets.balance_changes:
+            with suppress(ValidationError):
+                return balance_with(changes), changes
+        return self._assets.balance, self._assets.balance_changes
+
+    def _on_a_known_map(self, options: RoomSettings) -> RoomSettings:
+        if (map := self._assets.maps.get(options.map)) is None:
+            return replace(options, map=next(iter(self._assets.maps)), side="A")
+        return options if options.side in map.sides else replace(options, side="A")
+
     def _mask(self) -> Mask:
-        return self._maps[self.options.map].sides[self.options.side]
+        return self._assets.maps[self.options.map].sides[self.options.side]
 
     def _rules(self, entrants: Sequence[Entrant]) -> MatchRules:
         return MatchRules(
@@ -157,9 +183,9 @@ class ArtillerySetup(Setup):
         self.teams, self.team_size = options.teams, options.team_size
 
     def _configure(self, options: RoomSettings, members: int) -> None:
-        if options.map not in self._maps:
+        if options.map not in self._assets.maps:
             raise Refusal(Status.INVALID, "This server has no such map.")
-        if options.side not in self._maps[options.map].sides:
+        if options.side not in self._assets.maps[options.map].sides:
             raise Refusal(Status.INVALID, f"That map has no side {options.side}.")
         if options.teams * options.team_size > MAX_PLAYERS:
             raise Refusal(Status.INVALID, f"A room has at most {MAX_PLAYERS} seats.")
@@ -170,8 +196,8 @@ class ArtillerySetup(Setup):
     def _allow(self, items: Sequence[str], members: Sequence[Entrant]) -> list[Output]:
         """Take every other item out of the loadouts. Whoever loses one must get ready again."""
         for item in items:
-            check_loadout([item], self._balance)
-        self.allowed = tuple(allowed_items(self._balance, items))
+            check_loadout([item], self._assets.balance)
+        self.allowed = tuple(allowed_items(self._assets.balance, items))
         news: list[Output] = [AllowedItems(self.allowed)]
         for member in members:
             kept = tuple(item for item in member.kit.items if item in self.allowed)
@@ -185,8 +211,10 @@ class ArtillerySetup(Setup):
     def _combatant(self, entrant: Entrant, random: Random) -> Combatant:
         mobiles, items = entrant.kit
         if entrant.strength:
-            items = choose_loadout(entrant.strength, self._balance, self.allowed, random)
-        known = self._balance.bonus_caps.model_dump()  # Other games' items have other effects.
+            items = choose_loadout(entrant.strength, self._assets.balance, self.allowed, random)
+        known = (
+            self._assets.balance.bonus_caps.model_dump()
+        )  # Other games' items have other effects.
         bonuses = Bonuses(**{name: entrant.effects.get(name, 0) for name in known})
         return Combatant(entrant.login, entrant.team, mobiles, items, bonuses)
 
@@ -195,6 +223,12 @@ def _carry(entrant: Entrant, items: tuple[str, ...], members: Sequence[Entrant])
     entrant.kit = entrant.kit._replace(items=items)
     team = [each.login for each in members if each.team == entrant.team]
     return Aside(Loadout(entrant.login, items), team)
+
+
+def _fitting(items: tuple[str, ...], balance: Balance) -> tuple[str, ...]:
+    while sum(balance.items[item].slots for item in items) > balance.carrying.slots:
+        items = items[:-1]
+    return items
 
 
 def _changed(carried: Sequence[str], changes: Sequence[str]) -> tuple[str, ...]:

@@ -14,22 +14,26 @@ _HEADROOM = 64
 _FOOTING_DEPTH = 12
 _FOOTING_REACH = 8
 # Three places a player keep neighbours from overlapping.
-_FEWEST_PLACES = 3 * MAX_PLAYERS
+FEWEST_PLACES = 3 * MAX_PLAYERS
 
 
 @lru_cache(maxsize=256)
 def standing_places(mask: Mask) -> tuple[Point, ...]:
-    """Firm, fairly level spots from left to right, or ValueError if a full room would not fit.
+    """The firm places, or ValueError if a full room would not fit."""
+    if len(places := firm_places(mask)) < FEWEST_PLACES:
+        raise ValueError(f"there is too little level ground for {MAX_PLAYERS} players to stand on")
+    return tuple(places)
+
+
+def firm_places(mask: Mask) -> list[Point]:
+    """Firm, fairly level spots from left to right.
 
     They lie under open sky, unless the map is so roofed over that too few do.
     """
     columns = range(_SPACING, mask.width - _SPACING, _SPACING)
     places = [place for x in columns if (place := next(_places_in_column(mask, x), None))]
     in_the_open = [(x, y) for x, y in places if y == first_row(mask.columns[x])]
-    for choice in in_the_open, places:
-        if len(choice) >= _FEWEST_PLACES:
-            return tuple(choice)
-    raise ValueError(f"there is too little level ground for {MAX_PLAYERS} players to stand on")
+    return in_the_open if len(in_the_open) >= FEWEST_PLACES else places
 
 
 def choose_spawns(mask: Mask, players: int, random: Random) -> list[Point]:

@@ -80,6 +80,10 @@ class Mask:
             reduce(or_, self.columns[x : x + STRIP_WIDTH]) for x in range(0, width, STRIP_WIDTH)
         )
 
+    @property
+    def bits(self) -> bytes:
+        return zlib.decompress(self.packed)
+
     @classmethod
     def from_packed(cls, width: int, height: int, packed: bytes) -> Self:
         """Rebuild a mask from its `packed` form, or raise ValueError."""

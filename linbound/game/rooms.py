@@ -1,7 +1,7 @@
 """What a game that implements `Match` itself brings to the server's rooms."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from random import Random
 from types import MappingProxyType
@@ -50,6 +50,10 @@ class Setup(ABC):
     @abstractmethod
     def start(self, match_id: str, entrants: Sequence[Entrant], random: Random) -> Match:
         """Make a match. `random` is the server's own, and cannot be seeded or saved."""
+
+    def refresh(self, members: Sequence[Entrant]) -> Sequence[Output]:
+        """In a waiting room, replace any choice that a reload has taken away, and say so."""
+        return ()
 
     def save(self) -> object:
         """What `restore` will get back after a restart, as JSON. Kits are saved as JSON too."""
@@ -101,7 +105,9 @@ class RoomGame(ABC):
     effect_caps: Mapping[str, int] = MappingProxyType({})
     """The effects that worn items may have in this game, and how far each can go."""
     warnings: Sequence[str] = ()
-    """What the host should be told at the start."""
+    """What the host should be told at the start, and after a reload."""
+    reloadable: ClassVar[Collection[str]] = ()
+    """The keys of its settings that `reread` takes on. With none, that is never called."""
 
     @abstractmethod
     def new_setup(self) -> Setup:
@@ -115,6 +121,16 @@ class RoomGame(ABC):
     def check_choice(self, choice: str) -> None:
         """Raise Refusal unless `Setup.new_kit` would take this."""
 
-    def answer(self, request: Request[Any]) -> Iterable[Event | Encoded]:
-        """Return the rows that answer a request which needs no room, or raise Refusal."""
+    def answer(self, request: Request[Any], match: Match | None) -> Iterable[Event | Encoded]:
+        """Return the rows that answer a request which needs no room, or raise Refusal.
+
+        `match` is the one that the asker plays or watches, if it is of this game.
+        """
+        raise NotImplementedError
+
+    def reread(self, settings: Any) -> Callable[[], Sequence[str]]:
+        """Read the host's files again. It is called on another thread, so it changes nothing.
+
+        The function that it returns puts them to use in new matches, and names what has changed.
+        """
         raise NotImplementedError

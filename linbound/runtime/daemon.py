@@ -11,7 +11,7 @@ from twisted.logger import ILogObserver, Logger
 from twisted.python.components import Componentized
 
 from linbound import __version__
-from linbound.config import ConfigError, Configuration, LimitsSettings
+from linbound.config import ConfigError, Configuration, LimitsSettings, Settings
 from linbound.net.drops import Drops
 from linbound.net.dry_run import DryRun
 from linbound.net.limiter import ConnectionLimiter
@@ -25,6 +25,7 @@ from linbound.runtime.reloading import Reloader
 from linbound.runtime.services import host_enabled, installed_services
 from linbound.runtime.state import StateFolder
 from linbound.runtime.workers import Worker
+from linbound.server.reloading import reload_files, reloadable_settings
 from linbound.server.service import LinBoundService
 from linbound.web.documents import GameFiles
 from linbound.web.service import WebService
@@ -63,9 +64,6 @@ class Daemon(MultiService):
         self.state = StateFolder(reactor, configuration)
         self._files = Worker(reactor, "files", 1, _MAX_WAITING_READS)
         self.certificate_store = CertificateStore(reactor, configuration, self._files)
-        self.reloader = Reloader(
-            configuration.settings, self._files, self.certificate_store, self._apply
-        )
         self.limiter = ConnectionLimiter(
             reactor, self.drops, most=0, per_address=0
         )  # Until `_fit`.
@@ -79,6 +77,13 @@ class Daemon(MultiService):
                 reactor, configuration.settings, self.state, listeners, self.drops, self.cluster
             )
             self.linbound.setServiceParent(self)
+            self.reloader = Reloader(
+                configuration,
+                self._files,
+                self.certificate_store,
+                {"community.motd", *reloadable_settings(self.linbound.games)},
+                self._apply,
+            )
             self.admin = AdminService(carriers, self.state, self.linbound, self._secure_url)
             self.admin.setServiceParent(self)
             self.metrics = MetricsService(
@@ -94,11 +99,7 @@ class Daemon(MultiService):
             # Last, so that the log ends with the address to open.
             if configuration.settings.web.enabled:
                 pages = {name: kind.page for name, kind in services.items() if kind.page}
-                games = [
-                    GameFiles(name, game.title, game.page, game.files)
-                    for name, game in self.linbound.games.items()
-                ]
-                self._add("web", WebService(carriers, on_failure, games, pages))
+                self._add("web", WebService(carriers, on_failure, self._game_files(), pages))
             self._unbind = on_failure.pop_all()
         reports = TimerService(DROP_REPORT_SECONDS, self.drops.report)
         reports.clock = reactor
@@ -168,9 +169,20 @@ class Daemon(MultiService):
         service.setName(name)
         service.setServiceParent(self)
 
-    def _apply(self, limits: LimitsSettings) -> None:
-        self._fit(limits)
-        self.linbound.server.apply_limits(limits)
+    def _game_files(self) -> list[GameFiles]:
+        games = self.linbound.games.items()
+        return [GameFiles(name, game.title, game.page, game.files) for name, game in games]
+
+    async def _apply(self, old: Settings, new: Settings) -> list[str]:
+        server = self.linbound.server
+        if new.limits != old.limits:
+            self._fit(new.limits)
+            server.apply_limits(new.limits)
+        server.inbox.motd = new.community.motd
+        changes = await reload_files(server, self.linbound.games, new, self._files)
+        if web := self.namedServices.get("web"):
+            web.pages.serve_games(self._game_files())
+        return changes
 
     def _fit(self, limits: LimitsSettings) -> None:
         capacity = self.limiter.capacity

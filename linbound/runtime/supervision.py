@@ -16,7 +16,7 @@ _log = Logger(namespace="linbound")
 def reload_on_hangup(reactor: Any, reload: Callable[[], object]) -> None:
     """Have SIGHUP reload, unless it means that the daemon's terminal has closed."""
     if not hasattr(signal, "SIGHUP"):
-        _log.info("This system has no SIGHUP, so new limits need a restart")
+        _log.info("This system has no SIGHUP, so changes need a restart")
         return
     on_terminal = False
 

@@ -30,6 +30,7 @@ from linbound.server.moderation.registry import Registry
 from linbound.server.moderation.requests import ModerationHandlers
 from linbound.server.moderation.rereading import Rereader
 from linbound.server.overview import OverviewHistory, ServerStatus
+from linbound.server.rooms.refreshing import RoomRefresher
 from linbound.server.rooms.requests import RoomHandlers
 from linbound.server.rooms.room_list import RoomList
 from linbound.server.rooms.rooms import Rooms
@@ -83,7 +84,7 @@ class Server:
     ) -> None:
         limits, battle, now = settings.limits, settings.battle, backend.wall_time
         self.backend = backend
-        self.outfits = outfits = Outfits(catalogue, now)
+        self.outfits = outfits = Outfits(catalogue, games.values(), now)
 
         self.logins = logins = Logins(settings.daemon.name, settings.linbound)
         dispatcher = Dispatcher(clock, logins, backend.require_running)
@@ -93,6 +94,7 @@ class Server:
         )
         self.rooms = rooms = Rooms(manager.outgoing, games, room_store.new_number, random)
         self.room_list = RoomList(clock, rooms, manager.outgoing)
+        self.refresher = RoomRefresher(clock, rooms)
 
         make_worlds = cluster.make_worlds if cluster else Worlds
         self.worlds = worlds = make_worlds(clock, logins, manager.end)
@@ -158,8 +160,7 @@ class Server:
         self.history = OverviewHistory(clock, self.status.overview)
 
         cooldown = settings.community.server_chat_cooldown
-        caps = {name: cap for game in games.values() for name, cap in game.effect_caps.items()}
-        shop = ShopHandlers(backend, outfits, caps, worlds.keep_current)
+        shop = ShopHandlers(backend, outfits, worlds.keep_current)
         shop.on_dressed.connect(rooms.show_outfit)
         match_handlers = MatchHandlers(backend, games, rooms, matches)
         match_handlers.add_games_to(dispatcher)
@@ -195,11 +196,19 @@ class Server:
         self.credentials.apply_limits(limits)
         self.matches.starts.set_count(limits.matches_per_minute)
 
+    def note_reload(self, changed: bool) -> None:
+        """The games and the shop have read their files again."""
+        self.refresher.refresh_all()
+        if changed:
+            notice = Notice("reloaded", "The host has changed the maps, the rules or the shop.", 0)
+            self.channels.send_to_all(notice.encode(), ())
+
     def wind_down(self) -> None:
         """Refuse new work, and halt the matches."""
         self.backend.stopping = True
         self.quick_match.stop()
         self.recovery.stop()
+        self.refresher.stop()
         self.matches.stop()
         self.saver.save()
         self.rereader.stop()

@@ -49,7 +49,6 @@ class LinBoundService(Service):
     ) -> None:
         self.games = make_room_games(settings)
         self.listeners = listeners
-        self.warnings = [warning for game in self.games.values() for warning in game.warnings]
         self._reactor = reactor
         self._settings = settings
         self._catalogue = load_catalogue(self.games.values(), settings.shop.catalogue)
@@ -62,11 +61,15 @@ class LinBoundService(Service):
         self._hashers = Worker(reactor, "passwords", threads, MAX_WAITING_HASHES)
         self._saving = Worker(reactor, "rooms", threads=1, capacity=_MAX_WAITING_SAVES)
 
+    @property
+    def warnings(self) -> list[str]:
+        return [warning for game in self.games.values() for warning in game.warnings]
+
     def startService(self) -> None:
         super().startService()
         settings, state = self._settings, self._state
         for warning in self.warnings:
-            self._log.warn("{warning}", warning=warning)
+            self._log.warn("{problem}", problem=warning)
         self._hashers.start()
         backend = Backend(state.database, state.worker, self._hashers, time.time)
         self._saving.start()

@@ -49,16 +49,20 @@ class Pages(Resource):
         self._links = links
         self._sockets = sockets
         self._worker = worker
-        self._room_games = room_games
         self._client: dict[str, Document] = {}
         self.add(read_client(service_pages, room_games))
+        self.serve_games(room_games)
+        self._qr_codes = TokenBuckets(rate=2, burst=60)
+
+    def serve_games(self, room_games: Sequence[GameFiles]) -> None:
+        """Serve the games' further files as they are now."""
+        self._room_games = room_games
         self._game_files = {
             address.removeprefix("/"): path
             for game in room_games
             for address, path in game.files.items()
         }
         self._read_files: dict[Path, Document] = {}
-        self._qr_codes = TokenBuckets(rate=2, burst=60)
 
     def add(self, documents: Mapping[str, Document]) -> None:
         """Serve these at their paths from now on. An index.html also answers for its folder."""
@@ -161,13 +165,14 @@ class Pages(Resource):
         return await self._worker.run(lambda: Document.of(".svg", qr_code(url)))
 
     async def _game_file(self, address: str) -> Document:
+        read = self._read_files  # A reload may replace it meanwhile.
         try:
             path = self._game_files[address]
-            if path not in self._read_files:
-                self._read_files[path] = await self._worker.run(Document.read, path)
+            if path not in read:
+                read[path] = await self._worker.run(Document.read, path)
         except (KeyError, OSError):
             raise _not_found() from None
-        return self._read_files[path]
+        return read[path]
 
     async def _challenge(self, token: str) -> Document:
         webroot = self._settings.web.acme_webroot

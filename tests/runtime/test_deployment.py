@@ -17,6 +17,7 @@ from twisted.trial.unittest import SkipTest, TestCase
 from linbound.client import Carrier, Refusal, Trust
 from linbound.net.drops import DropReason
 from linbound.runtime import capacity
+from linbound.wire.community_events import Notice
 from tests.ops.metrics.support import fetch, scrape
 from tests.support import certificates
 from tests.support.daemons import (
@@ -116,6 +117,18 @@ class ReloadTests(TestCase):
             self.assertNotIn("secret", self.daemon.output)
         await self.reload("")
         self.assertNotIn("Restart", self.daemon.output)
+
+    async def test_files_and_motd(self):
+        """The day's message and a newly named file need no restart."""
+        await self.start("")
+        self.ini.with_name("figures").write_text("[mobiles tank]\nlife = 1234")
+        await self.reload("[community]\nmotd = Cup at eight\n[battle]\nbalance = figures")
+        self.assertIn("changed: battle.balance, community.motd, the balance\n", self.daemon.output)
+        self.assertNotIn("Restart", self.daemon.output)
+        ann = await connect_client(self, self.port)
+        await ann.log_in_as_guest("ann")
+        self.assertEqual((await ann.next_event(Notice)).text, "Cup at eight")
+        self.assertEqual((await ann.arsenal())[0].life, 1234)
 
     async def test_closed_terminal(self):
         """The SIGHUP of a terminal that closes stops the daemon in good order."""

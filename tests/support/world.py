@@ -22,9 +22,7 @@ from twisted.internet.defer import Deferred, execute, fail
 from twisted.internet.task import Clock
 from twisted.logger import formatEvent, globalLogPublisher
 
-from linbound.battle import game
 from linbound.battle.game import Artillery
-from linbound.battle.maps import load_maps
 from linbound.config import load
 from linbound.net.addresses import parse_address
 from linbound.net.drops import Drops
@@ -329,7 +327,6 @@ class World:
 
         self.wall_offset = 0.0
         self._random = Random(seed)
-        test.patch(game, "load_maps", _maps)
         self.artillery = Artillery(settings.battle)
         self.games = {DEFAULT_GAME: self.artillery, **dict(games)}
         self.transcript = None  # Set it to a list to get (peer, from_client, datagram) tuples.
@@ -494,11 +491,6 @@ class World:
 
 
 _FIRST_HOST = parse_address("10.1.0.0")
-
-
-@cache
-def _maps(folder):
-    return load_maps(folder)
 
 
 @cache

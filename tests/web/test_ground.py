@@ -29,3 +29,6 @@ class GroundTests(TestCase):
         page = await open_page(self, web_url(start_daemon(self, "web.enabled=yes"), "/site.json"))
         for sky in "transparent", "#ff00ff":
             self.assertEqual(await page.evaluate(_PAINT, sky), [[0, 0, 0, 0], [0, 255, 0, 255]])
+        redrawn = _PAINT.replace("fill(255, 16)", "fill(255, 4)")
+        [[*_, opacity], _] = await page.evaluate(redrawn, "#0000")
+        self.assertEqual(opacity, 255, "ground that the picture has lost since the match began")

@@ -1,4 +1,4 @@
-"""Reads one map's folder: map.xml and the pictures that it names."""
+"""Reads one map: a folder with map.xml and the pictures that it names, or a lone picture."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -31,7 +31,8 @@ class GameMap:
     """A map: its folder's name, its title, the sky as `#rrggbb`, and side A and perhaps B.
 
     `pictures` holds the files that are safe to publish, under "A", "B", "background" and
-    "preview". `flaws` has a line for each of those that map.xml names in vain.
+    "preview". `flaws` has a line for each of those that map.xml names in vain. A map
+    that has outlived its files is not `on_disk`.
     """
 
     name: str
@@ -40,6 +41,7 @@ class GameMap:
     sides: Mapping[str, Mask]
     pictures: Mapping[str, Path]
     flaws: tuple[str, ...]
+    on_disk: bool = True
 
 
 class _Sides(Mapping[str, Mask]):
@@ -65,15 +67,28 @@ class _Sides(Mapping[str, Mask]):
         return len(self._files)
 
 
-def read_map(folder: Path, *, known_good: bool = False) -> GameMap:
+def is_lone_picture(path: Path) -> bool:
+    """Only a PNG will do, but the host should be told so of the others."""
+    return path.suffix.lower() in (*_PICTURE_SUFFIXES, ".bmp") and not path.is_dir()
+
+
+def name_of(path: Path) -> str:
+    return path.stem if is_lone_picture(path) else path.name
+
+
+def read_map(path: Path, *, known_good: bool = False) -> GameMap:
     """Read a map, or raise ValueError with one line that says why it cannot be used.
 
     Decoding the ground takes nearly all the time, so a `known_good` map's waits until it is used.
     """
-    name = folder.name
+    name = name_of(path)
     if not all(map(is_printable, name)) or len(name.encode()) > MAX_NAME_BYTES:
-        raise ValueError(f"its folder's name must be printable and {MAX_NAME_BYTES} bytes at most")
-    root = _read_description(folder)
+        raise ValueError(f"its name must be printable and {MAX_NAME_BYTES} bytes at most")
+    if path.is_dir():
+        folder, root = path, _read_description(path)
+    else:
+        folder, root = path.parent, ElementTree.Element("resources")
+        ElementTree.SubElement(root, "surface", name="mapA", file=path.name)
     files = {surface.get("name"): surface.get("file") for surface in root.findall("surface")}
     count = _text(root, "sides") or ("2" if "mapB" in files else "1")
     if count not in ("1", "2"):
@@ -84,7 +99,13 @@ def read_map(folder: Path, *, known_good: bool = False) -> GameMap:
         if not file:
             raise ValueError(f'{DESCRIPTION} has no <surface name="map{side}" file="..."/>')
         grounds[side] = file
-    sides = _Sides(folder, grounds) if known_good else dict(_Sides(folder, grounds))
+    sides = _Sides(folder, grounds)
+    for side, file in () if known_good else grounds.items():
+        mask = sides[side]
+        try:
+            standing_places(mask)
+        except ValueError as error:
+            raise ValueError(f"{file!r}: {error}") from error
     surfaces = {side: f"map{side}" for side in sides}
     surfaces |= {"background": "background", "preview": "preview"}
     pictures, flaws = {}, []
@@ -150,11 +171,9 @@ def _read_ground(folder: Path, name: str) -> Mask:
                 ground = _other_than_magenta(picture)
         if _is_solid(ground):
             raise ValueError(f"it has no transparency and no {_MAGENTA}, so all of it is ground")
-        mask = Mask(ground.width, ground.height, ground.tobytes())
-        standing_places(mask)
+        return Mask(ground.width, ground.height, ground.tobytes())
     except _BAD_PICTURE as error:
         raise ValueError(f"{name!r}: {error}") from error
-    return mask
 
 
 def _is_solid(ground: Image.Image) -> bool:

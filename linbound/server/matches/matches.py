@@ -70,6 +70,7 @@ class Matches:
         self.starts.spend(player.account.id)
 
     def start(self, room: Room, cause: Connection | None = None) -> None:
+        room.refresh()
         match_id = self._random.randbytes(12).hex()
         match = room.setup.start(match_id, list(map(self._entrant, room.members)), self._random)
         hosted = HostedMatch(self.host, room, match_id, match)
@@ -129,5 +130,6 @@ class Matches:
                 self._rooms.leave(member)
             else:
                 room.clear_readiness(member)
+        room.refresh()
         self._rooms.reseat(room)
         self._rooms.close_if_deserted(room)

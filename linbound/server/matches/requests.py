@@ -114,7 +114,10 @@ class MatchHandlers:
 
     def _ask_game(self, player: Player, request: Request[Any]) -> Iterator[Event | Encoded]:
         game = next(game for game in self._games.values() if type(request) in game.requests)
-        return iter(game.answer(request))
+        member = self._rooms.seat_of(player.account.id)
+        hosted = self._matches.in_room(member.room) if member else None
+        match = hosted.match if hosted and self._games[hosted.room.game] is game else None
+        return iter(game.answer(request, match))
 
 
 def _describe(name: str, game: RoomGame) -> GameInfo:

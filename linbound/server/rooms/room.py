@@ -322,6 +322,12 @@ class Room:
         self.changed()
         return member
 
+    def refresh(self) -> None:
+        """Catch up with what the game has reloaded. No match may be under way."""
+        for output in self.setup.refresh(self.members):
+            self.announce(output)
+            self.changed()
+
     def fit_teams(self) -> None:
         """After a change to the setup, move the newest members of teams that shrank."""
         for member in reversed(self.members):

@@ -1,8 +1,9 @@
 """What worn items do for a player."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 
+from linbound.game import RoomGame
 from linbound.server.shop.catalogue import SLOTS, Item
 from linbound.store.accounts import Account
 
@@ -10,9 +11,20 @@ from linbound.store.accounts import Account
 class Outfits:
     """A catalogue, and the time by which its items expire."""
 
-    def __init__(self, catalogue: Mapping[str, Item], wall_time: Callable[[], float]) -> None:
+    def __init__(
+        self,
+        catalogue: Mapping[str, Item],
+        games: Collection[RoomGame],
+        wall_time: Callable[[], float],
+    ) -> None:
+        self._games = games
         self._wall_time = wall_time
         self.catalogue = catalogue
+
+    @property
+    def caps(self) -> dict[str, int]:
+        """Every effect that an item may have, and how far it can go."""
+        return {name: cap for game in self._games for name, cap in game.effect_caps.items()}
 
     def outfit(self, account: Account) -> list[Item]:
         """What is worn, without items that have expired, left the catalogue or changed slots."""

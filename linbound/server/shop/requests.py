@@ -19,20 +19,16 @@ from linbound.wire.requests.progress import Buy, ListCatalogue, ListInventory, S
 
 
 class ShopHandlers:
-    """`caps` has every effect that an item may have, and how far it can go."""
-
     def __init__(
         self,
         backend: Backend,
         outfits: Outfits,
-        caps: Mapping[str, int],
         keep_current: Callable[[Account], None],
     ) -> None:
         self.on_dressed = Signal[[Player, str]]()
         self._transact = backend.transact
         self._now = backend.wall_time
         self._outfits = outfits
-        self._caps = caps
         self._keep_current = keep_current
 
     @handler
@@ -77,7 +73,7 @@ class ShopHandlers:
             self._redress(player, account)
         worn = {each.slot: each.id for each in self._outfits.outfit(account)}
         capped = {
-            name: max(-self._caps[name], min(amount, self._caps[name]))
+            name: max(-self._outfits.caps[name], min(amount, self._outfits.caps[name]))
             for name, amount in self._outfits.effects(account).items()
         }
         return Outfit(**dict.fromkeys(SLOTS, "") | worn, effects=self._effects(capped))
@@ -99,7 +95,9 @@ class ShopHandlers:
         return Offer(item.id, item.name, item.slot, item.description, **prices, effects=effects)
 
     def _effects(self, amounts: Mapping[str, int]) -> tuple[ItemEffect, ...]:
-        return tuple(ItemEffect(name, amounts[name]) for name in self._caps if amounts.get(name))
+        return tuple(
+            ItemEffect(name, amounts[name]) for name in self._outfits.caps if amounts.get(name)
+        )
 
 
 def _seconds_left(held: Holding, now: float) -> int:

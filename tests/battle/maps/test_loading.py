@@ -114,6 +114,19 @@ class LoadingTests(SynchronousTestCase):
         self.save(XML.replace("<sides>1</sides>", "").replace("#2DBEFC", "url(x)"))
         self.assertReads("#87ceeb")
 
+    def test_lone_picture(self):
+        """A PNG is a map of one side, named by its file, unless a folder has that name."""
+        picture().save(self.root / "isle.PNG")
+        (self.root / "._isle.PNG").touch()
+        maps, reasons = load_maps(self.root)
+        self.assertEqual((maps["isle"].title, list(maps["isle"].pictures)), ("isle", ["A"]))
+        self.assertEqual(maps["isle"].sides["A"].hash, mask_of(GROUND, size=SIZE).hash)
+        self.assertEqual(reasons, [])
+        self.save()
+        maps, reasons = load_maps(self.root)
+        self.assertEqual(maps["isle"].title, "Île")
+        self.assertEqual(reasons, ["map 'isle.PNG' is left out: another map has that name"])
+
     def test_clutter(self):
         """Stray files and tools' folders pass without remark."""
         self.save()
@@ -161,10 +174,10 @@ class LoadingTests(SynchronousTestCase):
 
     def test_outside(self):
         """A picture outside the map's folder is not read, by path or by link."""
-        outside = self.root / "outside.png"
+        outside = self.root / ".outside.png"
         picture().save(outside)
         (self.save() / "link.png").symlink_to(outside)
-        for name in "../outside.png", str(outside), "link.png":
+        for name in "../.outside.png", str(outside), "link.png":
             self.save(XML.replace("ground.png", name))
             self.assertLeftOut("outside the map's folder")
 
@@ -185,15 +198,15 @@ class LoadingTests(SynchronousTestCase):
     def test_unfit_pictures(self):
         """Only a whole picture inside the folder is offered; the map plays without the rest."""
         folder = self.save()
-        picture().save(self.root / "outside.png")
-        (folder / "link.png").symlink_to(self.root / "outside.png")
+        picture().save(self.root / ".outside.png")
+        (folder / "link.png").symlink_to(self.root / ".outside.png")
         (folder / "notes.png").write_text("not for players")
         (folder / "short.png").write_bytes((folder / "ground.png").read_bytes()[:-40])
         picture().save(folder / "page.html", "PNG")
         Image.new("1", (4097, 1)).save(folder / "wide.png")
         for name, cause in [
             ("absent.png", "no such file"),
-            ("../outside.png", "outside"),
+            ("../.outside.png", "outside"),
             ("link.png", "outside"),
             ("notes.png", "cannot identify"),
             ("short.png", "runcated"),

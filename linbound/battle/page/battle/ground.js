@@ -6,6 +6,7 @@ import { Tiles } from "./tiles.js";
 
 /** @typedef {import("./maths.js").Point & {radius: number}} Hole */
 
+const PROBES = 64;
 const SWATCH_SCALE = 16;
 
 export class Ground {
@@ -23,7 +24,7 @@ export class Ground {
     this.#paint = sheet(mask.width, mask.height);
     this.tiles = new Tiles(this.#paint.canvas);
     const fits = picture?.naturalWidth === mask.width && picture.naturalHeight === mask.height;
-    this.#picture = fits ? withClearSky(picture, mask) : textureOf(mask);
+    this.#picture = fits ? shapedAs(picture, mask) : textureOf(mask);
     const small = sheet(
       Math.ceil(mask.width / SWATCH_SCALE),
       Math.ceil(mask.height / SWATCH_SCALE),
@@ -71,19 +72,37 @@ export class Ground {
   }
 }
 
-/** Cuts away a sky that is painted, as a magenta one is. @param {HTMLImageElement} picture @param {Mask} mask */
-function withClearSky(picture, mask) {
-  const { width, height } = mask;
-  let sky = 0;
-  while (mask.solid(sky % width, Math.floor(sky / width))) sky++;
-  const probe = sheet(1, 1);
-  probe.drawImage(picture, -(sky % width), -Math.floor(sky / width));
-  if ((probe.getImageData(0, 0, 1, 1).data[3] ?? 0) < 128) return picture;
-  const paint = sheet(width, height);
+/**
+ * Gives a picture the ground's shape. Its sky may be magenta, or the host may have redrawn it since
+ * the match began.
+ * @param {HTMLImageElement} picture @param {Mask} mask
+ */
+function shapedAs(picture, mask) {
+  if (hasShape(picture, mask)) return picture;
+  const paint = sheet(mask.width, mask.height);
   paint.drawImage(textureOf(mask), 0, 0);
-  paint.globalCompositeOperation = "source-in";
+  paint.globalCompositeOperation = "source-atop";
   paint.drawImage(picture, 0, 0);
   return paint.canvas;
+}
+
+/** Compares a grid of points, leaving out those at an edge. @param {HTMLImageElement} picture @param {Mask} mask */
+function hasShape(picture, mask) {
+  const [columns, rows] = [Math.min(mask.width, PROBES), Math.min(mask.height, PROBES)];
+  const probe = sheet(columns, rows);
+  probe.imageSmoothingEnabled = false;
+  probe.drawImage(picture, 0, 0, columns, rows);
+  const { data } = probe.getImageData(0, 0, columns, rows);
+  for (let at = 0; at < columns * rows; at++) {
+    const x = Math.floor((((at % columns) + 0.5) * mask.width) / columns);
+    const y = Math.floor(((Math.floor(at / columns) + 0.5) * mask.height) / rows);
+    const painted = (data[4 * at + 3] ?? 0) >= 128;
+    /** @param {number} across */
+    const differs = (across) =>
+      [-1, 0, 1].every((down) => Boolean(mask.solid(x + across, y + down)) !== painted);
+    if ([0, -1, 1].every(differs)) return false;
+  }
+  return true;
 }
 
 /** Turf over layers of earth, for a map whose picture cannot be had. @param {Mask} mask */

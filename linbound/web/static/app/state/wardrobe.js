@@ -2,7 +2,7 @@
 
 import { Code } from "../../wire/events.js";
 import { Cell } from "./cell.js";
-import { ask, list } from "./server.js";
+import { ask, list, on } from "./server.js";
 
 /** @import { Offer } from "../../wire/events.js" */
 
@@ -11,6 +11,9 @@ export const catalogue = new Cell(/** @type {Offer[]} */ ([]));
 export async function loadCatalogue() {
   catalogue.set(await list("Offer", Code.CATALOGUE));
 }
+
+// If this fails, the connection is lost, and the next login loads it.
+on("Notice", ({ kind }) => kind === "reloaded" && loadCatalogue().catch(() => {}));
 
 /** A player's items by slot. @param {{wornItems: string}} player */
 export function wornBy({ wornItems }) {
