@@ -22,6 +22,7 @@ class SavedMember:
     account_id: int | None
     kit: Any
     stood_aside: bool = False
+    is_program: bool = False
 
 
 @dataclass(slots=True)
@@ -115,6 +116,7 @@ def _describe_member(member: Member) -> SavedMember:
         member.account_id,
         member.kit,
         member.stood_aside,
+        member.is_program,
     )
 
 

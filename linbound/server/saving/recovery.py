@@ -231,6 +231,7 @@ class Recovery:
             connected=not (is_person and saved.team),
             awaited=is_person,
             stood_aside=saved.stood_aside,
+            is_program=saved.is_program,
         )
         if member.team:
             member.kit = room.setup.restore_kit(member, saved.kit, self._random)
