@@ -25,6 +25,7 @@ SUITES = {
     "ticks": "games_suite:ticks",
     "memory": "relay_suite:memory",
     "start": "start_suite:start",
+    "restart": "restart_suite:restart",
     "logins": "logins_suite:logins",
     "results": "results_suite:results",
     "battle": "battle_suite:battle",
@@ -63,6 +64,7 @@ def main(
       servers   linbound node bun boardgame.io enet
       relay     saturated light lobby busy
       turns     saturated steady
+      restart   recovery saving tenth
       logins    ticket password
       capacity  tenth (of the players)
       requests  1x 100x, and accounts chat friends guilds moderation progress rooms matches games

@@ -23,8 +23,8 @@ from linbound.wire.codes import Code
 
 _SETTINGS = "battle.pace=0", "battle.turn_seconds=120"
 _ROOM = "solo", "highlands", "A", 2, 1, 1_000_000, "bigbomb"  # Sudden death never comes.
-_TURNS_BEFORE_THE_KILL = 10
-_SAVED_DUELS = 60
+_TURNS_BEFORE_THE_KILL = 5
+_SAVED_DUELS = 30
 _LENGTHS = 10, 100
 _TURNS_MEASURED = 8
 _NO_SAVING = """
@@ -105,7 +105,6 @@ def _recovery() -> Iterator[Row]:
             duels.players.enter(accounts[1:], population.ticket)
             duels.await_turns()
             last = lap()
-            duels.going = 0  # Any that are left would be waited for.
             for bot in list(duels.players.prompts):
                 duels.players.request(bot, Code.SKIP)
                 duels.players.finish(but=LOGINS_AT_ONCE)

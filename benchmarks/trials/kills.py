@@ -13,7 +13,7 @@ from twisted.internet.defer import Deferred, TimeoutError
 from twisted.internet.task import deferLater
 
 from benchmarks import servers
-from benchmarks.examples import examples_environment
+from benchmarks.games import games_environment
 from benchmarks.servers import Server
 from benchmarks.trials.duellists import SETTINGS, Duellists
 from benchmarks.trials.receipts import KINDS
@@ -43,7 +43,7 @@ async def kills(reactor: Any, rounds: int, troubles: Troubles) -> None:
         settings = [f"daemon.state_dir={folder}", *SETTINGS, "battle.turn_seconds=20"]
         settings += [f"{key}={_free_port()}" for key in _PORTS]
         for finished in range(rounds + 1):
-            with servers.daemon(*settings, environment=examples_environment()) as server:
+            with servers.daemon(*settings, environment=games_environment()) as server:
                 players.routes = routes_to(server, "linbound", Trust(pins=folder / "pins"))
                 troubles.counts.update(receipts.audit(folder))
                 if finished:

@@ -13,7 +13,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from twisted.internet.task import deferLater
 
 from benchmarks import servers
-from benchmarks.examples import examples_environment
+from benchmarks.games import games_environment
 from benchmarks.servers import Server
 from benchmarks.trials import duellists, passers_by
 from benchmarks.trials.matrix_rooms import MatrixPlayers, StandInHomeserver
@@ -49,9 +49,7 @@ async def soak(reactor: Any, minutes: float, troubles: Troubles) -> None:
     with TemporaryDirectory() as folder, ExitStack() as leaving:
         Path(folder, "matrix-token").write_text("trial")
         settings += (f"daemon.state_dir={folder}",)
-        server = leaving.enter_context(
-            servers.daemon(*settings, environment=examples_environment())
-        )
+        server = leaving.enter_context(servers.daemon(*settings, environment=games_environment()))
         trust = Trust(pins=Path(folder, "pins"))
         players = duellists.Duellists(reactor, troubles, _HASTE)
         players.routes = routes_to(server, "linbound", trust)
