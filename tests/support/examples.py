@@ -1,40 +1,11 @@
-"""The games in examples/, installed as a host would install them."""
+"""The games in examples/, for a test's own process or for one that it starts."""
 
-import atexit
-import shutil
-import subprocess
 import sys
-import tempfile
-from functools import cache
-from pathlib import Path
 
+from benchmarks.examples import EXAMPLES, OFFLINE, examples_environment, examples_folder
 from linbound.game.installed import installed_games
 
-EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
-OFFLINE = ["--no-deps", "--no-index", "--no-build-isolation", "--no-cache-dir"]
-
-
-@cache
-def examples_folder():
-    """Where pip has put them, once for each run."""
-    folder = Path(tempfile.mkdtemp(prefix="linbound-examples-"))
-    atexit.register(shutil.rmtree, folder)
-    # From a copy, because building leaves files beside the source.
-    sources = shutil.copytree(EXAMPLES, folder / "sources")
-    packages = [each.parent for each in sources.glob("*/pyproject.toml")]
-    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    done = subprocess.run(
-        [*pip, *OFFLINE, "--target", folder / "installed", *packages],
-        capture_output=True,
-        text=True,
-    )
-    assert done.returncode == 0, done.stderr
-    return folder / "installed"
-
-
-def examples_environment():
-    """The `env` in which a daemon or command of its own finds them."""
-    return {"PYTHONPATH": str(examples_folder())}
+__all__ = ["EXAMPLES", "OFFLINE", "examples_environment", "examples_folder", "install_examples"]
 
 
 def install_examples(test):
