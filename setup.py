@@ -10,6 +10,7 @@ setup(
     package_data={
         "": ["py.typed", "*.ini", "*.xml", "*.png", "*.mako", "*.html", "*.css", "*.js", "*.svg"],
         "linbound.cli.game.template": ["*.tmpl"],
+        "linbound.deployment": ["*.service", "certbot-hook", "linbound-command"],
         "linbound.ops.cluster": ["*.lua"],
     },
 )

@@ -82,8 +82,11 @@ class InstallTests(Installing, TestCase):
     async def assert_serves_a_match(self, requirement):
         environment, packages = await self.install(requirement)
         python = environment / "bin" / "python"
-        await self.run_command(python, packages / "bin" / "linbound", "config", "init")
+        await self.run_command(python, packages / "bin" / "linbound", "config", "init", "--systemd")
         self.assertTrue((self.folder / "etc" / "linbound.ini").is_file())
+        unit = (self.folder / "etc" / "linbound.service").read_text()
+        self.assertIn(f"ExecStart={environment}/bin/twistd ", unit)
+        self.assertTrue(os.access(self.folder / "etc" / "certbot-hook", os.X_OK))
         unprivileged = await self.make_read_only(environment)
         twistd = [*unprivileged, python, Path(sys.executable).with_name("twistd"), "-n"]
         daemon = await spawn_daemon(self, self.folder / "state", command=twistd, cwd=self.folder)

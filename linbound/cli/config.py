@@ -9,6 +9,7 @@ from linbound.config import Configuration, load
 from linbound.config.errors import printable
 from linbound.config.loading import LOCAL_FOLDER
 from linbound.config.template import effective_settings, starter_files
+from linbound.deployment import SCRIPTS, deployment_files
 
 
 def current_configuration() -> Configuration:
@@ -45,17 +46,24 @@ def show() -> None:
 
 @config.command()
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path), default=LOCAL_FOLDER)
-def init(folder: Path) -> None:
+@click.option(
+    "--systemd",
+    is_flag=True,
+    help="Also write the systemd units, certbot's hook and a wrapper for this command.",
+)
+def init(folder: Path, systemd: bool) -> None:
     """Write commented ini files into FOLDER (default: etc).
 
     A file that is already there is kept as it is.
     """
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        for name, text in starter_files().items():
+        for name, text in (starter_files() | (deployment_files() if systemd else {})).items():
             outcome = "Kept the existing"
             with suppress(FileExistsError), (folder / name).open("x", encoding="utf-8") as file:
                 file.write(text)
+                if name in SCRIPTS:
+                    (folder / name).chmod(0o755)
                 outcome = "Wrote"
             click.echo(f"{outcome} {printable(folder / name)}")
     except OSError as error:

@@ -21,6 +21,7 @@ from linbound.plugins import GAMES, SERVICES, find_plugins
 LOCAL_FOLDER = Path("etc")
 SYSTEM_FOLDER = Path("/etc/linbound")
 _FILE = get_args(values.OptionalFile)[0]
+_FOLDER = get_args(values.OptionalFolder)[0]
 _OVERRIDE = re.compile(r"([^.=:]+)\.([^=:]+)=(.*)", re.DOTALL)
 
 
@@ -80,6 +81,47 @@ def load(path: Path | None, overrides: Sequence[str]) -> Configuration:
         cause = "worlds cannot share SQLite; set [daemon] database to a postgresql:// URL"
         raise configuration.error("cluster", "url", cause)
     return configuration
+
+
+def named_paths(configuration: Configuration) -> dict[str, Path]:
+    """The files and folders that settings name, by `section.key`."""
+    return {
+        f"{name}.{key}": value
+        for name, section in configuration.settings
+        for key, value in section
+        if value is not None and _is_path(name, key)
+    }
+
+
+def given_paths(path: Path | None, overrides: Sequence[str]) -> dict[str, Path]:
+    """What `named_paths` will give after a `load`, which may fail until those things exist."""
+    entries: list[_Entry] = []
+    for file in settings_at(path)[1]:
+        with suppress(ConfigError):  # It may be a data file.
+            entries += _known_entries(file)
+    entries += map(_parse_override, overrides)
+    last = {f"{each.section}.{each.key}": each for each in entries}
+    return {
+        name: each.folder / os.path.expanduser(each.text)  # noqa: PTH111
+        for name, each in last.items()
+        if _is_path(each.section, each.key) and each.text.lower() not in ("", "none")
+    }
+
+
+def settings_at(path: Path | None) -> tuple[Path, tuple[Path, ...]]:
+    """The file or folder that `load` would read, which need not exist, and its files."""
+    if path is None:
+        is_local = os.path.lexists(LOCAL_FOLDER / MAIN_FILE) or not os.path.lexists(SYSTEM_FOLDER)
+        path, files = LOCAL_FOLDER if is_local else SYSTEM_FOLDER, _find_files(None)
+        return path.absolute(), files
+    path = Path(os.path.expanduser(path)).absolute()  # noqa: PTH111
+    if os.path.isdir(path):  # noqa: PTH112
+        return path, _files_in(path)
+    return path, (path,) if os.path.lexists(path) else ()
+
+
+def _is_path(section: str, key: str) -> bool:
+    return sections()[section].model_fields[key].annotation in (_FILE, _FOLDER)
 
 
 def _find_files(path: Path | None) -> tuple[Path, ...]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 
 from linbound.config import Configuration
+from linbound.store.backups import MATRIX_TOKEN
 
 TOKEN = re.compile("[!-~]+")
 
@@ -20,7 +21,7 @@ def homeserver_of(configuration: Configuration) -> str:
 def token_path(configuration: Configuration) -> Path:
     """Where the bot's token is kept."""
     settings = configuration.settings
-    return settings.matrix.access_token_file or settings.daemon.state_dir / "matrix-token"
+    return settings.matrix.access_token_file or settings.daemon.state_dir / MATRIX_TOKEN
 
 
 def read_token(configuration: Configuration) -> str:

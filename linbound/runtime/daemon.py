@@ -84,7 +84,9 @@ class Daemon(MultiService):
                 {"community.motd", *reloadable_settings(self.linbound.games)},
                 self._apply,
             )
-            self.admin = AdminService(carriers, self.state, self.linbound, self._secure_url)
+            self.admin = AdminService(
+                carriers, self.state, self.linbound, self._secure_url, lambda: self.reloader.latest
+            )
             self.admin.setServiceParent(self)
             self.metrics = MetricsService(
                 carriers, on_failure, self.state, self.linbound, self._game_clients

@@ -1,14 +1,15 @@
-"""Backups: zip files of the SQLite database and the server's identity. Every call blocks."""
+"""Backups: zip files of the SQLite database and what goes with it. Every call blocks."""
 
 import os
 import shutil
 import sqlite3
 import zlib
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from types import MappingProxyType
 from typing import BinaryIO
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
@@ -19,8 +20,13 @@ DATABASE = "linbound.sqlite3"
 LOG = f"{DATABASE}-wal"
 # Players have pinned the self-signed key, and would refuse a server restored without it.
 IDENTITY = ("private-key.pem", "certificate.pem")
+MATRIX_TOKEN = "matrix-token"
+LAST_ROOM = "last-room-number"
 
 Source = Path | sqlite3.Connection
+Extras = Mapping[str, Path | bytes]
+"""More members of an archive, by name."""
+NO_EXTRAS: Extras = MappingProxyType({})
 
 _SCRATCH = ".partial-"
 _ABANDONED_SECONDS = 3600
@@ -50,13 +56,20 @@ def of_kind(state_dir: Path, kind: str) -> list[Path]:
     return sorted((state_dir / FOLDER).glob(f"{kind}-????????T??????Z.zip"))
 
 
-def make(database: Source, state_dir: Path, kind: str, now: float, keep: int | None = None) -> Path:
+def make(
+    database: Source,
+    state_dir: Path,
+    kind: str,
+    now: float,
+    keep: int | None = None,
+    extras: Extras = NO_EXTRAS,
+) -> Path:
     """Back up into the state folder, and only then delete all but the newest `keep` of its kind."""
     with explained("Cannot back up"):
         remove_abandoned(state_dir / FOLDER, now)
         target = path_for(state_dir, kind, now)
         with whole_file(target) as file:
-            write(database, state_dir, file)
+            write(database, state_dir, file, extras)
         if keep is not None:
             older = [path for path in of_kind(state_dir, kind) if path != target]
             for path in older[::-1][keep - 1 :]:
@@ -64,7 +77,7 @@ def make(database: Source, state_dir: Path, kind: str, now: float, keep: int | N
     return target
 
 
-def write(database: Source, state_dir: Path, file: BinaryIO) -> None:
+def write(database: Source, state_dir: Path, file: BinaryIO, extras: Extras = NO_EXTRAS) -> None:
     """Write a backup of one moment. Transactions go on meanwhile."""
     with scratch_in(folder_in(state_dir)) as scratch, _opened(database) as source:
         if not source.execute("SELECT 1 FROM alembic_version").fetchall():
@@ -73,20 +86,31 @@ def write(database: Source, state_dir: Path, file: BinaryIO) -> None:
             "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
         )
         # A copy and its archive. Filling the disk would make the daemon's own writes fail.
-        if shutil.disk_usage(scratch).free < 2 * size:
-            raise StoreError(f"{state_dir} needs {2 * size // 2**20 + 1} MiB free")
+        needed = 2 * size + sum(
+            each.stat().st_size
+            for each in extras.values()
+            if isinstance(each, Path) and each.exists()
+        )
+        if shutil.disk_usage(scratch).free < needed:
+            raise StoreError(f"{state_dir} needs {needed // 2**20 + 1} MiB free")
         source.execute("VACUUM INTO ?", [str(scratch / DATABASE)])
-        pack(file, {DATABASE: scratch / DATABASE}, state_dir)
+        pack(file, {DATABASE: scratch / DATABASE}, state_dir, extras)
 
 
-def pack(file: BinaryIO, database_files: dict[str, Path], state_dir: Path) -> None:
+def pack(file: BinaryIO, database_files: dict[str, Path], state_dir: Path, extras: Extras) -> None:
     """Archive those of the files that exist, by name, with the server's identity."""
-    members = database_files | {name: state_dir / name for name in IDENTITY}
-    with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+    members = database_files | {name: state_dir / name for name in (*IDENTITY, MATRIX_TOKEN)}
+    with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
         for name, path in members.items():
             if path.exists():
                 with path.open("rb") as source, archive.open(name, "w", force_zip64=True) as member:
                     shutil.copyfileobj(source, member, _PIECE)
+        for name, extra in extras.items():
+            if isinstance(extra, bytes):
+                archive.writestr(name, extra)
+            else:
+                with suppress(FileNotFoundError):  # The host has just deleted it.
+                    archive.write(extra, name)
 
 
 def unpack(file: BinaryIO, folder: Path) -> None:
@@ -95,7 +119,7 @@ def unpack(file: BinaryIO, folder: Path) -> None:
         names = set(archive.namelist())
         if DATABASE not in names:
             raise StoreError("it is not a backup of linbound")
-        for name in names.intersection([DATABASE, LOG, *IDENTITY]):
+        for name in names.intersection([DATABASE, LOG, *IDENTITY, MATRIX_TOKEN, LAST_ROOM]):
             with archive.open(name) as member, _private_file(folder / name) as copy:
                 shutil.copyfileobj(member, copy, _PIECE)
 

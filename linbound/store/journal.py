@@ -25,6 +25,7 @@ _FRAME = struct.Struct("!II")
 _RECORD = struct.Struct("!QII")
 _LEAST_TO_COMPACT = 2 * 2**20
 _GROWTH_TO_COMPACT = 4
+_ROOMS_SINCE_BACKUP = 10_000  # A guess: the other machine may have played on.
 
 
 class RoomUpdate(NamedTuple):
@@ -108,9 +109,22 @@ class Journal:
         self._compact_at = max(self._compact_at, _LEAST_TO_COMPACT)
         return partial(self._compact, file, self._index - 1)
 
-    def forget_rooms(self) -> None:
-        """For when the database is replaced, and its accounts with it. It blocks."""
-        if last_number := self.load().last_number:
+    def last_number(self) -> int:
+        """It blocks, and may be called while another process writes."""
+        try:
+            return _read(self._files()).last_number
+        except FileNotFoundError:  # The files were compacted meanwhile.
+            return _read(self._files()).last_number
+
+    def forget_rooms(self, last_elsewhere: int = 0) -> None:
+        """For when the database is replaced, and its accounts with it. It blocks.
+
+        `last_elsewhere` is the last number that the new database's server had given at the time.
+        """
+        if (last_number := self.load().last_number) < last_elsewhere:
+            last_number = last_elsewhere + _ROOMS_SINCE_BACKUP
+        if last_number:
+            self._folder.mkdir(mode=0o700, exist_ok=True)
             self._replace_up_to(self._index, Contents(last_number=last_number))
 
     def close(self) -> None:

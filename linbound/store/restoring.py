@@ -9,7 +9,7 @@ from typing import BinaryIO, NamedTuple
 from sqlalchemy import URL
 
 from linbound.store import backups, matrix
-from linbound.store.backups import DATABASE, IDENTITY, LOG
+from linbound.store.backups import DATABASE, IDENTITY, LAST_ROOM, LOG, MATRIX_TOKEN
 from linbound.store.database import Database, require_known
 from linbound.store.errors import StoreError
 from linbound.store.journal import Journal
@@ -24,8 +24,17 @@ class Restored(NamedTuple):
     replaced: Path | None
 
 
-def restore(file: BinaryIO, database: Path, state_dir: Path, now: float) -> Restored:
-    """Check a backup, keep what it replaces, and put it in place, or raise StoreError."""
+def restore(
+    file: BinaryIO,
+    database: Path,
+    state_dir: Path,
+    now: float,
+    overwritten: backups.Extras = backups.NO_EXTRAS,
+) -> Restored:
+    """Check a backup, keep what it replaces, and put it in place, or raise StoreError.
+
+    The host's files that the caller has `overwritten` are kept with the rest.
+    """
     with backups.explained("Cannot restore"), backups.scratch_in(database.parent) as scratch:
         backups.unpack(file, scratch)
         # Opening it deletes those who have been deleted since. An older one has to be migrated
@@ -34,20 +43,22 @@ def restore(file: BinaryIO, database: Path, state_dir: Path, now: float) -> Rest
             url = URL.create("sqlite", database=str(scratch / DATABASE)).render_as_string()
             Database.open_current(url, state_dir).close()
         accounts, matches = _count(scratch / DATABASE)
+        last_room = _last_room(scratch / LAST_ROOM)
         log, index = Path(f"{database}-wal"), Path(f"{database}-shm")
         replaced = None
-        if database.exists() or (state_dir / IDENTITY[0]).exists():
+        if database.exists() or (state_dir / IDENTITY[0]).exists() or overwritten:
             replaced = backups.path_for(state_dir, "replaced", now)
             # Byte for byte, since a database that is being replaced may well be damaged.
             with backups.whole_file(replaced) as kept:
-                backups.pack(kept, {DATABASE: database, LOG: log}, state_dir)
+                backups.pack(kept, {DATABASE: database, LOG: log}, state_dir, overwritten)
         matrix.write_mark(state_dir, now)  # The bot may have played on, even on another machine.
-        Journal(state_dir).forget_rooms()
+        Journal(state_dir).forget_rooms(last_room)
         for path in log, index:  # SQLite would apply the old log to the new file.
             path.unlink(missing_ok=True)
         (scratch / DATABASE).replace(database)
         backups.sync_folder(database.parent)
-        for name in IDENTITY:
+        # A token that is already here is the newer one.
+        for name in IDENTITY if (state_dir / MATRIX_TOKEN).exists() else (*IDENTITY, MATRIX_TOKEN):
             if (scratch / name).exists():
                 with (
                     (scratch / name).open("rb") as old,
@@ -71,6 +82,13 @@ def _check(path: Path) -> str:
         raise StoreError("its database is empty")
     require_known(revision)
     return revision
+
+
+def _last_room(path: Path) -> int:
+    text = path.read_bytes() if path.exists() else b"0"
+    if not text.isdigit() or len(text) > 10:
+        raise StoreError("it is damaged, or is not a backup")
+    return int(text)
 
 
 def _count(path: Path) -> tuple[int, int]:

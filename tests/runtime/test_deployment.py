@@ -15,6 +15,7 @@ from tempfile import TemporaryDirectory
 from twisted.trial.unittest import SkipTest, TestCase
 
 from linbound.client import Carrier, Refusal, Trust
+from linbound.deployment import deployment_files
 from linbound.net.drops import DropReason
 from linbound.runtime import capacity
 from linbound.wire.community_events import Notice
@@ -268,8 +269,7 @@ class CapacityTests(TestCase):
 class UnitTests(TestCase):
     def setUp(self):
         self.folder = scratch_folder(self)
-        text = (ETC / "linbound.service").read_text()
-        text = text.replace("/opt/linbound/bin", str(Path(sys.executable).parent))
+        text = deployment_files()["linbound.service"]
         self.unit = self.folder / "linbound.service"
         self.unit.write_text(text.replace("/etc/linbound", str(self.folder)))
 

@@ -1,9 +1,13 @@
 """One backup a day, however often the daemon is restarted."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from twisted.logger import Logger
 
+from linbound.config import Configuration
+from linbound.config.errors import printable
+from linbound.ops.admin import host_files
 from linbound.runtime.workers import Runner
 from linbound.store import backups
 from linbound.store.errors import StoreError
@@ -16,7 +20,15 @@ class DailyBackups:
 
     _log = Logger(namespace="linbound")
 
-    def __init__(self, worker: Runner, database: Path, state_dir: Path, keep: int) -> None:
+    def __init__(
+        self,
+        worker: Runner,
+        database: Path,
+        state_dir: Path,
+        keep: int,
+        configuration: Callable[[], Configuration],
+    ) -> None:
+        self._configuration = configuration
         self._worker = worker
         self._database = database
         self._state_dir = state_dir
@@ -34,4 +46,8 @@ class DailyBackups:
         for path in backups.of_kind(self._state_dir, KIND):
             if path.name.startswith(backups.name_for(KIND, now).partition("T")[0]):
                 return path
-        return backups.make(self._database, self._state_dir, KIND, now, self._keep)
+        extras = host_files.gather(self._configuration(), self._state_dir, self._warn)
+        return backups.make(self._database, self._state_dir, KIND, now, self._keep, extras)
+
+    def _warn(self, problem: str) -> None:
+        self._log.warn("{problem}", problem=printable(problem))

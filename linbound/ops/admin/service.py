@@ -10,6 +10,7 @@ from twisted.internet.defer import Deferred, DeferredLock, maybeDeferred
 from twisted.internet.error import CannotListenError
 from twisted.logger import Logger
 
+from linbound.config import Configuration
 from linbound.net.timers import PendingCall
 from linbound.ops.admin import control
 from linbound.ops.admin.commands import Commands
@@ -36,6 +37,7 @@ class AdminService(Service):
         state: StateFolder,
         linbound: LinBoundService,
         secure_url: Callable[[], str],
+        configuration: Callable[[], Configuration],
     ) -> None:
         self._reactor = carriers.reactor
         self._next_chores = PendingCall(self._reactor)
@@ -43,6 +45,7 @@ class AdminService(Service):
         self._state = state
         self._linbound = linbound
         self._secure_url = secure_url
+        self._configuration = configuration
         self._backup_worker = Worker(self._reactor, "backups", 1, 1)
         self._daily: DailyBackups | None = None
         self._chores_lock = DeferredLock()
@@ -60,7 +63,9 @@ class AdminService(Service):
         self._listen()
         if keep := self._settings.retention.daily_backups:
             if database := sqlite_file(self._settings.daemon.database, folder):
-                self._daily = DailyBackups(self._backup_worker, database, folder, keep)
+                self._daily = DailyBackups(
+                    self._backup_worker, database, folder, keep, self._configuration
+                )
             else:
                 self._log.info("Only SQLite is backed up daily; use pg_dump for PostgreSQL")
         self._backup_worker.start()
