@@ -30,7 +30,10 @@ class GameRequests(ClientSession):
 
     async def act(self, verb: str, /, **arguments: object) -> None:
         """Use one of the game's verbs. In a turn-based game, `match` then shows what it did."""
-        await self.send(_action(verb, arguments))
+        match = self.match
+        # A program that plays several seats may move before the view of its turn has reached it.
+        seen = match.number if match and (match.moves or not match.waiting) else None
+        await self.send(_action(verb, arguments, seen or 0))
 
     def steer(self, verb: str, /, **arguments: object) -> None:
         """Say what one's input now is, in a real-time match. There is no answer.
@@ -65,6 +68,6 @@ class GameRequests(ClientSession):
             self._steer_repeat.cancel()
 
 
-def _action(verb: str, arguments: dict[str, object]) -> games.Act:
+def _action(verb: str, arguments: dict[str, object], view: int = 0) -> games.Act:
     texts = {name: str(value) for name, value in arguments.items()}
-    return games.Act(verb, json.dumps(texts, ensure_ascii=False, separators=(",", ":")))
+    return games.Act(verb, json.dumps(texts, ensure_ascii=False, separators=(",", ":")), view)

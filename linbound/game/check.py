@@ -1,7 +1,9 @@
 """Plays seeded random matches of a game, to find its faults before players do."""
 
 import json
+from collections.abc import Iterator
 from contextlib import suppress
+from difflib import get_close_matches
 from random import Random
 from typing import NamedTuple
 
@@ -25,6 +27,7 @@ MAX_EVENTS = 20_000
 
 _BLIND_EVENTS = 300  # For a game without `moves`, which random typing may never finish.
 _ANY_TEXT = "1", "2", "7", "0", "-1", "100000", "", "word", "two words", "½ ²", "<b>"
+_BLANK_ADVICE = "A computer player leaves text empty. Accept that, or define `computer`."
 
 
 class CheckFailed(Exception):
@@ -34,6 +37,8 @@ class CheckFailed(Exception):
 class Trial(NamedTuple):
     events: int
     finished: bool
+    out_of_turn: frozenset[str]
+    """The verbs that `moves` lists, and that `update` also took from a player who had none."""
 
 
 def check_match(game: Game, seed: int, max_events: int = MAX_EVENTS) -> Trial:
@@ -47,7 +52,17 @@ def check_match(game: Game, seed: int, max_events: int = MAX_EVENTS) -> Trial:
                 f"Seed {seed}: a second run differs from event {number}. Use only the `random` "
                 "that you are given, read no clock, and keep nothing outside the state."
             )
-    return Trial(len(first.trail), first.over or first.is_abandoned())
+    out_of_turn = frozenset(first.taken_out_of_turn & first.played)
+    return Trial(len(first.trail), first.over or first.is_abandoned(), out_of_turn)
+
+
+def misspelt_members(game: Game) -> Iterator[tuple[str, str]]:
+    """Pairs of a name in a game and the optional member, which it lacks, that was likely meant."""
+    known = [name for name in vars(Game) if not name.startswith("_")]
+    lacking = [name for name in known if not defines(game, name)]
+    for name in dir(game):
+        if name not in known and not name.startswith("_"):
+            yield from ((name, meant) for meant in get_close_matches(name, lacking, 1, 0.85))
 
 
 class _RandomMatch:
@@ -55,6 +70,8 @@ class _RandomMatch:
 
     def __init__(self, game: Game, seed: int) -> None:
         self.trail: list[int] = []
+        self.played: set[str] = set()
+        self.taken_out_of_turn: set[str] = set()
         self._game, self._seed = game, seed
         self._dice, self._whim = Random(f"game {seed}"), Random(f"players {seed}")
         self._joined = 0
@@ -136,19 +153,29 @@ class _RandomMatch:
     def _move(self, player: str) -> None:
         assert self._table.view is not None
         move = self._whim.choice(self._table.view.players[player].moves)
-        if defines(self._game, "computer") and self._whim.random() < 0.5:
+        has_blank, has_computer = "" in move.arguments.values(), defines(self._game, "computer")
+        if has_computer and (has_blank or self._whim.random() < 0.5):
             self._doing = "computer"
             move = next(filter(None, choose_move(self._table, player, "easy", self._whim)))
         self._doing = move
-        self._apply(read_action(self._game, player, move.verb, move.arguments))
+        self.played.add(move.verb)
+        try:
+            self._apply(read_action(self._game, player, move.verb, move.arguments))
+        except Refused as refusal:
+            if has_blank and not has_computer:
+                raise Refused(f"{refusal} {_BLANK_ADVICE}") from None
+            raise
 
     def _type_anything(self, keep: bool) -> None:
         """The game may take it or refuse it, but must not raise."""
         whim, table = self._whim, self._table
         verb, expected = whim.choice(list(self._game.verbs.items()))
         arguments = {name: whim.choice(choices or _ANY_TEXT) for name, choices in expected.items()}
+        player, movers = whim.choice(table.players), self._movers()
         with suppress(Refused):
-            self._apply(Action(whim.choice(table.players), verb, arguments))
+            self._apply(Action(player, verb, arguments))
+        if self._table is not table and player not in movers:
+            self.taken_out_of_turn.add(verb)
         if not keep:
             self._table = table
 

@@ -9,6 +9,7 @@ from random import Random
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from linbound.game.match import (
+    TOO_LATE,
     Arrival,
     Aside,
     Begin,
@@ -26,6 +27,7 @@ from linbound.game.match import (
 from linbound.game.rules import Action, Event, Game, Joined, Left, Refused, Started, TimeUp, defines
 from linbound.game.scoring import Contestant, final_places, result_of
 from linbound.game.search import choose_move
+from linbound.game.speech import has_words
 from linbound.game.table import (
     GameFault,
     PlayerView,
@@ -140,6 +142,16 @@ class GameMatch:
                 outputs += self._private(each, self._private_document(each))
         return outputs + self._public(now)
 
+    def is_speech(self, login: str, request: Act) -> bool:
+        """Whether a move holds words that neither the game nor its list of moves has offered."""
+        player = self._by_login[login].id
+        try:
+            action = _read(self._game, player, request)
+        except Refused:
+            return False
+        listed = action in self._view.players.get(player, NO_VIEW).moves
+        return not listed and has_words(action.arguments, self._game.verbs[action.verb])
+
     def save(self) -> SavedGame:
         return SavedGame(self._progress, self._table.players, self._state())
 
@@ -169,7 +181,20 @@ class GameMatch:
     def _update(self, event: Event) -> bool:
         """Give the game an event, and return whether there is a new view."""
         before, self._table = self._table, self._table.after(event, self._random)
-        return self._table is not before
+        if self._table is before:
+            return False
+        self._note_turns(before.view, timed_out=isinstance(event, TimeUp))
+        return True
+
+    def _note_turns(self, before: TableView | None, timed_out: bool) -> None:
+        """A turn begins when a player gets moves, and again whenever the time has run out."""
+        if before is None:
+            return
+        going_on = () if timed_out else before.waiting
+        for each in self._progress.contestants:
+            to_move = each.id in self._view.waiting if defines(self._game, "moves") else timed_out
+            if to_move and each.id not in going_on:
+                each.turn_began = self._progress.view_number + 1
 
     def _state(self) -> str:
         return self._table.state
@@ -178,6 +203,8 @@ class GameMatch:
         progress = self._progress
         if player.id not in self._table.players:
             raise Refusal(Status.INVALID, "You are out of this match.")
+        if isinstance(move, Act) and 0 < move.view < player.turn_began:
+            raise Refusal(Status.INVALID, TOO_LATE)
         try:
             action = move if isinstance(move, Action) else _read(self._game, player.id, move)
             changed = self._update(action)

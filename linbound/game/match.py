@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Protocol
 from linbound.wire.event import Event
 
 ENOUGH_MOVES = 3
+TOO_LATE = "That move came too late for its turn, and was dropped."
 
 
 @dataclass(slots=True, eq=False)

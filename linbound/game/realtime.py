@@ -101,7 +101,7 @@ class RealTimeMatch(GameMatch):
                     with blaming_the_game():
                         seen = json.loads(view.visible), json.loads(private)
                         move = self._game.computer(*seen, open_moves, self._random)
-                        moves.append(as_played(move, each.id))
+                        moves.append(as_played(self._game, move, each.id))
         return moves
 
     def _is_due(self, every_seconds: float) -> bool:

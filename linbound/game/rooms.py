@@ -133,4 +133,11 @@ class RoomGame(ABC):
 
         The function that it returns puts them to use in new matches, and names what has changed.
         """
+
+    def is_speech(self, request: Request[Any], login: str, match: Match | None) -> bool:
+        """Whether one of `requests` carries a player's own words, which a mute forbids."""
+        return False
+
+    def answer(self, request: Request[Any]) -> Iterable[Event | Encoded]:
+        """Return the rows that answer a request which needs no room, or raise Refusal."""
         raise NotImplementedError

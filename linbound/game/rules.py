@@ -108,7 +108,10 @@ class Game(ABC):
         return None
 
     def moves(self, state: State, player: str) -> Iterable[Action]:
-        """Return the actions that are open to this player now. None at all means waiting."""
+        """Return the actions that are open to this player now. None at all means waiting.
+
+        Leave out an argument that takes any text, and the player is asked to type it.
+        """
         return ()
 
     def places(self, state: State) -> Mapping[str, int]:

@@ -21,6 +21,8 @@ class Contestant:
     moves: int = 0
     passes: int = 0
     deserted: bool = False
+    turn_began: int = 0
+    """The number of the view with which their latest turn began."""
 
 
 def final_places(contestants: Sequence[Contestant], given: Mapping[str, int]) -> dict[str, int]:

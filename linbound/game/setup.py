@@ -12,6 +12,7 @@ from linbound.game.match import Entrant, Match, Output
 from linbound.game.realtime import RealTimeMatch
 from linbound.game.rooms import RoomGame, Setup
 from linbound.game.rules import Game, defines
+from linbound.game.speech import has_words
 from linbound.game.table import default_options, fits, to_json, usage
 from linbound.game.views import rules_document
 from linbound.wire.codes import TEAMS, Refusal, Status
@@ -51,6 +52,12 @@ class RulesGame(RoomGame):
 
     def check_choice(self, choice: str) -> None:
         """There is nothing to choose, so a client's usual mobile does no harm."""
+
+    def is_speech(self, request: Request[Any], login: str, match: Match | None) -> bool:
+        if isinstance(request, SetOption):
+            return has_words({request.name: request.value}, self.rules.options)
+        assert isinstance(request, Act) and isinstance(match, GameMatch)
+        return match.is_speech(login, request)
 
 
 class GameSetup(Setup):

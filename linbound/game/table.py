@@ -4,11 +4,12 @@ All of a game's own code is called from here, and all that it returns is checked
 """
 
 import json
+import reprlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from math import inf
 from random import Random
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, NoReturn, Self
 
 from pydantic_core import from_json
 
@@ -30,7 +31,17 @@ MAX_STATE_BYTES = 1_000_000
 MAX_MOVES = 1000
 """How many of a player's moves are shown to them."""
 
-to_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
+
+def _refuse_type(value: object) -> NoReturn:
+    raise TypeError(
+        f"JSON cannot hold the {type(value).__name__} {reprlib.repr(value)}. "
+        "Use only dicts, lists, strings, numbers, booleans and None."
+    )
+
+
+to_json = json.JSONEncoder(
+    ensure_ascii=False, allow_nan=False, separators=(",", ":"), default=_refuse_type
+).encode
 
 
 class GameFault(Exception):
@@ -103,11 +114,13 @@ def look(game: Game, state: State, players: Sequence[str]) -> TableView:
     """Ask a game all about a state. Call it while `blaming_the_game`."""
     visible = game.visible(state)
     shown = _within(MAX_VIEW_BYTES, "the visible state", to_json(visible))
-    board = _within(MAX_VIEW_BYTES, "the description", game.describe(visible))
+    if not isinstance(board := game.describe(visible), str):
+        raise _wrong_result("describe", "a string", board)
+    _within(MAX_VIEW_BYTES, "the description", board)
     over = bool(game.is_over(state)) or not players
     limit = None if over else game.time_limit(state)
-    if limit is not None and not 0 < limit < inf:
-        raise ValueError(f"{limit} is not a time limit")
+    if limit is not None and not (isinstance(limit, int | float) and 0 < limit < inf):
+        raise _wrong_result("time_limit", "None or a number of seconds above 0", limit)
     has_secrets, views = defines(game, "private"), {}
     for player in players:
         private = to_json(game.private(state, player)) if has_secrets else "null"
@@ -118,10 +131,16 @@ def look(game: Game, state: State, players: Sequence[str]) -> TableView:
 
 def moves_of(game: Game, state: State, player: str) -> list[Action]:
     """A player's moves, with their arguments as the strings that `update` will get."""
-    return [as_played(move, player) for move in game.moves(state, player) or ()]
+    return [as_played(game, move, player) for move in game.moves(state, player) or ()]
 
 
-def as_played(move: Action, player: str) -> Action:
+def as_played(game: Game, move: Action, player: str) -> Action:
+    """An argument that takes any text and is left out becomes a blank, for the player to fill."""
+    if not isinstance(move, Action):
+        raise TypeError(f"a move must be an Action, not {reprlib.repr(move)}")
+    if len(move.arguments) < len(expected := game.verbs.get(move.verb, {})):
+        kept = [name for name in expected if name in move.arguments or expected[name] is None]
+        move = Action(player, move.verb, {name: move.arguments.get(name, "") for name in kept})
     for value in move.arguments.values():
         if type(value) is not str:
             break
@@ -134,10 +153,12 @@ def as_played(move: Action, player: str) -> Action:
 def places_in(game: Game, state: State) -> dict[str, int]:
     """The places in a match that is over, or raise GameFault."""
     with blaming_the_game():
-        places = dict(game.places(state))
-        if not all(type(place) is int and 0 < place < 1000 for place in places.values()):
-            raise ValueError("places must be whole numbers from 1")
-        return places
+        places = game.places(state)
+        if not isinstance(places, Mapping) or not all(
+            type(place) is int and 0 < place < 1000 for place in places.values()
+        ):
+            raise _wrong_result("places", "{player: place}, with whole numbers from 1", places)
+        return dict(places)
 
 
 def read_action(game: Game, player: str, verb: str, given: Mapping[str, Any]) -> Action:
@@ -191,8 +212,12 @@ class blaming_the_game:
 
 def stored(state: object) -> str:
     if not isinstance(state, dict):
-        raise TypeError("start and update must return the state, which is a dict")
+        raise _wrong_result("start and update", "the state, which is a dict", state)
     return _within(MAX_STATE_BYTES, "the state", to_json(state))
+
+
+def _wrong_result(method: str, wanted: str, result: object) -> TypeError:
+    return TypeError(f"{method} must return {wanted}, not {reprlib.repr(result)}")
 
 
 def _within(most_bytes: int, what: str, text: str) -> str:

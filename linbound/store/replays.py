@@ -31,10 +31,12 @@ def find(connection: Connection, match_id: str) -> bytes | None:
     return log
 
 
-def newest(connection: Connection, game: str, count: int) -> list[tuple[str, float, str, str]]:
-    """The id, time, mode and map of a game's latest matches that have replays, newest first."""
-    query = select(*matches.c["id", "finished_at", "mode", "map"]).join_from(replays, matches)
-    latest = query.where(matches.c.game == game).order_by(replays.c.id.desc()).limit(count)
+def newest(connection: Connection, count: int) -> list[tuple[str, float, str, str, str]]:
+    """The id, time, game, mode and map of the latest matches that have replays, newest first."""
+    query = select(*matches.c["id", "finished_at", "game", "mode", "map"]).join_from(
+        replays, matches
+    )
+    latest = query.order_by(replays.c.id.desc()).limit(count)
     return list(map(tuple, connection.execute(latest)))
 
 

@@ -40,7 +40,9 @@ class StoredTests(TestCase):
 
     def test_local(self):
         """A replay is listed and shown from the state folder of a daemon that is running."""
-        self.assertRegex(self.local("replay").output, rf"\A{self.match_id} .* solo +highlands\n\Z")
+        self.assertRegex(
+            self.local("replay").output, rf"\A{self.match_id} .* linbound +solo +highlands\n\Z"
+        )
         self.assert_told(self.local("replay", self.match_id.upper(), "--speed=inf").output)
 
     def test_unknown(self):

@@ -14,7 +14,7 @@ from linbound.wire.lobby_events import Chat
 from linbound.wire.match_events import ItemUsed, Shot
 from tests.support.daemons import connect_client, scratch_folder, spawn_daemon, start_daemon
 from tests.support.examples import examples_environment
-from tests.support.games import Diary, Race, TimedNim
+from tests.support.games import Diary, Race, Story, TimedNim
 from tests.support.terminals import LINBOUND, RESTORES_SCREEN, Terminal
 from tests.support.waiting import until
 
@@ -44,7 +44,13 @@ class Trickster(Diary):
         return "\n".join([f"board {TRICK}", *(f"row {n} {'#' * 60}" for n in range(30))])
 
 
-GAMES = {"nim": TimedNim(), "diary": Diary(), "race": Race(), "tricks": Trickster()}
+GAMES = {
+    "nim": TimedNim(),
+    "diary": Diary(),
+    "race": Race(),
+    "tricks": Trickster(),
+    "story": Story(),
+}
 
 
 class Player(Terminal):
@@ -156,8 +162,34 @@ class PlayTests(PlayTestCase):
         replay = Terminal(
             self, [*LINBOUND, "replay", cat.match.id, f"--server=127.0.0.1:{self.port}"]
         )
-        self.assertEqual(await replay.wait(), 1)
-        self.assertIn("a match of nim. Watch it in a browser", replay.output)
+        self.assertEqual(await replay.wait(), 0)
+        self.assertRegex(replay.output, r"(?s)ooooooo.*cat wins\.")
+
+    async def against_bob(self, game):
+        self.serve()
+        bob = await connect_client(self, self.port, "bob")
+        room = await bob.create_room("den", game=game)
+        ann = await self.guest("Ann")
+        ann.type(f"/join {room.number}\r")
+        await ann.choose("I am ready")
+        await bob.until(lambda: room.can_start)
+        await bob.start_match()
+        return ann, bob
+
+    async def test_blank(self):
+        """A move with a blank is chosen from the menu, and finished by typing."""
+        ann, bob = await self.against_bob("story")
+        await bob.act("tell", words="once")
+        await ann.choose("tell WORDS")
+        await ann.answer("Type: tell", "upon a time")
+        await bob.until(lambda: bob.match.text == "once upon a time")
+
+    async def test_real_time(self):
+        """A real-time game is played from the menu too."""
+        ann, bob = await self.against_bob("race")
+        await ann.see("The match is on")
+        await ann.choose("run 1")
+        await bob.until(lambda: bob.match.visible["at"]["p2"])
 
     async def test_artillery(self):
         """The artillery game brings its own room and field, and is played with the arrows."""

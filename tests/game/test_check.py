@@ -3,9 +3,10 @@ import random as shared_random
 from twisted.trial.unittest import SynchronousTestCase
 
 from linbound.game import Action, Game, Left, Refused
-from linbound.game.check import CheckFailed, check_match
+from linbound.game.check import CheckFailed, check_match, misspelt_members
 from tests.game.games import Picking
 from tests.support.examples import install_examples
+from tests.support.games import Story
 
 
 class CheckTests(SynchronousTestCase):
@@ -48,7 +49,7 @@ class CheckTests(SynchronousTestCase):
             def score(self, number, random):
                 return {number}
 
-        self.assertIn("set is not JSON serializable", self.fault(Sets()))
+        self.assertIn("JSON cannot hold the set {", self.fault(Sets()))
 
     def test_randomness_of_its_own(self):
         class Unseeded(Picking):
@@ -103,3 +104,44 @@ class CheckTests(SynchronousTestCase):
             moves = Game.moves
 
         self.assertTrue(check_match(Unlisted(), 1).finished)
+
+    def test_a_result_of_the_wrong_type_names_its_method(self):
+        for method, result, sentence in [
+            ("describe", ["row"], "describe must return a string, not ['row']"),
+            ("time_limit", "60", "time_limit must return None or a number of seconds"),
+            ("moves", ["pick"], "a move must be an Action, not 'pick'"),
+            ("places", ["p1"], "places must return {player: place}"),
+        ]:
+            game = type("Wrong", (Picking,), {method: lambda *_, result=result: result})
+            self.assertIn(sentence, self.fault(game()))
+
+    def test_a_blank_that_is_refused_needs_a_computer(self):
+        class Strict(Story):
+            def update(self, state, event, random):
+                if isinstance(event, Action) and not event.arguments["words"]:
+                    raise Refused("Say something.")
+                return super().update(state, event, random)
+
+        class Talking(Strict):
+            def computer(self, visible, private, moves, random):
+                return Action("", "tell", {"words": random.choice(["and", "The end."])})
+
+        self.assertIsNone(self.fault(Story()))
+        self.assertIn("define `computer`", self.fault(Strict()))
+        self.assertIsNone(self.fault(Talking()))
+
+    def test_moves_that_are_taken_out_of_turn(self):
+        def verbs(game):
+            return set().union(*(check_match(game, seed).out_of_turn for seed in range(60)))
+
+        self.assertEqual((verbs(Picking()), verbs(Story())), ({"pick"}, set()))
+
+    def test_a_misspelt_member(self):
+        class Hasty(Picking):
+            def timelimit(self, state):
+                return 60
+
+            def move(self):
+                """A helper, since the game has `moves`."""
+
+        self.assertEqual(list(misspelt_members(Hasty())), [("timelimit", "time_limit")])

@@ -98,6 +98,42 @@ class Diary(Game):
         return state["over"]
 
 
+class Story(Game):
+    """Players take turns to add words of their own, or a stock ending."""
+
+    title = "Story"
+    seats = range(2, 3)
+    verbs = {"tell": {"words": None}}
+    options = {"title": None}
+
+    def start(self, random):
+        return {"players": [], "told": []}
+
+    def update(self, state, event, random):
+        match event:
+            case Joined(player):
+                state["players"].append(player)
+            case Action(player, _, {"words": words}):
+                if not self.moves(state, player):
+                    raise Refused("Not now.")
+                state["told"].append(words)
+        return state
+
+    def moves(self, state, player):
+        if player != state["players"][len(state["told"]) % 2]:
+            return []
+        return [Action(player, "tell"), Action(player, "tell", {"words": "The end."})]
+
+    def visible(self, state):
+        return state
+
+    def describe(self, visible):
+        return " ".join(visible["told"])
+
+    def is_over(self, state):
+        return "The end." in state["told"]
+
+
 class Race(Game):
     """Runners go at the speed that they last set, until one has gone far enough."""
 

@@ -12,6 +12,7 @@ REACH = 110  # From a paddle's middle to its end.
 PADDLE_SPEED = 36  # Speeds are per tick.
 SERVE_SPEED = 18
 SERVE_TICKS = 45
+COLUMNS, ROWS = 32, 10  # Of the court as text.
 
 
 class Paddle(Game):
@@ -49,7 +50,7 @@ class Paddle(Game):
         return state
 
     def moves(self, state, player):
-        return [Action(player, "aim", {"y": str(y)}) for y in (0, HEIGHT // 2, HEIGHT)]
+        return [Action(player, "aim", {"y": str(y)}) for y in range(100, HEIGHT, 200)]
 
     def computer(self, visible, private, moves, random):
         ball = visible["ball"]
@@ -60,7 +61,15 @@ class Paddle(Game):
         return state
 
     def describe(self, visible):
-        return "  ".join(f"{paddle['name']} {paddle['score']}" for paddle in visible["paddles"])
+        paddles, ball = visible["paddles"], visible["ball"]
+        court = [[" "] * COLUMNS for _ in range(ROWS)]
+        for paddle, column in zip(paddles, (0, -1), strict=True):
+            for y in paddle["y"] - REACH // 2, paddle["y"] + REACH // 2:
+                court[y * ROWS // HEIGHT][column] = "|"
+        column = clamp(ball["x"] * COLUMNS // WIDTH, 0, COLUMNS - 1)
+        court[clamp(ball["y"] * ROWS // HEIGHT, 0, ROWS - 1)][column] = "o"
+        scores = "  ".join(f"{paddle['name']} {paddle['score']}" for paddle in paddles)
+        return "\n".join(["".join(row).rstrip() for row in court] + [scores])
 
     def is_over(self, state):
         return any(paddle["score"] >= state["goal"] for paddle in state["paddles"])

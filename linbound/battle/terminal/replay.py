@@ -15,6 +15,7 @@ from linbound.battle.settings import ArtillerySettings
 from linbound.battle.terminal.scenes import Recording, stage
 from linbound.battle.terminal.showing import show, speed_option
 from linbound.battle.terrain import Mask
+from linbound.cli.boards import show_boards
 from linbound.cli.config import current_configuration
 from linbound.cli.connecting import Connecting, connection_options
 from linbound.cli.passwords import read_password
@@ -65,22 +66,29 @@ def replay(
             stored, mask = _fetch(connecting.route(server, DEFAULT_PORT), login, match_id)
     except MalformedDatagram as error:
         raise click.ClickException(f"This is {error}.") from None
-    if mask is None or mask.hash != stored.match.mask_hash:
-        name = printable(stored.match.ground[0])
-        raise click.ClickException(f"The map {name} has been changed or removed since that match.")
-    events = [moment.event for moment in stored.moments]
     try:
-        show(Console(), stage(Recording(mask, stored.match.teams, events)), speed)
+        if stored.room.game == DEFAULT_GAME:
+            _show_battle(stored, mask, speed)
+        else:
+            show_boards(Console(), stored, speed)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
 
 
+def _show_battle(stored: Replay, mask: Mask | None, speed: float) -> None:
+    if mask is None or mask.hash != stored.match.mask_hash:
+        name = printable(stored.match.ground[0])
+        raise click.ClickException(f"The map {name} has been changed or removed since that match.")
+    events = [moment.event for moment in stored.moments]
+    show(Console(), stage(Recording(mask, stored.match.teams, events)), speed)
+
+
 def _list(settings: Settings) -> None:
     with _database(settings) as database:
-        latest = database.transact(replays.newest, DEFAULT_GAME, _LISTED)
-    for match_id, finished_at, room_type, map in latest:
+        latest = database.transact(replays.newest, _LISTED)
+    for match_id, finished_at, game, room_type, map in latest:
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(finished_at))
-        click.echo(printable(f"{match_id}  {when}  {room_type:6}  {map}"))
+        click.echo(printable(f"{match_id}  {when}  {game}  {room_type:6}  {map}".rstrip()))
     if not latest:
         click.echo("There are no replays yet.")
 
@@ -92,16 +100,12 @@ def _read(settings: Settings, match_id: str) -> tuple[Replay, Mask | None]:
         raise click.ClickException(
             f"There is no replay of {match_id} here. `linbound replay` lists the latest."
         )
-    stored = _of_artillery(Replay.from_packed(packed))
+    stored = Replay.from_packed(packed)
+    if stored.room.game != DEFAULT_GAME:
+        return stored, None
     name, side = stored.match.ground
     map = load_maps(settings.section(ArtillerySettings).maps_dir)[0].get(name)
     return stored, map.sides.get(side) if map else None
-
-
-def _of_artillery(stored: Replay) -> Replay:
-    if (game := stored.room.game) != DEFAULT_GAME:
-        raise click.ClickException(printable(f"That is a match of {game}. Watch it in a browser."))
-    return stored
 
 
 @contextmanager
@@ -114,10 +118,10 @@ def _database(settings: Settings) -> Iterator[Database]:
         raise click.ClickException(printable(error)) from None
 
 
-def _fetch(route: Route, login: str | None, match_id: str) -> tuple[Replay, Mask]:
+def _fetch(route: Route, login: str | None, match_id: str) -> tuple[Replay, Mask | None]:
     password = read_password() if login else ""
 
-    async def fetch(reactor: Any) -> tuple[Replay, Mask]:
+    async def fetch(reactor: Any) -> tuple[Replay, Mask | None]:
         async with await connect(
             reactor,
             route.host,
@@ -131,7 +135,9 @@ def _fetch(route: Route, login: str | None, match_id: str) -> tuple[Replay, Mask
                 await client.log_in(login, password)
             else:
                 await client.log_in_as_guest(f"viewer{secrets.token_hex(4)}")
-            stored = _of_artillery(await client.fetch_replay(match_id))
+            stored = await client.fetch_replay(match_id)
+            if stored.room.game != DEFAULT_GAME:
+                return stored, None
             return stored, await client.fetch_mask(*stored.match.ground)
 
     return run(fetch, Disconnected, Refusal, ValueError)

@@ -1,9 +1,6 @@
 """Plays scenes on a console, in time."""
 
-import sys
-import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import nullcontext
+from collections.abc import Iterable, Sequence
 
 import click
 from rich.console import Console
@@ -11,11 +8,10 @@ from rich.live import Live
 
 from linbound.battle.terminal.drawing import draw, results_table
 from linbound.battle.terminal.scenes import Scene
-from linbound.cli.keyboard import typed_keys
+from linbound.cli.pacing import paced
 from linbound.config.errors import printable
 
 _SLOWEST = 0.1
-_KEY_SECONDS = 0.05
 
 
 def _check_speed(context: click.Context, option: click.Parameter, speed: float) -> float:
@@ -42,9 +38,8 @@ def show(console: Console, scenes: Sequence[Scene], speed: float) -> None:
 
     `q` ends it, and Ctrl-C raises KeyboardInterrupt.
     """
-    has_keys = console.is_terminal and sys.stdin.isatty()
-    with typed_keys() if has_keys else nullcontext(list[str]) as read_keys:
-        (_animate if can_paint(console) else _narrate)(console, _on_time(scenes, speed, read_keys))
+    with paced(console, scenes, speed) as due:
+        (_animate if can_paint(console) else _narrate)(console, due)
 
 
 def _animate(console: Console, scenes: Iterable[Scene]) -> None:
@@ -69,28 +64,3 @@ def _narrate(console: Console, scenes: Iterable[Scene]) -> None:
         told, results = len(scene.commentary), scene.results
     for each in results.players if results else ():
         tell(f"{each.login}: {each.damage} damage, {each.gold:+} gold, {each.points:+} points.")
-
-
-def _on_time(
-    scenes: Sequence[Scene], speed: float, read_keys: Callable[[], list[str]]
-) -> Iterator[Scene]:
-    """Yield each scene when it is due. A slow terminal misses some, but never the last."""
-    ends_at = time.monotonic()
-    for scene in scenes:
-        ends_at += scene.seconds / speed
-        if time.monotonic() < ends_at or scene is scenes[-1]:
-            yield scene
-            if _quits_before(ends_at, read_keys):
-                return
-
-
-def _quits_before(deadline: float, read_keys: Callable[[], list[str]]) -> bool:
-    while True:
-        keys = {key.lower() for key in read_keys()}
-        if "c-c" in keys:
-            raise KeyboardInterrupt
-        if keys & {"q", "c-d"}:
-            return True
-        if (left := deadline - time.monotonic()) <= 0:
-            return False
-        time.sleep(min(left, _KEY_SECONDS))

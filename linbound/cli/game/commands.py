@@ -76,7 +76,7 @@ def check(game_id: str | None, matches: int | None, seed: int | None, events: in
     """
     from linbound.cli.game.project import in_full
     from linbound.config.errors import printable
-    from linbound.game.check import CheckFailed, check_match
+    from linbound.game.check import CheckFailed, check_match, misspelt_members
 
     rules = _load(_find(game_id and game_id.lower()))
     trials, played = [], 0
@@ -95,6 +95,10 @@ def check(game_id: str | None, matches: int | None, seed: int | None, events: in
     click.echo(f"No faults in {played:,} events. Matches played out: {finished} of {len(trials)}.")
     if finished < len(trials):
         click.echo("Define `moves`, so that the check can find its way to the end.")
+    for verb in sorted(set().union(*(each.out_of_turn for each in trials))):
+        click.echo(f"Note: `update` took `{verb}` out of turn. If it should not, raise Refused.")
+    for name, meant in misspelt_members(rules):
+        click.echo(f"Note: linbound does not use `{name}`. Did you mean `{meant}`?")
 
 
 @game.command()

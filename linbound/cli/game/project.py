@@ -1,5 +1,6 @@
 """An author's package, used where it lies without being installed."""
 
+import json
 import sys
 import tomllib
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from linbound.config.errors import printable
 from linbound.game.installed import InvalidGame
 from linbound.plugins import GAMES
 
-_NOT_THE_AUTHORS = str(Path(linbound.__file__).parent), "<frozen "
+_NOT_THE_AUTHORS = *linbound.__path__, *json.__path__, "<frozen "
 
 
 class ProjectError(Exception):

@@ -42,7 +42,7 @@ class BoardPage(MatchPage):
         if match.results is not None or not self.is_player or match.places:
             return super().choices()
         if match.moves or match.waiting:
-            return [Choice(_written(move), partial(self._play, move)) for move in match.moves]
+            return [Choice(_written(move), partial(self._choose, move)) for move in match.moves]
         verbs = self.room.verbs.items()  # Nobody has moves, so the game may list none.
         return [Choice(usage(*verb), partial(self._compose, verb[0])) for verb in verbs]
 
@@ -90,9 +90,9 @@ class BoardPage(MatchPage):
         match = self.match
         if match.results is not None:
             return line(verdict(match.results, self.client.login), "bold")
-        if match.moves:
+        if match.moves and not self.game.tick_ms:
             status = line("Your turn.", "bold green")
-        elif match.waiting:
+        elif match.waiting and not self.game.tick_ms:
             names = ", ".join(match.players.get(player, "?") for player in match.waiting)
             status = line(f"Waiting for {names}.")
         else:
@@ -108,6 +108,14 @@ class BoardPage(MatchPage):
             row.append(" (you)" * (login == self.client.login), "dim")
             rows.append(row.append(" away" * (login in self.room.disconnected), "red"))
         return rows
+
+    async def _choose(self, move: Move) -> None:
+        """A move with a blank is begun on the typed line."""
+        values = list(move["arguments"].values())
+        if "" in values:
+            self.window.typed = " ".join([move["verb"], *values[: values.index("")], ""])
+        else:
+            await self._play(move)
 
     async def _play(self, move: Move) -> None:
         await self.client.act(move["verb"], **move["arguments"])
@@ -127,4 +135,5 @@ class BoardPage(MatchPage):
 
 
 def _written(move: Move) -> str:
-    return " ".join([move["verb"], *move["arguments"].values()])
+    words = (text or name.upper() for name, text in move["arguments"].items())
+    return " ".join([move["verb"], *words])

@@ -36,7 +36,7 @@ _ENDINGS: dict[str, str] = {
 @click.option("--login", metavar="NAME", help="Play as this account. Default: as last time.")
 @connection_options
 def play(server: str, login: str | None, connecting: Connecting) -> None:
-    """Play a server's turn-based games, watch and chat.
+    """Play a server's games, watch and chat.
 
     The server is this machine unless you name another. You are remembered for next time.
     """

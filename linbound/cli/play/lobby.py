@@ -15,8 +15,6 @@ from linbound.wire.event import Event
 from linbound.wire.game_events import GameInfo
 from linbound.wire.lobby_events import ComputerOffer, RoomInfo
 
-REAL_TIME = "This game is played in real time, in a browser. Here you can watch it."
-
 
 class GamesPage(Page):
     title = "Choose a game"
@@ -52,14 +50,12 @@ class LobbyPage(Page):
     def text(self) -> list[Text]:
         if self._searching:
             return [line("Looking for an opponent...", "bold yellow"), line()]
-        if self._game.tick_ms:
-            return [line(REAL_TIME), line()]
         listed = self._listed
         empty = "There are no rooms yet. " if listed is not None and not listed.rooms else ""
         return [line(f"{empty}How would you like to play?"), line()]
 
     def choices(self) -> Sequence[Choice]:
-        choices = [] if self._game.tick_ms else self._ways_to_play()
+        choices = self._ways_to_play()
         if listed := self._listed:
             choices += [
                 Choice(f"Room {room.number}: {room.name}", partial(self._visit, room), _state(room))
@@ -124,7 +120,7 @@ class LobbyPage(Page):
     async def _visit(self, room: RoomInfo) -> None:
         game = self._game
         has_seat = room.players < room.seats and (room.status == "waiting" or game.open)
-        ways = [("Join", "", False)] if has_seat and not game.tick_ms else []
+        ways = [("Join", "", False)] if has_seat else []
         watching = await self._window.choose(
             room.name, [*ways, ("Watch", "", True)], line(_state(room))
         )
@@ -170,7 +166,7 @@ async def enter_room(window: Window, client: Client, number: int, watching: bool
 def _summary(game: GameInfo) -> str:
     seats = f"{game.min_seats} to " * (game.min_seats < game.max_seats) + str(game.max_seats)
     players = "1 player" if seats == "1" else f"{seats} players"
-    return f"{players}, in real time: you can only watch" if game.tick_ms else players
+    return f"{players}, in real time" if game.tick_ms else players
 
 
 def _state(room: RoomInfo) -> str:

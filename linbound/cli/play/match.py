@@ -24,6 +24,7 @@ class MatchPage(Page):
         super().__init__()
         self.title = f"{game.title}, room {room.number}"
         self.window, self.client, self.room, self.match = window, client, room, match
+        self.game = game
         self.seen = False
         self._deadline: float | None = None
         self._paused_at: float | None = None

@@ -12,14 +12,13 @@ from linbound.cli.play import chat
 from linbound.cli.play.account import AccountMenu
 from linbound.cli.play.board import BoardPage
 from linbound.cli.play.entrance import Entrance
-from linbound.cli.play.lobby import REAL_TIME, GamesPage, LobbyPage, enter_room
+from linbound.cli.play.lobby import GamesPage, LobbyPage, enter_room
 from linbound.cli.play.match import MatchPage, verdict
 from linbound.cli.play.page import Command, Mistake, Page
 from linbound.cli.play.room import RoomPage
 from linbound.cli.play.text import line
 from linbound.cli.play.window import Window
 from linbound.client import Client, Scope
-from linbound.wire.codes import DEFAULT_GAME
 from linbound.wire.community_events import GUILD_SCOPE
 from linbound.wire.event import Event
 from linbound.wire.game_events import GameInfo
@@ -163,9 +162,6 @@ class Visit:
         if not number.isdecimal():
             raise Mistake("Give the room's number.")
         room = await self._client.room_info(int(number))
-        game = self._games.get(room.game or DEFAULT_GAME)
-        if game is not None and game.tick_ms and not watching:
-            raise Mistake(REAL_TIME)
         await enter_room(self._window, self._client, room.number, watching)
 
     async def _sign_up(self, _: str) -> None:

@@ -24,6 +24,7 @@ from linbound.game import (
     Result,
     Timer,
 )
+from linbound.game.match import TOO_LATE
 from linbound.game.table import GameFault
 from linbound.server.matches.computers import ComputerTurn
 from linbound.server.matches.inputs import InputLane
@@ -116,7 +117,7 @@ class HostedMatch:
         answered = connection.request[1] if connection.request else 0
         prompted = answered == member.prompt_id
         if answered and member.prompt_id and not prompted and not self._ended:
-            raise Refusal(Status.INVALID, "That move came too late for its turn, and was dropped.")
+            raise Refusal(Status.INVALID, TOO_LATE)
         # A request whose answer is no event ends after all that it caused.
         cause = None if request.answers == (NoneType,) else connection
         self._apply_asked(Play(member.login, request, prompted), cause)

@@ -8,8 +8,10 @@ from typing import Any
 
 from linbound.game import Encoded, RoomGame
 from linbound.game.setup import RulesGame
+from linbound.server.accounts.notices import require_voice
 from linbound.server.backend import Backend
 from linbound.server.matches.matches import Matches
+from linbound.server.rooms.room import Member
 from linbound.server.rooms.rooms import Rooms
 from linbound.server.sessions.connection import Connection
 from linbound.server.sessions.dispatch import Dispatcher, handler
@@ -90,7 +92,9 @@ class MatchHandlers:
             lane = hosted.lane_of(member, connection)
             if lane.allowed.take(now) and lane.is_latest(message[1]):
                 with suppress(Refusal):
-                    hosted.play(member, connection, Act.read(message[5]))
+                    request = Act.read(message[5])
+                    self._respect_mute(member, request)
+                    hosted.play(member, connection, request)
 
     def _in_room(self, player: Player, request: Request[Any]) -> None:
         member = self._rooms.member(player)
@@ -100,6 +104,7 @@ class MatchHandlers:
             raise Refusal(Status.INVALID, "This room's game has no such request.")
         member.require_team()
         self._backend.require_running()
+        self._respect_mute(member, request)
         if hosted := self._matches.in_room(room):
             if game.tick_seconds:
                 if not hosted.lane_of(member, connection).allowed.take(connection.heard_at):
@@ -111,6 +116,12 @@ class MatchHandlers:
             room.announce(output, connection)
         self._rooms.fit_teams(room)
         room.changed()
+
+    def _respect_mute(self, member: Member, request: Request[Any]) -> None:
+        if member.player and member.player.mutes:
+            game, hosted = self._games[member.room.game], self._matches.in_room(member.room)
+            if game.is_speech(request, member.login, hosted.match if hosted else None):
+                require_voice(member.player, self._backend.wall_time())
 
     def _ask_game(self, player: Player, request: Request[Any]) -> Iterator[Event | Encoded]:
         game = next(game for game in self._games.values() if type(request) in game.requests)

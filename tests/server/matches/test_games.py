@@ -3,18 +3,23 @@
 import sys
 from random import Random
 
+from twisted.internet.defer import Deferred
 from twisted.trial.unittest import SynchronousTestCase
 
 from linbound.game import Action, Left, Refused, Started, Tick
 from linbound.game.hosted import HOLD_UP_SECONDS
+from linbound.game.match import TOO_LATE
 from linbound.store import replays
+from linbound.store.authority import HOST
 from linbound.wire.codes import Code, Status
+from linbound.wire.community_events import Role
 from linbound.wire.event import decode_event
 from linbound.wire.replay import unpack
 from tests.support.games import (
     Diary,
     Nim,
     Race,
+    Story,
     TimedNim,
     act,
     begin,
@@ -183,6 +188,91 @@ class ClockTests(GameTestCase):
         self.assert_called_off("Nobody has moved")
 
 
+class LateMoveTests(GameTestCase):
+    def take(self, client, view):
+        return client.request(Code.ACT, "take", '{"count": "1"}', view)
+
+    def seen(self, client):
+        return decode_event(client.heard.only(Code.VIEW)[-1]).number
+
+    def test_not_played_in_a_later_turn(self):
+        self.set_up(TimedNim())
+        begin(self.ann, self.bob)
+        seen = self.seen(self.ann)
+        self.world.advance(31)
+        self.take(self.bob, self.seen(self.bob))
+        answer = self.take(self.ann, seen)
+        self.assertEqual((answer.code, answer.fields), (Status.INVALID, [TOO_LATE]))
+        self.assertEqual(views(self.ann)["public"]["visible"]["pile"], 6)
+        self.assertEqual(self.take(self.ann, self.seen(self.ann)).code, Status.DONE)
+
+    def test_only_the_clock_ends_a_turn_that_all_share(self):
+        class Grabbing(TimedNim):
+            def moves(self, state, player):
+                return [Action(player, "take", {"count": "1"})]
+
+        self.set_up(Grabbing())
+        begin(self.ann, self.bob)
+        seen = self.seen(self.ann)
+        for client in self.bob, self.ann, self.ann:
+            self.assertEqual(self.take(client, seen).code, Status.DONE)
+        seen = self.seen(self.ann)
+        self.world.advance(31)
+        self.assertEqual(self.take(self.ann, seen).fields, [TOO_LATE])
+
+
+class TypedTextTests(GameTestCase):
+    def setUp(self):
+        self.set_up(Story())
+
+    def mute_ann(self):
+        mod = self.world.player("mod")
+        granting = self.world.server.moderation.grant(HOST, "mod", Role.MODERATOR)
+        self.successResultOf(Deferred.fromCoroutine(granting))
+        self.world.settle()
+        mod.do(Code.MUTE, "account", "ann", 60, "rude")
+
+    def test_argument_that_is_left_out_is_a_blank(self):
+        begin(self.ann, self.bob)
+        blank = views(self.ann)["private"]["moves"][0]
+        self.assertEqual(blank, {"verb": "tell", "arguments": {"words": ""}})
+
+    def test_muted_player_plays_but_does_not_speak(self):
+        begin(self.ann, self.bob)
+        self.mute_ann()
+        for words in "you fool", "f o o l", "дурак", "\N{PILE OF POO}", "1" * 17:
+            self.assertEqual(act(self.ann, "tell", words=words).code, Status.BANNED)
+        for words in "", "-2.5", "e2e4", "The end.":
+            self.assertEqual(act(self.ann, "tell", words=words).code, Status.DONE)
+            act(self.bob, "tell", words="and")
+        self.assertEqual(views(self.bob)["public"]["text"], " and -2.5 and e2e4 and The end.")
+
+    def test_option_is_speech_until_the_mute_ends(self):
+        seat(self.ann, self.bob)
+        self.mute_ann()
+        self.assertEqual(self.ann.request(Code.GAME_SETTINGS, "title", "fool").code, Status.BANNED)
+        self.world.advance(61)
+        self.ann.do(Code.GAME_SETTINGS, "title", "sorry")
+        self.assertIn("sorry", self.bob.heard.only(Code.GAME_SETTINGS)[-1].fields[-1])
+
+    def test_real_time_input_is_speech_too(self):
+        class Shouting(Race):
+            verbs = {"run": {"speed": None}}
+
+            def update(self, state, event, random):
+                if isinstance(event, Action):
+                    return {**state, "last": event.arguments["speed"]}
+                return super().update(state, event, random)
+
+        self.set_up(Shouting())
+        begin(self.ann, self.bob)
+        self.mute_ann()
+        for number, speed in enumerate(["2", "fool"], 1):
+            self.ann.post(message(0, Code.ACT, "run", f'{{"speed":"{speed}"}}', response=number))
+        self.world.advance(0.1)
+        self.assertEqual(views(self.bob)["public"]["visible"]["last"], "2")
+
+
 class OpenGameTests(GameTestCase):
     def setUp(self):
         self.set_up(Diary())
@@ -216,8 +306,14 @@ class OpenGameTests(GameTestCase):
 
 class SecrecyTests(GameTestCase):
     def test_nothing_private_is_sent_to_anyone_else(self):
-        for seed in range(12):
-            random, world = Random(seed), world_with(self, Diary(), seed=seed)
+        class LiveDiary(Diary):
+            tick_seconds = 0.1
+
+            def update(self, state, event, random):
+                return state if event == Tick() else super().update(state, event, random)
+
+        for seed, game in enumerate([Diary(), LiveDiary()] * 6):
+            random, world = Random(seed), world_with(self, game, seed=seed)
             clients = {name: world.guest(name) for name in ("ann", "bob", "cat", "dan")}
             number, world.transcript = begin(clients["ann"]), []
             owners = {client.peer: name for name, client in clients.items()}
@@ -235,6 +331,7 @@ class SecrecyTests(GameTestCase):
                         owners[clients[name].peer] = name
                     case _:
                         act(client, "write", text=f"secret-{name}-{step}")
+                        world.advance(0.1)
             act(clients["ann"], "end")
             readers = {}
             for peer, from_client, data in world.transcript:

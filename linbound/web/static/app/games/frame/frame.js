@@ -30,7 +30,7 @@ const styled = loadStyles(import.meta.resolve("./frame.css"));
 export async function showMatch(signal, container, match, host) {
   const view = host.replay ? new Cell(match.views.at(0) ?? null) : match.view;
   const refusal = h("p", { className: "refusal", role: "alert" });
-  const input = new Input(signal, (error) =>
+  const input = new Input(signal, view, (error) =>
     refusal.replaceChildren(error ? sentenceFor(error) : ""),
   );
   const drawn = new DrawnBoard(signal, match.game.id, view, input);

@@ -3,6 +3,9 @@
 import { Code } from "../../../wire/events.js";
 import { connection } from "../../state/server.js";
 
+/** @import { Cell } from "../../state/cell.js" */
+/** @import { GameView } from "../../state/views.js" */
+
 /** @typedef {Record<string, string | number>} Values A verb's arguments. */
 
 const SOONEST_MS = 1000 / 60;
@@ -10,6 +13,7 @@ const SOONEST_MS = 1000 / 60;
 const REPEATS_MS = [30, 30, 60, 120, 250];
 
 export class Input {
+  #view;
   #report;
   #stopped = false;
   /** @type {string[]} */
@@ -18,10 +22,11 @@ export class Input {
   #timer = 0;
 
   /**
-   * @param {AbortSignal} signal
+   * @param {AbortSignal} signal @param {Cell<GameView | null>} view
    * @param {(error: unknown) => void} report Gets why a move failed, and null when one has worked.
    */
-  constructor(signal, report) {
+  constructor(signal, view, report) {
+    this.#view = view;
     this.#report = report;
     signal.addEventListener("abort", () => this.stop());
   }
@@ -33,7 +38,8 @@ export class Input {
   act = async (verb, values = {}) => {
     if (this.#stopped) return false;
     try {
-      await connection.request(Code.ACT, fieldsOf(verb, values), { perishable: true });
+      const fields = [...fieldsOf(verb, values), this.#view.value?.number ?? 0];
+      await connection.request(Code.ACT, fields, { perishable: true });
       this.#report(null);
       return true;
     } catch (error) {

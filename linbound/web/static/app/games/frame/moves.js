@@ -32,6 +32,14 @@ export function movesPanel(signal, view, { verbs }, input) {
     takesText: Object.values(expected).includes(null),
     element: verbControls(verb, expected, input),
   }));
+  /** @type {Map<string, HTMLElement>} */
+  const blankForms = new Map();
+  /** @param {string} verb @param {Move["arguments"][]} choices */
+  const blankForm = (verb, choices) => {
+    const key = JSON.stringify([verb, choices]);
+    if (!blankForms.has(key)) blankForms.set(key, narrowingForm(verb, choices, input));
+    return blankForms.get(key);
+  };
   const others = h("details");
   const element = h("section", { className: "moves", ariaLabel: "Moves" });
   return live(signal, [offer], element, () => {
@@ -47,9 +55,17 @@ export function movesPanel(signal, view, { verbs }, input) {
       h("summary", {}, "Other moves"),
       ...unlisted.map((form) => form.element),
     );
-    const groups = offered.map((verb) => {
+    const groups = offered.flatMap((verb) => {
       const choices = moves.filter((move) => move.verb === verb).map((move) => move.arguments);
-      return (choices.length > MOST_BUTTONS ? narrowingForm : buttons)(verb, choices, input);
+      const isBlank = (/** @type {[string, string]} */ [name, value]) =>
+        !value && verbs[verb]?.[name] === null;
+      const blank = choices.filter((values) => Object.entries(values).some(isBlank));
+      const whole = choices.filter((values) => !blank.includes(values));
+      return [
+        blank.length > 0 && blankForm(verb, blank),
+        whole.length > 0 &&
+          (whole.length > MOST_BUTTONS ? narrowingForm : buttons)(verb, whole, input),
+      ];
     });
     return [groups, unlisted.length > 0 && others];
   });
@@ -68,11 +84,18 @@ function buttons(verb, choices, input) {
 }
 
 /**
- * One menu for each argument, which holds only what goes with the arguments before it.
+ * A menu for each argument, which holds only what goes with those before it, or a field for a blank.
  * @param {string} verb @param {Move["arguments"][]} choices @param {Input} input
  */
 function narrowingForm(verb, choices, input) {
-  const menus = Object.keys(choices[0]).map((name) => h("select", { name }));
+  const names = Object.keys(choices[0]);
+  const menus = names
+    .filter((name) => choices.some((values) => values[name]))
+    .map((name) => h("select", { name }));
+  const fields = names.map((name) => {
+    const menu = menus.find((each) => each.name === name);
+    return menu ? labelled(menu) : field(titled(name), name);
+  });
   const narrow = () => {
     let left = choices;
     for (const menu of menus) {
@@ -81,7 +104,7 @@ function narrowingForm(verb, choices, input) {
     }
   };
   narrow();
-  return Object.assign(verbForm(verb, menus.map(labelled), input), { onchange: narrow });
+  return Object.assign(verbForm(verb, fields, input), { onchange: narrow });
 }
 
 /** @param {string} verb @param {Arguments} expected @param {Input} input */
