@@ -8,6 +8,7 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from benchmarks.trials.routes import WebRoute, open_client
 from linbound.client import Carrier, MatchView, Refusal, RoomView, Status, play_match
+from linbound.game.match import TOO_LATE
 from linbound.game.table import MAX_VIEW_BYTES, to_json
 from linbound.server import service
 from linbound.wire.game_events import GameInvitation, GameSettings, View, split_view
@@ -50,6 +51,26 @@ class GameTests(test_client.ClientTestCase):
         await other.take_seat()
         waiting = Deferred.fromCoroutine(other.wait_for_match())
         return await owner.start_match(), await waiting
+
+    async def test_late_move(self):
+        """A move that is held up on its way is refused in the player's next turn."""
+        self.serve()
+        ann, bob = [await connect_client(self, self.port, name) for name in ("ann", "bob")]
+        await self.begin("nim", ann, bob)
+        await ann.wait_for_turn()
+        released = Deferred()
+
+        async def hold(request):
+            delay.restore()
+            await released
+            return await ann.send(request)
+
+        delay = self.patch(ann, "send", hold)
+        late = Deferred.fromCoroutine(ann.act("take", count=2))
+        await ann.act("take", count=1)
+        await bob.act("take", count=1)
+        released.callback(None)
+        self.assertEqual((await self.assertFailure(late, Refusal)).sentence, TOO_LATE)
 
     async def test_room_to_record(self):
         """A match is arranged, played, watched and recorded under its own game."""

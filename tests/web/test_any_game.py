@@ -3,11 +3,15 @@
 from twisted.trial.unittest import TestCase
 
 from linbound.dungeon.picture import STEPS, WALLS
+from linbound.game import hosted
+from linbound.server import service
+from linbound.wire.requests.games import Act
 from linbound.wire.requests.social import InviteToRoom
 from tests.docs.pages import example
 from tests.support.browser import PHONE, expect, web_url
 from tests.support.daemons import connect_client
 from tests.support.examples import install_examples
+from tests.support.games import Story
 from tests.web.games import MARKUP, Graffiti, install_awkward_games
 from tests.web.players import Person, Playing
 from tests.web.support import SPY_ON_SOCKETS
@@ -203,6 +207,21 @@ class PlainPageTests(Playing, TestCase):
         await ann.press("End")
         await ann.sees("Game over")
         self.assertEqual(ann.page.errors, [])
+
+    async def test_blank(self):
+        """A move with a blank gets a field, and is sent with the number of the view it answers."""
+        self.patch(service, "installed_games", lambda: {"story": Story()})
+        requests, read = [], hosted._read
+        self.patch(hosted, "_read", lambda *given: requests.append(given[-1]) or read(*given))
+        self.serve()
+        ann = await self.visit("/#create=story", guest="ann", **PHONE)
+        await ann.press("Add computer")
+        await ann.press("Easy")
+        await ann.press("Start")
+        await expect(ann.find("button", "Tell The end.")).to_be_visible()
+        await ann.submit({"Words": "Once"})
+        await ann.sees("Once", ".text-board")
+        self.assertEqual(requests, [Act("tell", '{"words":"Once"}', 1)])
 
     async def test_hundreds_of_moves(self):
         """They are chosen from menus, which hold only what is allowed. A fault calls it off."""
