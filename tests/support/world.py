@@ -50,6 +50,7 @@ from linbound.wire.envelope import (
     decode_datagram,
     encode_payload,
 )
+from linbound.wire.event import EVENT_TYPES
 from linbound.wire.request import REQUESTS
 
 EPOCH = 1_800_000_000.0
@@ -58,8 +59,17 @@ LONGEST_DATAGRAM = 1160
 
 LISTS = {code for code, request in REQUESTS.items() if request.sends_rows}
 NEVER_ANSWERED = {*Status, Code.PONG}
+_NAMES = {each: each.name for each in (*Code, *Status)}
 _REFUSALS = {*Status} - {Status.DONE}
 _CHEAP_HASHER = PasswordHasher(time_cost=1, memory_cost=8, parallelism=1)
+
+
+def name_of(code):
+    """A code's name in `Code` or `Status`, or else the name of the event that declares it."""
+    return (
+        _NAMES.get(code)
+        or next(each for each in EVENT_TYPES.values() if each.code == code).__name__
+    )
 
 
 def _bytes(value):
@@ -102,8 +112,8 @@ class Messages(list):
 
     @property
     def lines(self):
-        """Each message as its code and fields, such as `58 ann|A|0`."""
-        return [f"{each.code} {'|'.join(each.fields)}".rstrip() for each in self]
+        """Each message as its code's name and its fields, such as `SEAT ann|A|0`."""
+        return [f"{name_of(each.code)} {'|'.join(each.fields)}".rstrip() for each in self]
 
     def only(self, *codes):
         return Messages(each for each in self if each.code in codes)

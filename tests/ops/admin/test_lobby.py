@@ -182,7 +182,8 @@ class DeletionTests(AdminTestCase):
         self.bob.do(Code.REPORT, "ann", "rude")
         self.delete("ann")
         self.assertEqual(
-            self.bob.take().lines[-3:], ["92 ann|none||0|", "72 Owls|ann|left", "72 Owls|bob|leads"]
+            self.bob.take().lines[-3:],
+            ["FRIENDS ann|none||0|", "JOIN_GUILD Owls|ann|left", "JOIN_GUILD Owls|bob|leads"],
         )
         self.assertEqual((self.count("reports"), logged_in(self.server)["bob"].friends), (0, set()))
         self.delete("bob")

@@ -71,7 +71,9 @@ class LoginTests(AccountTestCase):
         self.world.register("Ann")
         client = self.world.connect()
         answer = client.request(Code.LOGIN, "aNN", PASSWORD, 1)
-        self.assertEqual(answer.lines, [f"0 Ann|{client.ticket}", "220 Ann|0||1000|0|0|0|"])
+        self.assertEqual(
+            answer.lines, [f"DONE Ann|{client.ticket}", "PLAYER_INFO Ann|0||1000|0|0|0|"]
+        )
         self.assertEqual(
             [(m.response_id, m.sender) for m in answer], [(1, b"SERVER"), (0, b"SERVER")]
         )
@@ -113,7 +115,7 @@ class LoginTests(AccountTestCase):
         """A second login replaces the first, even on a full server."""
         world = self.rebuild("linbound.max_players=1")
         first, second = world.player("ann"), world.player("ANN")
-        self.assertEqual(first.take().lines, ["254 ann|replaced"])
+        self.assertEqual(first.take().lines, ["CLOSED ann|replaced"])
         self.assertEqual(
             (second.request(Code.PING).code, len(logged_in(world.server))), (Code.PONG, 1)
         )
@@ -270,9 +272,9 @@ class GuestTests(AccountTestCase):
         self.assert_refused(ann.request(Code.REGISTER, "bob", PASSWORD), Status.INVALID)
         ann.do(Code.REGISTER, "Anna", PASSWORD)
         bob.do(Code.CHAT, "", "hi", to="anna")
-        self.assertEqual(ann.take().lines, ["100 bob|hi"])
+        self.assertEqual(ann.take().lines, ["CHAT bob|hi"])
         self.assert_refused(bob.request(Code.PLAYER_INFO, "ann"), Status.NOT_FOUND)
-        self.assertEqual(ann.request(Code.LOGOUT).lines, ["254 Anna|logout"])
+        self.assertEqual(ann.request(Code.LOGOUT).lines, ["CLOSED Anna|logout"])
 
     def test_no_new_name_in_a_room(self):
         """A guest in a room cannot change name."""

@@ -28,7 +28,7 @@ class RenameTests(AccountTestCase):
     def test_friends_are_told_and_tickets_go_on(self):
         self.befriend()
         self.assertEqual(self.ann.do(Code.RENAME, "Anna", PASSWORD).fields, ["Anna"])
-        self.assertEqual(self.bob.take().lines, [f"{Code.REGISTER} Ann|Anna"])
+        self.assertEqual(self.bob.take().lines, ["REGISTER Ann|Anna"])
         self.assertEqual(self.bob.do(Code.CHAT, "", "hi", to="anna").end.recipient, b"Anna")
         self.assertEqual(self.world.return_of(self.ann).login, "Anna")
 

@@ -32,7 +32,7 @@ class SeatingTests(ComputerTestCase):
         self.alone_with()
         self.assertEqual(
             self.ann.request(Code.ADD_COMPUTER, "easy").lines,
-            ["58 Bolt (CPU)|B|1|random|random|easy"],
+            ["SEAT Bolt (CPU)|B|1|random|random|easy"],
         )
         self.assertEqual(
             self.ann.request(Code.ADD_COMPUTER, "hard", "B", "duck").fields[1:4], ["B", "1", "duck"]
@@ -61,7 +61,7 @@ class SeatingTests(ComputerTestCase):
     def test_remove(self):
         """A 95 frees a computer's seat."""
         [name] = self.alone_with("B")
-        self.assertEqual(self.ann.request(Code.KICK, name).lines, [f"95 {name}", f"145 {name}"])
+        self.assertEqual(self.ann.request(Code.KICK, name).lines, [f"KICK {name}", f"LEFT {name}"])
         self.assertEqual(self.ann.request(Code.ADD_COMPUTER, "easy").fields[0], name)
 
     def test_stays_ready_when_moved(self):
@@ -76,7 +76,7 @@ class SeatingTests(ComputerTestCase):
         bob = self.world.guest("bob")
         bob.do(Code.JOIN_ROOM, self.number)
         self.ann.do(Code.LEAVE_ROOM)
-        self.assertEqual(bob.take().lines, ["145 ann", "59 bob"])
+        self.assertEqual(bob.take().lines, ["LEFT ann", "OWNER bob"])
         bob.do(Code.LEAVE_ROOM)
         self.assertEqual(bob.request(Code.ROOMS).codes, [Status.DONE])
 

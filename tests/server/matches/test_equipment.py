@@ -29,10 +29,10 @@ class ChoosingTests(EquipmentTestCase):
     def test_mobiles(self):
         """A 240 shows in a 58 to the room, and leaves the second mobile alone unless given."""
         self.assertEqual(
-            self.bob.request(Code.MOBILE, "random", "duck").lines, ["58 bob|B|0|random|duck|"]
+            self.bob.request(Code.MOBILE, "random", "duck").lines, ["SEAT bob|B|0|random|duck|"]
         )
         self.bob.do(Code.MOBILE, "tank")
-        self.assertEqual(self.ann.take().lines[-1], "58 bob|B|0|tank|duck|")
+        self.assertEqual(self.ann.take().lines[-1], "SEAT bob|B|0|tank|duck|")
 
     def test_unknown_mobile(self):
         """An unknown mobile gets 7, even beside a known one."""
@@ -43,24 +43,26 @@ class ChoosingTests(EquipmentTestCase):
     def test_loadout(self):
         """A 134 adds and removes items, and only the team hears of it."""
         self.ann.do(Code.LOADOUT, "+dual", "+health", "+health")
-        self.assertEqual(self.ann.request(Code.LOADOUT, "-health").lines, ["134 ann|dual|health"])
-        self.assertEqual(self.cat.take().lines[-1], "134 ann|dual|health")
+        self.assertEqual(
+            self.ann.request(Code.LOADOUT, "-health").lines, ["LOADOUT ann|dual|health"]
+        )
+        self.assertEqual(self.cat.take().lines[-1], "LOADOUT ann|dual|health")
         self.assertEqual(self.bob.take(), [])
 
     def test_unfit_loadout(self):
         """A 134 with one bad change, or too much to carry, gets 7 and changes nothing."""
         for changes in ["+dual", "+x"], ["+dual", "-health"], ["dual"], ["+"], ["+dual"] * 4:
             self.assert_refused(self.ann.request(Code.LOADOUT, *changes), Status.INVALID)
-        self.assertEqual(self.ann.request(Code.LOADOUT).lines, ["134 ann"])
+        self.assertEqual(self.ann.request(Code.LOADOUT).lines, ["LOADOUT ann"])
 
     def test_loadouts_follow_the_team(self):
         """Whoever enters a team and that team learn what the other carries."""
         self.ann.do(Code.LOADOUT, "+dual")
         self.bob.do(Code.LOADOUT, "+health")
         self.assertEqual(
-            self.bob.request(Code.SEAT, "A", 0).only(Code.LOADOUT).lines, ["134 ann|dual"]
+            self.bob.request(Code.SEAT, "A", 0).only(Code.LOADOUT).lines, ["LOADOUT ann|dual"]
         )
-        self.assertEqual(self.ann.take().only(Code.LOADOUT).lines, ["134 bob|health"])
+        self.assertEqual(self.ann.take().only(Code.LOADOUT).lines, ["LOADOUT bob|health"])
         joining = self.world.guest("eve").do(Code.JOIN_ROOM, self.number)
         self.assertEqual(joining.only(Code.LOADOUT), [])
 
@@ -70,12 +72,14 @@ class ChoosingTests(EquipmentTestCase):
         self.assert_refused(self.bob.request(Code.ALLOWED_ITEMS, "dual"), Status.FORBIDDEN)
         self.assert_refused(self.ann.request(Code.ALLOWED_ITEMS, "dual", "x"), Status.INVALID)
         self.assertEqual(
-            self.ann.request(Code.ALLOWED_ITEMS, "health", "health").lines, ["60 health"]
+            self.ann.request(Code.ALLOWED_ITEMS, "health", "health").lines, ["ALLOWED_ITEMS health"]
         )
-        self.assertEqual(self.bob.take().lines, ["60 health", "134 bob|health"])
+        self.assertEqual(self.bob.take().lines, ["ALLOWED_ITEMS health", "LOADOUT bob|health"])
         self.assert_refused(self.bob.request(Code.LOADOUT, "+dual"), Status.INVALID)
-        self.assertEqual(self.ann.request(Code.ALLOWED_ITEMS).lines, ["60"])
-        self.assertIn("60", self.world.guest("eve").do(Code.JOIN_ROOM, self.number).lines)
+        self.assertEqual(self.ann.request(Code.ALLOWED_ITEMS).lines, ["ALLOWED_ITEMS"])
+        self.assertIn(
+            "ALLOWED_ITEMS", self.world.guest("eve").do(Code.JOIN_ROOM, self.number).lines
+        )
 
     def test_disarming(self):
         """An owner who empties a ready opponent's loadout cannot start before they agree."""
@@ -83,7 +87,7 @@ class ChoosingTests(EquipmentTestCase):
         for client, team in (self.bob, "B"), (self.cat, "A"), (self.dan, "B"):
             client.do(Code.SEAT, team, 1)
         self.assertEqual(
-            self.ann.request(Code.ALLOWED_ITEMS).lines, ["60", "58 bob|B|0|tank|tank|"]
+            self.ann.request(Code.ALLOWED_ITEMS).lines, ["ALLOWED_ITEMS", "SEAT bob|B|0|tank|tank|"]
         )
         self.ann.do(Code.ALLOWED_ITEMS, "dual")
         self.assert_refused(self.ann.request(Code.MATCH, "start"), Status.INVALID)
@@ -116,7 +120,7 @@ class UsingTests(EquipmentTestCase):
         self.assert_refused(player.request(Code.USE_ITEM, "thunder"), Status.INVALID)
         self.assertEqual(other.take(), [])
         self.assertEqual(
-            player.request(Code.USE_ITEM, "bunge").lines[0], f"135 {player.login}|bunge"
+            player.request(Code.USE_ITEM, "bunge").lines[0], f"USE_ITEM {player.login}|bunge"
         )
         other.take()
         self.assert_refused(player.request(Code.USE_ITEM, "dual"), Status.INVALID)
@@ -149,7 +153,9 @@ class UsingTests(EquipmentTestCase):
         for client in self.everyone:
             client.do(Code.MOBILE, "tank", "duck")
         player = self.start()
-        self.assertEqual(player.request(Code.SWITCH_MOBILE).lines[0], f"122 {player.login}|duck")
+        self.assertEqual(
+            player.request(Code.SWITCH_MOBILE).lines[0], f"SWITCH_MOBILE {player.login}|duck"
+        )
         self.assert_refused(player.request(Code.SWITCH_MOBILE), Status.INVALID)
 
     def test_nothing_to_switch_or_drop(self):

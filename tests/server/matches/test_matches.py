@@ -31,7 +31,7 @@ class TurnTests(ServerTestCase):
             ],
         )
         self.assertEqual(player.heard.lines[-9:-1], other.heard.lines[-8:])
-        self.assertEqual(player.heard.lines[-2:], [f"114 {player.login}|1|20", "116"])
+        self.assertEqual(player.heard.lines[-2:], [f"TURN {player.login}|1|20", "YOUR_TURN"])
         mask = self.world.artillery.maps["highlands"].sides["A"]
         self.assertEqual(other.heard[-8].fields[::2], ["start", mask.hash])
 
@@ -40,7 +40,7 @@ class TurnTests(ServerTestCase):
         player, other = self.duel()
         answer = player.request(Code.SHOT, 0, 90, response=player.prompt)
         self.assertEqual(
-            (answer.lines[0], answer.end.sender.decode()), ("120 0|90|1", player.login)
+            (answer.lines[0], answer.end.sender.decode()), ("SHOT 0|90|1", player.login)
         )
         self.assertEqual(
             answer.only(Code.SHOT, Code.DAMAGE, Code.PATH, Code.CRATER).codes,
@@ -137,7 +137,7 @@ class TurnTests(ServerTestCase):
         self.assertEqual(other.take().only(Code.SKIP, Code.POSITION).codes, [Code.POSITION])
         self.world.advance(0.2)
         news = other.take().only(Code.TURN, Code.YOUR_TURN, Code.SKIP)
-        self.assertEqual(news.lines, ["121", f"114 {other.login}|2|7", "116"])
+        self.assertEqual(news.lines, ["SKIP", f"TURN {other.login}|2|7", "YOUR_TURN"])
 
     def test_pace(self):
         """The pause after a turn is multiplied by the pace, and 0 removes it."""
@@ -183,7 +183,7 @@ class TurnTests(ServerTestCase):
         ann, bob = self.world.guests("ann", "bob")
         self.world.match(ann, bob)
         self.world.advance(120)
-        self.assertEqual(ann.take().lines[-1], "58 bob|B|0|tank|tank|")
+        self.assertEqual(ann.take().lines[-1], "SEAT bob|B|0|tank|tank|")
         bob.do(Code.SEAT, "B", 1)
         ann.do(Code.MATCH, "start")
         self.assertEqual(len({each.fields[1] for each in bob.heard.only(Code.MATCH)}), 2)
@@ -199,10 +199,10 @@ class AbsenceTests(ServerTestCase):
             self.assertEqual(
                 ann.take().only(Code.LEFT, Code.DEATH, Code.PENALTY, Code.RESULTS).lines,
                 [
-                    "145 bob",
-                    "140 bob",
-                    "117 bob|desertion|100|0",
-                    "150 ann|A|1|0|0|0|bob|B|0|0|0|0",
+                    "LEFT bob",
+                    "DEATH bob",
+                    "PENALTY bob|desertion|100|0",
+                    "RESULTS ann|A|1|0|0|0|bob|B|0|0|0|0",
                 ],
             )
             self.assertEqual(self.world.account("bob").games, 1)
@@ -221,7 +221,7 @@ class AbsenceTests(ServerTestCase):
         self.world.advance(120)
         news = other.take()
         self.assertEqual([m.sender.decode() for m in news.only(Code.SKIP)].count(player.login), 3)
-        self.assertEqual(news.only(Code.PENALTY).lines, [f"117 {player.login}|desertion|100|0"])
+        self.assertEqual(news.only(Code.PENALTY).lines, [f"PENALTY {player.login}|desertion|100|0"])
 
     def test_return_in_own_turn(self):
         """A second login gets the whole state and a fresh 116, and the turn's clock runs on."""
@@ -261,7 +261,7 @@ class AbsenceTests(ServerTestCase):
         )
         self.assertEqual(news.only(Code.MATCH).lines, first.heard.only(Code.MATCH).lines)
         self.assertEqual(news.only(Code.CRATER)[0].fields[:3], crater.fields[:3])
-        self.assertEqual(news.only(Code.TURN).lines, [f"114 {player.login}|2|15"])
+        self.assertEqual(news.only(Code.TURN).lines, [f"TURN {player.login}|2|15"])
         self.assertEqual((player.closed, first.take()), ("replaced", []))
         self.assertEqual(again.request(Code.SKIP, response=again.prompt).code, Code.SKIP)
 
@@ -282,11 +282,11 @@ class AbsenceTests(ServerTestCase):
         self.world.advance(6)
         bob.post()
         self.world.advance(6)
-        self.assertEqual((ann.closed, bob.take().lines), ("idle", ["57 ann|0", "59 bob"]))
+        self.assertEqual((ann.closed, bob.take().lines), ("idle", ["PRESENCE ann|0", "OWNER bob"]))
         again = self.world.return_of(ann)
         self.assertEqual(again.take().only(Code.OWNER, Code.MATCH).codes, [Code.OWNER, Code.MATCH])
         again.do(Code.ROOM_CHAT, "back")
-        self.assertEqual(bob.take().lines, ["57 ann|1", "102 back"])
+        self.assertEqual(bob.take().lines, ["PRESENCE ann|1", "ROOM_CHAT back"])
 
     def test_everyone_idle(self):
         """A match that everyone has dropped out of ends, is recorded, and frees its room."""

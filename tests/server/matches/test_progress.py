@@ -23,10 +23,10 @@ class ProgressTests(ServerTestCase):
 
     def test_newcomer(self):
         """Someone who never played has zeros, no history and no rank."""
-        career = "225 career|me|0|1000|0|10|1000|0|0|0|0|0|0|0|0|0"
-        self.assertEqual(self.client.do(Code.STATISTICS).lines, [career, "0"])
+        career = "STATISTICS career|me|0|1000|0|10|1000|0|0|0|0|0|0|0|0|0"
+        self.assertEqual(self.client.do(Code.STATISTICS).lines, [career, "DONE"])
         self.assertEqual(self.rows(Code.HISTORY) + self.rows(Code.LEADERBOARD), [])
-        self.assertEqual(self.client.do(Code.RANK).lines, ["228 me|rating|0|1000|0|0|0"])
+        self.assertEqual(self.client.do(Code.RANK).lines, ["RANK me|rating|0|1000|0|0|0"])
 
     def test_statistics(self):
         """Anyone's totals can be read, overall and by mobile, the most played first."""
@@ -37,9 +37,9 @@ class ProgressTests(ServerTestCase):
         self.assertEqual(
             self.client.do(Code.STATISTICS, "BOB").lines[:-1],
             [
-                "225 career|Bob|1|1015|5|7|1000|1|3|2|0|900|3|0|12|9",
-                "225 mobile|tank|2|1|0|600|2|0|8|6",
-                "225 mobile|duck|1|1|0|300|1|0|4|3",
+                "STATISTICS career|Bob|1|1015|5|7|1000|1|3|2|0|900|3|0|12|9",
+                "STATISTICS mobile|tank|2|1|0|600|2|0|8|6",
+                "STATISTICS mobile|duck|1|1|0|300|1|0|4|3",
             ],
         )
 
@@ -81,7 +81,7 @@ class ProgressTests(ServerTestCase):
         )
         self.assertEqual(pages[1][-1].login, "pz")
         answer = self.client.do(Code.RANK, "points", "pz")
-        self.assertEqual(answer.lines, ["228 pz|points|2|1001|1|23|2"])
+        self.assertEqual(answer.lines, ["RANK pz|points|2|1001|1|23|2"])
         ratings = [row.rating for row in self.rows(Code.LEADERBOARD)]
         self.assertEqual(ratings, sorted(ratings, reverse=True))
 

@@ -28,7 +28,7 @@ class QuickMatchTests(ServerTestCase):
         answer = bob.request(Code.QUICK_MATCH, "join")
         self.assertEqual(answer.codes[:3], [Status.DONE, Code.ROOMS, Code.ROOM_SETTINGS])
         self.assertEqual(
-            answer.only(Code.SEAT).lines, ["58 ann|A|1|duck|duck|", "58 bob|B|1|tank|tank|"]
+            answer.only(Code.SEAT).lines, ["SEAT ann|A|1|duck|duck|", "SEAT bob|B|1|tank|tank|"]
         )
         self.assertEqual(
             ann.take().only(Code.ROOMS, Code.MATCH, Code.TURN).codes,
@@ -90,7 +90,7 @@ class QuickMatchTests(ServerTestCase):
         self.world.advance(3.5)
         self.assertEqual(ann.take(), [])
         self.world.advance(10)
-        self.assertEqual(ann.take().lines, ["55 normal"])
+        self.assertEqual(ann.take().lines, ["QUICK_MATCH normal"])
         self.assertIn(Code.MATCH, ann.request(Code.QUICK_MATCH, "computer").codes)
         self.assertEqual(len(self.world.server.quick_match), 0)
 

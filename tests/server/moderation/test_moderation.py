@@ -81,7 +81,7 @@ class InspectionTests(ModerationTestCase):
 class RoleTests(ModerationTestCase):
     def test_told(self):
         """A role is announced when it changes, and at each login."""
-        self.assertEqual(self.mod.take().lines, ["222 role|moderator"])
+        self.assertEqual(self.mod.take().lines, ["ROLE role|moderator"])
         self.assertEqual(
             self.world.return_of(self.mod).take().codes, [Status.DONE, Code.PLAYER_INFO, Code.ROLE]
         )
@@ -157,7 +157,7 @@ class RoleTests(ModerationTestCase):
         everyone = [self.ann, *self.world.guests("p1", "p2", "p3", "p4")]
         self.mod.do(Code.NOTICE, "Back in five")
         for client in everyone:
-            self.assertEqual(client.take().lines, ["118 announcement|Back in five|0"])
+            self.assertEqual(client.take().lines, ["NOTICE announcement|Back in five|0"])
 
 
 class AccountSanctionTests(ModerationTestCase):
@@ -166,7 +166,7 @@ class AccountSanctionTests(ModerationTestCase):
         self.world.room(self.ann)
         self.mod.do(Code.MUTE, "account", "ANN", 600, "spam")
         sentence = "You are muted until 2027-01-15 08:10 UTC: spam"
-        self.assertEqual(self.ann.take().lines, [f"118 muted|{sentence}|600"])
+        self.assertEqual(self.ann.take().lines, [f"NOTICE muted|{sentence}|600"])
         for request in (
             (Code.TEAM_CHAT, "hi"),
             (Code.ROOM_CHAT, "hi"),
@@ -175,10 +175,10 @@ class AccountSanctionTests(ModerationTestCase):
             (Code.GUILD_INVITE, "mod"),
             (Code.CREATE_GUILD, "Ha"),
         ):
-            self.assertEqual(self.ann.request(*request).lines, [f"2 {sentence}"])
+            self.assertEqual(self.ann.request(*request).lines, [f"BANNED {sentence}"])
         self.world.wall_offset = 599
         ann = self.world.return_of(self.ann)
-        self.assertEqual(ann.take().lines[-1], f"118 muted|{sentence}|1")
+        self.assertEqual(ann.take().lines[-1], f"NOTICE muted|{sentence}|1")
         self.assert_refused(ann.request(Code.CHAT, "", "hi", to="mod"), Status.BANNED)
         self.world.wall_offset = 600
         ann.do(Code.ROOM_CHAT, "hi")
@@ -201,11 +201,13 @@ class AccountSanctionTests(ModerationTestCase):
         bob = self.world.player("bob")
         self.mod.do(Code.BAN, "account", "bob", 0, "cheat")
         sentence = "You are banned for good: cheat"
-        self.assertEqual(bob.take().lines, [f"118 banned|{sentence}|0", "254 bob|kicked"])
+        self.assertEqual(bob.take().lines, [f"NOTICE banned|{sentence}|0", "CLOSED bob|kicked"])
         for code, secret in (Code.LOGIN, PASSWORD), (Code.TICKET_LOGIN, bob.ticket):
-            self.assertEqual(self.attempt(None, code, "bob", secret, 1).lines, [f"2 {sentence}"])
+            self.assertEqual(
+                self.attempt(None, code, "bob", secret, 1).lines, [f"BANNED {sentence}"]
+            )
         self.assertEqual(
-            self.mod.do(Code.BANS).lines[0], f"162 ban|account|bob|{EPOCH:.0f}|0|cheat"
+            self.mod.do(Code.BANS).lines[0], f"BANS ban|account|bob|{EPOCH:.0f}|0|cheat"
         )
         self.mod.do(Code.UNBAN, "ban", "account", "bob", "sorry")
         self.assert_refused(self.mod.request(Code.UNBAN, "ban", "account", "bob"), Status.NOT_FOUND)
@@ -266,8 +268,8 @@ class AccountSanctionTests(ModerationTestCase):
         self.assertEqual(
             self.ann.take().lines,
             [
-                "118 kicked|A moderator has removed you from the server: cool off|0",
-                "254 ann|kicked",
+                "NOTICE kicked|A moderator has removed you from the server: cool off|0",
+                "CLOSED ann|kicked",
             ],
         )
         self.assertEqual(self.world.return_of(self.ann).login, "ann")
@@ -277,7 +279,7 @@ class AccountSanctionTests(ModerationTestCase):
         bob = self.world.guest("bob")
         number = int(self.world.room(self.ann, bob))
         self.mod.do(Code.DISCONNECT, "account", "ann", "cool off")
-        self.assertEqual(bob.take().lines[-2:], ["145 ann", "59 bob"])
+        self.assertEqual(bob.take().lines[-2:], ["LEFT ann", "OWNER bob"])
         self.mod.do(Code.DISCONNECT, "account", "bob", "cool off")
         self.assert_refused(self.mod.request(Code.JOIN_ROOM, number), Status.NOT_FOUND)
 
@@ -600,10 +602,11 @@ class ReportTests(ModerationTestCase):
         """Moderators are told of a report, list it until it is closed, and close it once."""
         self.mod.take()
         self.ann.do(Code.REPORT, "bob", "rude")
-        self.assertEqual(self.mod.take().lines, ["118 report|Report 1 is about bob.|0"])
+        self.assertEqual(self.mod.take().lines, ["NOTICE report|Report 1 is about bob.|0"])
         self.assert_refused(self.ann.request(Code.REPORT, "bob", "again"), Status.INVALID)
         self.assertEqual(
-            self.mod.do(Code.REPORTS).lines, [f"165 report|1|{EPOCH:.0f}|ann|bob|1|rude", "0"]
+            self.mod.do(Code.REPORTS).lines,
+            [f"REPORTS report|1|{EPOCH:.0f}|ann|bob|1|rude", "DONE"],
         )
         self.mod.do(Code.CLOSE_REPORT, 1, "warned")
         self.assert_refused(self.mod.request(Code.CLOSE_REPORT, 1), Status.INVALID)
@@ -644,9 +647,9 @@ class AdmissionTests(ModerationTestCase):
 
     def test_no_guests(self):
         """With guests off, neither new nor returning ones get in, and registration works."""
-        self.assertEqual(self.admission(), ["222 admission|1|open"])
+        self.assertEqual(self.admission(), ["ROLE admission|1|open"])
         self.configure(guests=False)
-        self.assertEqual(self.admission(), ["222 admission|0|open"])
+        self.assertEqual(self.admission(), ["ROLE admission|0|open"])
         self.assert_refused(self.attempt(None, Code.GUEST_LOGIN, "bob", 1), Status.FORBIDDEN)
         self.assert_refused(
             self.attempt(None, Code.TICKET_LOGIN, "ann", self.ann.ticket, 1), Status.FORBIDDEN
@@ -657,7 +660,7 @@ class AdmissionTests(ModerationTestCase):
         """A closed server makes no account or guest, even for a code; old accounts get in."""
         code = self.mod.do(Code.INVITATION_CODE).fields[0]
         self.configure(registration="closed")
-        self.assertEqual(self.admission(), ["222 admission|0|closed"])
+        self.assertEqual(self.admission(), ["ROLE admission|0|closed"])
         for request in (Code.REGISTER, "bob", PASSWORD, code), (Code.GUEST_LOGIN, "bob", 1):
             self.assert_refused(self.attempt(None, *request), Status.FORBIDDEN)
         self.assert_refused(self.ann.request(Code.REGISTER, "ann", PASSWORD), Status.FORBIDDEN)

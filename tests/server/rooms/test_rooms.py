@@ -4,7 +4,7 @@ from linbound.wire.codes import Code, Status
 from tests.server.support import ServerTestCase
 from tests.support.world import logged_in
 
-DEFAULTS = "215 solo|highlands|A|2|4|40|bigbomb"
+DEFAULTS = "ROOM_SETTINGS solo|highlands|A|2|4|40|bigbomb"
 
 
 def settings(teams=2, size=4, kind="solo", map="highlands", side="A", death="double"):
@@ -21,7 +21,7 @@ class JoiningTests(RoomTestCase):
     def test_create(self):
         """The creator gets the number, and owns a solo room for two teams of four."""
         answer = self.ann.request(Code.CREATE_ROOM, "my room", "")
-        self.assertEqual(answer.lines, ["0 1", DEFAULTS, "58 ann|A|0|tank|tank|", "59 ann"])
+        self.assertEqual(answer.lines, ["DONE 1", DEFAULTS, "SEAT ann|A|0|tank|tank|", "OWNER ann"])
 
     def test_stop_spectating(self):
         """A spectator takes a free seat, and in a full room goes on watching."""
@@ -48,10 +48,10 @@ class JoiningTests(RoomTestCase):
         answer = self.bob.request(Code.JOIN_ROOM, number, "")
         self.assertEqual(
             answer.lines,
-            ["0", DEFAULTS, "58 ann|B|1|tank|tank|", "58 bob|A|0|tank|tank|", "59 ann"],
+            ["DONE", DEFAULTS, "SEAT ann|B|1|tank|tank|", "SEAT bob|A|0|tank|tank|", "OWNER ann"],
         )
         self.assertEqual([each.response_id for each in answer], [2, 0, 0, 0, 0])
-        self.assertEqual(self.ann.take().lines, ["58 bob|A|0|tank|tank|"])
+        self.assertEqual(self.ann.take().lines, ["SEAT bob|A|0|tank|tank|"])
 
     def test_guessing(self):
         """After ten wrong passwords an address must wait, whoever asks; others need not."""
@@ -87,7 +87,7 @@ class JoiningTests(RoomTestCase):
         """Rows carry the request's ID and come before a 0; they never show the password."""
         self.ann.do(Code.CREATE_ROOM, "my room", "secret")
         answer = self.bob.request(Code.ROOMS, 0)
-        self.assertEqual(answer.lines, ["210 1|my room|1|waiting|solo|highlands|1|8|0", "0"])
+        self.assertEqual(answer.lines, ["ROOMS 1|my room|1|waiting|solo|highlands|1|8|0", "DONE"])
         self.assertEqual([each.response_id for each in answer], [2, 2])
 
     def test_pages(self):
@@ -100,8 +100,8 @@ class JoiningTests(RoomTestCase):
     def test_leave(self):
         """A leaver gets 0 and hears no more; the room gets 145."""
         self.world.room(self.ann, self.bob)
-        self.assertEqual(self.bob.request(Code.LEAVE_ROOM).lines, ["0"])
-        self.assertEqual(self.ann.take().lines, ["145 bob"])
+        self.assertEqual(self.bob.request(Code.LEAVE_ROOM).lines, ["DONE"])
+        self.assertEqual(self.ann.take().lines, ["LEFT bob"])
         self.ann.do(Code.ROOM_CHAT, "hi")
         self.assertEqual(self.bob.take(), [])
 
@@ -121,8 +121,8 @@ class ArrangingTests(RoomTestCase):
 
     def test_seat(self):
         """A 58 goes to the whole room."""
-        self.assertEqual(self.bob.request(Code.SEAT, "A", 1).lines, ["58 bob|A|1|tank|tank|"])
-        self.assertEqual(self.dan.take().lines, ["58 bob|A|1|tank|tank|"])
+        self.assertEqual(self.bob.request(Code.SEAT, "A", 1).lines, ["SEAT bob|A|1|tank|tank|"])
+        self.assertEqual(self.dan.take().lines, ["SEAT bob|A|1|tank|tank|"])
 
     def test_seat_refused(self):
         """A full team gets 6, except from its own members; a team that is not there gets 7."""
@@ -139,7 +139,7 @@ class ArrangingTests(RoomTestCase):
 
     def test_settings(self):
         """A 215 goes to the whole room."""
-        line = "215 solo|highlands|B|2|3|10|double"
+        line = "ROOM_SETTINGS solo|highlands|B|2|3|10|double"
         self.assertEqual(self.ann.request(*settings(size=3, side="B")).lines, [line])
         self.assertEqual(self.dan.take().lines, [line])
 
@@ -155,9 +155,9 @@ class ArrangingTests(RoomTestCase):
     def test_smaller_teams(self):
         """Smaller teams move their newest members, who are then not ready."""
         self.dan.do(Code.SEAT, "A", 1)
-        self.assertEqual(self.ann.request(*settings(size=2)).lines[1:], ["58 dan|B|0|tank|tank|"])
+        self.assertEqual(self.ann.request(*settings(size=2)).lines[1:], ["SEAT dan|B|0|tank|tank|"])
         moves = self.ann.request(*settings(teams=4, size=1)).lines[1:]
-        self.assertEqual(moves, ["58 dan|C|0|tank|tank|", "58 cat|D|0|tank|tank|"])
+        self.assertEqual(moves, ["SEAT dan|C|0|tank|tank|", "SEAT cat|D|0|tank|tank|"])
 
     def test_fewer_teams(self):
         """Members of teams that go are spread over those that stay."""
@@ -169,8 +169,8 @@ class ArrangingTests(RoomTestCase):
         """A 59 passes the room to a member, and to nobody else."""
         self.world.guest("eve")
         self.assert_refused(self.ann.request(Code.OWNER, "eve"), Status.NOT_FOUND)
-        self.assertEqual(self.ann.request(Code.OWNER, "CAT").lines, ["59 cat"])
-        self.assertEqual(self.bob.take().lines, ["59 cat"])
+        self.assertEqual(self.ann.request(Code.OWNER, "CAT").lines, ["OWNER cat"])
+        self.assertEqual(self.bob.take().lines, ["OWNER cat"])
         self.assertEqual(
             [c.request(*settings()).code for c in (self.ann, self.cat)],
             [Status.FORBIDDEN, Code.ROOM_SETTINGS],
@@ -185,14 +185,14 @@ class ArrangingTests(RoomTestCase):
         self.assertEqual(
             self.dan.take().lines,
             [
-                "145 ann",
-                "59 bob",
-                "145 bob",
-                "59 cat",
-                "57 cat|0",
-                "57 cat|0|1",
-                "59 dan",
-                "145 cat",
+                "LEFT ann",
+                "OWNER bob",
+                "LEFT bob",
+                "OWNER cat",
+                "PRESENCE cat|0",
+                "PRESENCE cat|0|1",
+                "OWNER dan",
+                "LEFT cat",
             ],
         )
 
@@ -216,7 +216,7 @@ class ArrangingTests(RoomTestCase):
                 Code.OWNER,
             ],
         )
-        self.assertEqual((news.lines[-1], self.bob.take()), ("59 ann", []))
+        self.assertEqual((news.lines[-1], self.bob.take()), ("OWNER ann", []))
         self.assertEqual(len(logged_in(self.world.server)), 4)
 
     def test_start_conditions(self):

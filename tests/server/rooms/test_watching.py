@@ -31,9 +31,11 @@ class SpectatorTests(ServerTestCase):
         )
         self.assertEqual(answer.only(Code.CRATER)[0].fields[:3], crater.fields[:3])
         self.assertEqual(answer.only(Code.TURN)[0].fields[0], self.other.login)
-        self.assertEqual(self.other.take().lines, ["54 eve"])
+        self.assertEqual(self.other.take().lines, ["SPECTATE eve"])
         shot = self.other.do(Code.SHOT, 300, 80, response=self.other.prompt)
-        self.assertEqual(self.eve.take().lines, [line for line in shot.lines if line != "116"])
+        self.assertEqual(
+            self.eve.take().lines, [line for line in shot.lines if line != "YOUR_TURN"]
+        )
 
     def test_cannot_act(self):
         """Whatever a spectator tries in a match gets 3, and nobody hears of it."""
@@ -85,9 +87,9 @@ class SpectatorTests(ServerTestCase):
         self.player.do(Code.ROOM_CHAT, "hello")
         self.assertEqual(
             fay.heard.only(Code.CHAT, Code.TEAM_CHAT, Code.ROOM_CHAT).lines,
-            ["101 gossip", "102 hello"],
+            ["TEAM_CHAT gossip", "ROOM_CHAT hello"],
         )
-        self.assertNotIn("101 gossip", self.player.heard.lines + self.other.heard.lines)
+        self.assertNotIn("TEAM_CHAT gossip", self.player.heard.lines + self.other.heard.lines)
 
     def test_refusals(self):
         """No room gets 4, a wrong password 3, and one spectator too many 6."""
@@ -105,7 +107,7 @@ class SpectatorTests(ServerTestCase):
         self.eve.do(Code.SPECTATE, 1)
         self.other.take()
         self.eve.do(Code.LOGOUT)
-        self.assertEqual(self.other.take().lines, ["145 eve"])
+        self.assertEqual(self.other.take().lines, ["LEFT eve"])
         self.assertEqual(self.world.account("eve").games, 0)
 
     def test_deserters(self):
@@ -124,8 +126,8 @@ class KickTests(ServerTestCase):
         """The kicked are told, and can neither rejoin nor watch, even if invited."""
         ann, bob, cat = self.world.guests("ann", "bob", "cat")
         number = self.world.room(ann, bob, cat)
-        self.assertEqual(ann.request(Code.KICK, "BOB").lines, ["95 bob", "145 bob"])
-        self.assertEqual(bob.take().lines, ["95 bob"])
+        self.assertEqual(ann.request(Code.KICK, "BOB").lines, ["KICK bob", "LEFT bob"])
+        self.assertEqual(bob.take().lines, ["KICK bob"])
         self.world.server.rooms.get(int(number)).invited.add(self.world.account("bob").id)
         again = self.world.return_of(bob)
         for code in Code.JOIN_ROOM, Code.SPECTATE:
@@ -155,12 +157,14 @@ class ConnectionTests(ServerTestCase):
         other.acking = False
         player.do(Code.ROOM_CHAT, "there?")
         self.world.advance(7)
-        self.assertEqual(player.take().lines, [f"57 {other.login}|0"])
-        self.assertIn(f"57 {other.login}|0", self.world.guest("eve").do(Code.SPECTATE, 1).lines)
+        self.assertEqual(player.take().lines, [f"PRESENCE {other.login}|0"])
+        self.assertIn(
+            f"PRESENCE {other.login}|0", self.world.guest("eve").do(Code.SPECTATE, 1).lines
+        )
         other.acking = True
         other.post()
         self.world.advance(3)
-        self.assertEqual(player.take().only(Code.PRESENCE).lines, [f"57 {other.login}|1"])
+        self.assertEqual(player.take().only(Code.PRESENCE).lines, [f"PRESENCE {other.login}|1"])
 
     def test_quiet_is_not_lost(self):
         """A player who has nothing to say or to ack is not reported."""
@@ -205,9 +209,10 @@ class RoomListTests(ServerTestCase):
 
     def test_coalesced(self):
         """Many changes within a second reach a watcher as one row, and others not at all."""
-        row = "52 room|1|room|0|waiting|{}|highlands|1|8|0".format
+        row = "ROOM_UPDATE room|1|room|0|waiting|{}|highlands|1|8|0".format
         self.assertEqual(
-            self.eve.request(Code.ROOM_UPDATE, 0).lines, ["52 pages|1", row("solo"), "0"]
+            self.eve.request(Code.ROOM_UPDATE, 0).lines,
+            ["ROOM_UPDATE pages|1", row("solo"), "DONE"],
         )
         for kind in "duo", "points", "multi":
             self.ann.do(Code.ROOM_SETTINGS, kind, "highlands", "A", 2, 4, 40, "double")
@@ -222,9 +227,10 @@ class RoomListTests(ServerTestCase):
         self.bob.do(Code.ROOM_UPDATE, 1)
         self.ann.do(Code.LEAVE_ROOM)
         self.assertEqual(
-            [line[:10] for line in self.news(self.eve)[:2]], ["52 gone|1", "52 room|21"]
+            [line[:19] for line in self.news(self.eve)[:2]],
+            ["ROOM_UPDATE gone|1", "ROOM_UPDATE room|21"],
         )
-        self.assertEqual(self.bob.take().lines, ["52 gone|21", "52 pages|1"])
+        self.assertEqual(self.bob.take().lines, ["ROOM_UPDATE gone|21", "ROOM_UPDATE pages|1"])
         self.assert_refused(self.ann.request(Code.ROOM_UPDATE, 1), Status.NOT_FOUND)
 
     def test_stopping(self):

@@ -77,9 +77,11 @@ class RoomTests(RestartTestCase):
     def test_owner_keeps_the_room_until_the_grace_is_over(self):
         self.world.room(self.ann, self.bob)
         self.restart("bob")
-        self.assertEqual(self.bob.take().only(Code.OWNER).lines, ["59 ann"])
+        self.assertEqual(self.bob.take().only(Code.OWNER).lines, ["OWNER ann"])
         self.world.advance(GRACE + 1)
-        self.assertEqual(self.bob.take().only(Code.LEFT, Code.OWNER).lines, ["145 ann", "59 bob"])
+        self.assertEqual(
+            self.bob.take().only(Code.LEFT, Code.OWNER).lines, ["LEFT ann", "OWNER bob"]
+        )
 
     def test_account_deleted_meanwhile_has_no_seat_and_names_no_room(self):
         number = self.world.room(self.ann, self.bob)

@@ -134,7 +134,7 @@ class TokenTests(ServerTestCase):
             self.world.advance(9.9)
         self.assertIsNone(stranger.closed)
         self.world.advance(0.6)
-        self.assertEqual((stranger.take().lines, ann.closed), (["254 |idle"], None))
+        self.assertEqual((stranger.take().lines, ann.closed), (["CLOSED |idle"], None))
 
 
 class MovingTests(ServerTestCase):
@@ -167,7 +167,9 @@ class MovingTests(ServerTestCase):
         self.move(ann, self.world.peer())
         bob.do(Code.SERVER_CHAT, "back")
         self.world.advance(5)
-        self.assertEqual((ann.take().lines, old.received), (["103 while away", "103 back"], []))
+        self.assertEqual(
+            (ann.take().lines, old.received), (["SERVER_CHAT while away", "SERVER_CHAT back"], [])
+        )
 
     def test_wrong_answer(self):
         """A 9 moves nothing if its content is wrong or was meant for another path."""
@@ -231,7 +233,7 @@ class ClosingTests(ServerTestCase):
         """A 255 closes the sender's own connection with a 254 of ID 0, whoever it names."""
         ann, bob = self.world.guests("ann", "bob")
         answer = ann.request(Code.LOGOUT, "bob")
-        self.assertEqual((answer.lines, answer.end.id), (["254 ann|logout"], 0))
+        self.assertEqual((answer.lines, answer.end.id), (["CLOSED ann|logout"], 0))
         self.assertEqual((bob.closed, list(logged_in(self.world.server))), (None, ["bob"]))
 
     def test_nothing_after_logout(self):
@@ -261,7 +263,7 @@ class ClosingTests(ServerTestCase):
         bob.post()
         self.assertIsNone(ann.closed)
         self.world.advance(2)
-        self.assertEqual((ann.take().lines, bob.closed), (["254 ann|idle"], None))
+        self.assertEqual((ann.take().lines, bob.closed), (["CLOSED ann|idle"], None))
         self.world.advance(299)
         self.assertEqual(bob.closed, "idle")
 

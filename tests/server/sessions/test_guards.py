@@ -60,7 +60,7 @@ class FarewellTests(ServerTestCase):
     def test_other_paths(self):
         """A new encrypted path learns why the connection closed; a plain one gets a reset."""
         encrypted = self.world.peer(encrypted=True).exchange(self.ack)
-        self.assertEqual(messages_in(*encrypted).lines, ["254 ann|logout"])
+        self.assertEqual(messages_in(*encrypted).lines, ["CLOSED ann|logout"])
         self.assertEqual(self.world.peer().exchange(self.ack), [RESET])
 
 

@@ -28,9 +28,11 @@ class ClosedTabTests(ServerTestCase):
         self.world.room(self.ann, self.bob)
         self.vanish(self.ann)
         self.world.advance(self.seconds_to_notice + 4)
-        self.assertEqual((self.bob.take().lines, self.online()), (["57 ann|0"], 3))
+        self.assertEqual((self.bob.take().lines, self.online()), (["PRESENCE ann|0"], 3))
         self.world.advance(11.5)
-        self.assertEqual((self.bob.take().lines, self.online()), (["57 ann|0|1", "59 bob"], 2))
+        self.assertEqual(
+            (self.bob.take().lines, self.online()), (["PRESENCE ann|0|1", "OWNER bob"], 2)
+        )
         self.assert_refused(self.cat.request(Code.CHAT, "", "hi", to="ann"), Status.NOT_FOUND)
 
     def test_friends_see_it(self):
@@ -41,9 +43,9 @@ class ClosedTabTests(ServerTestCase):
         self.cat.take()
         self.vanish(self.ann)
         self.wait_until_gone()
-        self.assertEqual(self.cat.take().lines, ["221 ann|offline|0|"])
+        self.assertEqual(self.cat.take().lines, ["LOCATION ann|offline|0|"])
         self.world.return_of(self.ann)
-        self.assertEqual((self.cat.take().lines, self.online()), (["221 ann|room|1|"], 3))
+        self.assertEqual((self.cat.take().lines, self.online()), (["LOCATION ann|room|1|"], 3))
 
     def test_not_paired(self):
         """Quick match passes over the player, even one who went a moment ago."""
@@ -63,7 +65,9 @@ class ClosedTabTests(ServerTestCase):
         self.bob.do(Code.SEAT, "B", 1)
         self.vanish(self.bob)
         self.world.advance(self.seconds_to_notice + 4)
-        self.assertEqual(self.ann.request(Code.MATCH, "start").lines, ["7 Away just now: bob."])
+        self.assertEqual(
+            self.ann.request(Code.MATCH, "start").lines, ["INVALID Away just now: bob."]
+        )
 
     def test_start_without(self):
         """The others start without one who is gone, who finds the room as its spectator."""
@@ -71,9 +75,9 @@ class ClosedTabTests(ServerTestCase):
         self.cat.do(Code.SEAT, "A", 1)
         self.vanish(self.ann)
         self.wait_until_gone()
-        self.assertEqual(self.bob.do(Code.MATCH, "start").lines[:2], ["145 ann", "54 ann"])
+        self.assertEqual(self.bob.do(Code.MATCH, "start").lines[:2], ["LEFT ann", "SPECTATE ann"])
         news = self.world.return_of(self.ann).take()
-        self.assertEqual(news.only(Code.SPECTATE).lines, ["54 ann"])
+        self.assertEqual(news.only(Code.SPECTATE).lines, ["SPECTATE ann"])
         self.bob.do(Code.LEAVE_ROOM)
         self.assertEqual(self.world.account("ann").games, 0)
 
@@ -118,10 +122,12 @@ class ClosedTabTests(ServerTestCase):
         number = self.world.room(self.ann)
         self.vanish(self.ann)
         self.world.advance(200)
-        self.assertEqual(self.bob.do(Code.JOIN_ROOM, number).only(Code.OWNER).lines[-1], "59 bob")
+        self.assertEqual(
+            self.bob.do(Code.JOIN_ROOM, number).only(Code.OWNER).lines[-1], "OWNER bob"
+        )
         seats = self.world.return_of(self.ann).take().only(Code.SEAT)
         self.assertEqual([seat.fields[:2] for seat in seats], [["ann", "A"], ["bob", "B"]])
-        self.assertEqual(self.bob.take().lines, ["57 ann|1"])
+        self.assertEqual(self.bob.take().lines, ["PRESENCE ann|1"])
 
     def test_same_connection_resumes(self):
         """A connection that moves to a new path is back: online, and in the queue again."""

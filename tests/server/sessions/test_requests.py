@@ -38,7 +38,7 @@ class OrderTests(ServerTestCase):
         ann, bob = self.world.guests("ann", "bob")
         for number in 4, 3, 4, 2, 3, 2:
             ann.post(message(number, Code.SERVER_CHAT, number))
-        self.assertEqual(bob.take().lines, ["103 2", "103 3", "103 4"])
+        self.assertEqual(bob.take().lines, ["SERVER_CHAT 2", "SERVER_CHAT 3", "SERVER_CHAT 4"])
 
     def test_ack_bits(self):
         """Early messages show in the ack bits, and a duplicate is acked again."""
@@ -69,7 +69,7 @@ class OrderTests(ServerTestCase):
         client.send(Code.PING, "in turn")
         client.post(message(0, Code.PING, "at once"))
         self.world.advance(0.05)
-        self.assertEqual((client.take().lines, client.acked), (["9 at once"], 3))
+        self.assertEqual((client.take().lines, client.acked), (["PONG at once"], 3))
         self.world.hasher.release()
         answers = [(each.code, each.response_id) for each in client.take()]
         self.assertEqual(

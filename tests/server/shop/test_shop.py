@@ -40,7 +40,7 @@ class ShopTests(ServerTestCase):
     def test_catalogue(self):
         """The catalogue gives prices and effects, and one win over a computer buys something."""
         rows = self.ann.do(Code.CATALOGUE).only(Code.CATALOGUE)
-        self.assertRegex(rows.lines[1], r"^235 saucepan\|.*\|40\|160\|480\|2400\|4000\|defense\|3$")
+        self.assertRegex(rows.lines[1], r"^CATALOGUE saucepan\|.*\|40\|160\|480\|2400\|4000\|defense\|3$")
         cheapest = min(decode_event(row).day for row in rows)
         self.assertLessEqual(cheapest, self.world.artillery.balance.pay.against_computer_percent)
 
@@ -57,11 +57,11 @@ class ShopTests(ServerTestCase):
     def test_buy_and_wear(self):
         """What is bought is owned, and once worn shows in a 220, after a new login too."""
         self.assertEqual(
-            self.ann.do(Code.BUY, "saucepan", "day").lines, ["81 saucepan|40|960|86400"]
+            self.ann.do(Code.BUY, "saucepan", "day").lines, ["BUY saucepan|40|960|86400"]
         )
         self.assertEqual(self.profile(), (960, ""))
-        self.assertEqual(self.ann.do(Code.WORN, "saucepan").lines, ["230 saucepan||||defense|3"])
-        self.assertEqual(self.inventory(), ["82 saucepan|Saucepan|head|1|86400|20"])
+        self.assertEqual(self.ann.do(Code.WORN, "saucepan").lines, ["WORN saucepan||||defense|3"])
+        self.assertEqual(self.inventory(), ["INVENTORY saucepan|Saucepan|head|1|86400|20"])
         self.ann = self.world.return_of(self.ann)
         self.assertEqual(self.profile(), (960, "saucepan"))
 
@@ -71,7 +71,7 @@ class ShopTests(ServerTestCase):
             self.ann.do(Code.BUY, item, "day")
             self.ann.do(Code.WORN, item, 1)
         worn = self.ann.do(Code.WORN).lines
-        self.assertEqual(worn, ["230 paper_hat||eye_patch||attack|6|defense|-1"])
+        self.assertEqual(worn, ["WORN paper_hat||eye_patch||attack|6|defense|-1"])
         self.ann.do(Code.WORN, "paper_hat", 0)
         self.assertEqual(self.profile()[1], "eye_patch")
 
@@ -132,7 +132,7 @@ class ShopTests(ServerTestCase):
         self.ann.do(Code.WORN, "saucepan")
         self.change("saucepan", prices={"month": 99_999})
         self.world.wall_offset = 15 * DAY
-        self.assertEqual(self.ann.do(Code.SELL, "saucepan").lines, ["80 saucepan|120|640"])
+        self.assertEqual(self.ann.do(Code.SELL, "saucepan").lines, ["SELL saucepan|120|640"])
         self.assertEqual((self.profile(), self.inventory()), ((640, ""), []))
 
     def test_withdrawn(self):
@@ -140,8 +140,8 @@ class ShopTests(ServerTestCase):
         self.ann.do(Code.BUY, "saucepan", "day")
         self.ann.do(Code.WORN, "saucepan")
         del self.world.server.outfits.catalogue["saucepan"]
-        self.assertEqual(self.ann.do(Code.WORN).lines, ["230 |||"])
-        self.assertEqual(self.inventory(), ["82 saucepan|saucepan||0|86400|20"])
+        self.assertEqual(self.ann.do(Code.WORN).lines, ["WORN |||"])
+        self.assertEqual(self.inventory(), ["INVENTORY saucepan|saucepan||0|86400|20"])
         self.assertEqual(self.ann.do(Code.SELL, "saucepan").fields[1], "20")
 
     def test_books_balance(self):

@@ -44,19 +44,21 @@ class ChatTests(ServerTestCase):
             "SERVER": everyone,
             "": everyone,
         }.items():
-            self.assertEqual(self.hearers("100 ann|hi", Code.CHAT, "bob", "hi", to=scope), expected)
+            self.assertEqual(
+                self.hearers("CHAT ann|hi", Code.CHAT, "bob", "hi", to=scope), expected
+            )
 
     def test_scope_codes(self):
         """101, 102 and 103 reach the team, the room and the server."""
-        self.assertEqual(self.hearers("101 hi", Code.TEAM_CHAT, "hi"), "ann cat")
-        self.assertEqual(self.hearers("102 hi", Code.ROOM_CHAT, "hi"), "ann bob cat")
-        self.assertEqual(len(self.hearers("103 hi", Code.SERVER_CHAT, "hi").split()), 9)
+        self.assertEqual(self.hearers("TEAM_CHAT hi", Code.TEAM_CHAT, "hi"), "ann cat")
+        self.assertEqual(self.hearers("ROOM_CHAT hi", Code.ROOM_CHAT, "hi"), "ann bob cat")
+        self.assertEqual(len(self.hearers("SERVER_CHAT hi", Code.SERVER_CHAT, "hi").split()), 9)
 
     def test_server_wide_order(self):
         """Server-wide lines sent together reach every channel once, in order."""
         self.dan.post(*(message(n, Code.SERVER_CHAT, n) for n in range(2, 7)))
         for client in self.everyone:
-            self.assertEqual(client.take().lines, [f"103 {n}" for n in range(2, 7)])
+            self.assertEqual(client.take().lines, [f"SERVER_CHAT {n}" for n in range(2, 7)])
 
     def test_channel_refills(self):
         """A newcomer takes the place that a leaver freed in a channel."""
@@ -64,7 +66,7 @@ class ChatTests(ServerTestCase):
         self.dan.do(Code.LOGOUT)
         self.everyone.append(self.world.guest("gus"))
         self.assertEqual(
-            self.hearers("100 ann|hi", Code.CHAT, "", "hi", to="CHANNEL"), "ann bob cat gus"
+            self.hearers("CHAT ann|hi", Code.CHAT, "", "hi", to="CHANNEL"), "ann bob cat gus"
         )
 
     def test_no_such_recipient(self):
@@ -89,8 +91,8 @@ class ChatTests(ServerTestCase):
     def test_text_stays_text(self):
         """Markup and joined emoji pass unchanged, and a 0x03 cannot add a field."""
         for text in "<b>{x}</b> %s", "👩\u200d🚀":
-            self.assertEqual(self.hearers(f"101 {text}", Code.TEAM_CHAT, text), "ann cat")
-        self.assertEqual(self.hearers("101 a", Code.TEAM_CHAT, "a\x03b"), "ann cat")
+            self.assertEqual(self.hearers(f"TEAM_CHAT {text}", Code.TEAM_CHAT, text), "ann cat")
+        self.assertEqual(self.hearers("TEAM_CHAT a", Code.TEAM_CHAT, "a\x03b"), "ann cat")
 
     def test_longest_whisper(self):
         """800 bytes pass between the longest names."""
@@ -124,4 +126,6 @@ class CooldownTests(ServerTestCase):
         ann.do(Code.CHAT, "", "near", to="CHANNEL")
         self.world.advance(1)
         ann.do(Code.SERVER_CHAT, "three")
-        self.assertEqual(bob.take().lines, ["103 one", "100 ann|near", "103 three"])
+        self.assertEqual(
+            bob.take().lines, ["SERVER_CHAT one", "CHAT ann|near", "SERVER_CHAT three"]
+        )

@@ -24,21 +24,22 @@ class FriendTests(FriendTestCase):
     def test_consent(self):
         """A request shows nothing of where its target is, until the target asks back."""
         self.assertEqual(
-            self.ann.do(Code.ADD_FRIEND, "BOB").lines, ["92 bob|outgoing||0|", "0 outgoing"]
+            self.ann.do(Code.ADD_FRIEND, "BOB").lines, ["FRIENDS bob|outgoing||0|", "DONE outgoing"]
         )
-        self.assertEqual(self.bob.take().lines, ["92 ann|incoming||0|"])
+        self.assertEqual(self.bob.take().lines, ["FRIENDS ann|incoming||0|"])
         number = self.world.room(self.bob)
         self.assertEqual(self.ann.take(), [])
         self.assertEqual(
-            self.bob.do(Code.ADD_FRIEND, "ann").lines, ["92 ann|friend|lobby|0|", "0 friend"]
+            self.bob.do(Code.ADD_FRIEND, "ann").lines,
+            ["FRIENDS ann|friend|lobby|0|", "DONE friend"],
         )
-        self.assertEqual(self.ann.take().lines, [f"92 bob|friend|room|{number}|"])
+        self.assertEqual(self.ann.take().lines, [f"FRIENDS bob|friend|room|{number}|"])
 
     def test_offline_request(self):
         """A request waits for a player who is offline."""
         self.bob.do(Code.LOGOUT)
         self.ann.do(Code.ADD_FRIEND, "bob")
-        self.assertEqual(self.listed(self.world.return_of(self.bob)), ["92 ann|incoming||0|"])
+        self.assertEqual(self.listed(self.world.return_of(self.bob)), ["FRIENDS ann|incoming||0|"])
 
     def test_removal(self):
         """A 91 declines, withdraws or unfriends on both sides, and ends presence."""
@@ -49,7 +50,7 @@ class FriendTests(FriendTestCase):
         self.befriend(self.ann, self.bob)
         self.bob.do(Code.REMOVE_FRIEND, "ann")
         self.world.room(self.bob)
-        self.assertEqual(self.ann.take().lines, ["92 bob|none||0|"])
+        self.assertEqual(self.ann.take().lines, ["FRIENDS bob|none||0|"])
         self.assertEqual(self.listed(self.ann) + self.listed(self.bob), [])
 
     def test_refusals(self):
@@ -82,7 +83,7 @@ class FriendTests(FriendTestCase):
         self.bob.do(Code.LOGOUT)
         self.world.return_of(self.bob)
         places = [f"room|{number}", f"match|{number}", "lobby|0", "offline|0", "lobby|0"]
-        self.assertEqual(self.ann.take().lines, [f"221 bob|{place}|" for place in places])
+        self.assertEqual(self.ann.take().lines, [f"LOCATION bob|{place}|" for place in places])
         self.assertEqual(self.cat.take(), [])
 
     def test_second_login(self):
@@ -90,14 +91,14 @@ class FriendTests(FriendTestCase):
         self.befriend(self.ann, self.bob)
         number = self.world.room(self.bob)
         self.world.return_of(self.bob)
-        self.assertEqual(set(self.ann.take().lines), {f"221 bob|room|{number}|"})
+        self.assertEqual(set(self.ann.take().lines), {f"LOCATION bob|room|{number}|"})
 
     def test_new_name(self):
         """A guest who registers under a new name keeps friends, who are told."""
         self.befriend(self.ann, self.bob)
         self.bob.do(Code.REGISTER, "robert", PASSWORD)
-        self.assertEqual(self.ann.take().lines, ["21 bob|robert"])
-        self.assertEqual(self.listed(self.ann), ["92 robert|friend|lobby|0|"])
+        self.assertEqual(self.ann.take().lines, ["REGISTER bob|robert"])
+        self.assertEqual(self.listed(self.ann), ["FRIENDS robert|friend|lobby|0|"])
 
 
 class InvitationTests(FriendTestCase):
@@ -105,7 +106,7 @@ class InvitationTests(FriendTestCase):
         """An invitation names the room, and opens it to that player alone."""
         [number] = self.ann.do(Code.CREATE_ROOM, "den", "secret").fields
         self.ann.do(Code.INVITE, "bob")
-        self.assertEqual(self.bob.take().lines, [f"56 ann|{number}|den|"])
+        self.assertEqual(self.bob.take().lines, [f"INVITE ann|{number}|den|"])
         self.assertEqual(
             [each.request(Code.JOIN_ROOM, number).code for each in (self.bob, self.cat)],
             [Status.DONE, Status.FORBIDDEN],
@@ -144,7 +145,7 @@ class BlockTests(FriendTestCase):
         ann = self.world.return_of(self.ann)
         self.world.room(self.bob, self.cat, ann)
         for scope in "ann", "TEAM", "ROOM", "CHANNEL", "SERVER", "#guild":
-            self.assertEqual(self.bob.request(Code.CHAT, "", "hi", to=scope).lines, ["100 bob|hi"])
+            self.assertEqual(self.bob.request(Code.CHAT, "", "hi", to=scope).lines, ["CHAT bob|hi"])
         self.bob.do(Code.TEAM_CHAT, "hi")
         self.bob.do(Code.ROOM_CHAT, "hi")
         self.assertEqual(
@@ -160,14 +161,14 @@ class BlockTests(FriendTestCase):
         for code in Code.INVITE, Code.GUILD_INVITE, Code.ADD_FRIEND:
             self.assertEqual(self.bob.request(code, "ann").code, Status.DONE)
         self.assertEqual(self.ann.take(), [])
-        self.assertEqual(self.listed(self.ann), ["92 bob|blocked||0|"])
+        self.assertEqual(self.listed(self.ann), ["FRIENDS bob|blocked||0|"])
         self.assertEqual(self.ann.do(Code.GUILD).codes, [Status.DONE])
 
     def test_ends_friendship(self):
         """Blocking a friend ends the friendship, and a block outlasts the other's requests."""
         self.befriend(self.ann, self.bob)
         self.ann.do(Code.BLOCK, "bob")
-        self.assertEqual(self.bob.take().lines, ["92 ann|none||0|"])
+        self.assertEqual(self.bob.take().lines, ["FRIENDS ann|none||0|"])
         for request in (
             (Code.ADD_FRIEND, "ann"),
             (Code.REMOVE_FRIEND, "ann"),
@@ -175,14 +176,14 @@ class BlockTests(FriendTestCase):
             (Code.BLOCK, "ann", 0),
         ):
             self.bob.do(*request)
-        self.assertEqual(self.listed(self.ann), ["92 bob|blocked||0|"])
+        self.assertEqual(self.listed(self.ann), ["FRIENDS bob|blocked||0|"])
 
     def test_unblock(self):
         """After an unblock, chat arrives again."""
         self.ann.do(Code.BLOCK, "bob")
         self.ann.do(Code.BLOCK, "bob", 0)
         self.bob.do(Code.SERVER_CHAT, "hi")
-        self.assertEqual(self.ann.take().lines, ["103 hi"])
+        self.assertEqual(self.ann.take().lines, ["SERVER_CHAT hi"])
 
     def test_nothing_left_behind(self):
         """Players who log out leave nothing in the community's indexes."""

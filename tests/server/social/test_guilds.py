@@ -26,7 +26,7 @@ class GuildTests(ServerTestCase):
         self.cat.do(Code.LOGOUT)
         self.assertEqual(
             self.bob.do(Code.GUILD).lines,
-            ["74 Owls|ann|1|0|1", "74 Owls|cat|0|0|0", "74 Owls|bob|0|0|1", "0"],
+            ["GUILD Owls|ann|1|0|1", "GUILD Owls|cat|0|0|0", "GUILD Owls|bob|0|0|1", "DONE"],
         )
         self.assertEqual(
             {row.fields[4] for row in self.dan.do(Code.GUILD, "OWLS").only(Code.GUILD)}, {"0"}
@@ -57,8 +57,8 @@ class GuildTests(ServerTestCase):
         """Joining takes an invitation, which is pushed, listed, and gone once declined."""
         self.assert_refused(self.dan.request(Code.JOIN_GUILD, "Owls"), Status.FORBIDDEN)
         self.ann.do(Code.GUILD_INVITE, "dan")
-        self.assertEqual(self.dan.take().lines, ["71 Owls|ann"])
-        self.assertEqual(self.dan.do(Code.GUILD).lines, ["71 Owls|ann", "0"])
+        self.assertEqual(self.dan.take().lines, ["GUILD_INVITE Owls|ann"])
+        self.assertEqual(self.dan.do(Code.GUILD).lines, ["GUILD_INVITE Owls|ann", "DONE"])
         self.dan.do(Code.LEAVE_GUILD, "Owls")
         self.assert_refused(self.dan.request(Code.JOIN_GUILD, "Owls"), Status.FORBIDDEN)
 
@@ -75,7 +75,7 @@ class GuildTests(ServerTestCase):
         eve = self.world.guest("eve")
         eve.do(Code.CREATE_GUILD, "Bats")
         eve.do(Code.GUILD_INVITE, "dan")
-        self.assertEqual(self.dan.do(Code.GUILD).lines, ["71 Bats|eve", "0"])
+        self.assertEqual(self.dan.do(Code.GUILD).lines, ["GUILD_INVITE Bats|eve", "DONE"])
 
     def test_full(self):
         """A full guild takes nobody, and the invitation is kept for later."""
@@ -83,7 +83,9 @@ class GuildTests(ServerTestCase):
         self.patch(guilds, "MAX_MEMBERS", 3)
         self.assert_refused(self.dan.request(Code.JOIN_GUILD, "Owls"), Status.FULL)
         self.bob.do(Code.LEAVE_GUILD)
-        self.assertEqual(self.dan.do(Code.JOIN_GUILD, "Owls").lines, ["72 Owls|dan|joined", "0"])
+        self.assertEqual(
+            self.dan.do(Code.JOIN_GUILD, "Owls").lines, ["JOIN_GUILD Owls|dan|joined", "DONE"]
+        )
 
     def test_only_the_leader(self):
         """Only the leader invites, expels and hands over, and only among members."""
@@ -104,20 +106,24 @@ class GuildTests(ServerTestCase):
         """Guild chat reaches the members and nobody else, not even one just expelled."""
         self.ann.do(Code.GUILD_EXPEL, "cat")
         self.assertEqual(self.bob.do(Code.CHAT, "", "hoot", to="#guild").end.recipient, b"#guild")
-        self.assertEqual(self.ann.take().lines, ["100 bob|hoot"])
-        self.assertEqual(self.cat.take().lines + self.dan.take().lines, ["72 Owls|cat|expelled"])
+        self.assertEqual(self.ann.take().lines, ["CHAT bob|hoot"])
+        self.assertEqual(
+            self.cat.take().lines + self.dan.take().lines, ["JOIN_GUILD Owls|cat|expelled"]
+        )
         self.assert_refused(self.cat.request(Code.CHAT, "", "hoot", to="#guild"), Status.INVALID)
 
     def test_hand_over(self):
         """After a 76 the other member leads."""
         self.ann.do(Code.GUILD_LEADER, "bob")
-        self.assertEqual(self.cat.take().lines, ["72 Owls|bob|leads"])
+        self.assertEqual(self.cat.take().lines, ["JOIN_GUILD Owls|bob|leads"])
         self.assertEqual(self.members(), ["bob", "ann", "cat"])
 
     def test_outlives_leader(self):
         """The longest-standing member follows a leader who leaves; an empty guild goes."""
         self.ann.do(Code.LEAVE_GUILD)
-        self.assertEqual(self.bob.take().lines, ["72 Owls|ann|left", "72 Owls|cat|leads"])
+        self.assertEqual(
+            self.bob.take().lines, ["JOIN_GUILD Owls|ann|left", "JOIN_GUILD Owls|cat|leads"]
+        )
         self.cat.do(Code.GUILD_EXPEL, "bob")
         self.cat.do(Code.LEAVE_GUILD)
         self.assert_refused(self.dan.request(Code.GUILD, "Owls"), Status.NOT_FOUND)
