@@ -54,7 +54,8 @@ class OurDuellists:
             if table.note_view(bot):
                 self._ready.append((table, now))
         elif content.startswith(_FIRST_PRIVATE) and b'"verb"' in content:
-            table.players = table.players[:: 1 if bot is table.players[0] else -1]
+            first, second = table.players
+            table.players = bot, second if bot is first else first
 
     def _rematch(self, bot: Bot, message: RawMessage, now: float) -> None:
         if not message[5]:

@@ -83,7 +83,7 @@ def _casts(scale: int, carriers: dict[str, Dial]) -> Iterator[tuple[str, Cast]]:
 
 
 def _prepare(population: Population, actors: range, bystanders: range, scale: int) -> None:
-    """Give each actor friends among the bystanders and one offline, and each trio its administrator."""
+    """Give each actor friends, all but one online, and each trio its administrator."""
     others, each = cycle(bystanders), min(scale, MAX_FRIENDS - 2)
     pairs = [(actor, other) for actor in actors for other in islice(others, each)]
     pairs += [(actor, actor + 3 * TRIOS) for actor in actors]
