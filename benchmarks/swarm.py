@@ -187,7 +187,7 @@ class Swarm:
             for _, response_id, code, _, _, content in messages:
                 if code == _ROOM_CHAT:
                     on_line(bot, content, response_id != 0, now)
-                elif code != Code.PING:  # The server sends one to a bot that has been quiet.
+                elif code not in (Code.PING, Code.PRESENCE):  # Both come of a bot that was quiet.
                     raise RuntimeError(f"the server sent a {code} instead of chat: {content!r}")
 
     def _exchange(self, wait: float) -> Iterator[tuple[Bot, RawMessage, float]]:
