@@ -121,6 +121,10 @@ class RoomGame(ABC):
     def check_choice(self, choice: str) -> None:
         """Raise Refusal unless `Setup.new_kit` would take this."""
 
+    def is_speech(self, request: Request[Any], login: str, match: Match | None) -> bool:
+        """Whether one of `requests` carries a player's own words, which a mute forbids."""
+        return False
+
     def answer(self, request: Request[Any], match: Match | None) -> Iterable[Event | Encoded]:
         """Return the rows that answer a request which needs no room, or raise Refusal.
 
@@ -133,11 +137,4 @@ class RoomGame(ABC):
 
         The function that it returns puts them to use in new matches, and names what has changed.
         """
-
-    def is_speech(self, request: Request[Any], login: str, match: Match | None) -> bool:
-        """Whether one of `requests` carries a player's own words, which a mute forbids."""
-        return False
-
-    def answer(self, request: Request[Any]) -> Iterable[Event | Encoded]:
-        """Return the rows that answer a request which needs no room, or raise Refusal."""
         raise NotImplementedError
