@@ -288,7 +288,7 @@ class Channel:
         self._ack_at = now
         if self._sent:
             self._timeout = self._round_trip.timeout / 2
-            self._repeat_at = now
+            self._repeat_at, self._timed_id = now, 0
             if not self.on_stream:
                 self._urgent_id = self._acked + self._sent
 

@@ -9,6 +9,7 @@ from twisted.trial.unittest import SynchronousTestCase
 from linbound.wire.channel import LAST_ID, STREAM_ACK_EVERY, Channel, Rejection
 from linbound.wire.codes import CloseReason, Code
 from linbound.wire.envelope import MAX_CONTENT, MAX_DATAGRAM, decode_datagram, encode_payload
+from linbound.wire.round_trip import FIRST_TIMEOUT
 from tests.support.properties import seeded
 
 TOKEN = b"t" * 16
@@ -56,6 +57,17 @@ class SendingTests(SynchronousTestCase):
         self.assertEqual(len(ids(channel.transmit(0))), 64)
         channel.take_ack(2, 0, 0)
         self.assertEqual(ids(channel.transmit(0)), [65, 66])
+
+    def test_many_moves(self):
+        """A repeat for a new path is no timeout, so moves do not make later repeats slower."""
+        channel = Channel(TOKEN)
+        for second in range(20):
+            queue(channel, 1).transmit(second)
+            wait = channel.deadline - second
+            self.assertAlmostEqual(wait, FIRST_TIMEOUT)
+            channel.repeat_now(second)
+            channel.transmit(second)
+            channel.take_ack(second + 1, 0, second)
 
     def test_timeouts(self):
         """One datagram is repeated after 250 ms, then at doubling intervals up to 5 s."""
