@@ -33,7 +33,7 @@ class InvalidGame(Exception):
     """A game is not declared as it must be. The message says how to mend it."""
 
 
-class Offer(NamedTuple):
+class OfferedGame(NamedTuple):
     """What came of one entry point: a game, or the error that kept it out."""
 
     id: str
@@ -60,11 +60,11 @@ def installed_games() -> dict[str, Game]:
     return games
 
 
-def offered_games() -> Iterator[Offer]:
+def offered_games() -> Iterator[OfferedGame]:
     """Try every game's entry point. Of two with the same ID, the first keeps it."""
     owners: dict[str, str] = {}
     for entry in [*find_plugins(GAMES), *find_plugins(_OLD_GROUP)]:
-        offer = Offer(entry.name.lower(), entry.dist.name if entry.dist else entry.module)
+        offer = OfferedGame(entry.name.lower(), entry.dist.name if entry.dist else entry.module)
         try:
             if offer.id in owners:
                 raise InvalidGame(f"the package {owners[offer.id]} has a game with the same ID")

@@ -7,7 +7,7 @@ from linbound.game import Event, Game, Joined, Left, Refused, Started
 from linbound.game.rules import defines
 from linbound.game.table import GameFault, default_options
 from linbound.matrix import boards
-from linbound.matrix.commands import OWN_VERBS, Command, game_verb, help_text
+from linbound.matrix.commands import OWN_VERBS, ChatCommand, game_verb, help_text
 from linbound.matrix.keeper import TableKeeper
 from linbound.matrix.outcome import BatchOutcome
 from linbound.matrix.rooms import MatrixRoom
@@ -35,7 +35,7 @@ class CommandHandler:
         self._keeper = keeper
         self._outcome = outcome
 
-    def obey(self, command: Command) -> None:
+    def obey(self, command: ChatCommand) -> None:
         """Carry a command out, or tell one who typed it why not."""
         verb = game_verb(command.verb)
         if command.verb not in OWN_VERBS and all(verb not in g.verbs for g in self._games.values()):
@@ -47,12 +47,12 @@ class CommandHandler:
         except GameFault:
             self._answer(command, "The game went wrong there, so that did not count.")
 
-    def _answer(self, command: Command, text: str) -> None:
+    def _answer(self, command: ChatCommand, text: str) -> None:
         if command.typed:
             name = self._rooms[command.origin].name_of(command.sender)
             self._outcome.replies.append((command.origin, f"{name}: {text}"))
 
-    def _obey(self, command: Command) -> None:
+    def _obey(self, command: ChatCommand) -> None:
         origin, room_id, verb = command.origin, command.game_room, command.verb
         if not self._games:
             raise Refused("No game is installed on this server.")
@@ -78,7 +78,7 @@ class CommandHandler:
         else:
             self._act(table, command)
 
-    def _start(self, table: GameTable | None, command: Command) -> None:
+    def _start(self, table: GameTable | None, command: ChatCommand) -> None:
         name = self._chosen_game(command)
         game = self._games[name]
         if table and command.verb == "start" and command.game_room in self._keeper.stalled:
@@ -93,7 +93,7 @@ class CommandHandler:
         elif command.typed:
             self._show(command)
 
-    def _gather(self, table: GameTable, command: Command) -> None:
+    def _gather(self, table: GameTable, command: ChatCommand) -> None:
         """Take a seat, and begin once all are taken or when one who is seated says so."""
         game, was_seated = self._games[table.game], command.sender in table.players
         if game.seats is None:
@@ -115,7 +115,7 @@ class CommandHandler:
         elif was_seated and not chosen:
             self._show(command)
 
-    def _act(self, table: GameTable | None, command: Command) -> None:
+    def _act(self, table: GameTable | None, command: ChatCommand) -> None:
         name = self._usual_game(command.game_room)
         game = self._games[name]
         if game_verb(command.verb) not in game.verbs:
@@ -133,11 +133,11 @@ class CommandHandler:
         if not table.over:
             self._apply(table, action, command)
 
-    def _is_unseen(self, command: Command) -> bool:
+    def _is_unseen(self, command: ChatCommand) -> bool:
         origin = self._rooms[command.origin]
         return command.origin != command.game_room and origin.holds_only(command.sender)
 
-    def _seat(self, table: GameTable, command: Command) -> GameTable:
+    def _seat(self, table: GameTable, command: ChatCommand) -> GameTable:
         if command.sender in table.players:
             return table
         if table.started and self._games[table.game].seats is not None:
@@ -147,19 +147,19 @@ class CommandHandler:
         self._offer_direct_room(table, command)
         return table
 
-    def _offer_direct_room(self, table: GameTable | None, command: Command) -> None:
+    def _offer_direct_room(self, table: GameTable | None, command: ChatCommand) -> None:
         playing = table is not None and command.sender in table.players
         if table and playing and defines(self._games[table.game], "private"):
             self._outcome.direct_rooms_wanted.add((command.game_room, command.sender))
 
-    def _show(self, command: Command) -> None:
+    def _show(self, command: ChatCommand) -> None:
         if command.game_room not in self._keeper.tables:
             raise Refused(_NO_GAME)
         is_direct = self._rooms[command.origin].game_room == command.game_room
         self._outcome.boards_wanted.add(command.origin if is_direct else command.game_room)
         self._offer_direct_room(self._keeper.running(command.game_room), command)
 
-    def _apply(self, table: GameTable, event: Event, command: Command) -> GameTable:
+    def _apply(self, table: GameTable, event: Event, command: ChatCommand) -> GameTable:
         if command.typed and not table.typed:
             table = replace(table, typed=True)
         return self._keeper.advance(command.game_room, table, event)
@@ -168,7 +168,7 @@ class CommandHandler:
         name = (self._keeper.tables.get(room_id) or self._rooms[room_id]).game
         return name if name in self._games else next(iter(self._games))
 
-    def _chosen_game(self, command: Command) -> str:
+    def _chosen_game(self, command: ChatCommand) -> str:
         name = command.game_name
         if name is None:
             return self._usual_game(command.game_room)

@@ -25,7 +25,7 @@ _REPLY_FALLBACK = re.compile(r"(?:>.*\n)*")
 
 
 @dataclass(frozen=True, slots=True)
-class Command:
+class ChatCommand:
     """Sent in the room `origin`. An action has `fields`; a typed command has `words` instead."""
 
     sender: str
@@ -71,7 +71,7 @@ class Command:
         raise Refused(f"The options are: {_options_of(declared) or 'none'}")
 
 
-def parse(room_id: str, event: RoomEvent) -> Command | None:
+def parse(room_id: str, event: RoomEvent) -> ChatCommand | None:
     """Return the command in an event, if there is one."""
     content, relation = event.content, event.content.get("m.relates_to")
     relation = relation if isinstance(relation, dict) else {}
@@ -81,7 +81,7 @@ def parse(room_id: str, event: RoomEvent) -> Command | None:
     if event.type == ACTION:
         verb, game_room = content.get("verb"), content.get("game_room_id", room_id)
         if isinstance(verb, str) and isinstance(game_room, str):
-            return Command(event.sender, room_id, verb, game_room, content)
+            return ChatCommand(event.sender, room_id, verb, game_room, content)
     elif event.type == MESSAGE and content.get("msgtype") == "m.text":
         body = content.get("body")
         if isinstance(body, str) and "m.in_reply_to" in relation:
@@ -89,7 +89,7 @@ def parse(room_id: str, event: RoomEvent) -> Command | None:
         if isinstance(body, str) and len(body) <= _MAX_TYPED and body.lstrip().startswith(PREFIX):
             verb, *words = body.split()
             game_room = words.pop() if words and words[-1].startswith("!") else room_id
-            return Command(event.sender, room_id, verb[1:].lower(), game_room, {}, tuple(words))
+            return ChatCommand(event.sender, room_id, verb[1:].lower(), game_room, {}, tuple(words))
     return None
 
 

@@ -39,7 +39,7 @@ _ADVANCE_TIME = (
 )
 
 
-class Visit(NamedTuple):
+class AddressUse(NamedTuple):
     account_id: int
     origin: bytes
     time: float
@@ -94,7 +94,7 @@ def note_sighting(connection: Connection, account_id: int, origin: bytes, now: f
         connection.execute(_ADD_SIGHTING, {**seen, "address": key})
 
 
-def advance(connection: Connection, visits: Sequence[Visit]) -> None:
+def advance(connection: Connection, visits: Sequence[AddressUse]) -> None:
     """Move on the times that `note_sighting` recorded. Sort the visits, lest daemons deadlock."""
     rows = [
         {"owner": owner, "here": key_of(origin), "time": time} for owner, origin, time in visits

@@ -9,7 +9,7 @@ from linbound.wire.match_events import MobileState, WeaponInfo
 _SUPER_SHOT = 55
 
 
-class Aim(NamedTuple):
+class GunSetting(NamedTuple):
     power: int
     angle: int
 

@@ -8,7 +8,7 @@ from rich.console import Console, Group, RenderableType
 from rich.text import Text
 
 from linbound.battle.ballistics import MAX_POWER
-from linbound.battle.terminal.aiming import Aim, Deed, deeds_of
+from linbound.battle.terminal.aiming import Deed, GunSetting, deeds_of
 from linbound.battle.terminal.drawing import draw, draw_in_words, results_table
 from linbound.battle.terminal.scenes import LiveScenes, Scene
 from linbound.battle.terminal.showing import can_paint
@@ -42,7 +42,7 @@ class ArtilleryPage(MatchPage):
         self._unshown: list[Event] = []
         self._scenes: LiveScenes | None = None
         self._weapons: list[WeaponInfo] = []
-        self._aim: Aim | None = None
+        self._aim: GunSetting | None = None
         self._deed = 0
 
     async def tend(self) -> None:
@@ -138,7 +138,7 @@ class ArtilleryPage(MatchPage):
         now = self.client.reactor.seconds()
         return self._scenes is not None and self._scenes.at(now).results is not None
 
-    def _gun(self) -> tuple[Aim, MobileState] | None:
+    def _gun(self) -> tuple[GunSetting, MobileState] | None:
         """The player's own, while they have one."""
         match = self.match
         state, here = match.mobiles.get(self._login), match.positions.get(self._login)
@@ -150,7 +150,7 @@ class ArtilleryPage(MatchPage):
                 for each in match.living
                 if match.teams[each.login] != match.teams[self._login]
             ]
-            self._aim = Aim(500, 45 if max(foes, default=here.x) >= here.x else 135)
+            self._aim = GunSetting(500, 45 if max(foes, default=here.x) >= here.x else 135)
         return self._aim.turned(0, state), state
 
     def _deeds(self, state: MobileState) -> list[Deed]:
@@ -200,7 +200,7 @@ class ArtilleryPage(MatchPage):
         return await self.window.choose("Change places with", mates) if mates else ""
 
     async def _fire(self, rest: str) -> None:
-        aim = Aim(*_numbers(rest, 2, "/fire 600 45"))
+        aim = GunSetting(*_numbers(rest, 2, "/fire 600 45"))
         gun = self._gun()
         deed = gun and self._chosen(gun[1])
         await self.client.shoot(*aim, int(deed.what) if deed and deed.kind == "fire" else 1)
