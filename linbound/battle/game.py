@@ -1,6 +1,7 @@
 """The artillery game, as the `linbound.games` entry point gives it to the server."""
 
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import astuple
 from functools import lru_cache, partial
 from pathlib import Path
 from random import Random
@@ -20,12 +21,14 @@ from linbound.battle.terrain import Mask
 from linbound.config.errors import ConfigError
 from linbound.game import Encoded, Match, RoomGame, Setup
 from linbound.wire.codes import Refusal, Status
+from linbound.wire.envelope import join_fields
 from linbound.wire.event import Event, base64_pieces
 from linbound.wire.lobby_events import MapInfo, MapRow, RoomSettings
 from linbound.wire.request import REQUESTS, Request
 from linbound.wire.requests import artillery
 
 _TITLE_CHARACTERS = 100
+_DUEL_OPTIONS = "type", "map", "side", "sudden_death_turn", "sudden_death"
 
 
 class Artillery(RoomGame):
@@ -60,6 +63,25 @@ class Artillery(RoomGame):
     def quick_setup(self, random: Random) -> Setup:
         name = random.choice(list(self.maps))
         return self._setup(name, random.choice(list(self.maps[name].sides)), team_size=1)
+
+    def duel_setup(self, options: Mapping[str, str], random: Random) -> Setup:
+        """With no map, each match draws one, and a side."""
+        if options.keys() - set(_DUEL_OPTIONS):
+            raise Refusal(
+                Status.INVALID, f"The options of this game are: {', '.join(_DUEL_OPTIONS)}."
+            )
+        wanted = options.get("side")
+        sides = [
+            (name, side)
+            for name, each in self.maps.items()
+            for side in each.sides
+            if options.get("map", name) == name and wanted in (None, side)
+        ]
+        if not sides:
+            raise Refusal(Status.INVALID, "This server has no such map and side.")
+        usual = self._setup(*random.choice(sides), team_size=1).options
+        checked = artillery.ConfigureRoom.read(join_fields((vars(usual) | dict(options)).values()))
+        return ArtillerySetup(RoomSettings(*astuple(checked)), self, self.settings)
 
     def check_choice(self, choice: str) -> None:
         check_mobile(choice or DEFAULT_MOBILE, self.balance)
@@ -102,7 +124,7 @@ class Artillery(RoomGame):
         self._use(balance, maps, warnings)
         return changes
 
-    def _setup(self, map: str, side: str, team_size: int) -> Setup:
+    def _setup(self, map: str, side: str, team_size: int) -> ArtillerySetup:
         options = RoomSettings("solo", map, side, 2, team_size, 40, "bigbomb")
         return ArtillerySetup(options, self, self.settings)
 

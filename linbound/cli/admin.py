@@ -14,6 +14,7 @@ from linbound.cli.admin_asking import (
     seconds_until,
 )
 from linbound.cli.admin_output import json_option, print_done, print_record, print_table, wants_json
+from linbound.cli.admin_tournaments import tournament
 from linbound.cli.config import current_configuration
 from linbound.cli.passwords import read_password
 from linbound.config.errors import printable
@@ -47,7 +48,7 @@ def admin() -> None:
     """
 
 
-for _command in admin_members.COMMANDS:
+for _command in *admin_members.COMMANDS, tournament:
     admin.add_command(_command)
 
 

@@ -15,6 +15,7 @@ from linbound.client.games import GameRequests
 from linbound.client.moderation import ModerationRequests
 from linbound.client.rooms import RoomRequests
 from linbound.client.session import sends
+from linbound.client.tournaments import TournamentRequests
 from linbound.client.views import MatchView, Replay
 from linbound.net.dialing import Dial
 from linbound.net.route import Carrier, Route
@@ -53,7 +54,7 @@ async def connect(
     return client
 
 
-class Client(RoomRequests, GameRequests, CommunityRequests, ModerationRequests):
+class Client(RoomRequests, GameRequests, CommunityRequests, ModerationRequests, TournamentRequests):
     """Every request raises Refusal if the server refuses it, and Disconnected if it cannot end."""
 
     route: Route

@@ -8,6 +8,7 @@ from types import MappingProxyType
 from typing import Any, ClassVar
 
 from linbound.game.match import Encoded, Entrant, Match, Output
+from linbound.wire.codes import Refusal, Status
 from linbound.wire.event import Event
 from linbound.wire.lobby_events import Seat
 from linbound.wire.request import Request
@@ -116,6 +117,12 @@ class RoomGame(ABC):
     @abstractmethod
     def quick_setup(self, random: Random) -> Setup:
         """The setup of a quick match."""
+
+    def duel_setup(self, options: Mapping[str, str], random: Random) -> Setup:
+        """The setup of a tournament's match for two, with its options, or raise Refusal."""
+        if options:
+            raise Refusal(Status.INVALID, "This game has no options for a tournament.")
+        return self.quick_setup(random)
 
     @abstractmethod
     def check_choice(self, choice: str) -> None:

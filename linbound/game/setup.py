@@ -1,6 +1,6 @@
 """Lets rooms play an author's `Game`."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from random import Random
 from typing import Any
 
@@ -50,6 +50,12 @@ class RulesGame(RoomGame):
     def quick_setup(self, random: Random) -> Setup:
         return self.new_setup()
 
+    def duel_setup(self, options: Mapping[str, str], random: Random) -> Setup:
+        setup = GameSetup(self, default_options(self.rules))
+        for name, value in options.items():
+            setup.choose(name, value)
+        return setup
+
     def check_choice(self, choice: str) -> None:
         """There is nothing to choose, so a client's usual mobile does no harm."""
 
@@ -83,15 +89,18 @@ class GameSetup(Setup):
         self, request: Request[Any], entrant: Entrant, members: Sequence[Entrant]
     ) -> list[Output]:
         assert isinstance(request, SetOption)
+        self.choose(request.name, request.value)
+        return [self._settings()]
+
+    def choose(self, option: str, value: str) -> None:
         declared = self._game.rules.options
-        if request.name not in declared or not fits(request.value, declared[request.name]):
+        if option not in declared or not fits(value, declared[option]):
             allowed = ", ".join(usage(name, {name: each}) for name, each in declared.items())
             raise Refusal(Status.INVALID, f"The options of this game are: {allowed or 'none'}")
-        options = {**self._options, request.name: request.value}
+        options = {**self._options, option: value}
         if len(to_json(options).encode()) > _MAX_OPTIONS_BYTES:
             raise Refusal(Status.INVALID, "That value is too long.")
         self._options = options
-        return [self._settings()]
 
     def check_teams(self, sizes: Collection[int]) -> None:
         seats = self._game.seats

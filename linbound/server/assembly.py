@@ -54,6 +54,12 @@ from linbound.server.social.guilds import GuildHandlers
 from linbound.server.social.inbox import Inbox
 from linbound.server.social.router import PlayerRouter
 from linbound.server.social.ties import TieIndex
+from linbound.server.tournaments.director import Director
+from linbound.server.tournaments.referee import Referee
+from linbound.server.tournaments.requests import TournamentHandlers
+from linbound.server.tournaments.seating import Seating
+from linbound.server.tournaments.tournaments import Tournaments
+from linbound.store.tournaments.news import TournamentNews
 from linbound.wire.community_events import Notice
 
 
@@ -156,6 +162,11 @@ class Server:
             random,
         )
         self.quick_match = QuickMatch(clock, rooms, matches, probe, offer_seconds, random)
+        world = settings.daemon.name
+        self.tournaments = tournaments = Tournaments(clock, backend, world, cluster is not None)
+        self.referee = Referee(backend, tournaments, rooms.game, random)
+        seating = Seating(clock, logins, rooms, battle.pace, random)
+        self.director = Director(clock, now, world, worlds, tournaments, seating, matches)
         self.status = ServerStatus(manager, logins, rooms, matches, self.quick_match)
         self.history = OverviewHistory(clock, self.status.overview)
 
@@ -182,13 +193,16 @@ class Server:
             ),
             match_handlers,
             self.quick_match,
+            TournamentHandlers(clock, now, logins, tournaments, self.referee, self.director),
             RecordHandlers(backend),
             shop,
             self.status,
             self.history,
         )
         self._connect()
+        self._connect_tournaments()
         self.recovery.take_on(room_store.load())
+        tournaments.refresh()
 
     def apply_limits(self, limits: LimitsSettings) -> None:
         """Take on new limits while running."""
@@ -207,6 +221,8 @@ class Server:
         """Refuse new work, and halt the matches."""
         self.backend.stopping = True
         self.quick_match.stop()
+        self.director.stop()
+        self.tournaments.stop()
         self.recovery.stop()
         self.refresher.stop()
         self.matches.stop()
@@ -275,6 +291,23 @@ class Server:
         self.matches.after_saving = self.saver.after_saving
         self.saver.on_lost.connect(self.recovery.give_up)
         rooms.on_moved.connect(self._stop_browsing, community.moved, self._review)
+
+    def _connect_tournaments(self) -> None:
+        tournaments, director = self.tournaments, self.director
+        tournaments.on_changed.connect(director.note_tournament)
+        tournaments.on_reported.connect(director.note_reported)
+        tournaments.on_news.connect(self._announce_tournament)
+        self.logins.on_login.connect(director.note_login)
+        self.rooms.on_moved.connect(director.note_move)
+        self.rooms.on_changed.connect(director.note_room)
+        self.moderation.on_deleted.connect(lambda _: tournaments.refresh())
+        self.enforcement.on_silenced.connect(tournaments.review_account)
+        for renamer in self.accounts, self.own_account:
+            renamer.on_renamed.connect(lambda each, _: tournaments.review_account(each.account.id))
+
+    def _announce_tournament(self, news: TournamentNews) -> None:
+        if news.kind != "decided":
+            self.router.tell_everyone(Notice("tournament", news.sentence, 0).encode())
 
     def _announce(self, text: str) -> None:
         self.channels.send_to_all(Notice("announcement", text, 0).encode(), ())

@@ -10,6 +10,7 @@ from linbound.store.schema import match_players, matches
 from linbound.store.schema.community import contacts
 from linbound.store.standing import Guild
 from linbound.store.tickets import DAY, GUEST_LIFETIME
+from linbound.store.tournaments import records as tournaments
 
 GUESTS_AT_ONCE = 20
 # A crash can lose the times of a day's later visits, which a ticket would then outlast.
@@ -65,6 +66,7 @@ def _delete(connection: Connection, account_id: int, login: str) -> Deleted:
         match_players.c.match_id == matches.c.id, match_players.c.account_id != account_id
     )
     connection.execute(delete(matches).where(matches.c.id.in_(played), ~shared))
+    tournaments.touch(connection, account_id)
     tombstones.note(connection, account_id)
     accounts.delete(connection, account_id)
     return Deleted(account_id, login, listed_by, guild, heir.login if heir else None)

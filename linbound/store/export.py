@@ -9,7 +9,7 @@ from linbound.store import addresses, authority, people
 from linbound.store.accounts import GameRecord, read
 from linbound.store.authority import Actor
 from linbound.store.people import Person
-from linbound.store.schema import community, core, progress
+from linbound.store.schema import community, core, progress, tournaments
 from linbound.store.schema.core import accounts
 from linbound.wire.codes import DEFAULT_GAME
 
@@ -55,6 +55,7 @@ def _queries(person: Person) -> _Queries:
     contacts, guilds, reports = community.contacts, community.guilds, community.reports
     members, invitations = community.guild_members, community.guild_invitations
     rivalries, played, audit = progress.rivalries, core.match_players, community.audit_log
+    cup, entrants = tournaments.tournaments, tournaments.entrants
     guild, other = guilds.c.name.label("guild"), accounts.c.login
     report = reports.c.id.label("report"), *reports.c["reason", "created_at", "closed_at"]
     whispers = community.waiting_whispers
@@ -92,6 +93,11 @@ def _queries(person: Person) -> _Queries:
         "matches": own(played, played, *core.matches.c["map", "mode", "finished_at", "private"])
         .join(core.matches)
         .order_by(played.c.game, played.c.number),
+        "tournaments": own(
+            entrants, *cup.c["name", "game"], *entrants.c["seed", "rating", "removed"]
+        )
+        .join(cup)
+        .order_by(cup.c.id),
         "reports_about": own(reports, *report),
         "reported_chat": own(reports, community.report_lines).join(community.report_lines),
         "reports_filed": select(other, *report)

@@ -13,6 +13,7 @@ from linbound.store.errors import StoreError
 from linbound.store.identity.rating import UNKNOWN_SKILL, Skill, rate
 from linbound.store.schema.core import match_players, matches
 from linbound.store.schema.progress import statistics
+from linbound.store.tournaments.pairings import PairingKey
 
 
 class Rated(Protocol):
@@ -40,6 +41,7 @@ class FinishedMatch:
     result: Result
     accounts: Mapping[str, Rated]
     private: bool = False
+    pairing: PairingKey | None = None
 
 
 @dataclass(frozen=True, slots=True)

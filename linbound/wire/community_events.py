@@ -131,7 +131,7 @@ class Notice(Event, code=Code.NOTICE):
     The kind is `announcement`, `waiting` (a whisper of yours is), `muted`, `unmuted`, `banned`,
     `kicked`, `report`, `turn`, `match` (why one has ended early), `paused` and `resumed` (its
     clock, after a restart), or `reloaded` (ask again for any list of maps, arsenal or catalogue).
-    Nothing is sent when a mute runs out.
+    News of a tournament has the kind `tournament`. Nothing is sent when a mute runs out.
     """
 
     kind: str

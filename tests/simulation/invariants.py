@@ -41,7 +41,7 @@ def check_seats(server):
     for room in server.rooms:
         sizes, where = room.team_sizes().values(), f"room {room.number}"
         require(
-            room.owner in room.people or (room.match and not room.people),
+            room.owner in room.people or room.reserved or (room.match and not room.people),
             "seats",
             f"{where} has no owner",
         )

@@ -9,6 +9,7 @@ from pydantic import ValidationError, validate_call
 
 from linbound import __version__
 from linbound.ops.admin.control import CommandFailed, NotRunning, Row
+from linbound.ops.admin.tournaments import TournamentCommands
 from linbound.runtime.workers import Overloaded
 from linbound.server.moderation.moderation import Moderation, parse_block
 from linbound.server.moderation.registry import Registry
@@ -38,18 +39,21 @@ class Commands:
         secure_url: Callable[[], str],
         status: ServerStatus | None = None,
         facts: Callable[[], Row] = dict,
+        tournaments: TournamentCommands | None = None,
     ) -> None:
         self._moderation = moderation
         self._registry = registry
         self._secure_url = secure_url
         self._running = status
         self._facts = facts
+        self._tournaments = tournaments
 
     async def perform(
         self, command: str, arguments: Mapping[str, Any]
     ) -> AsyncGenerator[Row, None]:
         """Carry out a command, or raise CommandFailed."""
-        method = getattr(self, f"do_{command.replace('-', '_')}", None)
+        name = f"do_{command.replace('-', '_')}"
+        method = getattr(self, name, None) or getattr(self._tournaments, name, None)
         if method is None:
             raise CommandFailed(_UNKNOWN)
         try:

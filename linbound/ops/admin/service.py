@@ -16,6 +16,7 @@ from linbound.ops.admin import control
 from linbound.ops.admin.commands import Commands
 from linbound.ops.admin.daily import DailyBackups
 from linbound.ops.admin.sessions import Sessions
+from linbound.ops.admin.tournaments import TournamentCommands
 from linbound.runtime.listeners import Carriers
 from linbound.runtime.state import StateFolder
 from linbound.runtime.workers import Worker
@@ -56,8 +57,9 @@ class AdminService(Service):
         super().startService()
         server, folder = self._linbound.server, self._state.folder
         self._started_at = self._reactor.seconds()
+        cups = TournamentCommands(server.referee, self._secure_url)
         commands = Commands(
-            server.moderation, server.registry, self._secure_url, server.status, self._facts
+            server.moderation, server.registry, self._secure_url, server.status, self._facts, cups
         )
         self._sessions = Sessions(self._reactor, commands)
         self._listen()

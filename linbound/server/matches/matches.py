@@ -111,7 +111,10 @@ class Matches:
         if not room.rated:
             result = result._replace(rated=False)
         place, private = (room.setup.map, room.setup.mode), bool(room.password)
-        match = FinishedMatch(hosted.id, room.game, *place, now, result, hosted.accounts, private)
+        pairing = room.reserved and room.reserved.pairing
+        match = FinishedMatch(
+            hosted.id, room.game, *place, now, result, hosted.accounts, private, pairing
+        )
         announce = partial(self._reopen, room)
         room.changed()
         self.after_saving(

@@ -15,6 +15,7 @@ from linbound.server.backend import Backend
 from linbound.store import replays, results
 from linbound.store.accounts import Account
 from linbound.store.results import FinishedMatch, Payout
+from linbound.store.tournaments import progress as tournaments
 from linbound.wire.match_events import PlayerResult, Results
 from linbound.wire.replay import MatchLog, Moment
 
@@ -77,6 +78,8 @@ class Recorder:
     def _store(self, transaction: Transaction, job: _Unrecorded) -> list[Payout]:
         match = job.match
         payouts = results.record(transaction, match)
+        if match.pairing is not None:
+            tournaments.record(transaction, match.pairing, match)
         if job.log is not None and payouts:  # With every account deleted, nothing is stored.
             packed = job.log.pack(Moment(job.ended_ms, _as_paid(match.result, payouts)))
             replays.save(

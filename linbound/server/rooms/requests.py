@@ -56,7 +56,7 @@ class RoomHandlers:
     @handler
     def join(self, player: Player, request: requests.JoinRoom) -> None:
         room = self._rooms.open_to(player, request, self._clock.seconds())
-        room.require_free_seat()
+        room.require_seat_for(player.account.id)
         if room.match is not None and not self._rooms.game(room.game).open:
             raise Refusal(Status.INVALID, "A match is being played in that room.")
         member = self._rooms.new_member(room, player)
@@ -80,7 +80,7 @@ class RoomHandlers:
         member = self._rooms.member(player)
         if member.team:
             raise Refusal(Status.INVALID, "You have a seat already.")
-        member.room.require_free_seat()
+        member.room.require_seat_for(player.account.id)
         player.connection.done()
         self._rooms.move(member, watching=False)
 

@@ -11,13 +11,16 @@ from linbound.server.sessions.connection import Connection
 from linbound.server.sessions.logins import Player
 from linbound.server.sessions.outgoing import Outgoing
 from linbound.store.identity.names import fold, name_key
+from linbound.store.tournaments.pairings import PairingKey
 from linbound.wire.codes import DEFAULT_GAME, TEAMS, Refusal, Status
 from linbound.wire.community_events import RoomInvitation
 from linbound.wire.game_events import GameInvitation
 from linbound.wire.lobby_events import Left, Owner, Presence, Program, Rated, RoomInfo, Spectator
 from linbound.wire.request import SessionState
+from linbound.wire.tournament_events import TournamentRoom
 
 # No login can hold a space.
+NO_OWNER = "The server"
 _COMPUTERS = [
     f"{name} (CPU)"
     for name in (
@@ -89,6 +92,18 @@ class Member(Entrant):
             self.prompt_id = connection.channel.last_queued_id
 
 
+@dataclass(slots=True)
+class Reservation:
+    """A room is kept for one match of a tournament, between these accounts, a team for each.
+
+    Nobody owns it, so nobody can change it or start it. It is saved with the room.
+    """
+
+    pairing: PairingKey
+    accounts: list[int]
+    has_begun: bool = False
+
+
 class RoomMatch(Protocol):
     """What a room tells the match that is being played in it."""
 
@@ -126,6 +141,7 @@ class Room:
         self.game = game
         self.setup = setup
         self.rated = True
+        self.reserved: Reservation | None = None
         self.members: list[Member] = []  # Those in teams.
         self.spectators: list[Member] = []
         self.owner: Member | None = None
@@ -140,7 +156,14 @@ class Room:
 
     @property
     def seats(self) -> int:
+        if self.reserved:
+            return len(self.reserved.accounts)
         return self.setup.teams * self.setup.team_size
+
+    @property
+    def is_spent(self) -> bool:
+        """Whether it was reserved for a match that is now over."""
+        return self.reserved is not None and self.reserved.has_begun and self.match is None
 
     @property
     def people(self) -> list[Member]:
@@ -185,14 +208,17 @@ class Room:
         self.changed()
 
     def describe_owner(self) -> bytes:
-        assert self.owner is not None
-        return Owner(self.owner.login).encode()
+        return Owner(self.owner.login if self.owner else NO_OWNER).encode()
 
-    def require_free_seat(self) -> None:
+    def require_seat_for(self, account_id: int) -> None:
+        if self.reserved and (self.reserved.has_begun or account_id not in self.reserved.accounts):
+            raise Refusal(Status.FULL, "The seats of this room are for a tournament's match.")
         if len(self.attending) >= self.seats:
             raise Refusal(Status.FULL, "The room is full.")
 
     def require_place_in(self, team: str) -> None:
+        if self.reserved:
+            raise Refusal(Status.INVALID, "The tournament has chosen the teams.")
         sizes = self.team_sizes(self.attending)
         if team not in sizes:
             raise Refusal(Status.INVALID, f"This room has no team {team}.")
@@ -221,6 +247,11 @@ class Room:
         teams = [member.team for member in (self.members if among is None else among)]
         return {team: teams.count(team) for team in TEAMS[: self.setup.teams]}
 
+    def team_for(self, account_id: int) -> str:
+        if self.reserved:
+            return TEAMS[self.reserved.accounts.index(account_id)]
+        return self.smallest_team()
+
     def smallest_team(self) -> str:
         sizes, attending = self.team_sizes(), self.team_sizes(self.attending)
         return min(sizes, key=lambda team: (sizes[team], attending[team]))
@@ -237,7 +268,8 @@ class Room:
         """Give a player a new place, in a team or among the spectators."""
         self.audience.send(member.describe())
         (self.members if member.team else self.spectators).append(member)
-        self.owner = self.owner or member
+        if not self.reserved:
+            self.owner = self.owner or member
         self._occupy(member, player)
         self._show_kits([member], self._mates_of(member))
         self.find_owner()
@@ -278,7 +310,7 @@ class Room:
 
     def find_owner(self) -> None:
         """If the owner is gone, pass the room to the longest-standing person who is here."""
-        if self.owner is not None and not self.owner.is_gone:
+        if self.reserved or (self.owner is not None and not self.owner.is_gone):
             return
         people = self.people
         present = [member for member in people if not member.is_gone]
@@ -350,6 +382,8 @@ class Room:
 
     def set_match(self, match: RoomMatch | None) -> None:
         self.match = match
+        if self.reserved and match is not None:
+            self.reserved.has_begun = True
         self.changed()
         for member in self.everyone:
             if member.player is not None:
@@ -384,6 +418,8 @@ class Room:
                 send(each.describe_presence())
         self._show_kits([each for each in self.members if each.team == member.team], [member])
         send(self.describe_owner())
+        if self.reserved:
+            send(TournamentRoom(*self.reserved.pairing[:2]).encode())
         if self.match is not None:
             self.match.describe_to(member)
         self._place(player)

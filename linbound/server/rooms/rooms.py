@@ -8,7 +8,7 @@ from random import Random
 
 from linbound.game import RoomGame, Setup
 from linbound.net.limits import TokenBuckets
-from linbound.server.rooms.room import Member, Room
+from linbound.server.rooms.room import Member, Reservation, Room
 from linbound.server.sessions.audience import Audience
 from linbound.server.sessions.connection import Reach
 from linbound.server.sessions.logins import Player
@@ -113,9 +113,12 @@ class Rooms:
         numbers = self._listed.get(game, [])[page * PAGE_SIZE : (page + 1) * PAGE_SIZE]
         return [self._by_number[number] for number in numbers]
 
-    def create(self, name: str, password: str, game: str, setup: Setup) -> Room:
+    def create(
+        self, name: str, password: str, game: str, setup: Setup, reserved: Reservation | None = None
+    ) -> Room:
         """Open a room, for its creator to join at once."""
         room = self.make(self._new_number(), name, password, game, setup)
+        room.reserved = reserved
         self.open(room)
         return room
 
@@ -132,7 +135,7 @@ class Rooms:
             (room.members if member.team else room.spectators).append(member)
             if member.account_id is not None:
                 self._seats[member.account_id] = member
-                if room.owner is None or member.login == owner:
+                if not room.reserved and (room.owner is None or member.login == owner):
                     room.owner = member
         room.changed()
 
@@ -158,7 +161,7 @@ class Rooms:
 
         One who comes with a `choice`, as to a quick match, is ready.
         """
-        team = "" if watching else room.smallest_team()
+        team = "" if watching else room.team_for(player.account.id)
         member = Member(
             player.login, team, choice is not None, room=room, account_id=player.account.id
         )
@@ -247,6 +250,11 @@ class Rooms:
     def leave(self, member: Member) -> None:
         """Take someone out, and the room away if no person has a seat in it now."""
         self._remove(member)
+        self.close_if_deserted(member.room)
+
+    def send_away(self, member: Member) -> None:
+        """Like `leave`, for one who has not asked to, and so must be told."""
+        self._put_out(member)
         self.close_if_deserted(member.room)
 
     def close_if_deserted(self, room: Room) -> None:

@@ -7,7 +7,7 @@ from pydantic import TypeAdapter
 
 from linbound.game import Result
 from linbound.server.matches.hosting import HostedMatch
-from linbound.server.rooms.room import Member, Room
+from linbound.server.rooms.room import Member, Reservation, Room
 from linbound.store.identity.rating import Skill
 
 FORMAT: Literal[1] = 1
@@ -68,6 +68,7 @@ class SavedRoom:
     match: SavedMatch | None = None
     attempts: int = 0
     rated: bool = True
+    reserved: Reservation | None = None
 
     @property
     def accounts(self) -> list[int]:
@@ -104,6 +105,7 @@ def describe_room(room: Room, hosted: HostedMatch | None) -> SavedRoom:
         room.kicked,
         None if hosted is None else _describe_match(hosted),
         rated=room.rated,
+        reserved=room.reserved,
     )
 
 

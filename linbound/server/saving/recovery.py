@@ -133,6 +133,7 @@ class Recovery:
             match.result if saved.rated else match.result._replace(rated=False),
             match.accounts,
             private=bool(saved.password),
+            pairing=saved.reserved and saved.reserved.pairing,
         )
         self._recorder.record(
             finished,
@@ -207,6 +208,7 @@ class Recovery:
         setup.restore(saved.setup)
         room = self._rooms.make(number, saved.name, saved.password, saved.game, setup)
         room.invited, room.kicked, room.rated = saved.invited, saved.kicked, saved.rated
+        room.reserved = saved.reserved
         # Someone may have come back, and sat down elsewhere, before this room did.
         saved.take_out([each for each in saved.members if self._is_seated(each)])
         self._rooms.open(room, [self._member(each, room) for each in saved.members], saved.owner)

@@ -138,6 +138,16 @@ export const Code = Object.freeze({
   MOBILE: 240,
   CLOSED: 254,
   LOGOUT: 255,
+  LIST_TOURNAMENTS: 185,
+  SHOW_TOURNAMENT: 186,
+  ENTER_TOURNAMENT: 187,
+  CHECK_IN: 188,
+  WITHDRAW: 189,
+  JOIN_PAIRING: 190,
+  CREATE_TOURNAMENT: 191,
+  START_TOURNAMENT: 192,
+  SET_RESULT: 193,
+  CANCEL_TOURNAMENT: 194,
 });
 
 export const Status = Object.freeze({
@@ -198,6 +208,8 @@ export const LISTS = new Set([
   Code.LEADERBOARD,
   Code.REPLAY,
   Code.CATALOGUE,
+  Code.LIST_TOURNAMENTS,
+  Code.SHOW_TOURNAMENT,
 ]);
 
 /**
@@ -1177,6 +1189,72 @@ export const LISTS = new Set([
  */
 
 /**
+ * An entrant, who replaces any with the same seed. Seeds can change until the start.
+ * @typedef {object} TournamentEntrant
+ * @property {"TournamentEntrant"} event
+ * @property {number} seed
+ * @property {string} login
+ * @property {number} rating
+ * @property {boolean} checkedIn
+ * @property {boolean} removed
+ * @property {number} place
+ * @property {number} wins
+ * @property {number} draws
+ * @property {number} losses
+ * @property {number} points
+ */
+
+/**
+ * A tournament. The stage is `open`, `running`, `finished` or `cancelled`.
+ * @typedef {object} TournamentInfo
+ * @property {"TournamentInfo"} event
+ * @property {number} number
+ * @property {string} name
+ * @property {string} game
+ * @property {string} format
+ * @property {string} stage
+ * @property {number} entrants
+ * @property {number} noShowSeconds
+ * @property {string} winner
+ * @property {string} options
+ */
+
+/**
+ * Two entrants who meet, by seed. A seed of 0 is nobody, and -1 is not known yet.
+ * @typedef {object} TournamentPairing
+ * @property {"TournamentPairing"} event
+ * @property {number} number
+ * @property {number} round
+ * @property {number} first
+ * @property {number} second
+ * @property {string} state
+ * @property {number} winner
+ * @property {string} decidedBy
+ * @property {number} draws
+ * @property {number} until
+ * @property {string} world
+ * @property {number} room
+ * @property {string} matchId
+ */
+
+/**
+ * Ends the description of a pairing's room. Its match starts when both players are ready.
+ * @typedef {object} TournamentRoom
+ * @property {"TournamentRoom"} event
+ * @property {number} tournament
+ * @property {number} pairing
+ */
+
+/**
+ * What to ask with next, and the server's Unix time. Only a referee is told the key.
+ * @typedef {object} TournamentVersion
+ * @property {"TournamentVersion"} event
+ * @property {number} version
+ * @property {number} time
+ * @property {string} key
+ */
+
+/**
  * A player's turn begins. Turns count from 1, and `seconds` is the time left.
  * @typedef {object} Turn
  * @property {"Turn"} event
@@ -1436,6 +1514,11 @@ export const LISTS = new Set([
  *   | Targets
  *   | TeamChat
  *   | Teleported
+ *   | TournamentEntrant
+ *   | TournamentInfo
+ *   | TournamentPairing
+ *   | TournamentRoom
+ *   | TournamentVersion
  *   | Turn
  *   | TurnOrder
  *   | View
@@ -1550,6 +1633,11 @@ export const LAYOUTS = {
   "124": ["Targets", [], {"targets": [{"number": "number", "x": "number", "y": "number", "radius": "number", "value": "number"}]}],
   "101": ["TeamChat", ["sender"], {"text": "string"}],
   "137 teleport": ["Teleported", [], {"login": "string", "x": "number", "y": "number", "timeMs": "number"}],
+  "187": ["TournamentEntrant", [], {"seed": "number", "login": "string", "rating": "number", "checkedIn": "boolean", "removed": "boolean", "place": "number", "wins": "number", "draws": "number", "losses": "number", "points": "number"}],
+  "185": ["TournamentInfo", [], {"number": "number", "name": "string", "game": "string", "format": "string", "stage": "string", "entrants": "number", "noShowSeconds": "number", "winner": "string", "options": "string"}],
+  "188": ["TournamentPairing", [], {"number": "number", "round": "number", "first": "number", "second": "number", "state": "string", "winner": "number", "decidedBy": "string", "draws": "number", "until": "number", "world": "string", "room": "number", "matchId": "string"}],
+  "190": ["TournamentRoom", [], {"tournament": "number", "pairing": "number"}],
+  "186": ["TournamentVersion", [], {"version": "number", "time": "number", "key": "string"}],
   "114": ["Turn", [], {"login": "string", "number": "number", "seconds": "number"}],
   "113": ["TurnOrder", [], {"players": [{"login": "string", "delay": "number"}]}],
   "184": ["View", [], {"part": "string", "number": "number", "index": "number", "count": "number", "data": "string"}],

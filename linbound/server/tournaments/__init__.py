@@ -1,0 +1,1 @@
+"""Runs tournaments: takes entries, calls players to their rooms, and shows the standings."""
