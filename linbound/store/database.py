@@ -25,7 +25,7 @@ from linbound.store.errors import StoreError as StoreError
 from linbound.store.locations import locate
 from linbound.store.locations import sqlite_file as sqlite_file
 from linbound.store.locks import HeldLock
-from linbound.store.schema import REVISION
+from linbound.store.schema import REVISION, metadata
 
 FILE_NAME = backups.DATABASE
 
@@ -33,6 +33,10 @@ _UPGRADES_KEPT = 3  # From each schema, so that a failing upgrade cannot fill th
 _NO_WAITING_SECONDS = 3
 _ATTEMPTS = 5
 _REVISION = text("SELECT version_num FROM alembic_version")
+_CREATE_REVISION = text(
+    "CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL, "
+    "CONSTRAINT alembic_version_pkc PRIMARY KEY (version_num))"
+)
 _NO_DRIVER = "For PostgreSQL, run in linbound's source folder: pip install '.[cluster]'"
 
 _P = ParamSpec("_P")
@@ -258,6 +262,9 @@ def migrate(
         locks.take(connection, "schema")
         if (revision := _revision(connection)) == REVISION:
             return None
+        if revision is None and connection.dialect.name == "sqlite":
+            _create_tables(connection)
+            return None
 
         from linbound.store import migrations
 
@@ -304,6 +311,13 @@ def _unhurried(connection: Connection) -> AbstractContextManager[None]:
     from linbound.store import postgresql
 
     return postgresql.unhurried(connection)
+
+
+def _create_tables(connection: Connection) -> None:
+    """Make what the migrations would. Importing Alembic would add 10 MiB to a new daemon."""
+    metadata.create_all(connection, checkfirst=False)
+    connection.execute(_CREATE_REVISION)
+    connection.execute(text("INSERT INTO alembic_version VALUES (:it)"), {"it": REVISION})
 
 
 def _revision(connection: Connection) -> str | None:

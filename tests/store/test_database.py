@@ -1,3 +1,4 @@
+import re
 import signal
 import sqlite3
 import subprocess
@@ -8,7 +9,7 @@ from functools import partial
 
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import event, inspect, text
+from sqlalchemy import create_engine, event, inspect, text
 
 from linbound.store import accounts, migrations, results, schema
 from linbound.store.database import FILE_NAME, StoreError
@@ -24,6 +25,20 @@ db = Database.open(None, pathlib.Path(sys.argv[1]))
 def create(connection, login):
     accounts.create(connection, prepare_name(login), None, 0)
 """
+
+
+def contents_of(connection):
+    """The clauses of each table and index, in any order, and each table's rows.
+
+    Defaults are left out, since a migration needs one to add a column.
+    """
+    found = {}
+    for kind, name, sql in connection.execute(text("SELECT type, name, sql FROM sqlite_master")):
+        bare = re.sub(r""" DEFAULT ('[^']*'|\w+)|["\s]""", "", sql or "")
+        found[name] = sorted(re.split("[(),]", bare))
+        if kind == "table" and name != "sqlite_sequence":
+            found[name] += connection.execute(text(f"SELECT * FROM {name}"))
+    return found
 
 
 class DatabaseTestCase(StoreTestCase):
@@ -67,19 +82,26 @@ class OpeningTests(DatabaseTestCase):
         self.assertEqual(schema.REVISION, migrations.revisions()[0])
 
     def test_schema(self):
-        """The migrations build the tables that the schema declares."""
-        differences = self.db.transact(
-            lambda connection: compare_metadata(
-                MigrationContext.configure(connection), schema.metadata
-            )
-        )
-        self.assertEqual(differences, [])
+        """The migrations build what a new database has, down to its constraints and rows."""
+        engine = create_engine("sqlite://")
+        self.addCleanup(engine.dispose)
+        with engine.begin() as migrated:
+            migrations.upgrade(migrated)
+            context = MigrationContext.configure(migrated)
+            self.assertEqual(compare_metadata(context, schema.metadata), [])
+            self.assertEqual(contents_of(migrated), self.db.transact(contents_of))
 
     def test_quick_start(self):
         """A current database opens without importing Alembic."""
         self.assertEqual(
             self.in_another_process("print('alembic' in sys.modules)").stdout, "False\n"
         )
+
+    def test_quick_first_start(self):
+        """Nor does a new one need Alembic."""
+        self.db.close()
+        (self.folder / FILE_NAME).unlink()
+        self.test_quick_start()
 
     def test_newer(self):
         """A database from a newer program is refused."""
