@@ -1,16 +1,13 @@
 """How soon matches go on after `kill -9`, and what saving them costs."""
 
-import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 from random import Random
 from statistics import mean, median
-from tempfile import TemporaryDirectory
 from time import monotonic
 from typing import NamedTuple
-from unittest.mock import patch
 
+from benchmarks import servers
 from benchmarks.crowd import run_until
 from benchmarks.options import OPTIONS
 from benchmarks.players import Players
@@ -42,14 +39,14 @@ def restart(seconds: float) -> Iterator[Row]:
 class _Duels:
     """Artillery matches between bots that aim at random, so that most last long."""
 
-    def __init__(self, server: Server, players: Players) -> None:
-        self.server, self.players = server, players
+    def __init__(self, population: Population, server: Server, players: Players) -> None:
+        self.population, self.server, self.players = population, server, players
         self.going = 0
         self._random = Random(0)
 
-    def start(self, matches: int, ticket: str) -> None:
+    def start(self, matches: int) -> None:
         players = self.players
-        bots = players.enter(range(1, 2 * matches + 1), ticket)
+        bots = players.enter(range(1, 2 * matches + 1), self.population.ticket)
         owners, guests = bots[:matches], bots[matches:]
         rooms = players.open_rooms(owners)
         players.request_all((owner, Code.ROOM_SETTINGS, *_ROOM) for owner in owners)
@@ -79,10 +76,11 @@ class _Duels:
 
 
 @contextmanager
-def _duels_on(population: Population) -> Iterator[_Duels]:
+def _duels_on(population: Population, **environment: str) -> Iterator[_Duels]:
     """The daemon is killed at the end."""
-    with population.daemon(*_SETTINGS) as server, Players(server) as players:
-        yield _Duels(server, players)
+    settings = f"daemon.state_dir={population.folder}", "linbound.idle_timeout=600", *_SETTINGS
+    with servers.daemon(*settings, environment=environment) as server, Players(server) as players:
+        yield _Duels(population, server, players)
 
 
 def _recovery() -> Iterator[Row]:
@@ -90,7 +88,7 @@ def _recovery() -> Iterator[Row]:
     size = max(OPTIONS.choose({"all": 2000, "tenth": 200}).values())
     with populate(2 * size) as population:
         with _duels_on(population) as duels:
-            duels.start(size, population.ticket)
+            duels.start(size)
             for _ in range(_TURNS_BEFORE_THE_KILL):
                 duels.play_a_turn(LOGINS_AT_ONCE // 4)
             matches = duels.going
@@ -125,33 +123,26 @@ class _Shots(NamedTuple):
 
 
 def _saving() -> Iterator[Row]:
-    """Two daemons take turns at the same work, and one of them has had its saving cut out."""
+    """Four daemons take turns: with young matches and old, and with their saving cut out or not."""
     with ExitStack() as stack:
-        kept, lost = (stack.enter_context(populate(2 * _SAVED_DUELS)) for _ in range(2))
-        saved = stack.enter_context(_duels_on(kept))
-        folder = stack.enter_context(TemporaryDirectory())
-        Path(folder, "sitecustomize.py").write_text(_NO_SAVING)
-        with patch.dict(os.environ, PYTHONPATH=folder):
-            unsaved = stack.enter_context(_duels_on(lost))
-        saved.start(_SAVED_DUELS, kept.ticket)
-        unsaved.start(_SAVED_DUELS, lost.ticket)
-        played, costs, states = 0, [], []
-        for length in _LENGTHS:
-            for _ in range(played, length - _TURNS_MEASURED):
-                saved.play_a_turn(_SAVED_DUELS)
-                unsaved.play_a_turn(_SAVED_DUELS)
-            played, (shots, bare) = length, _time_shots(saved, unsaved)
-            if Journal(lost.folder).load().rooms:
+        pairs = [
+            [stack.enter_context(_aged(length - _TURNS_MEASURED, saves)) for saves in (True, False)]
+            for length in _LENGTHS
+        ]
+        shots = _time_shots([duels for pair in pairs for duels in pair])
+        added, states = [], []
+        for length, (saved, unsaved) in zip(_LENGTHS, pairs, strict=True):
+            if _matches_saved(unsaved.population):
                 raise AssertionError("the daemon that is not to save has saved")
-            rooms = _matches_saved(kept)
+            full, bare, rooms = shots[saved], shots[unsaved], _matches_saved(saved.population)
             state, log = (mean(map(len, each)) for each in zip(*rooms, strict=True))
-            costs.append(shots.cpu)
+            added.append(full.cpu - bare.cpu)
             states.append(state)
             yield Row(
                 f"saving, at turn {length}: added to a shot",
-                f"{shots.cpu - bare.cpu:,.0f} µs of CPU",
-                f"{shots.cpu:,.0f} µs against {bare.cpu:,.0f};"
-                f" p50 {shots.latency / 1e3:.2f} ms against {bare.latency / 1e3:.2f}",
+                f"{added[-1]:,.0f} µs of CPU",
+                f"{full.cpu:,.0f} µs against {bare.cpu:,.0f};"
+                f" p50 {full.latency / 1e3:.2f} ms against {bare.latency / 1e3:.2f}",
             )
             yield Row(
                 f"saving, at turn {length}: stored for a match",
@@ -159,20 +150,33 @@ def _saving() -> Iterator[Row]:
                 f"{state:,.0f} of state and {log:,.0f} of replay; the mean of {len(rooms)}",
             )
     longer = f"turn {_LENGTHS[1]} ÷ turn {_LENGTHS[0]}"
-    yield Row(f"saving, a shot's CPU: {longer}", f"{costs[1] / costs[0]:.2f}×")
+    yield Row(f"saving, CPU added: {longer}", f"{added[1] / added[0]:.2f}×")
     yield Row(f"saving, a match's state: {longer}", f"{states[1] / states[0]:.2f}×")
 
 
-def _time_shots(*sides: _Duels) -> list[_Shots]:
-    before = [duels.server.cpu_seconds() for duels in sides]
-    delays = [list[float]() for _ in sides]
+@contextmanager
+def _aged(turns: int, saves: bool) -> Iterator[_Duels]:
+    with populate(2 * _SAVED_DUELS) as population:
+        (population.folder / "sitecustomize.py").write_text("" if saves else _NO_SAVING)
+        with _duels_on(population, PYTHONPATH=str(population.folder)) as duels:
+            duels.start(_SAVED_DUELS)
+            for _ in range(turns):
+                duels.play_a_turn(at_once=_SAVED_DUELS)
+            yield duels
+
+
+def _time_shots(sides: list[_Duels]) -> dict[_Duels, _Shots]:
+    before = {duels: duels.server.cpu_seconds() for duels in sides}
+    delays = {duels: list[float]() for duels in sides}
     for _ in range(_TURNS_MEASURED):
-        for duels, own in zip(sides, delays, strict=True):
-            own += duels.play_a_turn(at_once=1)
-    return [
-        _Shots((duels.server.cpu_seconds() - cpu) / len(own) * 1e6, median(own) * 1e6)
-        for duels, cpu, own in zip(sides, before, delays, strict=True)
-    ]
+        for duels in sides:
+            delays[duels] += duels.play_a_turn(at_once=1)
+    return {
+        duels: _Shots(
+            (duels.server.cpu_seconds() - before[duels]) / len(own) * 1e6, median(own) * 1e6
+        )
+        for duels, own in delays.items()
+    }
 
 
 def _matches_saved(population: Population) -> list[StoredRoom]:

@@ -109,7 +109,7 @@ TARGETS = [
     Target("start", "1 s", "start to first answer.*", most=1),
     Target("restart, first login", "2 s", "restart with 2,000 .*first login", most=2),
     Target("restart, 2,000 matches", "10 s", "restart with 2,000 .*every match playable", most=10),
-    Target("saving, a longer match", "1.3× a shot's CPU", "saving, a shot's CPU: .*", most=1.3),
+    Target("saving, a longer match", "1.3× the CPU", "saving, CPU added: .*", most=1.3),
     Target("ticket logins", "1,000 a second", "logins by ticket.*", 1000),
     Target("password logins", "80% of the hash's rate", "logins by password ÷ .*", 80),
     Target("p99 meanwhile", "30 ms", "round trip during those logins.*", most=30),

@@ -25,7 +25,7 @@ class StandInHomeserver(Resource):
     isLeaf = True
 
     def __init__(self, reactor: Any) -> None:
-        super().__init__()  # type: ignore[no-untyped-call]
+        super().__init__()
         self.deeds: dict[str, DeferredQueue[tuple[str, Any]]] = {}
         """What the bot does in each room that is in use: `join`, `leave` or an event's type."""
         self._reactor = reactor

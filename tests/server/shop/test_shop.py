@@ -40,7 +40,9 @@ class ShopTests(ServerTestCase):
     def test_catalogue(self):
         """The catalogue gives prices and effects, and one win over a computer buys something."""
         rows = self.ann.do(Code.CATALOGUE).only(Code.CATALOGUE)
-        self.assertRegex(rows.lines[1], r"^CATALOGUE saucepan\|.*\|40\|160\|480\|2400\|4000\|defense\|3$")
+        self.assertRegex(
+            rows.lines[1], r"^CATALOGUE saucepan\|.*\|40\|160\|480\|2400\|4000\|defense\|3$"
+        )
         cheapest = min(decode_event(row).day for row in rows)
         self.assertLessEqual(cheapest, self.world.artillery.balance.pay.against_computer_percent)
 
