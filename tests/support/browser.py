@@ -20,6 +20,7 @@ from playwright import async_api
 from twisted.internet import reactor
 from twisted.internet.defer import Deferred
 from twisted.internet.task import deferLater
+from twisted.logger import Logger
 from twisted.python.failure import Failure
 
 from tests.support.daemons import require_tool, scratch_folder
@@ -29,6 +30,7 @@ PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobil
 TIMEOUT_SECONDS = 30
 
 _CHROMIUM = "chromium-headless-shell"
+_CONTEXT = {"ignore_https_errors": True, "reduced_motion": "reduce"}
 _ARGUMENTS = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -38,6 +40,8 @@ _ARGUMENTS = [
     "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND,"
     " EXCLUDE localhost, EXCLUDE 127.0.0.*",
 ]
+
+_log = Logger()
 
 async_api.expect.set_options(timeout=TIMEOUT_SECONDS * 1000)
 
@@ -146,18 +150,22 @@ async def launch_in(test, namespace):
 async def open_page(test, url, init_script=None, browser=None, **options):
     """Open a page with storage of its own. The options, such as `**PHONE`, are `new_context`'s.
 
-    `page.errors` collects console errors and uncaught exceptions.
+    `page.errors` collects console errors and uncaught exceptions, which `test.log` also has.
     """
     browser = browser or _shared_browser()
-    context = await browser.new_context(**{**DESKTOP, "ignore_https_errors": True, **options})
+    context = await browser.new_context(**{**DESKTOP, **_CONTEXT, **options})
     test.addCleanup(context.close)
     page = await context.new_page()
     page.errors = errors = []
 
+    def note(error):
+        errors.append(error)
+        _log.info("The page reports: {error}", error=error)
+
     async def listen(target):
         target.set_default_timeout(TIMEOUT_SECONDS * 1000)
-        target.on("console", lambda line: line.type == "error" and errors.append(line.text))
-        target.on("pageerror", lambda error: errors.append(error.stack or error.message))
+        target.on("console", lambda line: line.type == "error" and note(line.text))
+        target.on("pageerror", lambda error: note(error.stack or error.message))
 
     await _run(listen(page._target))
     if init_script:

@@ -1,6 +1,7 @@
 // Returns what is wrong with the layout of the page as it is now, in words.
 async ({ leastControl, leastField, panels }) => {
-  await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+  const frame = window.nextFrame ?? requestAnimationFrame;
+  await new Promise((done) => frame(() => frame(done)));
   const faults = new Set();
   const root = document.querySelector("dialog[open]") ?? document.body;
   const field = root.querySelector(".bt-field");

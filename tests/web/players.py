@@ -1,10 +1,18 @@
 """A person at the browser client, who finds things by what they say."""
 
-from tests.support.browser import expect, open_page, until, web_url
+from tests.support.browser import open_page, until, web_url
 from tests.support.daemons import connect_client, start_daemon
 
 PASSWORD = "correct horse battery"
-WINDOW = {"viewport": {"width": 1100, "height": 620}, "reduced_motion": "reduce"}
+WINDOW = {"viewport": {"width": 1100, "height": 620}}
+# Without a graphics card, sixty frames a second take a whole core.
+_HURRY = """async (holdsEnd) => {
+  const { Director } = await import("/games/linbound/battle/director.js");
+  const get = () => (holdsEnd && document.querySelector("[data-over=true]") ? 0 : 8);
+  Object.defineProperty(Director.prototype, "haste", { get });
+  window.nextFrame ??= requestAnimationFrame.bind(window);
+  window.requestAnimationFrame = (draw) => setTimeout(nextFrame, 60, draw);
+}"""
 
 
 class Person:
@@ -30,10 +38,10 @@ class Person:
 
     def sees(self, text, within="body"):
         found = self.page.locator(within).get_by_text(text).filter(visible=True)
-        return expect(found.first).to_be_visible()
+        return found.first.wait_for()
 
     def is_called(self, login):
-        return expect(self.find("button", f"Account of {login}")).to_be_visible()
+        return self.find("button", f"Account of {login}").wait_for()
 
     async def sign_up(self, login):
         await self.press("Sign up")
@@ -45,10 +53,15 @@ class Person:
         await self.submit({"Room name": name})
         await self.sees(name, ".room")
 
-    def battle(self, **state):
-        """Wait until the battle's `data-` attributes have these values."""
+    def hurry(self, holds_end=False):
+        """Show battles fast and in few frames until a reload, or stop at the closing animation."""
+        return self.page.evaluate(_HURRY, holds_end)
+
+    async def battle(self, **state):
+        """Hurry, and wait until the battle's `data-` attributes have these values."""
+        await self.hurry()
         wanted = "".join(f'[data-{key.replace("_", "-")}="{state[key]}"]' for key in state)
-        return self.page.locator(f"[data-battle][data-ready]{wanted}").wait_for()
+        await self.page.locator(f"[data-battle][data-ready]{wanted}").wait_for()
 
     def charge_to(self, power):
         gauge = "document.querySelector('[data-power]')"

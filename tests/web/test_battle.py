@@ -96,7 +96,7 @@ class BattleTests(TestCase):
 
     async def test_keys(self):
         """The keys aim, choose a weapon, charge and fire; the shot's power is then marked."""
-        page = await self.start()
+        page = await self.start({"reduced_motion": "no-preference"})
         await expect(page.locator("[data-help]")).to_be_visible()
         for key in "ArrowRight", "ArrowUp", "ArrowUp", "ArrowUp", "ArrowDown", "2":
             await page.keyboard.press(key)

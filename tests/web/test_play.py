@@ -48,7 +48,7 @@ class PlayTests(Playing, TestCase):
         balance = scratch_folder(self) / "balance.txt"
         balance.write_text(SHORT_AND_WELL_PAID)
         self.serve(f"battle.balance={balance}")
-        ann = await self.visit()
+        ann = await self.visit(reduced_motion="no-preference")
         page = ann.page
         await ann.sign_up("ann")
         await ann.create_room("duel")

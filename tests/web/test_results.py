@@ -34,6 +34,6 @@ class ResultTests(Playing, TestCase):
         await bob.join_room(1)
         await bob.take_seat()
         await ann.press("Start")
-        await bob.wait_for_match()
+        await ann.battle()
         await bob.leave_room()
         await ann.sees("This match paid nothing.", ".results")
