@@ -185,7 +185,7 @@ class WebSocketServer:
         """Make a request's connection a peer of the game, or raise HTTPError."""
         answer = _answer_handshake(request)
         if not self._occupancy.enter(origin_of(request.visitor.address)):
-            sentence = "There are too many connections from your address."
+            sentence = "Too many are already playing from your network."
             raise HTTPError(HTTPStatus.TOO_MANY_REQUESTS, sentence, DropReason.TOO_MANY_CONNECTIONS)
         WebSocketPeer(self, game, request).open(answer)
 

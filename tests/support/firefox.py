@@ -7,8 +7,12 @@ from twisted.internet.threads import deferToThread
 from tests.support.browser import TIMEOUT_SECONDS
 from tests.support.daemons import free_tcp_port, require_tool, scratch_folder
 
-# No name resolves, so nothing can leave the machine.
-_PREFERENCES = {"network.dns.disabled": True, "network.proxy.type": 0}
+_PREFERENCES = {
+    # No name resolves, so nothing can leave the machine.
+    "network.dns.disabled": True,
+    "network.proxy.type": 0,
+    "layout.frame_rate": 15,
+}
 
 
 async def open_firefox(test, url):

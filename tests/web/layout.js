@@ -74,6 +74,6 @@ async ({ leastControl, leastField, panels }) => {
     }
   }
   if (field) checkBattle();
-  for (const element of [root, ...shown]) element.scrollTop = 0;
+  for (const element of [document.documentElement, root, ...shown]) element.scrollTop = 0;
   return [...faults];
 };

@@ -100,5 +100,9 @@ class Playing:
             await page.locator(".shell").wait_for()
         return person
 
+    def run_out_clock(self, room_number=1):
+        """Let the open turn's time be up now."""
+        self.daemon.linbound.server.rooms.require(room_number).match._timer.reset(0)
+
     def on_udp(self, guest=None):
         return connect_client(self, self.daemon.linbound.listeners.port, guest, carrier="plain")

@@ -158,25 +158,6 @@ class BattleTests(TestCase):
         await expect(page.locator("[data-refusal]")).to_contain_text("super shot is ready in")
         await expect(page.locator("[data-weapon='1']")).to_have_attribute("aria-pressed", "true")
 
-    async def test_leaving_when_dead(self):
-        """One who is out is asked before leaving computers to play alone, which gives up."""
-        page = await self.start()
-        await page.evaluate("""() => {
-          view.feed({ event: "Seat", login: "Rex", team: "A", strength: "easy" });
-          view.feed({ event: "Died", login: "Zoe" });
-        }""")
-        await expect(self.zoe).to_have_attribute("data-dead", "true")
-        await page.locator("[data-action=leave]").click()
-        await expect(page.get_by_role("dialog")).to_contain_text("as a loss")
-
-    async def test_last_chance(self):
-        """The server's warning of desertion stays until its turn ends."""
-        page = await self.start()
-        await page.evaluate("() => view.feed({ event: 'Notice', kind: 'turn', text: 'Last call' })")
-        await expect(page.locator("[data-prompt]")).to_have_text("Last call")
-        await page.locator("[data-action=skip]").click()
-        await expect(page.locator("[data-prompt]")).to_be_empty()
-
     async def test_leaving(self):
         """Leaving asks first, and deserts only when that is confirmed."""
         page = await self.start()

@@ -1,42 +1,24 @@
 """Every screen at a spread of sizes, with long names: nothing is tiny, covered or cut off.
 
-To add a screen, go to it and `await self.check("its name")`. To look at the screens, name a folder
-for their pictures in LINBOUND_SCREENSHOTS.
+To add a screen, go to it and `await self.check("its name")`.
 """
 
-import os
-from pathlib import Path
+import re
 
 from twisted.trial.unittest import TestCase
 
 from linbound.store.authority import HOST
 from linbound.wire.codes import Code
 from linbound.wire.community_events import Measure, Role
-from tests.support.browser import PHONE
+from tests.support.browser import PHONE, expect, web_url
 from tests.support.examples import install_examples
 from tests.web.games import install_awkward_games
+from tests.web.layout import SIZES, TIGHTEST, layout_faults
 from tests.web.players import PASSWORD, Playing
 
-SIZES = [
-    (320, 568),
-    (390, 844),
-    (568, 320),
-    (640, 360),
-    (667, 375),
-    (768, 1024),
-    (1024, 768),
-    (1280, 720),
-]
 NAMES = [f"{letter}WillowMeadowman" for letter in "MABCDEFG"]
 ROOM = "The room with a very long name"
 ITEMS = ["bunge", "health"] * 3
-LIMITS = {
-    "leastControl": 32,
-    "leastField": 120,
-    "panels": ".bt-order li, .bt-gauges, .bt-score, .bt-tools, .bt-help, .bt-console, .bt-watch,"
-    " .bt-chat form, .trouble, .toast",
-}
-_AUDIT = Path(__file__).with_name("layout.js").read_text()
 _SEND = """async ([code, ...fields]) => {
   const { send } = await import("/app/state/server.js");
   await send(code, ...fields);
@@ -54,14 +36,13 @@ class LayoutTests(Playing, TestCase):
     def setUp(self):
         self.faults = []
 
-    async def check(self, screen):
-        for width, height in SIZES:
-            await self.page.set_viewport_size({"width": width, "height": height})
-            where = f"{screen} {width}x{height}"
-            faults = await self.page.evaluate(_AUDIT, LIMITS)
-            self.faults += [f"{where}: {fault}" for fault in faults]
-            if folder := os.environ.get("LINBOUND_SCREENSHOTS"):
-                await self.page.screenshot(path=f"{folder}/{where}.png")
+    async def check(self, screen, sizes=SIZES):
+        self.faults += await layout_faults(self.page, screen, sizes)
+
+    async def check_dialog(self, name):
+        await self.page.locator("dialog[open]").wait_for()
+        await self.check(name, TIGHTEST)
+        await self.page.keyboard.press("Escape")
 
     async def check_interrupted(self, screen):
         await self.page.evaluate(_INTERRUPT, True)
@@ -85,16 +66,69 @@ class LayoutTests(Playing, TestCase):
         self.page = ann.page
         await ann.sees("Your name")
         await self.check("entrance")
+        await ann.press("Sign up")
+        await self.check("sign up", TIGHTEST)
         await ann.sign_up(NAMES[0])
         await ann.sees(ROOM, "main")
         await self.check("lobby")
         await self.check_interrupted("lobby")
-        for screen in "Shop", "Leaders", "Guild", "Profile":
+        await ann.press("Create a room")
+        await self.check_dialog("create a room")
+        for screen in "Profile", "Guild", "Shop":
             await ann.follow(screen)
             await self.page.locator(f"nav [aria-current]:has-text('{screen}')").wait_for()
             await self.check(screen.lower())
+        await self.page.locator(".ware").first.click()
+        await self.check_dialog("prices")
         await ann.press(f"Account of {NAMES[0]}")
-        await self.check("account")
+        await self.check_dialog("account")
+
+        await rival.create_guild(NAMES[2])
+        await rival.invite_to_guild(NAMES[0])
+        await ann.press("Look", "#toasts")
+        await ann.press("Join", ".members")
+        await ann.sees("2 members")
+        await self.check("own guild", TIGHTEST)
+        await ann.press(rival.login, ".members")
+        await self.check_dialog("player")
+        await rival.say(ROOM, NAMES[0])
+        await rival.add_friend(NAMES[0])
+        await ann.press("Dismiss", ".toast:has-text('friends')")
+        await self.page.set_viewport_size(PHONE["viewport"])
+        await ann.press("Chat", "nav")
+        await self.check("chat", TIGHTEST)
+        await self.page.locator(".side .tabs button").last.click()
+        await self.check("friends", TIGHTEST)
+        self.assert_faultless()
+
+    async def test_own_room(self):
+        """What only a room's owner sees, and a match against the computer."""
+        self.serve()
+        ann = await self.visit(guest=NAMES[0], **PHONE, device_scale_factor=1)
+        self.page = ann.page
+        await ann.create_room(ROOM)
+        await ann.press("Add computer", ".team-B")
+        await ann.press("Easy")
+        await self.check("own room")
+        for opener in "Invite", "Change map", "Allowed items":
+            await self.page.get_by_role("button", name=opener).click()
+            await self.check_dialog(opener.lower())
+        await ann.press("Start")
+        await ann.battle(my_turn="true")
+        await self.check("solo")
+        await ann.press("Leave")
+        await self.check_dialog("desertion")
+        self.assert_faultless()
+
+    async def test_small_games(self):
+        """The pages of netgame and winter."""
+        self.serve("netgame.enabled=yes", "winter.enabled=yes", f"winter.games={ROOM}")
+        self.page = (await self.visit("/netgame.html", **PHONE, device_scale_factor=1)).page
+        await self.page.locator("#status.good").wait_for()
+        await self.check("netgame")
+        await self.page.goto(web_url(self.daemon, "/winter.html"))
+        await expect(self.page.get_by_label("Game")).to_have_value(ROOM)
+        await self.check("winter")
         self.assert_faultless()
 
     async def test_operate(self):
@@ -103,6 +137,7 @@ class LayoutTests(Playing, TestCase):
         moderation = self.daemon.linbound.server.moderation
         await moderation.add_user(HOST, NAMES[0], PASSWORD, Role.ADMIN)
         rude, offended = [await self.on_udp(name) for name in NAMES[1:3]]
+        await offended.create_room(ROOM)
         await rude.say(ROOM, offended.login)
         await offended.report(rude.login, ROOM)
         await moderation.impose(HOST, Measure.MUTE, rude.login, 3600, ROOM)
@@ -116,7 +151,10 @@ class LayoutTests(Playing, TestCase):
         await ann.sees("Muted until")
         await self.check("card")
         await ann.press("Close")
-        await ann.press("Reports")
+        for tab in "Rooms", "Bans", "Audit", "Reports":
+            await ann.press(tab)
+            await ann.sees(ROOM, ".listing")
+            await self.check(f"operate {tab.lower()}", TIGHTEST)
         await ann.press("Read 1")
         await ann.sees("Whisper", "dialog")
         await self.check("report")
@@ -142,8 +180,11 @@ class LayoutTests(Playing, TestCase):
             await owner.until(lambda: owner.room.can_start)
             if mode == "duo":
                 await self.check("room")
+            await self.daemon.linbound.server.moderation.announce(HOST, "Before the match")
+            await ann.sees("Before the match", "#toasts")
             await owner.start_match()
             await ann.battle()
+            self.assertEqual(await self.page.locator(".toast").count(), 0)
             if mode == "duo":
                 await ann.press("How to play")
                 await self.check("how to play")
@@ -155,15 +196,24 @@ class LayoutTests(Playing, TestCase):
             for rival in rivals:
                 await rival.leave_room()
             await ann.sees("Victory!", ".results")
+            if mode == "multi":
+                await ann.sees(re.compile("Purple team: [1-3] li(fe|ves) left"), ".results")
             if mode != "points":
                 await ann.press("Lobby")
+        await ann.sees("Purple team: 0 points", ".results")
         await self.check("results")
         await ann.follow("Watch replay")
         await ann.press("Pause")
         await self.check("replay")
         await ann.press("Speed 8×")
         await ann.sees("Watch again")
+        await ann.sees("Purple team: 0 points", "dialog")
         await self.check("replay's result")
+        await ann.press("Done")
+        for screen, part in ("Leaders", ".leaders"), ("Profile", ".past-match"):
+            await ann.follow(screen)
+            await ann.sees(NAMES[1], part)
+            await self.check(f"{screen.lower()} after matches")
         self.assert_faultless()
 
     async def test_other_games(self):

@@ -1,7 +1,10 @@
 """The operator's page, in Chromium against a real daemon."""
 
 import json
+import re
 
+from twisted.internet import reactor
+from twisted.internet.task import Clock
 from twisted.trial.unittest import TestCase
 
 from linbound.client import Refusal
@@ -122,7 +125,14 @@ class OperatorTests(Playing, TestCase):
 
     async def test_watching(self):
         """The plots and lists follow the server, and narrow by name and by room."""
+        history, past = self.server.history, Clock()
+        patch = self.patch(history, "_clock", past)
+        past.advance(reactor.seconds() - 90)
+        history._samples.clear()
+        history.sample()
+        patch.restore()
         ann = await self.log_in()
+        await ann.sees(re.compile(r"Last (9\d|1\d\d) s"), ".plots")
         rows = ann.page.locator(".lists tbody tr")
         await expect(rows).to_have_count(1)
         bob, _ = await self.on_udp("bob"), await self.on_udp("cat")

@@ -1,5 +1,6 @@
 """The browser client when its network is cut, or its page reloaded, at each stage of a match."""
 
+import re
 from time import time
 
 from twisted.trial.unittest import TestCase
@@ -97,6 +98,24 @@ class CutTests(BehindProxy, TestCase):
         await ann.page.locator("[data-item]").click()
         await bob.next_event(ItemUsed)
         self.assertEqual((bob.match.turn.login, bob.match.turn.number <= 2), ("ann", True))
+
+    async def test_moves_arrive_a_turn_late(self):
+        """An item and a shot that the network has held are not played in the player's next turn."""
+        ann, bob = await self.fight()
+        missed = bob.match.turn
+        self.proxy.stall()
+        await ann.page.locator("[data-item]").click()
+        await ann.fire()
+        self.run_out_clock()
+        await bob.until(lambda: bob.match.turn is not missed)
+        await skip_until_turn_of("ann", bob)
+        turn = bob.match.turn
+        self.proxy.mend()
+        await ann.sees(re.compile(f"{DROPPED}|came too late for its turn"), "[data-refusal]")
+        await ann.battle(my_turn="true", turn_number=turn.number)
+        await ann.page.locator("[data-item]").click()
+        await bob.next_event(ItemUsed)
+        self.assertIs(bob.match.turn, turn)
 
     async def test_start_and_end(self):
         """A match starts during one cut, and its closing animation is caught by another."""

@@ -16,6 +16,11 @@ _SPY_ON_PILOT = """async () => {
   prototype.press = function (action) { press.call((window.pilot = this), action); };
 }"""
 
+_STATUS_AT_NEWS = """() => new Promise((resolve) => {
+  const tell = () => resolve(document.getElementById("status").textContent);
+  new MutationObserver(tell).observe(document.getElementById("news"), { childList: true });
+})"""
+
 
 async def open_game(test, daemon, game, **options):
     return await open_page(test, web_url(daemon, f"/{game}.html"), SPY_ON_SOCKETS, **options)
@@ -147,6 +152,12 @@ class WinterPageTests(TestCase):
         await expect(page.locator("#hits")).to_have_text("0")
         for part in "#news", "#name", ".help":
             await expect(page.locator(part)).to_be_in_viewport()
+
+    async def test_breach(self):
+        """A loss is not called quiet."""
+        daemon = start_daemon(self, "web.enabled=yes", "winter.enabled=yes", "winter.step_ms=10")
+        page = await open_game(self, daemon, "winter")
+        self.assertEqual(await page.evaluate(_STATUS_AT_NEWS), "The Wall is breached")
 
     async def test_changing_games(self):
         """Arrows never switch the game, and a server that comes back with others is followed."""

@@ -22,8 +22,9 @@ export const resultParts = {
         mobilePicture(lastMobile(match, login), 96, { team, elevation: 60 }),
       );
     const { map, side } = match.settings;
-    return [mapPicture(map, side), h("div", "winners", winners), finalScore(match)];
+    return [mapPicture(map, side), h("div", "winners", winners)];
   },
+  score: finalScore,
   playerPicture: (match, { login, team }) => framedMobile(lastMobile(match, login), 40, team),
   columns: { Damage: ({ damage }) => damage },
   earnings,
@@ -35,7 +36,7 @@ function finalScore(match) {
   const chips = score?.teams.map(({ team, amount }) =>
     h("li", `chip team-${team}`, scoreInWords(score, team, amount)),
   );
-  return h("ul", "chips final-score", chips);
+  return chips ? h("ul", "chips final-score", chips) : null;
 }
 
 /** What a player last drove: their seat may only say `random`. @param {Match} match @param {string} login */

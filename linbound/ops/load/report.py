@@ -10,7 +10,7 @@ _MOST_LAG_MS = 20
 
 # By words that a refusal has.
 _ADVICE = {
-    "too many connections": "Raise [limits] connections_per_address above the number of players.",
+    "from your network": "Raise [limits] connections_per_address above the number of players.",
     "Too many new accounts": "Raise [limits] accounts_per_hour to the number of players. The "
     "guests made so far are used again.",
     "Too many failed logins": "Wait a minute, or raise [limits] failed_logins_per_minute.",

@@ -52,7 +52,7 @@ _REJECTIONS = {
     Rejection.WINDOW_FULL: DropReason.WINDOW_FULL,
 }
 _ENCRYPT = status_payload(Status.FORBIDDEN, "Connect with encryption from your address.")
-_CROWDED = status_payload(Status.FULL, "There are too many connections from your address.")
+_CROWDED = status_payload(Status.FULL, "Too many are already playing from your network.")
 
 
 class _Farewell(NamedTuple):

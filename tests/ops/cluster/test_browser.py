@@ -6,6 +6,7 @@ from linbound.wire.community_events import Notice, Role
 from tests.ops.cluster.support import ClusterTestCase, closed
 from tests.support.browser import open_page, web_url
 from tests.support.world import logged_in
+from tests.web.layout import TIGHTEST, layout_faults
 from tests.web.players import PASSWORD, WINDOW, Person
 
 
@@ -23,6 +24,7 @@ class BrowserTests(ClusterTestCase):
         await ann.submit({"Your name": "ann"})
         await ann.follow("Worlds")
         await ann.sees("Not for your level")
+        self.assertEqual(await layout_faults(page, "worlds", TIGHTEST), [])
         await ann.press("Enter Birch")
         await page.wait_for_url(web_url(birch, "/**"))
         await ann.is_called("ann")

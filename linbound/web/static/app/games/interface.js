@@ -66,6 +66,7 @@
 /**
  * @typedef {object} ResultParts
  * @property {(match: Match, results: Results) => Child} banner Behind and above the verdict.
+ * @property {(match: Match) => Part} score How the sides stood at the end.
  * @property {(match: Match, player: PlayerResult) => Part} playerPicture
  * @property {Record<string, (player: PlayerResult) => number>} columns By heading. The first orders the rows.
  * @property {(match: Match, own: PlayerResult) => Part} earnings What the player was paid for.

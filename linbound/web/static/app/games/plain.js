@@ -33,6 +33,7 @@ export function plainPage(id, title) {
     showMatch: async (...given) => (await import("./frame/frame.js")).showMatch(...given),
     results: {
       banner: () => emblem(id),
+      score: nothing,
       playerPicture(match, { login }) {
         const place = match.placeOf(login);
         return place > 0 && h("span", `rank rank-${place}`, place);

@@ -32,6 +32,7 @@ export async function show(signal, id) {
     const next = [button("Watch again", play), button("Done", goHome, "button primary")];
     openDialog(
       verdictOn(match, results),
+      game.results.score(match),
       scoreboard(match, results, (login) => logins.get(login)),
       h("div", "actions", next),
     ).classList.add("wide");

@@ -29,6 +29,7 @@ export async function show(signal) {
     own && !own.won ? "banner lost" : "banner",
     match.game.results.banner(match, results),
     h("h2", {}, verdictOn(match, results, own)),
+    match.game.results.score(match),
   );
   const nudge = live(signal, [isGuest], h("div"), () => {
     const text = h("span", {}, "Only this browser remembers a guest's progress.");

@@ -32,7 +32,7 @@ export function show(signal) {
   return h(
     "div",
     "room",
-    h("header", "heading", title, tools),
+    h("header", "heading", title, h("div", "actions", tools)),
     h("div", "column", teamsPanel(signal, here), mainPanels(signal, here)),
     h("div", "column", sidePanels(signal, here)),
     starter(signal, here),
