@@ -4,6 +4,8 @@ from tests.support.browser import open_page, until, web_url
 from tests.support.daemons import connect_client, start_daemon
 
 PASSWORD = "correct horse battery"
+# A slow machine must not miss its turn, nor a fast one be told to chat more slowly.
+ANY_SPEED = "web.enabled=yes", "battle.turn_seconds=120", "limits.chats_per_second=100"
 WINDOW = {"viewport": {"width": 1100, "height": 620}}
 # Without a graphics card, sixty frames a second take a whole core.
 _HURRY = """async (holdsEnd) => {
@@ -90,7 +92,7 @@ class Playing:
     timeout = 180
 
     def serve(self, *settings):
-        self.daemon = start_daemon(self, "web.enabled=yes", "battle.turn_seconds=120", *settings)
+        self.daemon = start_daemon(self, *ANY_SPEED, *settings)
 
     async def visit(self, path="/", guest=None, **options):
         page = await open_page(self, web_url(self.daemon, path), **{**WINDOW, **options})
@@ -100,9 +102,11 @@ class Playing:
             await page.locator(".shell").wait_for()
         return person
 
-    def run_out_clock(self, room_number=1):
-        """Let the open turn's time be up now."""
-        self.daemon.linbound.server.rooms.require(room_number).match._timer.reset(0)
+    def set_clock(self, seconds):
+        """Let the only match's turn end, or its next tick come, in so many seconds."""
+        [match] = self.daemon.linbound.server.matches._by_room.values()
+        if match._timer:
+            match._timer.reset(seconds)
 
     def on_udp(self, guest=None):
         return connect_client(self, self.daemon.linbound.listeners.port, guest, carrier="plain")

@@ -4,7 +4,7 @@ from twisted.trial.unittest import TestCase
 
 from tests.support.browser import PHONE, expect, open_page, until, web_url
 from tests.support.daemons import connect_client, start_daemon
-from tests.web.players import Person
+from tests.web.players import ANY_SPEED, Person
 
 # The least that a page must do to host the view.
 _HOST = """async (room) => {
@@ -67,7 +67,7 @@ _MY_SHOT = "() => log.find((each) => each.event === 'Shot' && each.sender === 'Z
 class BattleTests(TestCase):
     async def start(self, page_options=None, items=(), **room_settings):
         """Begin a match between Zoe in the browser and Rex on UDP, and wait for Zoe's turn."""
-        daemon = start_daemon(self, "web.enabled=yes")
+        daemon = start_daemon(self, *ANY_SPEED)
         self.rex = await connect_client(self, daemon.linbound.listeners.port, guest="Rex")
         room = await self.rex.create_room("arena")
         if room_settings:

@@ -100,7 +100,7 @@ class MissedTurnTests(Playing, TestCase):
             turn = match.turn
             await ann.battle(my_turn="true", turn_number=turn.number)
             await prompt.to_be_empty()
-            self.run_out_clock()
+            self.set_clock(0)
             await bob.until(lambda turn=turn: match.turn is not turn)
         await skip_until_turn_of("ann", bob)
         await prompt.to_contain_text(WARNING)

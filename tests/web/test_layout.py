@@ -231,6 +231,7 @@ class LayoutTests(Playing, TestCase):
                 await self.send(Code.ADD_COMPUTER, "easy")
             await ann.press("Start")
             await self.page.locator(".text-board span, .board > *").first.wait_for()
+            self.set_clock(self.timeout)
             await (self.check_interrupted if game == "bids" else self.check)(game)
             if game != "graffiti":
                 await ann.press("Leave")

@@ -106,7 +106,7 @@ class CutTests(BehindProxy, TestCase):
         self.proxy.stall()
         await ann.page.locator("[data-item]").click()
         await ann.fire()
-        self.run_out_clock()
+        self.set_clock(0)
         await bob.until(lambda: bob.match.turn is not missed)
         await skip_until_turn_of("ann", bob)
         turn = bob.match.turn

@@ -7,7 +7,7 @@ from twisted.trial.unittest import TestCase
 from tests.support.browser import expect, open_page, until
 from tests.support.daemons import free_tcp_port, scratch_folder, spawn_daemon
 from tests.support.tcp_proxy import TcpProxy
-from tests.web.players import WINDOW, Person
+from tests.web.players import ANY_SPEED, WINDOW, Person
 
 _PICTURE = """() => ({
   turn: document.querySelector("[data-battle]").dataset.turnNumber,
@@ -22,7 +22,7 @@ class RestartTests(TestCase):
     timeout = 240
 
     async def start(self):
-        settings = "web.enabled=yes", f"web.port={self.web_port}", "battle.turn_seconds=120"
+        settings = *ANY_SPEED, f"web.port={self.web_port}"
         self.daemon = await spawn_daemon(self, self.state, *settings)
         await self.daemon.expect("web listens on HTTP ")
 
