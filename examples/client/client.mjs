@@ -117,6 +117,7 @@ function handle({ id, responseId, code, content }) {
     console.log(`Logged in as ${fields[0]}.`);
     send(FIND_MATCH, join(["computer", "", "hard"]));
   } else if (code === YOUR_TURN && content.length === 0) {
+    // A tank, which is the default mobile, can aim anywhere.
     const [power, angle] = [1000, 180].map((most) => Math.round(Math.random() * most));
     send(SHOOT, join([power, angle]), id);
   } else if (code === RESULTS) {

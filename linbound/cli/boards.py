@@ -3,8 +3,9 @@
 from itertools import groupby
 from typing import NamedTuple
 
-from rich.console import Console, Group
+from rich.console import Console
 from rich.live import Live
+from rich.text import Text
 
 from linbound.cli.pacing import paced
 from linbound.cli.play.match import verdict
@@ -31,7 +32,7 @@ def show_boards(console: Console, replay: Replay, speed: float) -> None:
                 live.update(_drawn(board), refresh=True)
     else:
         for board in boards:
-            console.print(_drawn(board), line(), soft_wrap=True)
+            console.out(f"{_drawn(board)}\n", highlight=False)
     if results := replay.match.results:
         console.print(line(verdict(results, None)))
 
@@ -50,5 +51,6 @@ def _boards(replay: Replay) -> list[_Board]:
     ]
 
 
-def _drawn(board: _Board) -> Group:
-    return Group(*map(line, board.text.splitlines()))
+def _drawn(board: _Board) -> Text:
+    """Long lines are wrapped, not cut."""
+    return Text("\n".join(line(row).plain for row in board.text.splitlines()))

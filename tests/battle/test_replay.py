@@ -7,7 +7,9 @@ from twisted.trial.unittest import SynchronousTestCase, TestCase
 
 from linbound.cli.main import main
 from linbound.config import ConfigError
+from linbound.server import service
 from tests.support.daemons import Process, connect_client, scratch_folder, start_daemon
+from tests.support.games import Story
 
 
 def invoke(test, *arguments):
@@ -62,6 +64,26 @@ class StoredTests(TestCase):
         self.assertEqual((await found.wait(), await missing.wait()), (0, 1), found.output)
         self.assert_told(found.output)
         self.assertEqual(missing.output, "Error: This server has no replay of that match.\n")
+
+
+class OtherGameTests(TestCase):
+    async def test_boards(self):
+        """Any other game is listed too, and a pipe gets each of its boards whole and harmless."""
+        self.patch(service, "installed_games", lambda: {"story": Story()})
+        daemon = start_daemon(self)
+        port, words = daemon.linbound.listeners.port, "long " * 30
+        ann, bob = [await connect_client(self, port, name) for name in ("ann", "bob")]
+        await bob.join_room((await ann.create_room("room", game="story")).number)
+        await bob.take_seat()
+        match = await ann.start_match()
+        await ann.act("tell", words=f"{words}\x1b[red]")
+        await bob.act("tell", words="The end.")
+        await ann.until(lambda: match.results)
+
+        command = f"--set=daemon.state_dir={daemon.state.folder}", "replay"
+        self.assertRegex(invoke(self, *command).output, rf"\A{match.id} .* story\n\Z")
+        told = rf"{words}\x1b[red]"
+        self.assertIn(f"{told}\n\n{told} The end.\n", invoke(self, *command, match.id).output)
 
 
 class NoDaemonTests(SynchronousTestCase):

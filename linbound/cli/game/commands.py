@@ -87,8 +87,9 @@ def check(game_id: str | None, matches: int | None, seed: int | None, events: in
             if not matches and played >= _ENOUGH_EVENTS:
                 break
     except CheckFailed as failure:
-        if failure.__cause__:
-            click.echo(in_full(failure.__cause__), err=True)
+        # Without a line of the author's to show, it would only repeat the sentence below.
+        if failure.__cause__ and "\n" in (traceback := in_full(failure.__cause__)):
+            click.echo(traceback, err=True)
         raise click.ClickException(printable(failure)) from None
     finished = sum(each.finished for each in trials)
     click.echo(f"{rules.title}: {_features(rules)}")
