@@ -25,14 +25,14 @@ class StandInHomeserver(Resource):
     isLeaf = True
 
     def __init__(self, reactor: Any) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self.deeds: dict[str, DeferredQueue[tuple[str, Any]]] = {}
         """What the bot does in each room that is in use: `join`, `leave` or an event's type."""
         self._reactor = reactor
         self._news: dict[str, dict[str, Any]] = {}
         self._syncs: list[Any] = []
         self._numbers = count()
-        site: Any = Site(self, timeout=None)  # type: ignore[no-untyped-call]
+        site = Site(self, timeout=None)
         self.port = reactor.listenTCP(0, site, interface=HOST)
         self.url = f"http://{HOST}:{self.port.getHost().port}"
 
