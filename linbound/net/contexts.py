@@ -41,18 +41,21 @@ def tls_context() -> SSL.Context:
     return context
 
 
-def tls_server_context(pair: KeyPair) -> ssl.SSLContext:
-    """A server's TLS, which presents the pair. Blocks, and may raise OSError."""
+def tls_server_context(pair: KeyPair, scratch: Path | None = None) -> ssl.SSLContext:
+    """A server's TLS, which presents the pair. Blocks, and may raise OSError.
+
+    `ssl` reads only files, and the host's may have changed since the pair was checked. So a copy
+    passes through `scratch`, or the system's temporary folder, with a password that is not kept.
+    """
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.minimum_version = _OLDEST_TLS
     context.set_ciphers(_CIPHERS)
     context.options |= _OPTIONS
     context.num_tickets = 0
-    # `ssl` reads only files, and the host's may have changed since the pair was checked.
     pem, password = serialization.Encoding.PEM, token_hex().encode()
     locked = serialization.BestAvailableEncryption(password)
     key = pair.key.private_bytes(pem, serialization.PrivateFormat.PKCS8, locked)
-    with TemporaryDirectory() as folder:
+    with TemporaryDirectory(dir=scratch) as folder:
         copy = Path(folder, "pair.pem")
         copy.write_bytes(b"".join(each.public_bytes(pem) for each in pair.chain) + key)
         context.load_cert_chain(copy, password=password)

@@ -124,17 +124,18 @@ class CertificateStore:
     def _load(self, save: bool = True) -> _Served:
         pair = load_pair(self._settings, datetime.now(UTC), save)
         path, dtls = certificate_path(self._settings), dtls_context()
+        scratch = self._settings.daemon.state_dir if save else None  # It may be all we can write.
         expect_cookies(dtls)
         try:
             dtls.use_certificate(pair.chain[0])
             dtls.use_privatekey(pair.key)
             for issuer in pair.chain[1:]:
                 dtls.add_extra_chain_cert(issuer)
-            return _Served(pair, dtls, tls_server_context(pair))
+            return _Served(pair, dtls, tls_server_context(pair, scratch))
         except (SSL.Error, SSLError, TypeError) as error:
             cause = f"OpenSSL refuses it: {describe_error(error)}"
         except OSError as error:
-            cause = f"cannot be copied to a temporary folder: {error.strerror}"
+            cause = f"cannot be copied to {scratch or 'a temporary folder'}: {error.strerror}"
         raise CertificateProblem("certificate", path, cause)
 
     def _serve(self, served: _Served) -> None:

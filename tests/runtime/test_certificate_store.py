@@ -1,5 +1,7 @@
 """The certificate that a daemon serves."""
 
+import tempfile
+
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa
 from twisted.logger import capturedLogs, formatEvent
 from twisted.trial.unittest import TestCase
@@ -28,6 +30,12 @@ class CertificateStoreTests(TestCase):
         with capturedLogs() as events:
             daemon = start_daemon(self)
         self.assertIn(daemon.certificate_store.pair.fingerprint, "".join(map(formatEvent, events)))
+        await self.connect_both(daemon, daemon.certificate_store.pair)
+
+    async def test_no_temporary_folder(self):
+        """The daemon needs no folder but its own, as in a read-only container."""
+        self.patch(tempfile, "tempdir", str(self.folder / "missing"))
+        daemon = start_daemon(self)
         await self.connect_both(daemon, daemon.certificate_store.pair)
 
     async def test_kinds_of_key(self):
