@@ -11,6 +11,7 @@ from linbound.wire.envelope import MalformedDatagram
 from linbound.wire.event import Event
 from linbound.wire.game_events import GameSettings, View, ViewJoiner
 from linbound.wire.replay import Moment, unpack
+from linbound.wire.tournament_events import TournamentRoom
 
 Choices = dict[str, list[str] | None]
 """Arguments or options by name, each with its choices, or None for any text."""
@@ -44,6 +45,7 @@ class RoomView:
     """The room that `viewer` is in. `allowed_items` is None while all are allowed.
 
     Those in `disconnected` are away, and some of them are also `gone`: a match starts without them.
+    `tournament` is the number of the one that made the room, or else 0.
     """
 
     number: int
@@ -57,6 +59,7 @@ class RoomView:
     owner: str | None = None
     gone: set[str] = field(default_factory=set)
     rated: bool = True
+    tournament: int = 0
     programs: set[str] = field(default_factory=set)
     verbs: dict[str, Choices] = field(default_factory=dict)
     option_choices: Choices = field(default_factory=dict)
@@ -99,6 +102,8 @@ class RoomView:
                 self.allowed_items = event.items
             case lobby_events.Program():
                 self.programs.add(event.login)
+            case TournamentRoom():
+                self.tournament = event.tournament
             case lobby_events.Rated():
                 self.rated = event.rated
             case View("rules") if rules := self._joiner.add(event):

@@ -85,7 +85,12 @@ class Daemon(MultiService):
                 self._apply,
             )
             self.admin = AdminService(
-                carriers, self.state, self.linbound, self._secure_url, lambda: self.reloader.latest
+                carriers,
+                self.state,
+                self.linbound,
+                self._url,
+                self._secure_url,
+                lambda: self.reloader.latest,
             )
             self.admin.setServiceParent(self)
             self.metrics = MetricsService(
@@ -192,6 +197,10 @@ class Daemon(MultiService):
         capacity.most_on_tcp = make_room_for_tcp(capacity.most)
         # Twice, because a client that moves has two associations for a while.
         self.limiter.limit_addresses(2 * limits.connections_per_address)
+
+    def _url(self) -> str:
+        web = self.namedServices.get("web")
+        return str(web.url) if web else ""
 
     def _secure_url(self) -> str:
         web = self.namedServices.get("web")

@@ -151,10 +151,11 @@ class Pages(Resource):
 
     async def _qr_code(self, request: WebRequest) -> Document:
         url = f"{self._links.to_share(request.visitor)}/"
-        if rooms := (request.args or {}).get(b"room"):
-            if not re.fullmatch(rb"\d{1,10}", rooms[0]):
-                raise HTTPError(HTTPStatus.BAD_REQUEST, "`room` must be a room's number.")
-            url += f"#room={int(rooms[0])}"
+        name = "tournaments" if b"tournaments" in (request.args or {}) else "room"
+        if numbers := (request.args or {}).get(name.encode()):
+            if not re.fullmatch(rb"\d{1,10}", numbers[0]):
+                raise HTTPError(HTTPStatus.BAD_REQUEST, f"`{name}` must be a number.")
+            url += f"#{name}={int(numbers[0])}"
         elif codes := (request.args or {}).get(b"invite"):
             if not re.fullmatch(rb"[0-9A-Z-]{1,32}", codes[0]):
                 raise HTTPError(HTTPStatus.BAD_REQUEST, "`invite` must be an invitation code.")

@@ -10,8 +10,10 @@ from twisted.trial.unittest import TestCase
 from linbound.client import Scope
 from linbound.game import Action, Refused
 from linbound.server import service
+from linbound.store.authority import HOST
 from linbound.wire.lobby_events import Chat
 from linbound.wire.match_events import ItemUsed, Shot
+from linbound.wire.requests.tournaments import CreateTournament
 from tests.support.daemons import connect_client, scratch_folder, spawn_daemon, start_daemon
 from tests.support.examples import examples_environment
 from tests.support.games import Diary, Race, Story, TimedNim
@@ -72,7 +74,8 @@ class PlayTestCase(TestCase):
 
     def serve(self, *overrides):
         self.patch(service, "installed_games", lambda: GAMES)
-        self.port = start_daemon(self, *overrides).linbound.listeners.port
+        linbound = start_daemon(self, *overrides).linbound
+        self.port, self.server = linbound.listeners.port, linbound.server
 
     def launch(self, *arguments, **options):
         return Player(self, [*LINBOUND, "play", f"127.0.0.1:{self.port}", *arguments], **options)
@@ -91,6 +94,23 @@ class PlayTestCase(TestCase):
 
 
 class PlayTests(PlayTestCase):
+    async def test_tournament(self):
+        """A player checks in, is seated unasked, and gets ready."""
+        self.serve()
+        number = await self.server.referee.create(HOST, CreateTournament("Cup", "nim"))
+        ann, bob = await self.guest("Ann"), await connect_client(self, self.port, "bob")
+        ann.type("/tournaments\r")
+        await ann.choose("Cup")
+        await ann.choose("Check in")
+        await ann.see("Done.")
+        await bob.check_in(number)
+        await self.server.referee.start(HOST, number, everyone=False)
+        await ann.see("Cup, final: you play bob.")
+        await bob.until(lambda: bob.room and bob.room.tournament)
+        await bob.take_seat()
+        await ann.choose("I am ready")
+        await ann.see("Your turn")
+
     async def test_room(self):
         """A guest makes a room, chats, plays by menu and by typing, steps out, and wins."""
         self.serve()

@@ -94,6 +94,8 @@ class RoomPage(Page):
             return "You are watching. The match will show when it starts."
         if not self.is_owner:
             waiting = f"Waiting for {self.room.owner} to start the match."
+            if self.room.tournament:
+                waiting = "The match starts when both are ready."
             return waiting if self.seat.ready else "Say when you are ready."
         if self.room.can_start:
             return "Everyone is ready."

@@ -17,6 +17,7 @@ from linbound.cli.play.match import MatchPage, verdict
 from linbound.cli.play.page import Command, Mistake, Page
 from linbound.cli.play.room import RoomPage
 from linbound.cli.play.text import line
+from linbound.cli.play.tournaments import open_tournaments
 from linbound.cli.play.window import Window
 from linbound.client import Client, Scope
 from linbound.wire.community_events import GUILD_SCOPE
@@ -139,6 +140,9 @@ class Visit:
             "watch": Command(partial(self._enter, True), "ROOM", "watch one"),
             "signup": Command(self._sign_up, "", "give a guest's account a password"),
             "account": Command(account.open, "", "change your name, save your data or delete it"),
+            "tournaments": Command(
+                partial(open_tournaments, self._window, self._client), "", "check in to one"
+            ),
             "logout": Command(partial(self._end, True), "", "play as someone else"),
             "quit": Command(partial(self._end, False), "", "or Ctrl-C; your seat is kept a while"),
             "help": Command(self._help, "", "see this list"),

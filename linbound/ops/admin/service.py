@@ -37,6 +37,7 @@ class AdminService(Service):
         carriers: Carriers,
         state: StateFolder,
         linbound: LinBoundService,
+        url: Callable[[], str],
         secure_url: Callable[[], str],
         configuration: Callable[[], Configuration],
     ) -> None:
@@ -45,6 +46,7 @@ class AdminService(Service):
         self._settings = carriers.configuration.settings
         self._state = state
         self._linbound = linbound
+        self._url = url
         self._secure_url = secure_url
         self._configuration = configuration
         self._backup_worker = Worker(self._reactor, "backups", 1, 1)
@@ -57,7 +59,7 @@ class AdminService(Service):
         super().startService()
         server, folder = self._linbound.server, self._state.folder
         self._started_at = self._reactor.seconds()
-        cups = TournamentCommands(server.referee, self._secure_url)
+        cups = TournamentCommands(server.referee, self._url)
         commands = Commands(
             server.moderation, server.registry, self._secure_url, server.status, self._facts, cups
         )

@@ -6,6 +6,7 @@ import { announceNews } from "./parts/news.js";
 import { startRecovery } from "./parts/recovery.js";
 import { fillSeat } from "./parts/seat.js";
 import { Shell } from "./parts/shell.js";
+import { followCalls } from "./parts/tournament-room.js";
 import { arrive } from "./parts/travel.js";
 import { entrance, stopped } from "./screens/entrance.js";
 import { chooseScreen } from "./screens/index.js";
@@ -95,12 +96,21 @@ function failure(signal, error) {
 
 async function start() {
   await loadSite();
+  const isProjector = route.value.name === "projector";
+  addEventListener("hashchange", () => {
+    if (isProjector || route.value.name === "projector") location.reload();
+  });
+  if (isProjector) {
+    const { project } = await import("./screens/projector.js");
+    return fill(page, await project(route.value.argument));
+  }
   const banner = h("div", { className: "trouble", role: "status" });
   live(FOREVER, [trouble, pause], banner, () =>
     trouble.value ? `${trouble.value} Reconnecting…` : pause.value,
   );
   document.body.append(banner);
   announceNews();
+  followCalls();
   startRecovery();
   watch(FOREVER, [phase], followPhase);
   watch(FOREVER, [phase, role, route, room, match, outcome, chosenGame], followRoute);

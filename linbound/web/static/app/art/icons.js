@@ -6,6 +6,7 @@ const OUTLINES = {
   play: "M12 5a7 7 0 1 0 .01 0M12 2v6M12 16v6M2 12h6M16 12h6",
   shop: "M5 8h14l1 12H4ZM9 11V7a3 3 0 0 1 6 0v4",
   trophy: "M7 4h10v6a5 5 0 0 1-10 0ZM7 6H3q0 6 4 6M17 6h4q0 6-4 6M12 15v5M8 20h8",
+  bracket: "M3 4h6v6H3M3 14h6v6H3M9 7h6v10H9M15 12h6",
   guild: "M12 3l8 3v6q0 6-8 9q-8-3-8-9V6ZM8.5 12l3.5-3 3.5 3M12 9v7",
   globe: "M12 3a9 9 0 1 0 .01 0M3 12h18M12 3q-7 9 0 18q7-9 0-18",
   chat: "M6 4h12q3 0 3 3v7q0 3-3 3h-6l-5 4v-4H6q-3 0-3-3V7q0-3 3-3Z",

@@ -12,6 +12,7 @@ import { list, on, send } from "../state/server.js";
 import { phase } from "../state/session.js";
 import { attempt, toast } from "../ui/toasts.js";
 import { goToRoom } from "./joining.js";
+import { wasInTournament } from "./tournament-room.js";
 import { goToWorld } from "./travel.js";
 
 /** These notices are about a match's clock, and the match shows them. */
@@ -71,9 +72,16 @@ async function catchUp() {
 }
 
 export function announceNews() {
+  let dismissTournament = () => {};
   on("Notice", ({ kind, text }) => {
     if (SHOWN_WHILE_TRUE.includes(kind)) return;
     note(text);
+    if (kind === "tournament") {
+      // A step outdates the one before, and a phone has little room.
+      dismissTournament();
+      dismissTournament = toast(text, "notice");
+      return;
+    }
     // These two end the session, and the page that follows shows them.
     if (kind === "kicked" || kind === "banned") return;
     const read = () => location.assign(linkTo("operate", "reports"));
@@ -102,7 +110,7 @@ export function announceNews() {
     if (isMe(login)) toast("The room's owner has put you out.", "notice");
   });
   on("Left", ({ login }) => {
-    if (!isMe(login)) return;
+    if (!isMe(login) || wasInTournament()) return;
     // One who moves between a seat and the spectators is back in the room before this is answered.
     send(Code.PING).then(
       () => room.value || toast("The room has closed.", "notice"),

@@ -73,7 +73,7 @@ export class Shell {
         screen.icon &&
         mayOpen(screen) &&
         (screen.isOffered?.() ?? true) &&
-        entry(linkTo(name), screen, icon(screen.icon), screen.title),
+        entry(linkTo(name), screen, icon(screen.icon), screen.label ?? screen.title),
     );
     const drawer = button([icon("chat"), "Chat"], () => open.set(!open.value), {
       className: this.#unread.value ? "drawer unread" : "drawer",

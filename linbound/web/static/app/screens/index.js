@@ -8,6 +8,7 @@ import { worlds } from "../state/worlds.js";
 /**
  * @typedef {object} Screen
  * @property {string} title
+ * @property {string} [label] For the menu, where a phone has no room for the title.
  * @property {() => Promise<{show: Show}>} load
  * @property {import("../art/icons.js").IconName} [icon] With one, the screen is in the menu.
  * @property {string[]} [roles] Only these can open it. The server guards its requests.
@@ -29,6 +30,12 @@ export const SCREENS = {
     icon: "trophy",
     showsGame: true,
     load: () => import("./leaders.js"),
+  },
+  tournaments: {
+    title: "Tournaments",
+    label: "Cups",
+    icon: "bracket",
+    load: () => import("./tournaments.js"),
   },
   guild: { title: "Guild", icon: "guild", load: () => import("./guild.js") },
   profile: {

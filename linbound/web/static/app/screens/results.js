@@ -6,6 +6,7 @@ import { openSignUp } from "../parts/account.js";
 import { levelBar } from "../parts/level.js";
 import { playAgain, whoHasLeft } from "../parts/rematch.js";
 import { scoreboard, verdictOn } from "../parts/scoreboard.js";
+import { backToTournament } from "../parts/tournament-room.js";
 import { isGuest, isMe, refreshMe } from "../state/account.js";
 import { fetchMatch } from "../state/replays.js";
 import { leaveRoom, outcome, room } from "../state/room.js";
@@ -47,12 +48,15 @@ export async function show(signal) {
         icon("replay"),
         "Watch replay",
       ),
-    room.value && button("Back to the room", () => outcome.set(null)),
-    here?.mySeat &&
+    seen.tournament > 0 && backToTournament(seen.tournament),
+    !seen.tournament && room.value && button("Back to the room", () => outcome.set(null)),
+    !seen.tournament &&
+      here?.mySeat &&
       room.value &&
       button("Play again", () => playAgain(here, match), "button primary"),
   ]);
   const others =
+    !seen.tournament &&
     here &&
     live(signal, [here.seats], h("div", { role: "status" }), () => {
       const keen = [...here.seats.value.values()]

@@ -5,6 +5,7 @@ import { icon } from "../art/icons.js";
 import { invite } from "../parts/player.js";
 import { awaited, rematch, whoHasLeft } from "../parts/rematch.js";
 import { invitationLink } from "../parts/sharing.js";
+import { deadlineNote } from "../parts/tournament-room.js";
 import { watch } from "../state/cell.js";
 import { door, leaveRoom, room, stopSpectating } from "../state/room.js";
 import { send } from "../state/server.js";
@@ -33,7 +34,13 @@ export function show(signal) {
     "div",
     "room",
     h("header", "heading", title, h("div", "actions", tools)),
-    h("div", "column", teamsPanel(signal, here), mainPanels(signal, here)),
+    h(
+      "div",
+      "column",
+      deadlineNote(signal, here),
+      teamsPanel(signal, here),
+      mainPanels(signal, here),
+    ),
     h("div", "column", sidePanels(signal, here)),
     starter(signal, here),
   );
@@ -60,21 +67,34 @@ function starter(signal, here) {
   watch(signal, [here.seats, here.settings, here.owner], () => reason.replaceChildren());
   const start = () =>
     send(Code.MATCH, "start").catch((error) => reason.replaceChildren(sentenceFor(error)));
-  const action = live(signal, [here.seats, here.owner, here.unreachable, rematch], h("div"), () => {
-    const seat = here.mySeat;
-    if (!seat) return button("Take a seat", stopSpectating, "button large");
-    const toggle = () => send(Code.SEAT, seat.team, !seat.ready);
-    const left = rematch.value && whoHasLeft(here, rematch.value);
-    const others = rematch.value && !left ? awaited(here) : [];
-    if (others.length) {
-      return button([icon("check"), `Waiting for ${listed(others)}`], toggle, "button good large");
-    }
-    const news = left && h("p", { className: "callout", role: "status" }, left);
-    if (here.isMine) return [news, button("Start", start, "button primary large")];
-    const ready = [icon("check"), `Ready. ${here.owner.value} starts`];
-    return seat.ready
-      ? [news, button(ready, toggle, "button good large")]
-      : button("I'm ready", toggle, "button primary large");
-  });
+  const action = live(
+    signal,
+    [here.seats, here.owner, here.unreachable, here.pairing, rematch],
+    h("div"),
+    () => {
+      const seat = here.mySeat;
+      if (!seat && here.pairing.value) return null;
+      if (!seat) return button("Take a seat", stopSpectating, "button large");
+      const toggle = () => send(Code.SEAT, seat.team, !seat.ready);
+      const left = rematch.value && whoHasLeft(here, rematch.value);
+      const others = rematch.value && !left ? awaited(here) : [];
+      if (others.length) {
+        return button(
+          [icon("check"), `Waiting for ${listed(others)}`],
+          toggle,
+          "button good large",
+        );
+      }
+      const news = left && h("p", { className: "callout", role: "status" }, left);
+      if (here.isMine) return [news, button("Start", start, "button primary large")];
+      const ready = [
+        icon("check"),
+        here.pairing.value ? "Ready" : `Ready. ${here.owner.value} starts`,
+      ];
+      return seat.ready
+        ? [news, button(ready, toggle, "button good large")]
+        : button("I'm ready", toggle, "button primary large");
+    },
+  );
   return h("footer", "starter", reason, action);
 }

@@ -8,7 +8,7 @@ import { Cell } from "./cell.js";
 import { connection, list, send } from "./server.js";
 import { ViewReader } from "./views.js";
 
-/** @import { GameSettings, Results, RoomSettings, Seat, ServerEvent } from "../../wire/events.js" */
+/** @import { GameSettings, Results, RoomSettings, Seat, ServerEvent, TournamentRoom } from "../../wire/events.js" */
 /** @import { GamePage } from "../games/interface.js" */
 /** @import { GameView, Rules } from "./views.js" */
 
@@ -38,6 +38,8 @@ export class Room {
   /** @type {Cell<Set<string>>} */
   unreachable = new Cell(new Set());
   owner = new Cell("");
+  /** The pairing for which a tournament has made this room, if one has. */
+  pairing = new Cell(/** @type {TournamentRoom | null} */ (null));
   settings = new Cell(BLANK);
   rules = new Cell(/** @type {Rules} */ ({ title: "", verbs: {}, options: {} }));
   #joiner = new ViewJoiner();
@@ -67,6 +69,8 @@ export class Room {
         return (
           event.part === "rules" && this.rules.set(this.#joiner.add(event) ?? this.rules.value)
         );
+      case "TournamentRoom":
+        return this.pairing.set(event);
       case "Owner":
         return this.owner.set(event.login);
       case "Seat":
@@ -104,6 +108,7 @@ export class Match {
   constructor(room, id, isReplay = false) {
     this.game = room.game;
     this.id = id;
+    this.tournament = room.pairing.value?.tournament ?? 0;
     this.settings = room.settings.value;
     this.rules = room.rules.value;
     this.seats = [...room.seats.value.values()];

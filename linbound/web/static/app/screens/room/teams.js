@@ -24,6 +24,7 @@ export function teamsPanel(signal, room) {
     owner,
     spectators,
     unreachable,
+    room.pairing,
     ...room.game.room.seatSources(room),
   ];
   const faces = new Faces(signal, room);
@@ -44,15 +45,20 @@ export function teamsPanel(signal, room) {
 /** All the seats of a game without teams. @param {Room} room @param {Faces} faces */
 function players(room, faces) {
   const cards = [...room.seats.value.values()].map((seat) => seatCard(room, seat, faces));
-  const { maxSeats } = room.settings.value;
+  const maxSeats = room.pairing.value ? 2 : room.settings.value.maxSeats;
   const mayAdd = room.isMine && gameInfo(room.game.id)?.computers;
   return h(
     "section",
     { className: "team everyone", ariaLabel: "Players" },
     h("h3", {}, "Players", h("small", {}, `${cards.length}/${maxSeats}`)),
     h("ul", {}, cards),
-    cards.length < maxSeats && h("div", "vacancy", mayAdd ? addComputer("") : "Free seat"),
+    cards.length < maxSeats && h("div", "vacancy", mayAdd ? addComputer("") : vacant(room)),
   );
+}
+
+/** @param {Room} room */
+function vacant(room) {
+  return room.pairing.value ? "Not here yet" : "Free seat";
 }
 
 /** @param {string} letter */
@@ -69,6 +75,7 @@ function team(room, letter, faces) {
   const here = members.filter((seat) => !room.unreachable.value.has(seat.login));
   const vacancy = here.length < teamSize && [
     mine &&
+      !room.pairing.value &&
       mine.team !== letter &&
       button("Move here", () => send(Code.SEAT, letter, false), "button small"),
     room.isMine && addComputer(letter),
@@ -83,7 +90,7 @@ function team(room, letter, faces) {
       {},
       members.map((seat) => seatCard(room, seat, faces)),
     ),
-    vacancy && h("div", "vacancy", vacancy.some(Boolean) ? vacancy : "Free seat"),
+    vacancy && h("div", "vacancy", vacancy.some(Boolean) ? vacancy : vacant(room)),
   );
 }
 
