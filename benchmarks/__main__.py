@@ -31,6 +31,7 @@ SUITES = {
     "battle": "battle_suite:battle",
     "netgame": "netgame_suite:netgame",
     "cluster": "cluster_suite:cluster",
+    "tournament": "tournament_suite:first_round",
     "capacity-websocket": "capacity_suite:by_websocket",
     "capacity-dtls": "capacity_suite:by_dtls",
     "requests": "requests_suite:requests",

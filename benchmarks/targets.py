@@ -114,6 +114,7 @@ TARGETS = [
     Target("password logins", "80% of the hash's rate", "logins by password ÷ .*", 80),
     Target("p99 meanwhile", "30 ms", "round trip during those logins.*", most=30),
     Target("saved results", "500 a second", "results through the daemon", 500),
+    Target("pause as 512 matches start", "50 ms", "a tournament's round .*", most=50),
     Target("artillery shot", "0.5 ms", _SHOT, most=0.5),
     Target("shot p99", "2 ms", _SHOT, most=2, label="p99"),
     Target("artillery match", "100 KiB", "a match's memory.*", most=100),

@@ -59,6 +59,5 @@ class TournamentTests(Playing, TestCase):
         await referee.press("Set the result")
         await projector.sees("cat wins")
         await ann.sees("You are in place 2.")
-        await ann.press("Earlier round")
         await ann.follow("Replay")
         await ann.sees("ann, bob", ".replay-bar")

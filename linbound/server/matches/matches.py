@@ -111,7 +111,7 @@ class Matches:
         if not room.rated:
             result = result._replace(rated=False)
         place, private = (room.setup.map, room.setup.mode), bool(room.password)
-        pairing = room.reserved and room.reserved.pairing
+        pairing = room.reserved.pairing if room.reserved else None
         match = FinishedMatch(
             hosted.id, room.game, *place, now, result, hosted.accounts, private, pairing
         )

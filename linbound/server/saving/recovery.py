@@ -133,7 +133,7 @@ class Recovery:
             match.result if saved.rated else match.result._replace(rated=False),
             match.accounts,
             private=bool(saved.password),
-            pairing=saved.reserved and saved.reserved.pairing,
+            pairing=saved.reserved.pairing if saved.reserved else None,
         )
         self._recorder.record(
             finished,

@@ -195,7 +195,7 @@ def _catch_up(
     known = {number: view.version for number, view in job.views.items()}
     changed = progress.catch_up(transaction, known, job.now)
     views = {
-        number: each and TournamentView.of(each, job.views.get(number))
+        number: TournamentView.of(each, job.views.get(number)) if each else None
         for number, each in changed.items()
     }
     return views, news.take(transaction)

@@ -24,7 +24,8 @@ class TournamentView:
         """It takes milliseconds for a large tournament, so call it off the reactor."""
         version, earlier = tournament.header.version, iter(before.rows if before else ())
         rows = []
-        for row in [*_entrants(tournament), *map(_pairing, tournament.pairings)]:
+        latest: list[Row] = [*_entrants(tournament), *map(_pairing, tournament.pairings)]
+        for row in latest:
             old = next(earlier, None)
             rows.append(old if old and old[1] == row else (version, row))
         return cls(tournament, rows)

@@ -98,11 +98,12 @@ def catch_up(
     That is of those and of all that are not over. One that is no longer stored is None.
     """
     wanted = records.IS_UNFINISHED | tournaments.c.id.in_(known)
-    query = select(*tournaments.c["id", "version", "advanced"], records.IS_UNFINISHED)
+    is_behind = records.IS_UNFINISHED & (tournaments.c.advanced != tournaments.c.version)
+    query = select(tournaments.c.id, tournaments.c.version, is_behind)
     rows = connection.execute(query.where(wanted).order_by(tournaments.c.id)).all()
     changed: dict[int, Tournament | None] = dict.fromkeys(known.keys() - {row.id for row in rows})
-    for number, version, advanced, is_unfinished in rows:
-        if is_unfinished and advanced != version:
+    for number, version, must_advance in rows:
+        if must_advance:
             changed[number] = move_on(connection, records.change(connection, number), now)
         elif version != known.get(number):
             changed[number] = records.read(connection, records.find(connection, number))
