@@ -68,7 +68,8 @@ def main(
       restart   recovery saving tenth
       logins    ticket password
       capacity  tenth (of the players)
-      requests  1x 100x, and accounts chat friends guilds moderation progress rooms matches games
+      requests  1x 100x, and accounts chat friends guilds moderation progress rooms matches
+                games tournaments
 
     \b
     One figure in ten seconds:

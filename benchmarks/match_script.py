@@ -5,6 +5,8 @@ from benchmarks.crowd import run_until
 from benchmarks.swarm import Bot
 from linbound.wire.codes import Code
 from linbound.wire.envelope import Message, RawMessage
+from linbound.wire.requests import tournaments as cups
+from linbound.wire.tournament_events import Format
 
 _MOST_TURNS_TO_DIE = 30
 
@@ -134,6 +136,25 @@ def games(cast: Cast) -> None:
     cast.do(Code.SEAT, lambda t: (t.b, "B", 1), few)
     cast.time(Code.MATCH, lambda t: (t.a, "start"), few, variant="mosaic")
     _act(cast, "mosaic", few, "paint", '{"tile":"4"}')
+
+
+def tournaments(cast: Cast) -> None:
+    """A round robin, in which everyone is called at once."""
+    host = cast.trios[:1]
+    cast.time(
+        cups.CreateTournament.code, lambda t: (t.a, t.guild, "four", Format.ROUND_ROBIN), host
+    )
+    cup = host[0].answer[0]
+    cast.time(cups.EnterTournament.code, lambda t: (t.a, cup))
+    cast.time(cups.Withdraw.code, lambda t: (t.a, cup))
+    cast.time(cups.CheckIn.code, lambda t: (t.b, cup))
+    cast.do(cups.CheckIn.code, lambda t: (t.c, cup), cast.trios[:FEW])
+    cast.time(cups.ListTournaments.code, lambda t: (t.a,))
+    cast.time(cups.StartTournament.code, lambda t: (t.a, cup), host)
+    cast.time(cups.ShowTournament.code, lambda t: (t.a, cup))
+    cast.time(cups.JoinPairing.code, lambda t: (t.b,), host)
+    cast.time(cups.SetResult.code, lambda t: (t.a, cup, 1, "draw"), host)
+    cast.time(cups.CancelTournament.code, lambda t: (t.a, cup), host)
 
 
 def _open(cast: Cast, game: str, trios: list[Trio]) -> None:

@@ -1,7 +1,7 @@
 """Every request type, in an order in which each succeeds. Many trios of bots take each step."""
 
 from benchmarks.cast import FEW, LINE, TRIOS, Cast, Trio
-from benchmarks.match_script import games, matches, rooms
+from benchmarks.match_script import games, matches, rooms, tournaments
 from benchmarks.population import PASSWORD, login_of
 from linbound.wire.codes import PROTOCOL_VERSION, Code, Scope
 from linbound.wire.community_events import GUILD_SCOPE
@@ -123,5 +123,16 @@ def progress(cast: Cast) -> None:
 
 SUBJECTS = {
     subject.__name__: subject
-    for subject in (accounts, chat, friends, guilds, moderation, progress, rooms, matches, games)
+    for subject in (
+        accounts,
+        chat,
+        friends,
+        guilds,
+        moderation,
+        progress,
+        rooms,
+        matches,
+        games,
+        tournaments,
+    )
 }
