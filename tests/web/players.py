@@ -102,11 +102,19 @@ class Playing:
             await page.locator(".shell").wait_for()
         return person
 
+    @property
+    def _match(self):
+        [match] = self.daemon.linbound.server.matches._by_room.values()
+        return match
+
     def set_clock(self, seconds):
         """Let the only match's turn end, or its next tick come, in so many seconds."""
-        [match] = self.daemon.linbound.server.matches._by_room.values()
-        if match._timer:
-            match._timer.reset(seconds)
+        if timer := self._match._timer:
+            timer.reset(seconds)
+
+    def age_match(self, seconds):
+        """Have the only match report that so much more time has passed."""
+        self._match._began -= seconds
 
     def on_udp(self, guest=None):
         return connect_client(self, self.daemon.linbound.listeners.port, guest, carrier="plain")

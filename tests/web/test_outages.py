@@ -15,12 +15,13 @@ from tests.web.test_play import skip_until_turn_of
 
 TURN_SECONDS = 120
 EVERY_SHOT_IS_FINED = "[penalties team damage]\ndamage = 0\ngold = 5000\n"
+OUTAGE_SECONDS = 20
 DROPPED = "your move was not played"
 # A clock that began late runs as fast as the true one, and so never passes this.
 _CLOCK_IS_TRUE = """(ends) => {
   const parts = document.querySelector("[role=timer]").textContent.split(":");
   const shown = parts.reduce((sum, part) => sum * 60 + Number(part), 0);
-  return Math.abs(shown - (ends - Date.now() / 1000)) < 2;
+  return Math.abs(shown - (ends - Date.now() / 1000)) < 10;
 }"""
 _MATCH_IS_FINISHED = "async () => (await import('/app/state/room.js')).outcome.value !== null"
 
@@ -67,7 +68,8 @@ class CutTests(BehindProxy, TestCase):
         await bob.wait_for_turn()
         self.proxy.stall()
         await skip_until_turn_of("ann", bob)
-        ends = time() + TURN_SECONDS
+        self.age_match(OUTAGE_SECONDS)
+        ends = time() + TURN_SECONDS - OUTAGE_SECONDS
         await self.is_cut_off(ann)
         self.proxy.mend()
         await ann.battle(my_turn="true")
@@ -162,7 +164,8 @@ class CutTests(BehindProxy, TestCase):
         await ann.sees("Waiting for")
         self.proxy.stall()
         await bob.act("bid", card=str(bob.match.private["hand"][0]))
-        ends = time() + bob.match.seconds
+        self.age_match(OUTAGE_SECONDS)
+        ends = time() + bob.match.seconds - OUTAGE_SECONDS
         await self.is_cut_off(ann)
         self.proxy.mend()
         await ann.sees("Your turn")

@@ -126,7 +126,8 @@ class LinkTests(WebTestCase):
             "secure": True,
             "games": ["linbound", "winter"],
             "room_games": [
-                {"id": "linbound", "title": "LinBound", "files": ["game.js", "cover.js"]}
+                {"id": "linbound", "title": "LinBound", "files": ["game.js", "cover.js"]},
+                {"id": "dungeon", "title": "Dungeon Escape", "files": ["view.js", "view.css"]},
             ],
         }
         self.assertEqual(await self.site(), expected)
