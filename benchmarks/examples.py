@@ -19,7 +19,8 @@ def examples_folder() -> Path:
     atexit.register(shutil.rmtree, folder)
     # From a copy, because building leaves files beside the source.
     sources = shutil.copytree(EXAMPLES, folder / "sources")
-    packages = [each.parent for each in sources.glob("*/pyproject.toml")]
+    projects = sources.glob("*/pyproject.toml")
+    packages = [each.parent for each in projects if "linbound.games" in each.read_text()]
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     done = subprocess.run(
         [*pip, *OFFLINE, "--target", folder / "installed", *packages],

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from twisted.logger import Logger
 
 GAMES = "linbound.games"
+HOOKS = "linbound.hooks"
 SERVICES = "linbound.services"
 
 T = TypeVar("T")

@@ -18,6 +18,7 @@ from linbound.config.matrix import MatrixSettings
 from linbound.config.metrics import MetricsSettings
 from linbound.config.section import Conflict, Frozen, Section
 from linbound.config.web import WebSettings
+from linbound.config.webhook import WebhookSettings
 from linbound.net.addresses import LAN, AddressSet
 from linbound.plugins import GAMES, SERVICES, find_plugins
 
@@ -179,6 +180,7 @@ class Settings(Frozen):
     community: CommunitySettings = Field(default_factory=CommunitySettings)
     limits: LimitsSettings = Field(default_factory=LimitsSettings)
     web: WebSettings = Field(default_factory=WebSettings)
+    webhook: WebhookSettings = Field(default_factory=WebhookSettings)
     cluster: ClusterSettings = Field(default_factory=ClusterSettings)
     metrics: MetricsSettings = Field(default_factory=MetricsSettings)
     retention: RetentionSettings = Field(default_factory=RetentionSettings)

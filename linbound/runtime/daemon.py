@@ -17,6 +17,7 @@ from linbound.net.dry_run import DryRun
 from linbound.net.limiter import ConnectionLimiter
 from linbound.net.sockets import BindAll, bind_all
 from linbound.ops.admin.service import AdminService
+from linbound.ops.hooks.service import HookService
 from linbound.ops.metrics.service import MetricsService
 from linbound.runtime.capacity import fit_to_memory, make_room_for_tcp
 from linbound.runtime.certificate_store import CertificateStore
@@ -93,6 +94,9 @@ class Daemon(MultiService):
                 lambda: self.reloader.latest,
             )
             self.admin.setServiceParent(self)
+            webhook = configuration.settings.webhook
+            self.hooks = HookService(reactor, webhook, self.linbound, self._url)
+            self.hooks.setServiceParent(self)
             self.metrics = MetricsService(
                 carriers, on_failure, self.state, self.linbound, self._game_clients
             )
@@ -154,10 +158,7 @@ class Daemon(MultiService):
         self._fit(self._configuration.settings.limits)
         super().startService()
         if self.cluster:
-            web = self.namedServices.get("web")
-            self.cluster.start(
-                self.linbound.server, self.linbound.listeners, web.url if web else ""
-            )
+            self.cluster.start(self.linbound.server, self.linbound.listeners, self._url())
 
     def stopService(self) -> Deferred[None]:
         self._log.info("Stopping")
@@ -168,6 +169,7 @@ class Daemon(MultiService):
     async def _close(self) -> None:
         if self.cluster:
             await self.cluster.leave()
+        await self.hooks.close()
         await self._files.stop(abandon_queue=True)
         await self.state.close()
         await self.metrics.close()

@@ -53,6 +53,7 @@ from linbound.server.social.friends import FriendHandlers
 from linbound.server.social.guilds import GuildHandlers
 from linbound.server.social.inbox import Inbox
 from linbound.server.social.router import PlayerRouter
+from linbound.server.social.screening import ChatScreen
 from linbound.server.social.ties import TieIndex
 from linbound.server.tournaments.director import Director
 from linbound.server.tournaments.referee import Referee
@@ -93,7 +94,7 @@ class Server:
         self.outfits = outfits = Outfits(catalogue, games.values(), now)
 
         self.logins = logins = Logins(settings.daemon.name, settings.linbound)
-        dispatcher = Dispatcher(clock, logins, backend.require_running)
+        self.dispatcher = dispatcher = Dispatcher(clock, logins, backend.require_running)
         idle_timeout = settings.linbound.idle_timeout
         self.manager = manager = ConnectionManager(
             clock, drops, limits, idle_timeout, logins, dispatcher
@@ -130,6 +131,7 @@ class Server:
         self.channels = channels = Channels(clock, manager.outgoing)
         self.ties = ties = TieIndex(manager.outgoing)
         self.chat = chat = ChatMemory(settings.community.remembered_lines)
+        self.chat_screen = ChatScreen(clock, backend.require_running)
         make_router = cluster.make_router if cluster else PlayerRouter
         self.router = router = make_router(clock, logins, channels, ties, chat)
         self.community = community = Community(clock, backend, logins, worlds, router, ties)
@@ -141,7 +143,7 @@ class Server:
         self.moderation = moderation = Moderation(backend, router, self.last_seen)
         self.registry = Registry(backend, worlds.keep_current, self.last_seen)
 
-        recorder = Recorder(clock, backend, battle, worlds.keep_current)
+        self.recorder = recorder = Recorder(clock, backend, battle, worlds.keep_current)
         starts, offer_seconds = limits.matches_per_minute, battle.computer_offer_seconds
         self.matches = matches = Matches(
             clock, backend, rooms, recorder, outfits.effects, starts, random
@@ -181,7 +183,16 @@ class Server:
             self.accounts,
             self.own_account,
             ChatHandlers(
-                clock, backend, cooldown, community, router, channels, ties, chat, rooms.audience_of
+                clock,
+                backend,
+                cooldown,
+                community,
+                router,
+                channels,
+                ties,
+                chat,
+                self.chat_screen,
+                rooms.audience_of,
             ),
             FriendHandlers(backend, community, router),
             GuildHandlers(backend, community.approaches, router),

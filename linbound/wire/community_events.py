@@ -128,10 +128,10 @@ class World(Event, code=Code.WORLDS):
 class Notice(Event, code=Code.NOTICE):
     """A sentence to show. `seconds` is what is left of a ban or mute that ends, or else 0.
 
-    The kind is `announcement`, `waiting` (a whisper of yours is), `muted`, `unmuted`, `banned`,
-    `kicked`, `report`, `turn`, `match` (why one has ended early), `paused` and `resumed` (its
-    clock, after a restart), or `reloaded` (ask again for any list of maps, arsenal or catalogue).
-    News of a tournament has the kind `tournament`. Nothing is sent when a mute runs out.
+    The kind is `announcement`, `waiting` (a whisper of yours is), `refused` (a line of yours was,
+    after its echo), `muted`, `unmuted`, `banned`, `kicked`, `report`, `tournament`, `turn`, `match`
+    (why one has ended early), `paused` and `resumed` (its clock, after a restart), or `reloaded`
+    (ask again for any list of maps, arsenal or catalogue). Nothing is sent when a mute runs out.
     """
 
     kind: str

@@ -12,6 +12,7 @@ from twisted.python.failure import Failure
 from linbound.config.battle import BattleSettings
 from linbound.game import Result
 from linbound.server.backend import Backend
+from linbound.server.signal import Signal
 from linbound.store import replays, results
 from linbound.store.accounts import Account
 from linbound.store.results import FinishedMatch, Payout
@@ -43,6 +44,8 @@ class Recorder:
         settings: BattleSettings,
         keep_current: Callable[[Account], None],
     ) -> None:
+        self.on_recorded = Signal[[FinishedMatch, bool]]()
+        """With whether it has a replay."""
         self._clock = clock
         self._backend = backend
         self._settings = settings
@@ -94,6 +97,8 @@ class Recorder:
         for payout in payouts:
             self._keep_current(payout.account)
         job.announce(_as_paid(job.match.result, payouts))
+        if payouts:
+            self.on_recorded(job.match, job.log is not None)
 
     def _keep(self, job: _Unrecorded, failure: Failure) -> None:
         cause = failure.getErrorMessage() or "the database is too busy"

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 
 from twisted.logger import Logger
 
+from linbound.hooks import Report
 from linbound.net.addresses import AddressSet
 from linbound.runtime.workers import Overloaded
 from linbound.server.accounts.last_seen import LastSeen
@@ -71,6 +72,7 @@ class Moderation:
     def __init__(
         self, backend: Backend, router: PlayerRouter | None, last_seen: LastSeen | None = None
     ) -> None:
+        self.on_reported = Signal[[Report]]()
         self.on_deleted = Signal[[int]]()
         self.on_drain = Signal[[int | None]]()
         self.on_drain_cancelled = Signal[[]]()

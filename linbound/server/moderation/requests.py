@@ -6,6 +6,7 @@ from dataclasses import replace
 from twisted.internet.interfaces import IReactorTime
 
 from linbound.config.community import CommunitySettings
+from linbound.hooks import Report
 from linbound.server.accounts.notices import require_voice
 from linbound.server.backend import Backend
 from linbound.server.moderation.moderation import Moderation, parse_block
@@ -65,6 +66,7 @@ class ModerationHandlers:
         notice = Notice("report", f"Report {filed} is about {reported.login}.", 0)
         self._router.tell(staff, notice.encode())
         player.connection.done(filed)
+        self._moderation.on_reported(Report(filed, player.login, reported.login, request.reason))
 
     @handler
     async def set_role(self, connection: Connection, request: requests.SetRole) -> Admission | None:

@@ -1,6 +1,6 @@
 """Hands a connection's requests to their handlers, in order, and sees each one ended."""
 
-from collections.abc import Callable, Coroutine, Iterable, Iterator
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator
 from inspect import iscoroutine, signature
 from typing import Any, TypeVar
 
@@ -64,6 +64,21 @@ class Dispatcher:
             for name, method in vars(type(part)).items():
                 if callable(method) and method in _HANDLED:
                     self.add(_HANDLED[method], getattr(part, name))
+
+    def guard(self, kind: type[Request[Any]], check: Callable[[Any], Awaitable[None]]) -> None:
+        """Have `check(request)`, which may raise Refusal, come before a request's handler."""
+        _, handle, takes_player = self._routes[kind.code]
+
+        async def guarded(who: Any, request: Request[Any]) -> Any:
+            connection = who.connection if takes_player else who
+            await check(request)
+            self._require_running()
+            if connection.closed or connection.state not in kind.states:
+                raise Refusal(Status.INVALID, _why_not(kind.code, kind, connection.state))
+            answer = handle(who, request)
+            return await answer if iscoroutine(answer) else answer
+
+        self._routes[kind.code] = kind, guarded, takes_player
 
     def drain(self, connection: Connection, now: float) -> None:
         """Handle the connection's inbox, up to a request that has to wait."""

@@ -1,0 +1,1 @@
+"""Tells outside code what happens: installed hooks, and the webhook."""
