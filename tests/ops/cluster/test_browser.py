@@ -59,6 +59,8 @@ class BrowserTests(ClusterTestCase):
         await bob.say("a rude word", "cat")
         await cat.report("bob", "rude")
         await ann.press("Read", "#toasts")
+        await ann.sees("Read 1")
+        self.assertEqual(await layout_faults(ann.page, "moderator with every menu entry"), [])
         await ann.press("Read 1")
         await ann.sees("Whisper a rude word", "dialog")
         await ann.sees("Online", "dialog")
