@@ -136,6 +136,7 @@ class Pages(Resource):
         description = {
             "name": self._settings.daemon.name,
             "share_url": f"{self._links.to_share(visitor)}/",
+            "account_url": f"{self._links.secure_to_share(visitor)}/",
             "https_url": encrypted and f"{encrypted}/",
             "secure": visitor.secure,
             "games": self._games(),
@@ -156,10 +157,10 @@ class Pages(Resource):
             if not re.fullmatch(rb"\d{1,10}", numbers[0]):
                 raise HTTPError(HTTPStatus.BAD_REQUEST, f"`{name}` must be a number.")
             url += f"#{name}={int(numbers[0])}"
-        elif codes := (request.args or {}).get(b"invite"):
-            if not re.fullmatch(rb"[0-9A-Z-]{1,32}", codes[0]):
-                raise HTTPError(HTTPStatus.BAD_REQUEST, "`invite` must be an invitation code.")
-            url = f"{self._links.secure_to_share(request.visitor)}/#invite={codes[0].decode()}"
+        elif fragment := request.header("Link-Fragment"):  # A proxy would log a secret in the URL.
+            if not re.fullmatch(r"#(invitation|password)=[\w-]{1,64}", fragment, re.ASCII):
+                raise HTTPError(HTTPStatus.BAD_REQUEST, "That is no invitation or password link.")
+            url = f"{self._links.secure_to_share(request.visitor)}/{fragment}"
         asker = origin_of(request.visitor.address)
         if not self._qr_codes[asker].take(self._carriers.reactor.seconds()):
             raise HTTPError(HTTPStatus.TOO_MANY_REQUESTS, "Too many QR codes.", DropReason.TOO_FAST)

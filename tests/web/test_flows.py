@@ -120,6 +120,7 @@ class FlowTests(Shopping, TestCase):
         ann = await self.visit()
         await ann.submit({"Name": "ann", "Password": PASSWORD})
         await ann.press("Make an invitation")
+        await ann.press("Make a code")
         link = await ann.page.locator("dialog a").get_attribute("href")
         bob = await self.visit(f"/#{link.partition('#')[2]}")
         await bob.submit({"Name": "bob", "Password": PASSWORD})

@@ -151,9 +151,15 @@ class LayoutTests(Playing, TestCase):
         await ann.sees("Muted until")
         await self.check("card")
         await ann.press("Close")
-        for tab in "Rooms", "Bans", "Audit", "Reports":
+        await ann.press("Invite")
+        await ann.press("Make a code")
+        await self.page.locator("dialog .qr[src]").wait_for()
+        await self.check("invitation", TIGHTEST)
+        await ann.press("Close")
+        rows = {"Accounts": "muted", "Codes": "Revoke"}
+        for tab in *rows, "Rooms", "Bans", "Audit", "Reports":
             await ann.press(tab)
-            await ann.sees(ROOM, ".listing")
+            await ann.sees(rows.get(tab, ROOM), ".listing")
             await self.check(f"operate {tab.lower()}", TIGHTEST)
         await ann.press("Read 1")
         await ann.sees("Whisper", "dialog")
@@ -166,7 +172,7 @@ class LayoutTests(Playing, TestCase):
         ann = await self.visit(guest=NAMES[0], **PHONE, device_scale_factor=1)
         self.page = ann.page
         owner, *others = rivals = [await self.on_udp(name) for name in NAMES[1:]]
-        for mode, teams in ("duo", 2), ("multi", 4), ("points", 4):
+        for mode, teams in ("duo", 2), ("multi", 4), ("points", 8):
             room = await owner.create_room(ROOM)
             await owner.configure_room(type=mode, teams=teams, team_size=8 // teams)
             for other in others:
@@ -178,8 +184,8 @@ class LayoutTests(Playing, TestCase):
                 await self.send(Code.LOADOUT, f"+{item}")
             await ann.press("I'm ready")
             await owner.until(lambda: owner.room.can_start)
-            if mode == "duo":
-                await self.check("room")
+            if mode != "multi":
+                await self.check(f"room of {teams} teams")
             await self.daemon.linbound.server.moderation.announce(HOST, "Before the match")
             await ann.sees("Before the match", "#toasts")
             await owner.start_match()

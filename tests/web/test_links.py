@@ -1,6 +1,7 @@
 """The address that a host is given to share with the LAN."""
 
 import json
+from http import HTTPStatus
 from ipaddress import ip_address
 from types import SimpleNamespace
 
@@ -67,6 +68,17 @@ class LanLinkTests(TestCase):
         self.serve(LAPTOP)
         shared = await self.shared({"Host": f"192.168.1.20:{self.web.tls_port}"}, tls=True)
         self.assertEqual(shared, f"http://192.168.1.20:{self.web.port}/")
+
+    async def test_secret_links(self):
+        """A link on which a password is typed is to HTTPS, even where the LAN may go without."""
+        self.serve(LAPTOP)
+        code = await fetch(self, self.daemon, "/qr.svg", {"Link-Fragment": "#password=a_B-9"})
+        url = f"https://192.168.1.20:{self.web.tls_port}"
+        self.assertEqual(
+            (code.body, self.web.secure_url), (links.qr_code(f"{url}/#password=a_B-9"), url)
+        )
+        other = await fetch(self, self.daemon, "/qr.svg", {"Link-Fragment": "elsewhere"})
+        self.assertEqual(other.status, HTTPStatus.BAD_REQUEST)
 
     async def test_must_encrypt(self):
         """Where the LAN may not use plain HTTP, its link is to HTTPS."""

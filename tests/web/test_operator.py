@@ -50,7 +50,16 @@ class OperatorTests(Playing, TestCase):
         buttons = ann.page.locator(".operator button")
         await self.moderation.grant(HOST, "ann", Role.MODERATOR)
         await expect(buttons).to_have_text(
-            ["Find a player", "Announce", "Invite", "Reports", "Bans", "Audit"]
+            [
+                "Find a player",
+                "Announce",
+                "Invite",
+                "Reports",
+                "Bans",
+                "Codes",
+                "Announcements",
+                "Audit",
+            ]
         )
         await self.moderation.grant(HOST, "ann", Role.ADMIN)
         await ann.sees("Drain")
@@ -256,6 +265,7 @@ class OperatorTests(Playing, TestCase):
         await start_match(bob, await self.on_udp("cat"))
         ann = await self.log_in()
         await ann.press("Invite")
+        await ann.press("Make a code")
         await expect(ann.page.locator("dialog code")).not_to_be_empty()
         await ann.press("Close", "dialog")
         await ann.press("Announce")

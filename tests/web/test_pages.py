@@ -122,6 +122,7 @@ class LinkTests(WebTestCase):
         expected = {
             "name": "<Den>",
             "share_url": f"http://127.0.0.1:{self.web.port}/",
+            "account_url": f"http://127.0.0.1:{self.web.port}/",
             "https_url": f"https://127.0.0.1:{self.web.tls_port}/",
             "secure": True,
             "games": ["linbound", "winter"],

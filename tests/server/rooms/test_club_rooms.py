@@ -62,5 +62,18 @@ class FreeForAllTests(ServerTestCase):
                 owner.do(Code.ADD_COMPUTER, "easy")
             self.assertEqual(owner.do(Code.MATCH, "start").code, Code.MATCH)
 
+    def test_every_type_ends_with_seats_empty(self):
+        for kind in "solo", "duo", "multi", "points":
+            owner, *others = self.world.guests(*(f"{kind}{each}" for each in "ABC"))
+            number, _ = self.open(owner, kind)
+            for client, team in zip(others, "DH", strict=True):
+                client.do(Code.JOIN_ROOM, number)
+                client.do(Code.SEAT, team, 1)
+            owner.do(Code.MATCH, "start")
+            for client in others:
+                client.do(Code.LEAVE_ROOM)
+            self.world.advance(10)
+            self.assertEqual(owner.heard.only(Code.RESULTS)[0].fields[2::6].count("1"), 1)
+
     def test_eight_seats_at_most(self):
         self.assert_refused(self.open(self.world.guest("ann"), teams=5, size=2)[1], Status.INVALID)

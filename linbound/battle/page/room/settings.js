@@ -13,6 +13,7 @@ import { ROOM_TYPE_HINTS, ROOM_TYPES, SUDDEN_DEATHS } from "../words.js";
 /** @import { Room } from "/app/state/room.js" */
 
 const LINE_UPS = ["1v1", "2v2", "3v3", "4v4", "1v1v1", "2v2v2", "1v1v1v1", "2v2v2v2"];
+const FREE_FOR_ALL = { "1v1v1v1v1v1v1v1": "Free-for-all" };
 const TURNS = [10, 20, 40, 60, 100];
 
 /** @param {AbortSignal} signal @param {Room} room */
@@ -40,7 +41,7 @@ export function settingsPanel(signal, room) {
       setting("Mode", ROOM_TYPES, type, (value) => ({ type: value })),
       setting(
         "Teams",
-        Object.fromEntries(LINE_UPS.map((each) => [each, each])),
+        { ...Object.fromEntries(LINE_UPS.map((each) => [each, each])), ...FREE_FOR_ALL },
         Array(teams).fill(teamSize).join("v"),
         lineUp,
       ),

@@ -12,6 +12,7 @@ import { entrance, stopped } from "./screens/entrance.js";
 import { chooseScreen } from "./screens/index.js";
 import { role } from "./state/account.js";
 import { FOREVER, watch } from "./state/cell.js";
+import { forgetUnshownLines } from "./state/chat.js";
 import { match, outcome, pause, room } from "./state/room.js";
 import { goHome, route } from "./state/route.js";
 import { loadSite, site } from "./state/server.js";
@@ -43,6 +44,7 @@ function followPhase() {
   stay.abort();
   stay = new AbortController();
   shell = null;
+  forgetUnshownLines();
   closeAllDialogs();
   document.title = site.name;
   const signal = nextVisit();

@@ -16,6 +16,10 @@ const LIVERIES = {
   B: { main: "#3c9bff", dark: "#2461c4", light: "#a5d6ff" },
   C: { main: "#45c463", dark: "#23874a", light: "#aef0b0" },
   D: { main: "#c077f5", dark: "#8244bd", light: "#e5c4ff" },
+  E: { main: "#ff9433", dark: "#c25e12", light: "#ffd0a0" },
+  F: { main: "#2cc7b9", dark: "#15857f", light: "#a3f0e8" },
+  G: { main: "#ff7ac2", dark: "#c2428a", light: "#ffc6e4" },
+  H: { main: "#f2d43d", dark: "#b0901a", light: "#fff1a8" },
 };
 const NO_TEAM = { main: "#ff9a3c", dark: "#c8641c", light: "#ffd2a1" };
 

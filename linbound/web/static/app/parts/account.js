@@ -1,6 +1,5 @@
 // Signing up, changing the password and logging out.
 
-import { icon } from "../art/icons.js";
 import { isGuest, me } from "../state/account.js";
 import { site } from "../state/server.js";
 import { askAdmission, changePassword, logOut, ownPass, signUp } from "../state/session.js";
@@ -9,21 +8,8 @@ import { button, field } from "../ui/controls.js";
 import { askFor, confirmThat, openDialog } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { toast } from "../ui/toasts.js";
-
-/** Stands in for every password field where the network could read one. */
-export function insecureNotice() {
-  const { https_url: address } = site;
-  const way = address
-    ? h("a", { href: address + location.hash }, "Open the secure address")
-    : "Ask the host to turn on HTTPS.";
-  const text = "Others on the network could read a password typed here. ";
-  return h("p", "callout", icon("lock"), h("span", {}, text, way));
-}
-
-/** @param {string} label @param {string} name @param {"new" | "current"} age */
-export function passwordField(label, name, age) {
-  return field(label, name, { type: "password", autocomplete: `${age}-password` });
-}
+import { openDeletion, openExport, openRename } from "./own-account.js";
+import { insecureNotice, ownerField, passwordField } from "./passwords.js";
 
 /** @param {string} registration @param {string} [login] @param {string} [code] */
 export function signUpFields(registration, login = "", code = "") {
@@ -42,8 +28,14 @@ export function openAccount() {
   const first = guest
     ? button("Sign up", openSignUp, "button primary")
     : button("Change password", openPasswordChange);
-  const last = button("Log out", guest ? warnGuest : logOut);
-  openDialog(me.value.login, h("p", {}, text), h("div", "options", first, last));
+  const options = [
+    first,
+    button("Log out", guest ? warnGuest : logOut),
+    button("Change name", openRename),
+    button("Download my data", openExport),
+    button("Delete account", openDeletion, "button danger"),
+  ];
+  openDialog(me.value.login, h("p", {}, text), h("div", "options", options));
 }
 
 export async function openSignUp() {
@@ -70,7 +62,7 @@ function offerSecureAddress() {
 function openPasswordChange() {
   if (!site.secure) return void openDialog("Change password", insecureNotice());
   const fields = [
-    h("input", { autocomplete: "username", value: me.value.login, hidden: true }),
+    ownerField(me.value.login),
     passwordField("Present password", "old", "current"),
     passwordField("New password", "password", "new"),
   ];

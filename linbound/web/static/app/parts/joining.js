@@ -12,6 +12,7 @@ import { h } from "../ui/dom.js";
 import { attempt, toast } from "../ui/toasts.js";
 import { openSignUp } from "./account.js";
 import { pickGame } from "./game-picker.js";
+import { openPasswordLink } from "./own-account.js";
 import { bringChoice, createOwnRoom } from "./quick-play.js";
 
 /** @type {Record<string, (argument: string) => unknown>} Addresses that lead somewhere, by name. */
@@ -20,6 +21,7 @@ export const SHORTCUTS = {
   watch: (number) => followInvitation(number, true),
   game: followGameLink,
   signup: () => isGuest.value && openSignUp(),
+  password: openPasswordLink,
   invitation: () => {}, // The entrance has used it.
   create: async (id) => (await followGameLink(id)) && !room.value && createOwnRoom(),
 };

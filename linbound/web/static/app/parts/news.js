@@ -11,6 +11,7 @@ import { linkTo } from "../state/route.js";
 import { list, on, send } from "../state/server.js";
 import { phase } from "../state/session.js";
 import { attempt, toast } from "../ui/toasts.js";
+import { moment } from "../ui/words.js";
 import { goToRoom } from "./joining.js";
 import { wasInTournament } from "./tournament-room.js";
 import { goToWorld } from "./travel.js";
@@ -42,6 +43,8 @@ function offerRoom({ inviter, room: number, roomName, world }, purpose) {
 const friendRequests = new Map();
 /** @type {Set<string>} The guilds whose invitations have been pointed out. */
 const guildInvitations = new Set();
+/** @type {Set<string>} The announcements that have come with a login. */
+const greetings = new Set();
 /** @type {unknown} The login whose news has been caught up on. */
 let caughtUp = null;
 
@@ -71,10 +74,20 @@ async function catchUp() {
   }
 }
 
+/** The day's message comes with each login, also one that only ends an outage. @param {string} text */
+function isGreetedAgain(text) {
+  if (phase.value.stage === "inside") return false;
+  const isAgain = phase.value.stage === "arriving" && greetings.has(text);
+  greetings.add(text);
+  return isAgain;
+}
+
 export function announceNews() {
   let dismissTournament = () => {};
+  on("WhisperWaited", ({ time }) => note(`While you were away, ${moment(time)}:`));
   on("Notice", ({ kind, text }) => {
     if (SHOWN_WHILE_TRUE.includes(kind)) return;
+    if (kind === "announcement" && isGreetedAgain(text)) return;
     note(text);
     if (kind === "tournament") {
       // A step outdates the one before, and a phone has little room.
@@ -82,6 +95,7 @@ export function announceNews() {
       dismissTournament = toast(text, "notice");
       return;
     }
+    if (kind === "waiting") return;
     // These two end the session, and the page that follows shows them.
     if (kind === "kicked" || kind === "banned") return;
     const read = () => location.assign(linkTo("operate", "reports"));

@@ -22,6 +22,11 @@ export function playerName(login, extras = () => []) {
   return button(h("bdi", {}, login), () => openCard(login, extras()), "name");
 }
 
+/** @param {{program: boolean}} account */
+export function programTag({ program }) {
+  return program && h("span", "tag", "Program");
+}
+
 /** @param {string} login */
 export async function befriend(login) {
   const { fields } = await send(Code.ADD_FRIEND, login);
@@ -42,6 +47,7 @@ async function openCard(login, extras) {
     {},
     h("h3", "big", `Level ${player.level}`),
     h("p", {}, `${counted(player.wins, "win")} in ${counted(player.games, "game")}`),
+    programTag(player),
     player.guild && h("p", "note", `Guild: ${player.guild}`),
   );
   /** @type {Option[]} */

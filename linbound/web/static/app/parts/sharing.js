@@ -1,15 +1,13 @@
 // Addresses to pass on.
 
-import { Code } from "../../wire/events.js";
 import { role } from "../state/account.js";
 import { linkTo } from "../state/route.js";
-import { ask, site } from "../state/server.js";
+import { site } from "../state/server.js";
 import { askAdmission } from "../state/session.js";
 import { button } from "../ui/controls.js";
-import { openDialog } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
-import { toast } from "../ui/toasts.js";
-import { moment } from "../ui/words.js";
+import { copyableLink } from "../ui/links.js";
+import { makeInvitation } from "./secret-links.js";
 
 /** The way in for a friend, and what else this server asks of one. @param {number} [room] */
 export async function invitationLink(room) {
@@ -33,13 +31,6 @@ export async function invitationLink(room) {
   return { picture: null, ways };
 }
 
-export async function makeInvitation() {
-  const { secret, until } = await ask("InvitationCode", Code.INVITATION_CODE);
-  const text = `The code or the link lets one person sign up, until ${moment(until)}. Neither can be shown again.`;
-  const code = h("code", "invitation-code", secret);
-  openDialog("Invitation", code, shareLink(linkTo("invitation", secret)), h("p", "note", text));
-}
-
 /** @param {number} [room] */
 function qrCode(room) {
   const src = room ? `/qr.svg?room=${room}` : "/qr.svg";
@@ -48,14 +39,7 @@ function qrCode(room) {
 
 /** The address at which others reach this server, with a button to copy it. */
 export function shareLink(hash = "") {
-  const href = site.share_url + hash;
-  const link = h("a", { href, target: "_blank" }, href);
-  const copy = async () => {
-    getSelection()?.selectAllChildren(link);
-    // `navigator.clipboard` is missing over plain HTTP, which is how a LAN is served.
-    if (document.execCommand("copy")) toast("The link is copied.");
-  };
-  return h("div", "share-link", link, button("Copy", copy, "button small"));
+  return copyableLink(site.share_url + hash);
 }
 
 /** Links to the other games that this server has on. */

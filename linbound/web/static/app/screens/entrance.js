@@ -1,12 +1,16 @@
 // The first page: play as a guest, log in or sign up.
 
+import { Refusal } from "../../wire/connection.js";
+import { Status } from "../../wire/events.js";
 import { addressOf, currentGameId, loadCover } from "../games/index.js";
-import { insecureNotice, passwordField, signUpFields } from "../parts/account.js";
+import { signUpFields } from "../parts/account.js";
+import { passwordLinkForm } from "../parts/own-account.js";
+import { insecureNotice, passwordField } from "../parts/passwords.js";
 import { playComputer } from "../parts/quick-play.js";
 import { otherGames } from "../parts/sharing.js";
 import { otherWorlds } from "../parts/travel.js";
 import { isGuest } from "../state/account.js";
-import { route } from "../state/route.js";
+import { goHome, route } from "../state/route.js";
 import { site } from "../state/server.js";
 import { askAdmission, comeBack, logIn, logInAsGuest, logOut, signUp } from "../state/session.js";
 import { button, field, form, panel, submit, tabs } from "../ui/controls.js";
@@ -24,14 +28,31 @@ export function entrance(signal, why) {
   const load = async () => {
     try {
       const admission = await askAdmission();
-      if (!signal.aborted) offer(card, admission, firstWay(admission, why), why);
+      if (signal.aborted) return;
+      if (route.value.name === "password") await offerPasswordLink(card, admission);
+      else offer(card, admission, firstWay(admission, why), why);
     } catch (error) {
       const sentence = h("p", { role: "alert" }, sentenceFor(error));
       fill(card, sentence, button("Try again", load, BIG));
     }
   };
   load();
+  // A link may be pasted into a tab that shows this page, which then does not load anew.
+  const follow = () => route.value.argument && load();
+  addEventListener("hashchange", follow, { signal });
   return outdoors(card);
+}
+
+/** @param {HTMLElement} card @param {Admission} admission */
+async function offerPasswordLink(card, admission) {
+  try {
+    fill(card, await passwordLinkForm(route.value.argument));
+    /** @type {HTMLElement | null} */ (card.querySelector("[type=password]"))?.focus();
+  } catch (error) {
+    if (!(error instanceof Refusal && error.status === Status.NOT_FOUND)) throw error;
+    goHome();
+    offer(card, admission, "login", error.sentence);
+  }
 }
 
 /** @param {Admission} admission @param {string} why */

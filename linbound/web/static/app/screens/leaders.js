@@ -4,8 +4,8 @@ import { Code } from "../../wire/events.js";
 import { avatar, portrait } from "../art/avatar.js";
 import { gamePage } from "../games/index.js";
 import { gamePicker } from "../parts/game-picker.js";
-import { playerName } from "../parts/player.js";
-import { isMe } from "../state/account.js";
+import { playerName, programTag } from "../parts/player.js";
+import { isMe, me } from "../state/account.js";
 import { Cell } from "../state/cell.js";
 import { ask, list } from "../state/server.js";
 import { lookUpWorn } from "../state/wardrobe.js";
@@ -44,15 +44,24 @@ export async function show(signal) {
     );
     const turn = async (/** @type {number} */ to, which = board) =>
       shown.set(await read(which, to));
-    const rows = leaders.map(({ rank, login, level, rating, points, wins, games }) => {
+    const rows = leaders.map(({ rank, login, level, rating, points, wins, games, program }) => {
       const place = h("span", `rank rank-${rank}`, figure(rank));
-      const who = h("span", "person", place, portrait(login, 32), playerName(login));
+      const who = h(
+        "span",
+        "person",
+        place,
+        portrait(login, 32),
+        playerName(login),
+        programTag({ program }),
+      );
       const score = h("b", {}, figure(board === "rating" ? rating : points));
       return row([who, score, level, share(wins, games)], isMe(login) ? "own" : "");
     });
     const standing = own.rank
       ? `You are number ${figure(own.rank)} of ${figure(own.players)}.`
-      : WAYS_ON[board];
+      : me.value.program
+        ? "This account is marked as a program, and is not on this board."
+        : WAYS_ON[board];
     const find =
       own.rank > 0 && own.page !== page && button("Find me", () => turn(own.page), "button small");
     return [

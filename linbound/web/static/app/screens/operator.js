@@ -1,6 +1,6 @@
 // The operator's page: how the server is doing, and what moderators and admins can do about it.
 
-import { makeInvitation } from "../parts/sharing.js";
+import { makeInvitation } from "../parts/secret-links.js";
 import { role } from "../state/account.js";
 import { Cell, watch } from "../state/cell.js";
 import { site } from "../state/server.js";
@@ -9,14 +9,26 @@ import { fill, h, live } from "../ui/dom.js";
 import { counted } from "../ui/words.js";
 import { addUser, announce, cancelDrain, drain } from "./operator/actions.js";
 import { auditList, playerList, reportList, roomList, sanctionList } from "./operator/lists.js";
+import { accountList, announcementList, codeList } from "./operator/members.js";
 import { plots } from "./operator/plots.js";
 import { findTarget, styled } from "./operator/targets.js";
 import { followVitals } from "./operator/vitals.js";
 
 /** @import { Reading } from "./operator/vitals.js" */
 
-const MODERATORS_TABS = { reports: "Reports", bans: "Bans", audit: "Audit" };
-const ADMINS_TABS = { players: "Players", rooms: "Rooms", ...MODERATORS_TABS };
+const MODERATORS_TABS = {
+  reports: "Reports",
+  bans: "Bans",
+  codes: "Codes",
+  announcements: "Announcements",
+  audit: "Audit",
+};
+const ADMINS_TABS = {
+  players: "Players",
+  rooms: "Rooms",
+  accounts: "Accounts",
+  ...MODERATORS_TABS,
+};
 
 /** @param {AbortSignal} signal @param {string} tab The list to open on. */
 export async function show(signal, tab) {
@@ -72,6 +84,9 @@ function lists(signal, offered, wanted) {
   const makers = {
     players: (signal) => playerList(signal, view.value.room, () => lookInto(0)),
     rooms: (signal) => roomList(signal, lookInto),
+    accounts: accountList,
+    codes: codeList,
+    announcements: announcementList,
     reports: reportList,
     bans: sanctionList,
     audit: auditList,

@@ -6,7 +6,7 @@ import { icon } from "../art/icons.js";
 import { describeSetup, gamePage } from "../games/index.js";
 import { gamePicker } from "../parts/game-picker.js";
 import { levelBar } from "../parts/level.js";
-import { playerName } from "../parts/player.js";
+import { playerName, programTag } from "../parts/player.js";
 import { Cell } from "../state/cell.js";
 import { linkTo } from "../state/route.js";
 import { ask, list, only, send } from "../state/server.js";
@@ -27,7 +27,12 @@ export async function show(signal, login) {
   const [career] = only(rows, "Career");
   const guild =
     player.guild && h("a", { href: linkTo("guild", player.guild) }, icon("guild"), player.guild);
-  const about = h("div", "stack", heading(playerName(player.login), guild), levelBar(career));
+  const about = h(
+    "div",
+    "stack",
+    heading(playerName(player.login), programTag(player), guild),
+    levelBar(career),
+  );
   const figurine = h("div", "stand", avatar(player.login, wornBy(player), 150));
   return h(
     "div",

@@ -16,6 +16,7 @@ export const me = new Cell({
   wins: 0,
   games: 0,
   wornItems: "",
+  program: false,
 });
 export const isGuest = new Cell(false);
 export const role = new Cell("player");

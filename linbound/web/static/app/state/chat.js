@@ -20,10 +20,22 @@ export const SCOPES = new Map([
 /** @type {Set<(line: Line) => void>} */
 const listeners = new Set();
 
+/** @type {Line[]} What comes with a login is heard before there is a chat to show it. */
+const unshown = [];
+const MOST_UNSHOWN = 250;
+
 /** @param {AbortSignal} signal @param {(line: Line) => void} listener */
 export function onLine(signal, listener) {
   listeners.add(listener);
   signal.addEventListener("abort", () => listeners.delete(listener));
+  queueMicrotask(() => {
+    for (const { author, text, to } of unshown.splice(0)) hear(author, text, to);
+  });
+}
+
+/** They were not meant for whoever logs in next. */
+export function forgetUnshownLines() {
+  unshown.length = 0;
 }
 
 /** Who heard a line, in a word or two. @param {Line} line */
@@ -51,6 +63,7 @@ export function note(text) {
 
 /** @param {string} author @param {string} text @param {string} to */
 function hear(author, text, to) {
+  if (!listeners.size && unshown.length < MOST_UNSHOWN) unshown.push({ author, text, to });
   for (const listener of listeners) listener({ author, text, to });
 }
 

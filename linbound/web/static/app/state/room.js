@@ -37,9 +37,12 @@ export class Room {
   spectators = new Cell(new Set());
   /** @type {Cell<Set<string>>} */
   unreachable = new Cell(new Set());
+  /** @type {Cell<Set<string>>} */
+  programs = new Cell(new Set());
   owner = new Cell("");
   /** The pairing for which a tournament has made this room, if one has. */
   pairing = new Cell(/** @type {TournamentRoom | null} */ (null));
+  rated = new Cell(true);
   settings = new Cell(BLANK);
   rules = new Cell(/** @type {Rules} */ ({ title: "", verbs: {}, options: {} }));
   #joiner = new ViewJoiner();
@@ -73,6 +76,11 @@ export class Room {
         return this.pairing.set(event);
       case "Owner":
         return this.owner.set(event.login);
+      case "Rated":
+        return this.rated.set(event.rated);
+      case "Program":
+        this.programs.value.add(event.login);
+        return this.programs.changed();
       case "Seat":
         this.seats.value.set(event.login, event);
         return this.seats.changed();
@@ -83,7 +91,7 @@ export class Room {
         this.unreachable.value[event.connected ? "delete" : "add"](event.login);
         return this.unreachable.changed();
       case "Left":
-        for (const cell of [this.seats, this.spectators, this.unreachable]) {
+        for (const cell of [this.seats, this.spectators, this.unreachable, this.programs]) {
           if (cell.value.delete(event.login)) cell.changed();
         }
     }

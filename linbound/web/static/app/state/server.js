@@ -14,10 +14,11 @@ import { Connection } from "../../wire/connection.js";
 
 export const connection = new Connection();
 
-/** @type {{name: string, share_url: string, https_url: string | null, secure: boolean, games: string[], room_games: RoomGame[]}} */
+/** @type {{name: string, share_url: string, account_url: string, https_url: string | null, secure: boolean, games: string[], room_games: RoomGame[]}} */
 export const site = {
   name: "",
   share_url: "",
+  account_url: "",
   https_url: null,
   secure: false,
   games: [],

@@ -3,10 +3,11 @@
 import { Disconnected, Refusal } from "../../wire/connection.js";
 import { CloseReason, Code, PROTOCOL_VERSION, Status } from "../../wire/events.js";
 import { loadGamePages, prepareGames } from "../games/index.js";
-import { isGuest, me, refreshMe, role } from "./account.js";
+import { isGuest, isMe, me, refreshMe, role } from "./account.js";
 import { Cell, watch } from "./cell.js";
 import { loadContacts } from "./contacts.js";
 import { door, enterRoom, forgetRoom, outcome, room } from "./room.js";
+import { goHome } from "./route.js";
 import { ask, connection, on, send } from "./server.js";
 import { recall, remember } from "./storage.js";
 import { loadCatalogue } from "./wardrobe.js";
@@ -109,6 +110,43 @@ export function changePassword(old, password) {
     phase.set({ stage: "arriving" });
     await logInBy(Code.LOGIN, [login, password], false).catch(resume);
   });
+}
+
+/**
+ * Logs in with the new password too, unless the page plays as someone else.
+ * @param {string} secret @param {string} login @param {string} password
+ */
+export async function setPasswordByLink(secret, login, password) {
+  const isOutside = phase.value.stage === "outside";
+  if (isOutside) await reconnect();
+  await send(Code.USE_PASSWORD_LINK, secret, password);
+  goHome();
+  if (isOutside) return logIn(login, password);
+  if (!isMe(login)) return;
+  phase.set({ stage: "arriving" });
+  await logInBy(Code.LOGIN, [login, password], false).catch(resume);
+}
+
+/** The ticket stays good, under either name. @param {string} login @param {string} password */
+export function rename(login, password) {
+  const old = me.value.login;
+  const request = async () => {
+    const { fields } = await send(Code.RENAME, login, password);
+    keep(pass && { ...pass, login: fields[0] });
+    await refreshMe();
+  };
+  return makeSure(request, () => {
+    if (isMe(old)) throw notReceived("Your name was not changed");
+  });
+}
+
+/** @param {string} login @param {string} password */
+export async function deleteOwnAccount(login, password) {
+  await send(Code.DELETE_OWN_ACCOUNT, login, password);
+  keep(null);
+  phase.set({ stage: "arriving" });
+  connection.close();
+  phase.set({ stage: "outside", why: "Your account has been deleted." });
 }
 
 /**

@@ -68,6 +68,23 @@ export function field(label, name, properties) {
   return h("label", "field", h("span", {}, label), input);
 }
 
+/**
+ * A form's field that is chosen from a list.
+ * @param {string} label @param {string} name @param {Record<string, string | number>} values By label.
+ * @param {string | number} [chosen]
+ */
+export function picker(label, name, values, chosen) {
+  const options = Object.entries(values).map(([text, value]) =>
+    h("option", { value: String(value), defaultSelected: value === chosen }, text),
+  );
+  return h(
+    "label",
+    "field",
+    h("span", {}, label),
+    h("select", { name, ariaLabel: label }, options),
+  );
+}
+
 /** @param {Child} label @param {string} [className] @param {string} [value] */
 export function submit(label, className = "button primary", value = "") {
   return h("button", { className, value, name: "submitter" }, label);

@@ -2,10 +2,20 @@
 
 /** @import { PlayerResult, Results } from "../../wire/events.js" */
 
+export const DAY = 86_400;
 export const STRENGTHS = { easy: "Easy", normal: "Normal", hard: "Hard" };
 
 /** @type {Record<string, string>} */
-const TEAMS = { A: "Red", B: "Blue", C: "Green", D: "Purple" };
+const TEAMS = {
+  A: "Red",
+  B: "Blue",
+  C: "Green",
+  D: "Purple",
+  E: "Orange",
+  F: "Teal",
+  G: "Pink",
+  H: "Yellow",
+};
 
 export const TEAM_LETTERS = Object.keys(TEAMS);
 
@@ -23,7 +33,8 @@ export function teamName(letter) {
 export function verdict({ players }, own) {
   const winner = players.find(({ won }) => won);
   if (!winner) return players.length ? "Nobody wins" : "Called off";
-  if (!own) return `${teamName(winner.team)} wins`;
+  const isAlone = new Set(players.map(({ team }) => team)).size === players.length;
+  if (!own) return `${isAlone && players.length > 2 ? winner.login : teamName(winner.team)} wins`;
   return own.won ? "Victory!" : "Defeat";
 }
 
@@ -59,7 +70,7 @@ export function listed(names) {
 
 /** @param {number} seconds */
 export function duration(seconds) {
-  if (seconds >= 2 * 86_400) return counted(Math.round(seconds / 86_400), "day");
+  if (seconds >= 2 * DAY) return counted(Math.round(seconds / DAY), "day");
   if (seconds >= 2 * 3600) return counted(Math.round(seconds / 3600), "hour");
   return counted(Math.ceil(seconds / 60), "minute");
 }

@@ -1,12 +1,13 @@
 // What moderators and admins can do, each with the dialog that asks for its particulars.
 
 import { Code } from "../../../wire/events.js";
+import { saveExport } from "../../parts/own-account.js";
 import { list, send } from "../../state/server.js";
-import { field } from "../../ui/controls.js";
+import { field, picker } from "../../ui/controls.js";
 import { askFor, closeDialog, confirmThat } from "../../ui/dialogs.js";
 import { h } from "../../ui/dom.js";
 import { toast } from "../../ui/toasts.js";
-import { titled } from "../../ui/words.js";
+import { DAY, titled } from "../../ui/words.js";
 import { acted } from "./listing.js";
 
 /** @import { Field } from "../../../wire/envelope.js" */
@@ -18,10 +19,21 @@ const MEASURES = {
 };
 const TERMS = {
   "An hour": 3600,
-  "A day": 86_400,
-  "A week": 7 * 86_400,
-  "30 days": 30 * 86_400,
+  "A day": DAY,
+  "A week": 7 * DAY,
+  "30 days": 30 * DAY,
   "For good": 0,
+};
+const ANNOUNCEMENT_TERMS = {
+  "No, only now": 0,
+  "For a day": DAY,
+  "For a week": 7 * DAY,
+  "For 30 days": 30 * DAY,
+};
+const KINDS = {
+  "A person": "person",
+  "A program, off the boards": "off",
+  "A program, on the boards": "on",
 };
 const ROLES = { Player: "player", Moderator: "moderator", Admin: "admin" };
 
@@ -30,19 +42,6 @@ export async function act(done, code, ...fields) {
   await send(code, ...fields);
   if (done) toast(done);
   acted.changed();
-}
-
-/** @param {string} label @param {string} name @param {Record<string, string | number>} values By label. */
-function picker(label, name, values, chosen = "") {
-  const options = Object.entries(values).map(([text, value]) =>
-    h("option", { value: String(value), defaultSelected: value === chosen }, text),
-  );
-  return h(
-    "label",
-    "field",
-    h("span", {}, label),
-    h("select", { name, ariaLabel: label }, options),
-  );
 }
 
 const reasonField = () => field("Reason, which they are told", "reason", { spellcheck: true });
@@ -89,6 +88,16 @@ export function grant(login, present) {
 }
 
 /** @param {string} login */
+export async function markProgram(login) {
+  const found = await list("AccountInfo", Code.ACCOUNTS, login);
+  const { program, onBoards } = found.find((each) => each.login === login) ?? {};
+  const present = program ? (onBoards ? "on" : "off") : "person";
+  askFor(`Who plays as ${login}`, picker("It is", "kind", KINDS, present), "Mark", ({ kind }) =>
+    act(`${login} is marked.`, Code.MARK_PROGRAM, kind !== "person", login, kind === "on"),
+  );
+}
+
+/** @param {string} login */
 export function resetPassword(login) {
   const fields = [passwordField(), h("p", "note", "They are logged out everywhere.")];
   askFor(`New password for ${login}`, fields, "Reset password", ({ password }) =>
@@ -98,12 +107,7 @@ export function resetPassword(login) {
 
 /** @param {string} login */
 export async function exportAccount(login) {
-  const pieces = await list("ExportPiece", Code.ADMINISTER, "export", login);
-  const text = atob(pieces.map(({ piece }) => piece).join(""));
-  const bytes = Uint8Array.from(text, (letter) => letter.charCodeAt(0));
-  const href = URL.createObjectURL(new Blob([bytes], { type: "application/json" }));
-  h("a", { href, download: `${login}.json` }).click();
-  URL.revokeObjectURL(href);
+  saveExport(login, await list("ExportPiece", Code.ADMINISTER, "export", login));
   closeDialog();
   acted.changed();
 }
@@ -125,8 +129,13 @@ export function addUser() {
 // The next two come back as notices to everyone, so they need no toast of their own.
 
 export function announce() {
-  const fields = field("Notice to everyone online", "text", { spellcheck: true });
-  askFor("Announce", fields, "Announce", ({ text }) => act("", Code.NOTICE, text));
+  const fields = [
+    field("Notice to everyone online", "text", { spellcheck: true }),
+    picker("Show it to those who log in later", "seconds", ANNOUNCEMENT_TERMS),
+  ];
+  askFor("Announce", fields, "Announce", ({ text, seconds }) =>
+    act("", Code.NOTICE, text, seconds),
+  );
 }
 
 export function drain() {

@@ -4,6 +4,7 @@ import { Cell, watch } from "../../state/cell.js";
 import { pager, row, table } from "../../ui/controls.js";
 import { h, live } from "../../ui/dom.js";
 import { attempt } from "../../ui/toasts.js";
+import { moment } from "../../ui/words.js";
 import { poll } from "./polling.js";
 
 /** @import { Child } from "../../ui/dom.js" */
@@ -12,6 +13,20 @@ const PAGE_SIZE = 20;
 
 /** Changes when this page has done something that a list may show. */
 export const acted = new Cell(null);
+
+/** @param {string} text @param {string} [tone] */
+export const tag = (text, tone = "") => h("span", `tag ${tone}`, text);
+/** @param {number} time */
+export const when = (time) => h("time", {}, moment(time));
+/** @param {string} text */
+export const quoted = (text) => text && h("bdi", "words", text);
+
+/** @param {Cell<string>} search @param {string} placeholder */
+export function searchBox(search, placeholder) {
+  const input = h("input", { type: "search", ariaLabel: "Search", placeholder });
+  input.oninput = () => search.set(input.value.trim());
+  return input;
+}
 
 /**
  * @template Item

@@ -11,30 +11,22 @@ import { button, field } from "../../ui/controls.js";
 import { askFor } from "../../ui/dialogs.js";
 import { h, live } from "../../ui/dom.js";
 import { attempt } from "../../ui/toasts.js";
-import { counted, moment, titled } from "../../ui/words.js";
+import { counted, titled } from "../../ui/words.js";
 import { act, lift } from "./actions.js";
-import { acted, listing } from "./listing.js";
+import { acted, listing, quoted, searchBox, tag, when } from "./listing.js";
 import { measures, readStanding, standingFacts } from "./standing.js";
 import { accountName, addressName, findTarget } from "./targets.js";
 
-/** @param {string} text @param {string} [tone] */
-const tag = (text, tone = "") => h("span", `tag ${tone}`, text);
-/** @param {number} time */
-const when = (time) => h("time", {}, moment(time));
-/** @param {string} text */
-const quoted = (text) => text && h("bdi", "words", text);
 /** @param {string} login */
 const reporterName = (login) => (login === "#deleted" ? "a deleted account" : accountName(login));
 
 /** @param {AbortSignal} signal @param {number} room Or 0. @param {() => void} showAll */
 export function playerList(signal, room, showAll) {
   const search = new Cell("");
-  const input = h("input", { type: "search", ariaLabel: "Search", placeholder: "Search by name" });
-  input.oninput = () => search.set(input.value.trim());
   const tools = h(
     "div",
     "filters",
-    input,
+    searchBox(search, "Search by name"),
     room > 0 && button([`Room ${room}`, icon("close", "Show everyone")], showAll),
     button("Find a player", findTarget),
   );

@@ -1,13 +1,14 @@
 // The cards of things that can be done to an account or an address.
 
 import { Code } from "../../../wire/events.js";
+import { makePasswordLink } from "../../parts/secret-links.js";
 import { role } from "../../state/account.js";
 import { list } from "../../state/server.js";
 import { button, field } from "../../ui/controls.js";
 import { askFor, openDialog } from "../../ui/dialogs.js";
 import { h, loadStyles } from "../../ui/dom.js";
 import { moment } from "../../ui/words.js";
-import { deleteAccount, exportAccount, grant, resetPassword } from "./actions.js";
+import { deleteAccount, exportAccount, grant, markProgram, resetPassword } from "./actions.js";
 import { listing } from "./listing.js";
 import { measures, readStanding, standingFacts } from "./standing.js";
 
@@ -44,6 +45,8 @@ export async function openCard(whom) {
     (subject || kind === "address") && button("Addresses", () => showAddresses(standing)),
     mayAdminister && !guest && button("Set role", () => grant(target, standing.role)),
     mayAdminister && !guest && button("Reset password", () => resetPassword(target)),
+    mayAdminister && button("Password link", () => makePasswordLink(target)),
+    mayAdminister && button("Program", () => markProgram(target)),
     mayAdminister && button("Export", () => exportAccount(target)),
     mayAdminister && button("Delete", () => deleteAccount(target), "button danger"),
   ];

@@ -11,9 +11,13 @@ import { closeDialog, openDialog } from "../../ui/dialogs.js";
 import { h, live } from "../../ui/dom.js";
 import { STRENGTHS, TEAM_LETTERS, teamName, titled } from "../../ui/words.js";
 import { Faces } from "./faces.js";
+import { stakes } from "./stakes.js";
 
 /** @import { Seat } from "../../../wire/events.js" */
 /** @import { Room } from "../../state/room.js" */
+
+/** Any more are teams of one. */
+const MOST_TEAMS_SHOWN = 4;
 
 /** @param {AbortSignal} signal @param {Room} room */
 export function teamsPanel(signal, room) {
@@ -25,11 +29,14 @@ export function teamsPanel(signal, room) {
     spectators,
     unreachable,
     room.pairing,
+    room.programs,
+    room.rated,
     ...room.game.room.seatSources(room),
   ];
   const faces = new Faces(signal, room);
   return live(signal, [...sources, faces.outfits], h("div", "line-up"), () => {
-    const letters = TEAM_LETTERS.slice(0, settings.value.teams);
+    const { teams } = settings.value;
+    const letters = teams > MOST_TEAMS_SHOWN ? [] : TEAM_LETTERS.slice(0, teams);
     const watchers = [...spectators.value].map((login) => memberName(room, login));
     return [
       h(
@@ -38,14 +45,16 @@ export function teamsPanel(signal, room) {
         letters.length ? letters.map((letter) => team(room, letter, faces)) : players(room, faces),
       ),
       watchers.length > 0 && h("p", "watchers", icon("eye"), "Watching:", watchers),
+      stakes(room),
     ];
   });
 }
 
-/** All the seats of a game without teams. @param {Room} room @param {Faces} faces */
+/** All the seats, where everyone plays for themselves. @param {Room} room @param {Faces} faces */
 function players(room, faces) {
   const cards = [...room.seats.value.values()].map((seat) => seatCard(room, seat, faces));
-  const maxSeats = room.pairing.value ? 2 : room.settings.value.maxSeats;
+  const { teams, maxSeats: most } = room.settings.value;
+  const maxSeats = room.pairing.value ? 2 : teams || most;
   const mayAdd = room.isMine && gameInfo(room.game.id)?.computers;
   return h(
     "section",
@@ -98,7 +107,8 @@ function team(room, letter, faces) {
 function seatCard(room, seat, faces) {
   const { login, strength } = seat;
   const { picture, words, badges } = room.game.room.seat(room, seat);
-  const detail = [...words, strength && titled(strength)].filter(Boolean).join(" · ");
+  const kind = strength ? titled(strength) : room.programs.value.has(login) && "Program";
+  const detail = [...words, kind].filter(Boolean).join(" · ");
   const who = h(
     "span",
     "who",
