@@ -28,6 +28,7 @@ SUITES = {
     "restart": "restart_suite:restart",
     "logins": "logins_suite:logins",
     "results": "results_suite:results",
+    "accounts": "accounts_suite:accounts",
     "battle": "battle_suite:battle",
     "netgame": "netgame_suite:netgame",
     "cluster": "cluster_suite:cluster",

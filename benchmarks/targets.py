@@ -115,6 +115,7 @@ TARGETS = [
     Target("p99 meanwhile", "30 ms", "round trip during those logins.*", most=30),
     Target("saved results", "500 a second", "results through the daemon", 500),
     Target("pause as 512 matches start", "50 ms", "a tournament's round .*", most=50),
+    Target("a page of a million accounts", "1.2× a thousand", "admin accounts, (.*): .*", most=1.2),
     Target("artillery shot", "0.5 ms", _SHOT, most=0.5),
     Target("shot p99", "2 ms", _SHOT, most=2, label="p99"),
     Target("artillery match", "100 KiB", "a match's memory.*", most=100),
