@@ -17,7 +17,7 @@ from tests.web.support import forwarded
 
 MARKUP = "<img src=x>"
 ON_MEMBERS = ["Set role", "Reset password"]
-ON_DATA = ["Export", "Delete"]
+ON_DATA = ["Password link", "Program", "Export", "Delete"]
 OVERFLOWS = "boxes => boxes.some((box) => box.scrollWidth > box.clientWidth)"
 FETCHED = "performance.getEntriesByType('resource').map(({ name }) => name).join()"
 

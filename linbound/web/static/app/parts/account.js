@@ -30,9 +30,9 @@ export function openAccount() {
     : button("Change password", openPasswordChange);
   const options = [
     first,
-    button("Log out", guest ? warnGuest : logOut),
     button("Change name", openRename),
     button("Download my data", openExport),
+    button("Log out", guest ? warnGuest : logOut),
     button("Delete account", openDeletion, "button danger"),
   ];
   openDialog(me.value.login, h("p", {}, text), h("div", "options", options));
