@@ -6,6 +6,7 @@ from linbound.store.authority import HOST
 from linbound.wire.community_events import Role
 from tests.support.browser import PHONE, expect
 from tests.support.examples import install_examples
+from tests.web.layout import TIGHTEST, layout_faults
 from tests.web.players import PASSWORD, Playing
 
 
@@ -55,9 +56,10 @@ class TournamentTests(Playing, TestCase):
                 await bob.act("drop", column="2")
         await ann.sees("final: you play cat.")
 
-        await referee.press("Result", ".pairing.called")
+        await referee.press("Result", "[aria-label='Pairing 3']")
         await referee.press("Set the result")
         await projector.sees("cat wins")
         await ann.sees("You are in place 2.")
+        self.assertEqual(await layout_faults(ann.page, "tournament", TIGHTEST), [])
         await ann.follow("Replay")
         await ann.sees("ann, bob", ".replay-bar")

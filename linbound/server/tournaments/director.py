@@ -25,7 +25,8 @@ from linbound.wire.codes import Refusal, Status
 from linbound.wire.tournament_events import NOBODY, DecidedBy, PairingState
 
 _REVIEW_SECONDS = 1
-_CALLS_AT_ONCE = 4
+_CALLS_AT_ONCE = 8
+_TURN_SECONDS = 0.002
 _READY = 2
 _CALLED_OFF = "The tournament no longer needs this match, so it is called off at no cost."
 
@@ -45,6 +46,7 @@ class Director:
         seating: Seating,
         matches: Matches,
     ) -> None:
+        self._clock = clock
         self._wall_time = wall_time
         self._world = world
         self._worlds = worlds
@@ -150,7 +152,10 @@ class Director:
     def _review_some(self) -> None:
         """A few in each turn of the reactor, so that a large round delays nobody."""
         self._doubles = [room for room in self._doubles if not self._close(room)]
+        stop_at = self._clock.seconds() + _TURN_SECONDS
         for key in list(islice(self._due, _CALLS_AT_ONCE)):
+            if self._clock.seconds() > stop_at:
+                break
             del self._due[key]
             if self._tournaments.is_loaded:
                 with self._log.failuresHandled("Could not review a tournament's pairing"):

@@ -25,6 +25,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 POLL_SECONDS = 1
+_LONGEST_REST_SECONDS = 0.2
 _FINISHED_KEPT = 8
 
 
@@ -54,6 +55,7 @@ class Tournaments:
         self.on_reported = Signal[[list[Report]]]()
         """These have been acted on, or else lost with the database."""
         self.is_loaded = False
+        self._clock = clock
         self._backend = backend
         self._world = world
         self._is_shared = is_shared
@@ -62,6 +64,7 @@ class Tournaments:
         self._accounts: set[int] = set()
         self._waiters: list[Deferred[None]] = []
         self._next = PendingCall(clock)
+        self._rest_until = 0.0
         self._is_wanted = False
         self._is_refreshing = False
         self._complained = False
@@ -101,9 +104,7 @@ class Tournaments:
 
     def report(self, report: Report) -> None:
         self._reports.append(report)
-        self._is_wanted = True
-        if not (self._is_refreshing or self._backend.stopping):
-            self._next.start(0, self.refresh)
+        self._refresh_soon()
 
     def review_account(self, account_id: int) -> None:
         """An account has been renamed, banned or deleted."""
@@ -124,10 +125,16 @@ class Tournaments:
             for waiter in waiters:
                 waiter.callback(None)
 
+    def _refresh_soon(self) -> None:
+        self._is_wanted = True
+        if not (self._is_refreshing or self._backend.stopping):
+            rest = 0 if self._waiters else self._rest_until - self._clock.seconds()
+            self._next.start(max(0, rest), self.refresh)
+
     async def _refresh(self) -> None:
         waiters, self._waiters, self._is_wanted = self._waiters, [], False
         started = None if self.is_loaded else self._world
-        now = self._backend.wall_time()
+        began, now = self._clock.seconds(), self._backend.wall_time()
         job = _Job(dict(self._views), self._reports, sorted(self._accounts), started, now)
         self._reports, self._accounts, failed = [], set(), True
         try:
@@ -139,12 +146,14 @@ class Tournaments:
         except Exception:
             self._log.failure("Could not refresh the tournaments")
         self.on_reported(job.reports)
-        self._is_refreshing = False
+        self._is_refreshing, ended = False, self._clock.seconds()
+        # Reports of a large round must leave the database to others half of the time.
+        self._rest_until = ended + min(ended - began, _LONGEST_REST_SECONDS)
         if self._backend.stopping:
             waiters += self._waiters
             self._waiters = []
         elif self._waiters or (self._is_wanted and not failed):
-            self._next.start(0, self.refresh)
+            self._refresh_soon()
         elif failed or self._is_shared:
             self._next.start(POLL_SECONDS, self.refresh)
         for waiter in waiters:

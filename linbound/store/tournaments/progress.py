@@ -71,13 +71,17 @@ def apply(connection: Connection, reports: Sequence[Report], now: float) -> None
     for number, group in groupby(in_order, lambda each: each.key.tournament):
         if (header := _change_if_running(connection, number)) is None:
             continue
-        tournament, changed = records.read(connection, header), []
-        for report in group:
-            pairing = tournament.pairings[report.key.number - 1]
-            if _is_current(pairing, report.key) and pairing.world == report.seen:
+        own, changed = list(group), []
+        found = records.read_pairings(connection, number, [each.key.number for each in own])
+        by_number = {each.number: each for each in found}
+        for report in own:
+            pairing = by_number.get(report.key.number)
+            if pairing and _is_current(pairing, report.key) and pairing.world == report.seen:
                 changed.append(_after(report, pairing, now + header.no_show_seconds))
         records.save_pairings(connection, number, changed)
-        news.add(connection, [tournament.news_of(each) for each in changed if each.is_decided])
+        if decided := [each for each in changed if each.is_decided]:
+            named = Tournament(header, records.read_entrants(connection, number), ())
+            news.add(connection, list(map(named.news_of, decided)))
 
 
 def give_time(connection: Connection, world: str, now: float) -> None:

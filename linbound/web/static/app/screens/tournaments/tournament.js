@@ -74,7 +74,16 @@ function rounds(tournament, chosen, fit) {
   }
   const played = inRound(tournament, round).filter(({ decidedBy }) => decidedBy !== "bye");
   const cards = played.map((pairing) => pairingCard(tournament, pairing, tools));
-  return [pager, h("div", "pairings", cards)];
+  // Nobody waits for the rest of their round, so matches of others may be on as well.
+  const others = tournament.pairings
+    .filter((each) => each.round !== round && ["called", "playing"].includes(each.state))
+    .map((pairing) => pairingCard(tournament, pairing, tools));
+  return [
+    pager,
+    h("div", "pairings", cards),
+    others.length > 0 && h("h3", {}, "Now on in other rounds"),
+    others.length > 0 && h("div", "pairings", others),
+  ];
 }
 
 /** @param {Tournament} tournament @param {TournamentPairing} pairing */
