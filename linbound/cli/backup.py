@@ -90,11 +90,11 @@ def restore(file: Path, overwrite: bool) -> None:
 
 
 def _report(placing: host_files.Placing) -> None:
-    lines = [f"Wrote {path}" for path in placing.written]
-    lines += [f"Did not write {path}; the backup's differs." for path in placing.kept]
+    lines = [f"Wrote {path.resolve()}" for path in placing.written]
+    lines += [f"Did not write the backup's {path.resolve()}" for path in placing.kept]
     for line in [*lines, *placing.problems]:
         click.echo(printable(line))
-    if placing.kept:
+    if placing.kept or placing.problems:
         click.echo("To take the backup's settings and files too, restore again with --overwrite.")
 
 
