@@ -76,6 +76,7 @@ class Seating:
             if room is not None:
                 player.connection.send(room.info().encode())
                 self._rooms.join(room, player)
+                self._rooms.note_reach(player)
         return room
 
     def stand_up(self, player: Player, wanted: Room | None) -> None:

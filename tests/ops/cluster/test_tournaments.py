@@ -12,12 +12,11 @@ def seated(client, *logins):
 
 
 class TournamentTests(ClusterTestCase):
-    async def play(self, winner, loser):
-        for each in winner, loser:
-            await seated(each, winner.login, loser.login)
+    async def begin(self, one, other):
+        for each in one, other:
+            await seated(each, one.login, other.login)
             await each.take_seat()
-        await loser.until(lambda: loser.match and loser.match.results is None)
-        await loser.leave_room()
+        await other.until(lambda: other.match and other.match.results is None)
 
     async def test_players_meet_and_the_first_world_can_go(self):
         ash, birch, news = self.start_world("Ash"), self.start_world("Birch"), []
@@ -39,18 +38,23 @@ class TournamentTests(ClusterTestCase):
         arrived = await self.again(traveller, world)
         bob, cat = (bob, arrived) if traveller is cat else (arrived, cat)
         await ann.log_out()
-        await self.play(bob, cat)
+        await self.begin(bob, cat)
+        await cat.leave_room()
 
-        # Whichever world has called the final, it is played on the one that is left.
+        # The final follows its players to Ash, and goes on at Birch when Ash has gone.
         await seated(bob, "bob")
         bob, ann = await self.again(bob, ash), await self.again(ann, ash)
+        await self.begin(bob, ann)
+        match_id = ann.match.id
         await ash.stopService()
         bob, ann = await self.again(bob, birch), await self.again(ann, birch)
-        await self.play(bob, ann)
+        await ann.until(lambda: ann.match)
+        await ann.leave_room()
 
         async def winner():
-            return (await bob.tournament(number)).info.winner
+            return (await bob.list_tournaments())[0].winner
 
         await eventually(winner, "bob")
+        self.assertEqual((await bob.tournament(number)).pairings[3].match_id, match_id)
         kinds = [each.kind for each in news]
         self.assertEqual(kinds, ["created", "started", "decided", "decided", "finished"])

@@ -118,6 +118,15 @@ class CallTests(ClubTestCase):
         self.world.advance(NO_SHOW + 1)
         self.assertEqual(self.pairing("ann").state, "playing")
 
+    def test_seat_of_one_who_is_out_of_reach_counts_for_nothing(self):
+        self.create()
+        self.enter(["ann", "bob"])
+        self.players["ann"].peer.close()
+        do(self.referee, requests.StartTournament(self.number))
+        self.assertFalse(self.room_of("ann").find("ann").connected)
+        self.world.advance(NO_SHOW + 1)
+        self.assertEqual(self.outcome("ann"), ("bob", "no-show"))
+
     def test_two_who_are_absent_both_lose(self):
         self.begin("ann bob cat")
         for name in "bob", "cat":
