@@ -27,7 +27,8 @@ def add(connection: Connection, actor: Actor, text: str, expires_at: float, now:
         raise Refusal(Status.FULL, f"Only {MAX_LASTING} announcements can last; withdraw one.")
     authority.record(connection, actor, "announce", Subject(), text, now, expires_at)
     row = {"text": text, "maker": actor.login, "created_at": now, "expires_at": expires_at}
-    return connection.execute(insert(announcements).returning(announcements.c.id), row).scalar_one()
+    added = connection.execute(insert(announcements).returning(announcements.c.id), row)
+    return int(added.scalar_one())
 
 
 def lasting(connection: Connection, actor: Actor, now: float) -> list[Announcement]:
