@@ -25,8 +25,8 @@ class AuditTests(TestCase):
             database.executescript(
                 """
                 UPDATE accounts SET gold = 1, records = '{"linbound": [1, 0, 0, null]}';
-                INSERT INTO matches (id, map, mode, finished_at)
-                    VALUES ('another', 'map', 'solo', 0);
+                INSERT INTO matches (id, game, map, mode, finished_at)
+                    VALUES ('another', 'linbound', 'map', 'solo', 0);
                 INSERT INTO holdings SELECT id, 'saucepan', 40, 0, NULL FROM accounts;
                 DELETE FROM tickets;
                 """

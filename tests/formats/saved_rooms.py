@@ -32,7 +32,9 @@ def shown_on_return(world, clients):
     for name, client in clients.items():
         clients[name] = world.return_of(client)
         heard = clients[name].take()
-        shown[name] = heard.lines[heard.codes.index(Code.ROOMS) :]
+        # By number, as on the wire, since a sample must outlast a change of name.
+        lines = [f"{each.code} {'|'.join(each.fields)}".rstrip() for each in heard]
+        shown[name] = lines[heard.codes.index(Code.ROOMS) :]
     return shown
 
 
