@@ -34,26 +34,22 @@ def requests(seconds: float) -> Iterator[Row]:
     costs: defaultdict[str, dict[tuple[str, str], float]] = defaultdict(dict)
     timed: set[int] = set()
     for size, scale in scales.items():
-        for carrier, cast in _casts(scale, carriers):
+        # Size costs the same on each, so one is enough for the large one.
+        dials = carriers if scale == 1 else dict([*carriers.items()][-1:])
+        for carrier, cast in _casts(scale, dials):
             timed |= cast.codes
             for name, microseconds in cast.microseconds.items():
                 costs[name][carrier, size] = microseconds
     for name, cost in sorted(costs.items(), key=lambda item: -max(item[1].values())):
-        by_carrier = [
-            f"{carrier} " + " / ".join(_show(cost.get((carrier, size))) for size in scales)
-            for carrier in carriers
-        ]
-        notes = f"at {' / '.join(scales)}: {'; '.join(by_carrier)}"
-        yield Row(f"request {name}", f"{_show(max(cost.values()))} µs at worst", notes)
+        notes = "; ".join(
+            f"{carrier} at {size} {each:,.0f}" for (carrier, size), each in cost.items()
+        )
+        yield Row(f"request {name}", f"{max(cost.values()):,.0f} µs at worst", notes)
     if OPTIONS.choose(request_script.SUBJECTS) == request_script.SUBJECTS:
         declared = declared_requests()
         lacking = [each.__name__ for each in declared if each.code not in timed]
         notes = f"lacking: {', '.join(lacking)}" if lacking else ""
         yield Row("request types timed", f"{len(timed)} of {len(declared)}", notes)
-
-
-def _show(microseconds: float | None) -> str:
-    return "none" if microseconds is None else f"{microseconds:,.0f}"
 
 
 def _casts(scale: int, carriers: dict[str, Dial]) -> Iterator[tuple[str, Cast]]:

@@ -9,7 +9,7 @@ from time import monotonic, sleep
 from OpenSSL import SSL
 
 from benchmarks import servers
-from benchmarks.peers.websocket import WebSocket
+from benchmarks.peers.websocket import CURVE, WebSocket
 from benchmarks.swarm import StreamWire, Wire, plain_udp
 from linbound.net.contexts import dtls_context
 from linbound.net.dtls.association import Association, new_connection
@@ -22,6 +22,7 @@ def _contexts() -> tuple[SSL.Context, ssl.SSLContext]:
     """Neither verifies: the daemon is ours, and its cost is the same."""
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     tls.check_hostname, tls.verify_mode = False, ssl.CERT_NONE
+    tls.set_ecdh_curve(CURVE)
     return dtls_context(), tls
 
 

@@ -14,6 +14,7 @@ from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
 from benchmarks import servers
+from benchmarks.peers.websocket import CURVE
 
 
 @contextmanager
@@ -26,7 +27,9 @@ def run_with_tls(
         pem.write_bytes(_key_and_certificate())
         command = [runtime, str(script), str(pem), *arguments]
         with servers.run(command, r"listening on port (\d+)", {"NODE_ENV": "production"}) as server:
-            yield server, ssl.create_default_context(cafile=pem)
+            trust = ssl.create_default_context(cafile=pem)
+            trust.set_ecdh_curve(CURVE)
+            yield server, trust
 
 
 def _key_and_certificate() -> bytes:

@@ -17,6 +17,8 @@ _MASKED = 0x80
 _TWO_BYTE_LENGTH = 126
 # Leaves the payload as it is, which spares both ends a pass over it.
 _ZERO_MASK = bytes(4)
+CURVE = "prime256v1"
+"""Handshakes are not measured, and a system that prefers P-384 makes them three times as slow."""
 
 
 class WebSocket:
