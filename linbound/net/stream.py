@@ -181,6 +181,7 @@ class Stream(protocol.Protocol):
         self.transport.connectionLost(connectionDone)
         if self._producer is not None:
             self._producer.stopProducing()
+            self.unregisterProducer()  # Or the two would keep each other alive.
 
     def end(self, cause: str) -> None:
         """Hang up, and tell `ended` why."""
