@@ -1,4 +1,4 @@
-"""All that the author of a service needs. docs/services.md shows how to write one."""
+"""All that the author of a service needs. docs/extending.md shows how to write one."""
 
 from dataclasses import dataclass, field
 from pathlib import Path

@@ -30,7 +30,7 @@ from tests.support.daemons import (
 )
 from tests.support.proxy import Proxy
 
-MANUAL = Path(__file__).resolve().parents[1] / "docs" / "encryption.md"
+MANUAL = Path(__file__).resolve().parents[1] / "docs" / "carriers.md"
 PASSWORD = "correct horse battery"
 PING, PONG, HELLO = b"\x08\x00", b"\x09\x00", b"\x7b\x00"  # In the bare dialect.
 

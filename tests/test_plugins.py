@@ -104,8 +104,8 @@ class OutsideServiceTests(PluginTestCase):
     def setUp(self):
         """Lay out the manual's package as pip would."""
         folder = scratch_folder(self)
-        (folder / "shout.py").write_text(example("services.md", "python"))
-        project = tomllib.loads(example("services.md", "toml"))["project"]
+        (folder / "shout.py").write_text(example("extending.md", "python", "A service"))
+        project = tomllib.loads(example("extending.md", "toml", "A service"))["project"]
         [(group, entries)] = project["entry-points"].items()
         metadata = folder / "shout-1.0.dist-info"
         metadata.mkdir()

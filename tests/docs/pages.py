@@ -6,10 +6,10 @@ from pathlib import Path
 DOCS = Path(__file__).resolve().parents[2] / "docs"
 
 
-def example(page, language):
-    """A page's first block of code in this language."""
+def example(page, language, under=""):
+    """A page's first block of code in this language, or the first under a heading."""
     text = (DOCS / page).read_text(encoding="utf-8")
-    return re.search(rf"```{language}\n(.*?)```", text, re.DOTALL)[1]
+    return re.search(rf"# {under}.*?```{language}\n(.*?)```", text, re.DOTALL)[1]
 
 
 def table_rows(text):
