@@ -12,6 +12,8 @@ from linbound.client import Refusal, play_match
 from tests.support.daemons import connect_client, start_daemon
 from tests.support.examples import EXAMPLES, install_examples
 
+PUBLIC = {"linbound.game": set(linbound.game.__all__), "linbound.hooks": {"Hook"}}
+
 
 def together(*coroutines):
     return gatherResults(list(map(Deferred.fromCoroutine, coroutines)), consumeErrors=True)
@@ -27,8 +29,8 @@ class SourceTests(TestCase):
             for node in ast.walk(ast.parse(path.read_text())):
                 if isinstance(node, ast.Import | ast.ImportFrom):
                     names = {each.name for each in node.names}
-                    if getattr(node, "module", None) == "linbound.game":
-                        self.assertLessEqual(names, set(linbound.game.__all__))
+                    if (module := getattr(node, "module", None)) in PUBLIC:
+                        self.assertLessEqual(names, PUBLIC[module])
                     else:
                         modules = {node.module} if isinstance(node, ast.ImportFrom) else names
                         self.assertLessEqual(modules, sys.stdlib_module_names)

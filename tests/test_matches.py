@@ -126,7 +126,7 @@ class MatchTests(TestCase):
         shooter.drop()
         again = await connect_client(self, port)
         await again.log_in_by_ticket(shooter.login, shooter.ticket)
-        self.assertEqual(*({**vars(each.room), "viewer": None} for each in (again, other)))
+        self.assertEqual(again.room, other.room)
         self.assertEqual(again.match.positions, other.match.positions)
         self.assertEqual(
             [(c.x, c.y, c.radius) for c in again.match.craters],

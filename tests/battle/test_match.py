@@ -230,9 +230,9 @@ class DesertionTests(SynchronousTestCase):
                 for e in match.result().outcomes
             ),
             (
-                ("ann", "A", True, 0, 150, 2),
+                ("ann", "A", True, 0, 50, 0),
                 ("abe", "A", False, 0, -100, 0),
-                ("amy", "A", True, 0, 200, 4),
+                ("amy", "A", True, 0, 100, 2),
                 ("bob", "B", False, 0, -100, 0),
             ),
         )

@@ -19,6 +19,8 @@ _AUDIT = Path(__file__).with_name("layout.js").read_text()
 
 async def layout_faults(page, screen, sizes=SIZES):
     """What is wrong with the screen that is on show, in words. The page keeps the last size."""
+    # A dialog that has just opened keeps the buttons under the finger from a second tap.
+    await page.locator("dialog button[style*=pointer-events]").first.wait_for(state="detached")
     faults = []
     for width, height in sizes:
         await page.set_viewport_size({"width": width, "height": height})
