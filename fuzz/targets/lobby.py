@@ -1,4 +1,4 @@
-"""A whole lobby: requests of those logged in, raw datagrams, the control socket and the bus."""
+"""A whole server: requests of those logged in, raw datagrams, the control socket and the bus."""
 
 import json
 from contextlib import contextmanager
@@ -154,7 +154,7 @@ def bus_messages(data):
     with _lobby() as (world, _):
         bus = Bus(world.store)
         server = world.server
-        worlds = ClusterWorlds(world.clock, bus, server.logins, server.manager.end)
+        worlds = ClusterWorlds(bus, world.clock, server.logins, server.manager.end)
         parts = server.logins, server.channels, server.ties, server.chat
         router = ClusterRouter(bus, worlds, world.clock, *parts)
         router.on_change, worlds.on_outdated = server.router.on_change, server.worlds.on_outdated

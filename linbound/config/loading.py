@@ -158,7 +158,7 @@ def _without_data_files(files: tuple[Path, ...], given: Iterable[_Entry]) -> tup
 
 
 def _known_entries(file: Path) -> Iterator[_Entry]:
-    """Skips misspelt keys, or one of them would get the blame put on a data file."""
+    """A file's entries. Unknown keys are skipped, so that a typo hides none of the others."""
     for header, texts in read_ini(file).items():
         for key, text in texts.items():
             with suppress(ConfigError):

@@ -135,7 +135,7 @@ class Daemon(MultiService):
         return max(len(self.linbound.server.manager.connections), len(self.limiter))
 
     def setServiceParent(self, parent: Any) -> None:
-        """twistd takes its observer from the application, which a plugin meets only here."""
+        """Give the log observer to twistd's application, which a plugin can reach only here."""
         super().setServiceParent(parent)
         if self._log_to is not None and isinstance(parent, Componentized):
             parent.setComponent(ILogObserver, self._log_to)

@@ -22,7 +22,7 @@ _NEVER = 2**31 - 1
 
 
 class Collector:
-    """Thaws the heap only when it is twice as large as its peers explain."""
+    """Unfreezes the heap only when it is twice the size that the number of peers accounts for."""
 
     def __init__(
         self,

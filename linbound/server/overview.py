@@ -24,7 +24,7 @@ SAMPLES_KEPT = 60
 
 @dataclass(frozen=True)
 class ServerStatus:
-    """Counts the server's parts without walking them."""
+    """Answers admins and metrics. Its counts cost the same however many players there are."""
 
     manager: ConnectionManager
     logins: Logins

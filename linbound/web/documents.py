@@ -32,7 +32,7 @@ _WORTH_COMPRESSING = 512
 
 @dataclass(frozen=True)
 class Document:
-    """Its tag depends on its bytes alone, so an upgrade spoils just the copies that it should."""
+    """A file to serve. Its ETag is a digest, so after an upgrade only changed files are fetched."""
 
     content_type: str
     body: bytes

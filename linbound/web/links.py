@@ -71,7 +71,7 @@ class Links:
         return Origin("https", visitor.site.host, self._https.port)
 
     def _came_straight_to_https(self, visitor: Visitor) -> bool:
-        """If anything maps the address or the port, our other port may be out of reach."""
+        """Whether no proxy or NAT lies between, which might not pass on the HTTP port."""
         site = visitor.site
         return (
             visitor.encrypted

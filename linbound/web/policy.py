@@ -86,7 +86,7 @@ class Policy:
         return Visitor(address, site, proxied)
 
     def may_browse(self, visitor: Visitor) -> bool:
-        """Over HTTPS, the certificate is what keeps a stranger's name from passing for ours."""
+        """Whether pages are served. Over HTTPS any host will do, as the certificate proves it."""
         return visitor.encrypted or self.may_go_plain(visitor)
 
     def may_go_plain(self, visitor: Visitor) -> bool:
@@ -94,7 +94,7 @@ class Policy:
         return self.is_our_name(visitor.site) and self._admits(self.plaintext_from, visitor)
 
     def is_our_name(self, site: Origin) -> bool:
-        """Any other may be a stranger's, rebound to this machine to reach it from their page."""
+        """Whether a host is listed, numeric or local. Any other could be DNS rebinding."""
         return site.host in self._hosts or is_numeric(site.host) or site.is_local
 
     def check_socket(self, visitor: Visitor, origin: str | None, game_from: PlaintextPeers) -> None:
@@ -111,7 +111,7 @@ class Policy:
         raise HTTPError(HTTPStatus.FORBIDDEN, sentence, DropReason.FOREIGN_ORIGIN)
 
     def _admits(self, peers: PlaintextPeers, visitor: Visitor) -> bool:
-        """A forwarder hides the source, so a visitor is no nearer than the host asked for."""
+        """Whether a visitor may use plaintext. A tunnel hides the source, so the host counts too."""
         address, site = visitor.address, visitor.site
         if address not in peers:
             return False

@@ -116,7 +116,7 @@ class WebService(Service):
         await self._worker.stop(abandon_queue=True)
 
     async def _let_games_say_goodbye(self) -> None:
-        """They stop alongside this service, and their last words need the WebSockets."""
+        """Wait for the games to stop, since their last messages need the WebSockets."""
         clock = self._carriers.reactor
         deadline = clock.seconds() + _GAMES_STOP_SECONDS
         while self._carriers.services and clock.seconds() < deadline:

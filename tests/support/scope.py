@@ -1,4 +1,4 @@
-"""What test helpers ask of a test case, for use outside one."""
+"""The parts of a test case that tests/support needs, for use outside a test."""
 
 from contextlib import ExitStack
 from unittest.mock import patch

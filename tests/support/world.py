@@ -1,4 +1,4 @@
-"""A real lobby and database with simulated time, workers and network, and scripted clients.
+"""A real server and database with simulated time, workers and network, and scripted clients.
 
     world = World(self, "battle.pace=0")
     ann, bob = world.guests("ann", "bob")

@@ -146,7 +146,7 @@ def _settings(state_dir: Path, port: str) -> list[str]:
 
 
 def _end_with_parent(scratch: str) -> None:
-    """It holds the other end of standard input, however it dies."""
+    """Exit when standard input closes, which it does however the parent dies."""
     os.read(0, 1)
     shutil.rmtree(scratch, ignore_errors=True)
     os._exit(0)

@@ -34,7 +34,7 @@ class GamePages(NamedTuple):
 
 
 class Visit:
-    """The page follows from the client's state."""
+    """Opens the page that fits the client's state, and acts on typed lines."""
 
     def __init__(
         self,
@@ -192,5 +192,5 @@ class Visit:
 
 
 def _unlisted(game: str) -> GameInfo:
-    """One that the server gained in a restart."""
+    """Describe a game that the server has gained in a restart, since its list was read."""
     return GameInfo(game, game, 1, 1, rated=False, computers=True, tick_ms=0, open=False)

@@ -20,7 +20,7 @@ UNCLAIMED_SECONDS = 600
 
 
 class Adoption:
-    """`take_on` restores rooms. The database sees to it that only one world gets each."""
+    """Claims orphaned rooms for `take_on` to restore. The database gives each to one world."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""A Line as the reactor sees it."""
+"""Makes a Line's blocking calls on worker threads, and gives the reactor their results."""
 
 from collections import deque
 from collections.abc import Callable

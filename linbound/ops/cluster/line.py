@@ -25,7 +25,10 @@ class BusDown(Exception):
 
 
 class Line:
-    """One run's two connections. One thread may `perform` while another is in `read`."""
+    """Two connections to Valkey, so that one thread may `perform` while another is in `read`.
+
+    `run` names this stay in the cluster. A world gets a new one each time that it joins.
+    """
 
     def __init__(self, url: str, run: str) -> None:
         self._run = run

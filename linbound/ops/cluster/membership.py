@@ -45,7 +45,7 @@ class WorldNameTaken(BusDown):
 
 
 class Membership:
-    """Call `join`, let the server make its parts, then call `start`."""
+    """One world's place in a cluster. Call `join`, let the server make its parts, then `start`."""
 
     _log = Logger(namespace="linbound")
     _worlds: ClusterWorlds

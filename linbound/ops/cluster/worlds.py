@@ -41,7 +41,7 @@ class _Claim:
 
 
 class ClusterWorlds(Worlds):
-    """Valkey may forget everything at any time; this world's own state is what counts."""
+    """Copies this world's logins to Valkey, and writes them again if Valkey has lost them."""
 
     def __init__(
         self,

@@ -8,7 +8,7 @@ NO_ANSWER = "The server did not answer a new connection."
 _MOST_CPU = 0.8
 _MOST_LAG_MS = 20
 
-# By words that a refusal has.
+# Each key is a part of a refusal's sentence.
 _ADVICE = {
     "from your network": "Raise [limits] connections_per_address above the number of players.",
     "Too many new accounts": "Raise [limits] accounts_per_hour to the number of players. The "

@@ -12,7 +12,7 @@ WATCH_SECONDS = 300
 
 
 class LagProbe:
-    """Runs for a while after each `watch`. The reactor's time omits stalls, so it uses another."""
+    """Runs for a while after each `watch`. It reads `real_time`, as the reactor's omits stalls."""
 
     def __init__(
         self,

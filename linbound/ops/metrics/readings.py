@@ -24,7 +24,7 @@ GameClients = Callable[[], Mapping[str, int]]
 
 
 class Readings(Collector):
-    """No reading walks players, rooms or descriptors."""
+    """Reads counters only, so a scrape costs the same however many players there are."""
 
     def __init__(
         self, carriers: Carriers, status: ServerStatus, games: GameClients, database: DatabaseHealth

@@ -46,7 +46,7 @@ class MetricsRoot(Resource):
         return self._health if path == b"health" else Data(self._scrape(), CONTENT_TYPE_PLAIN_0_0_4)
 
     def _is_for_us(self, request: HTTPRequest) -> bool:
-        """Any other host is a tunnel's far end, or a stranger's name rebound to this machine."""
+        """Whether the Host header names this machine. This keeps out tunnels and DNS rebinding."""
         if (host := request.header("Host")) is None:  # Only a load balancer's probe sends none.
             return True
         try:

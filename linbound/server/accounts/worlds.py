@@ -1,4 +1,4 @@
-"""What this world does about the others. In a cluster, a subclass does it for real."""
+"""The server's dealings with other worlds. A lone server has none; a cluster subclasses this."""
 
 from collections.abc import Callable, Iterable
 

@@ -37,7 +37,7 @@ class ComputerTurn:
         self._stopped = False
 
     def stop(self) -> None:
-        """The plan no longer holds, by the computer's doing or not."""
+        """Stop following the plan. The computer's own move may be what has ended it."""
         self._stopped = True
         if self._thinking is not None:
             self._thinking.stop()

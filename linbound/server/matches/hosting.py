@@ -59,9 +59,9 @@ class Host:
 
 
 class HostedMatch:
-    """The rules know nothing of connections or timers; this joins them up.
+    """Connects a game's `Match`, which does no I/O, to its room and to the clock.
 
-    The time that they are told counts from the start of the match, and stands still while it is
+    The time that it is told counts from the start of the match, and stands still while it is
     paused. A match that has been restored begins `paused_at` the time when it was saved.
     """
 

@@ -28,7 +28,7 @@ DRAINING = "The server will shut down when the matches under way have ended; no 
 
 
 class Matches:
-    """`effects_of` gives the effects of what an account wears."""
+    """The matches under way, by room. `effects_of` gives the effects of what an account wears."""
 
     def __init__(
         self,
@@ -63,7 +63,7 @@ class Matches:
         return self._by_room.get(room)
 
     def spend_start(self, player: Player) -> None:
-        """Refuse one who starts matches without playing them, since each takes up disk."""
+        """Count a start against the player's quota, or refuse. Every match takes up disk."""
         self._backend.require_running()
         if self.draining:
             raise Refusal(Status.BUSY, DRAINING)

@@ -12,7 +12,10 @@ SLOW_SECONDS = 0.05
 
 
 class GameMonitor:
-    """Counts everything, and logs a few lines a minute for each game. `now` runs through stalls."""
+    """Counts every fault and slow step, and logs a few of them for each game.
+
+    `now` must go on during a stall, which the reactor's own time does not.
+    """
 
     _log = Logger()
 

@@ -33,7 +33,7 @@ class _Unrecorded(NamedTuple):
 
 
 class Recorder:
-    """Retrying is safe, because the store applies a match only once."""
+    """Stores results, and retries after a failure. The store applies a match only once."""
 
     _log = Logger()
 
@@ -45,7 +45,7 @@ class Recorder:
         keep_current: Callable[[Account], None],
     ) -> None:
         self.on_recorded = Signal[[FinishedMatch, bool]]()
-        """With whether it has a replay."""
+        """A result is on disk. The flag says whether its replay is too."""
         self._clock = clock
         self._backend = backend
         self._settings = settings

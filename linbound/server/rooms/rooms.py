@@ -24,7 +24,7 @@ GUESSES_PER_MINUTE = 10
 
 
 class Rooms:
-    """Numbers are never reused, so a stale one cannot lead into a stranger's room."""
+    """The open rooms. A number is never reused, so a stale one cannot lead to the wrong room."""
 
     def __init__(
         self,
@@ -195,7 +195,7 @@ class Rooms:
             self._stand_aside(next(m for m in room.members if m.team == team and m.is_gone))
 
     def leave_out_gone(self, room: Room) -> None:
-        """Before a match, so that nobody is booked a loss that they never saw."""
+        """Make spectators of those who are gone, so that they lose no match that they never saw."""
         for member in [member for member in room.members if member.is_gone]:
             self._stand_aside(member)
 
@@ -258,7 +258,7 @@ class Rooms:
         self.close_if_deserted(member.room)
 
     def close_if_deserted(self, room: Room) -> None:
-        """Spectators stay until they have seen the result."""
+        """Close a room in which no person has a seat. Spectators stay to see any result."""
         if not room.people:
             self.reseat(room)
         if room.people or (room.match and any(each.stood_aside for each in room.spectators)):
@@ -296,7 +296,7 @@ class Rooms:
         self.move(member, watching=True)
 
     def move(self, member: Member, watching: bool) -> None:
-        """Clients know no change between a team and the spectators, so they leave and come in."""
+        """Move a member to or from the spectators. Clients see that as leaving and coming in."""
         room, player = member.room, member.player
         self._put_out(member)
         if player is not None:

@@ -89,7 +89,7 @@ class GracePeriods:
                 hosted.resume()
 
     def _drop_results(self, account_id: int) -> None:
-        """They make sense only in their room, where the seat is no longer kept."""
+        """Forget the results kept for one who has lost their seat, but keep their notices."""
         if notices := [
             each for each in self._missed.pop(account_id, ()) if isinstance(each, Notice)
         ]:

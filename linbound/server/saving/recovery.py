@@ -79,7 +79,10 @@ class Recovery:
         self._next = PendingCall(clock)
 
     def take_on(self, stored: Mapping[int, StoredRoom]) -> None:
-        """The database does its part first, since it answers in order: before any later login."""
+        """Queue saved rooms, once the database has said what has changed since they were saved.
+
+        It answers in order, so the rooms are queued before any later login ends.
+        """
         rooms = {}
         for number, (state, log) in stored.items():
             try:
@@ -122,7 +125,7 @@ class Recovery:
         self._graces.stop()
 
     def _record(self, number: int, saved: SavedRoom, match: SavedMatch, log: bytearray) -> None:
-        """A result needs nothing of its game, which may have gone."""
+        """Store a result that was saved but not recorded. This works even if its game is gone."""
         assert match.result is not None
         finished = FinishedMatch(
             match.id,

@@ -32,10 +32,10 @@ class RoomStore(Protocol):
         """
 
     def note(self, update: RoomUpdate) -> None:
-        """Save what can be done without."""
+        """Save an update if that is possible. Losing it does no harm."""
 
     def close(self) -> None:
-        """Leave the last of the work with a worker."""
+        """Hand the last writes to the worker, without waiting for them."""
 
 
 class LocalRoomStore:

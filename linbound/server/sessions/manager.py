@@ -356,7 +356,7 @@ class ConnectionManager(Receiver):
 
 
 def _opening_rate(limits: LimitsSettings) -> tuple[float, float]:
-    """Each connection leaves a farewell behind, so opening them is limited too."""
+    """The rate and burst of new connections. A closed one is remembered for a while."""
     per_address = limits.connections_per_address
     return max(per_address / 4, 16), max(per_address * 4, 256)
 

@@ -9,7 +9,7 @@ from linbound.store.accounts import Account
 
 
 class Outfits:
-    """A catalogue, and the time by which its items expire."""
+    """Works out what an account wears now, from the catalogue and the time."""
 
     def __init__(
         self,

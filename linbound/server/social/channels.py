@@ -14,7 +14,7 @@ MAX_ANNOUNCEMENTS = 32
 
 
 class Channels:
-    """Everyone logged in is in one channel, so that no message costs players times players."""
+    """Puts each player in one channel of limited size, so that lobby chat has a bounded cost."""
 
     def __init__(self, clock: IReactorTime, outgoing: Outgoing) -> None:
         self._clock = clock
