@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, cast
 from twisted.python import usage
 
 if TYPE_CHECKING:
-    from linbound.runtime.daemon import Daemon
+    from linbound.daemon import Daemon
 
 
 class Options(usage.Options):
@@ -37,7 +37,7 @@ def makeService(options: Options) -> "Daemon":
     from linbound.config import ConfigError, load
     from linbound.logs import as_text
     from linbound.net.reactor_patches import leave_out_stalls
-    from linbound.runtime.daemon import Daemon
+    from linbound.daemon import Daemon
     from linbound.runtime.gc_tuning import pace_collections
     from linbound.runtime.supervision import reload_on_hangup, tell_systemd_ready
 

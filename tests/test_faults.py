@@ -23,7 +23,7 @@ from linbound.winter.codec import ShootMessage, SubscribeMessage, encode
 from linbound.wire.envelope import MAX_DATAGRAM
 from linbound.wire.lobby_events import Chat, Presence
 from linbound.wire.match_events import Shot
-from tests.runtime.test_daemon import JUMPING_TWISTD
+from tests.test_daemon import JUMPING_TWISTD
 from tests.support.daemons import (
     TWISTD,
     connect_client,

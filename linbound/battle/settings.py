@@ -3,10 +3,10 @@
 from pydantic import Field
 
 from linbound.config import values
-from linbound.config.battle import BattleSettings
+from linbound.config.matches import MatchSettings
 
 
-class ArtillerySettings(BattleSettings):
+class ArtillerySettings(MatchSettings):
     """Matches. The last three settings are the artillery game's."""
 
     turn_seconds: values.Seconds = Field(

@@ -26,7 +26,7 @@ def config() -> None:
 @config.command()
 def check() -> None:
     """Check all that a start would, with no port bound and nothing created."""
-    from linbound.runtime.daemon import Daemon  # Every other subcommand imports this module.
+    from linbound.daemon import Daemon  # Every other subcommand imports this module.
 
     configuration = current_configuration()
     warnings = Daemon.check(configuration)

@@ -13,7 +13,7 @@ from linbound.cli.passwords import read_password
 from linbound.cli.running import run
 from linbound.config.errors import printable
 from linbound.matrix.credentials import homeserver_of, token_path, write_private
-from linbound.matrix.homeserver import Homeserver, Login, MatrixError
+from linbound.matrix.homeserver import Homeserver, LoginResponse, MatrixError
 
 
 @click.group()
@@ -38,7 +38,7 @@ def login(user: str | None) -> None:
     user = user or click.prompt("The bot's user name")
     password = ask_password(url, user)
 
-    async def main(reactor: Any) -> Login:
+    async def main(reactor: Any) -> LoginResponse:
         homeserver = Homeserver(reactor, url)
         try:
             return await homeserver.log_in(user.strip(), password, "linbound")

@@ -42,13 +42,20 @@ async def connect(
     wait_for_restart: bool = True,
 ) -> "Client":
     """Open a connection, or raise Unreachable, Untrusted or Refusal. Log in within 30 seconds."""
+    route = Route(host, port, Carrier(carrier), trust or Trust(), tls_port)
+    return await connect_by(reactor, route, timeout, wait_for_restart)
+
+
+async def connect_by(
+    reactor: Any, route: Route, timeout: float = 10, wait_for_restart: bool = True
+) -> "Client":
+    """Like `connect`, for a caller that has a Route."""
 
     async def attempt(dial: Dial) -> Client:
         client = Client(reactor, dial, timeout)
         await client.open()
         return client
 
-    route = Route(host, port, Carrier(carrier), trust or Trust(), tls_port)
     client = await route.open(reactor, attempt, timeout)
     client.route, client.wait_for_restart = route, wait_for_restart
     return client

@@ -15,6 +15,7 @@ from linbound.client.greeting import HELLO, HELLO_INTERVAL, refusal_in, server_i
 from linbound.net.backoff import retry_delays
 from linbound.net.dialing import Dial, Link, Unreachable
 from linbound.net.peer import Peer, Receiver
+from linbound.net.timers import PendingCall
 from linbound.net.trust import Untrusted
 from linbound.wire.channel import Channel
 from linbound.wire.codes import PROTOCOL_VERSION, CloseReason, Code, Refusal, Status
@@ -80,7 +81,7 @@ class ClientConnection(Receiver):
         self._requests: dict[int, _PendingRequest] = {}
         self._opening: Deferred[None] | None = None
         self._dialing: Deferred[None] | None = None
-        self._timer: IDelayedCall | None = None
+        self._timer = PendingCall(clock)
         self._watchdog = LoopingCall(self._watch)
         self._watchdog.clock = clock
         self._heard_at = self._waiting_since = clock.seconds()
@@ -260,10 +261,10 @@ class ClientConnection(Receiver):
         self._set_timer(now)
 
     def _set_timer(self, when: float) -> None:
-        if self._timer is not None and self._timer.active():
-            self._timer.cancel()
         if when < inf:
-            self._timer = self._clock.callLater(max(0, when - self._clock.seconds()), self.flush)
+            self._timer.start(max(0, when - self._clock.seconds()), self.flush)
+        else:
+            self._timer.cancel()
 
     def _watch(self) -> None:
         assert self.link is not None

@@ -8,6 +8,7 @@ from twisted.internet.interfaces import IDelayedCall
 
 from linbound.client.session import ClientSession, sends
 from linbound.net.dialing import Dial
+from linbound.net.timers import PendingCall
 from linbound.wire.envelope import encode_payload
 from linbound.wire.requests import games
 
@@ -22,7 +23,7 @@ class GameRequests(ClientSession):
     def __init__(self, reactor: Any, dial: Dial, timeout: float = 10) -> None:
         super().__init__(reactor, dial, timeout)
         self._steer_numbers = count(1)
-        self._steer_repeat: IDelayedCall | None = None
+        self._steer_repeat = PendingCall(reactor)
 
     async def set_option(self, name: str, value: object) -> None:
         """Choose a value for one of the game's options, in the room that one owns."""
@@ -50,22 +51,16 @@ class GameRequests(ClientSession):
         return self._is_playing
 
     def drop(self) -> None:
-        self._stop_repeating()
+        self._steer_repeat.cancel()
         super().drop()
 
     def _send_input(self, match_id: str, content: bytes) -> None:
         payload = encode_payload(games.Act.code, content, response_id=next(self._steer_numbers))
-        self._stop_repeating()
+        self._steer_repeat.cancel()
         if self.ended is None and self.match and self.match.id == match_id and self._is_playing:
             if not self._is_reconnecting:
                 self.connection.send_unnumbered(payload)
-            self._steer_repeat = self.reactor.callLater(
-                _STEER_REPEAT_SECONDS, self._send_input, match_id, content
-            )
-
-    def _stop_repeating(self) -> None:
-        if self._steer_repeat is not None and self._steer_repeat.active():
-            self._steer_repeat.cancel()
+            self._steer_repeat.start(_STEER_REPEAT_SECONDS, self._send_input, match_id, content)
 
 
 def _action(verb: str, arguments: dict[str, object], view: int = 0) -> games.Act:

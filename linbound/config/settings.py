@@ -11,7 +11,7 @@ from typing import Any, Self, TypeVar, cast
 from pydantic import ConfigDict, Field, model_validator
 
 from linbound.config import values
-from linbound.config.battle import BattleSettings
+from linbound.config.matches import MatchSettings
 from linbound.config.cluster import ClusterSettings
 from linbound.config.community import CommunitySettings
 from linbound.config.matrix import MatrixSettings
@@ -175,7 +175,7 @@ class Settings(Frozen):
     daemon: DaemonSettings = Field(default_factory=DaemonSettings)
     tls: TLSSettings = Field(default_factory=TLSSettings)
     linbound: LinBoundSettings = Field(default_factory=LinBoundSettings)
-    battle: BattleSettings = Field(default_factory=BattleSettings)
+    battle: MatchSettings = Field(default_factory=MatchSettings)
     shop: ShopSettings = Field(default_factory=ShopSettings)
     community: CommunitySettings = Field(default_factory=CommunitySettings)
     limits: LimitsSettings = Field(default_factory=LimitsSettings)

@@ -57,7 +57,7 @@ class RulesGame(RoomGame):
         return setup
 
     def check_choice(self, choice: str) -> None:
-        """There is nothing to choose, so a client's usual mobile does no harm."""
+        """There is nothing to choose, so whatever a client sends is ignored."""
 
     def is_speech(self, request: Request[Any], login: str, match: Match | None) -> bool:
         if isinstance(request, SetOption):

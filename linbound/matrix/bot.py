@@ -39,9 +39,10 @@ _LOG_LINES_PER_MINUTE = 10
 
 
 class Bot:
-    """Once `step` has raised, what it remembers may be ahead of the store: make another.
+    """Call `step` repeatedly. If that raises, make a new Bot: this one may be ahead of the store.
 
-    `write_mark` and `forgotten_until` are the store's. With them, no restore has it act twice.
+    `write_mark` and `forgotten_until` come from the store. They keep the bot from obeying a
+    command twice after a backup is restored.
     """
 
     _log = Logger(namespace="linbound")

@@ -22,7 +22,7 @@ _PAGE_LIMIT = 100
 
 @dataclass(slots=True)
 class Batch:
-    """Rooms are named by their IDs."""
+    """What one sync has brought, by room ID."""
 
     position: str
     inviters: dict[str, str] = field(default_factory=dict)

@@ -64,7 +64,7 @@ class Identity(BaseModel):
     user_id: str
 
 
-class Login(Identity):
+class LoginResponse(Identity):
     access_token: str
 
 
@@ -82,7 +82,7 @@ def retry_delays() -> Iterator[float]:
 
 @implementer(IBodyProducer)
 class _Body:
-    """Leaves in one write with the headers, where a FileBodyProducer takes more reactor turns."""
+    """A body that is sent with the headers. A FileBodyProducer takes more turns of the reactor."""
 
     def __init__(self, data: bytes) -> None:
         self._data = data
@@ -109,7 +109,7 @@ class _QuietEndpoint:
 
 
 class _QuietPool(HTTPConnectionPool):
-    """Twisted's own logs two lines for each connection."""
+    """A pool that does not log two lines for each connection, as Twisted's does."""
 
     def getConnection(self, key: Any, endpoint: IStreamClientEndpoint) -> Any:
         return super().getConnection(key, _QuietEndpoint(endpoint))
@@ -132,7 +132,7 @@ class Homeserver:
         """Close the idle connections."""
         await self._pool.closeCachedConnections()
 
-    async def log_in(self, user: str, password: str, device: str) -> Login:
+    async def log_in(self, user: str, password: str, device: str) -> LoginResponse:
         """Get a token, and use it from now on."""
         body = {
             "type": "m.login.password",
@@ -140,7 +140,7 @@ class Homeserver:
             "password": password,
             "initial_device_display_name": device,
         }
-        login = self._read(Login, await self.request("POST", "login", body=body))
+        login = self._read(LoginResponse, await self.request("POST", "login", body=body))
         self._token = login.access_token
         return login
 

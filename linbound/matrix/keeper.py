@@ -53,7 +53,7 @@ class TableKeeper:
             self._outcome.faults.append((room_id, table.game, fault))
             raise
         if after is not table:
-            # A newcomer buys nobody time, but a new game does not inherit the old one's.
+            # Joining does not restart the clock, unless the player is the first of a new game.
             self._keep(room_id, after, rewind=not (isinstance(event, Joined) and table.players))
         return after
 

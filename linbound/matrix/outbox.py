@@ -1,4 +1,4 @@
-"""Requests that must get through in the end, whatever the homeserver's limits and moods."""
+"""Requests that are retried until they get through, despite rate limits and outages."""
 
 from collections import OrderedDict
 from collections.abc import Callable, Coroutine, Hashable, Iterator

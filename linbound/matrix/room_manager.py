@@ -40,7 +40,7 @@ class RoomManager:
         self._shut_out = shut_out
         # Apart, so that a flood of unwanted invitations delays no wanted one.
         self._joins, self._exits, self._creations = Outbox(clock), Outbox(clock), Outbox(clock)
-        self._allowances = TokenBuckets(ROOMS_PER_HOUR / 3600, ROOMS_PER_HOUR)
+        self._room_quotas = TokenBuckets(ROOMS_PER_HOUR / 3600, ROOMS_PER_HOUR)
 
     def stop(self) -> None:
         """Abandon all that is not done."""
@@ -82,7 +82,7 @@ class RoomManager:
     def _make(self, key: str, origin: str, user: str, options: State, news: str = "") -> None:
         if key in self._creations:
             return
-        if self._allowances[user].take(self._clock.seconds()):
+        if self._room_quotas[user].take(self._clock.seconds()):
             self._creations.put(key, partial(self._create, origin, user, options, news))
         else:
             self._reply(origin, f"I make at most {ROOMS_PER_HOUR} rooms an hour for one person.")

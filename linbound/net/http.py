@@ -77,7 +77,7 @@ class HTTPConnection(LimitedPeer, Stream):
             self._read_http(data)
 
     def congestion_changed(self) -> None:
-        """Whoever does not read is not read from, so it cannot ask for more and will seem idle."""
+        """Stop reading from a congested peer, which then cannot ask for more and times out."""
         self.pause("congestion", self.congested)
         super().congestion_changed()
 

@@ -52,7 +52,7 @@ def accepting(current_context: Callable[[], ssl.SSLContext], tcp: socket) -> TLS
 
 
 class Watcher(Protocol):
-    """Reads streams in the reactor's stead."""
+    """Watches streams for data, in place of the reactor."""
 
     def addReader(self, stream: "Stream") -> None: ...
 

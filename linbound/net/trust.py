@@ -119,7 +119,7 @@ def connection_to(host: str, context: SSL.Context, tcp: socket | None = None) ->
 
 
 def _daemon_keys(ca_file: Path) -> set[str]:
-    """A daemon's own certificate names no machine and is renewed, so it stands for its key."""
+    """The keys of daemons' self-signed certificates in a file. They are trusted as pins are."""
     try:
         return {fingerprint_of(each) for each in read_chain(ca_file) if is_self_made(each)}
     except CertificateProblem:  # OpenSSL has the last word on the file.

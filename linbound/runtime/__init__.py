@@ -1,1 +1,1 @@
-"""Putting a daemon together: listeners, certificates, workers, signals and the state folder."""
+"""What a daemon runs on: listeners, certificates, workers, signals and the state folder."""

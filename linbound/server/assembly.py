@@ -89,7 +89,7 @@ class Server:
         random: Random,
         cluster: Cluster | None = None,
     ) -> None:
-        limits, battle, now = settings.limits, settings.battle, backend.wall_time
+        limits, play, now = settings.limits, settings.battle, backend.wall_time
         self.backend = backend
         self.outfits = outfits = Outfits(catalogue, games.values(), now)
 
@@ -143,14 +143,14 @@ class Server:
         self.moderation = moderation = Moderation(backend, router, self.last_seen)
         self.registry = Registry(backend, worlds.keep_current, self.last_seen)
 
-        self.recorder = recorder = Recorder(clock, backend, battle, worlds.keep_current)
-        starts, offer_seconds = limits.matches_per_minute, battle.computer_offer_seconds
+        self.recorder = recorder = Recorder(clock, backend, play, worlds.keep_current)
+        starts, offer_seconds = limits.matches_per_minute, play.computer_offer_seconds
         self.matches = matches = Matches(
             clock, backend, rooms, recorder, outfits.effects, starts, random
         )
         self.drain = Drain(clock, matches)
         self.saver = RoomSaver(clock, manager.outgoing, room_store, matches)
-        self.graces = GracePeriods(clock, battle.restart_grace_seconds, logins, rooms, matches)
+        self.graces = GracePeriods(clock, play.restart_grace_seconds, logins, rooms, matches)
         self.recovery: Recovery = Recovery(
             clock,
             backend,
@@ -167,7 +167,7 @@ class Server:
         world = settings.daemon.name
         self.tournaments = tournaments = Tournaments(clock, backend, world, cluster is not None)
         self.referee = Referee(backend, tournaments, rooms.game, random)
-        seating = Seating(clock, logins, rooms, battle.pace, random)
+        seating = Seating(clock, logins, rooms, play.pace, random)
         self.director = Director(clock, now, world, worlds, tournaments, seating, matches)
         self.status = ServerStatus(manager, logins, rooms, matches, self.quick_match)
         self.history = OverviewHistory(clock, self.status.overview)
@@ -200,7 +200,7 @@ class Server:
                 clock, backend, settings.community, logins, router, chat, moderation, self.registry
             ),
             RoomHandlers(
-                clock, now, battle.max_spectators, rooms, self.room_list, community, router, random
+                clock, now, play.max_spectators, rooms, self.room_list, community, router, random
             ),
             match_handlers,
             self.quick_match,

@@ -70,7 +70,8 @@ _NEVER_PLAYED = GameRecord()
 class Account:
     """An account as it was when read. A guest has no password_hash.
 
-    Gold and points are shared by all games. What names no game is of the default game.
+    Gold and points are shared by all games. `wins`, `games`, `skill` and `rating` are those of
+    the default game.
     """
 
     id: int

@@ -39,7 +39,7 @@ _ADVANCE_TIME = (
 )
 
 
-class AddressUse(NamedTuple):
+class Sighting(NamedTuple):
     account_id: int
     origin: bytes
     time: float
@@ -94,8 +94,8 @@ def note_sighting(connection: Connection, account_id: int, origin: bytes, now: f
         connection.execute(_ADD_SIGHTING, {**seen, "address": key})
 
 
-def advance(connection: Connection, visits: Sequence[AddressUse]) -> None:
-    """Move on the times that `note_sighting` recorded. Sort the visits, lest daemons deadlock."""
+def advance(connection: Connection, visits: Sequence[Sighting]) -> None:
+    """Move on the times that `note_sighting` recorded. Pass them sorted, to avoid a deadlock."""
     rows = [
         {"owner": owner, "here": key_of(origin), "time": time} for owner, origin, time in visits
     ]

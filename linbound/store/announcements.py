@@ -22,7 +22,7 @@ _NOTE_SEEN = (
 def add(connection: Connection, actor: Actor, text: str, expires_at: float, now: float) -> int:
     """Store an announcement, and return its number."""
     authority.rank_of(connection, actor)
-    locks.take(connection, "announcements")  # Also, numbers must be committed in order.
+    locks.take(connection, "announcements")  # It also keeps the commits in order of number.
     if len(_lasting(connection, now)) >= MAX_LASTING:
         raise Refusal(Status.FULL, f"Only {MAX_LASTING} announcements can last; withdraw one.")
     authority.record(connection, actor, "announce", Subject(), text, now, expires_at)

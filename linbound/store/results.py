@@ -16,7 +16,7 @@ from linbound.store.schema.progress import statistics
 from linbound.store.tournaments.pairings import PairingKey
 
 
-class Rated(Protocol):
+class RatedAccount(Protocol):
     """What a result needs of an account, which may have been deleted since its match began."""
 
     @property
@@ -39,7 +39,7 @@ class FinishedMatch:
     mode: str
     finished_at: float
     result: Result
-    accounts: Mapping[str, Rated]
+    accounts: Mapping[str, RatedAccount]
     private: bool = False
     pairing: PairingKey | None = None
 
@@ -166,7 +166,7 @@ def _is_walkover(match: FinishedMatch, player: Outcome) -> bool:
     )
 
 
-def _new_skills(match: FinishedMatch, owners: Mapping[str, Rated]) -> dict[str, Skill]:
+def _new_skills(match: FinishedMatch, owners: Mapping[str, RatedAccount]) -> dict[str, Skill]:
     """A gain is worked out among those who played, so that idle accounts cannot add to it."""
     old = {login: owner.skill_in(match.game) or UNKNOWN_SKILL for login, owner in owners.items()}
     everyone = match.result.outcomes

@@ -6,7 +6,7 @@ from contextlib import closing
 from twisted.trial.unittest import TestCase
 
 from linbound.config import ConfigError
-from linbound.runtime.daemon import CannotStart
+from linbound.daemon import CannotStart
 from linbound.store.database import FILE_NAME
 from tests.cli.test_config import run
 from tests.support.certificates import issue, key_pem, serving

@@ -7,7 +7,7 @@ from twisted.logger import capturedLogs, formatEvent
 from twisted.trial.unittest import TestCase
 
 from linbound.client import Trust
-from linbound.runtime.daemon import CannotStart
+from linbound.daemon import CannotStart
 from tests.support.certificates import issue, save, serving
 from tests.support.daemons import connect_client, scratch_folder, start_daemon
 

@@ -23,6 +23,7 @@ from twisted.internet.task import deferLater
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
+from tests.support.asyncio_thread import block_on, from_asyncio
 from tests.support.daemons import require_tool, scratch_folder
 
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
@@ -71,25 +72,12 @@ def _unwrap(value):
 
 def _wrap(value):
     if inspect.iscoroutine(value):
-        return _run(value).addCallback(lambda result: _wrap(result))
+        return from_asyncio(value).addCallback(lambda result: _wrap(result))
     if isinstance(value, list):
         return [_wrap(each) for each in value]
     if inspect.ismethod(value) or type(value).__module__.startswith("playwright"):
         return _Wrapped(value)
     return value
-
-
-def _run(coroutine):
-    result = Deferred()
-
-    def finish(future):
-        if error := future.exception():
-            reactor.callFromThread(result.errback, Failure(error))
-        else:
-            reactor.callFromThread(result.callback, future.result())
-
-    asyncio.run_coroutine_threadsafe(coroutine, _loop()).add_done_callback(finish)
-    return result
 
 
 def expect(subject):
@@ -111,20 +99,9 @@ async def until(page, expression, argument=None):
 
 
 @cache
-def _loop():
-    loop = asyncio.new_event_loop()
-    Thread(target=loop.run_forever, daemon=True).start()
-    return loop
-
-
-def _wait_for(coroutine):
-    return asyncio.run_coroutine_threadsafe(coroutine, _loop()).result()
-
-
-@cache
 def _playwright():
-    playwright = _wait_for(async_api.async_playwright().start())
-    atexit.register(lambda: _wait_for(playwright.stop()))
+    playwright = block_on(async_api.async_playwright().start())
+    atexit.register(lambda: block_on(playwright.stop()))
     return playwright
 
 
@@ -132,7 +109,7 @@ def _playwright():
 def _shared_browser():
     """A browser takes longer to start than most tests to run, so one serves the whole process."""
     path = require_tool(_CHROMIUM)
-    return _wrap(_wait_for(_playwright().chromium.launch(executable_path=path, args=_ARGUMENTS)))
+    return _wrap(block_on(_playwright().chromium.launch(executable_path=path, args=_ARGUMENTS)))
 
 
 async def launch_in(test, namespace):
@@ -167,7 +144,7 @@ async def open_page(test, url, init_script=None, browser=None, **options):
         target.on("console", lambda line: line.type == "error" and note(line.text))
         target.on("pageerror", lambda error: note(error.stack or error.message))
 
-    await _run(listen(page._target))
+    await from_asyncio(listen(page._target))
     if init_script:
         await page.add_init_script(init_script)
     await page.goto(url)

@@ -15,7 +15,7 @@ from twisted.trial.unittest import SkipTest
 
 from linbound.client import Trust, connect
 from linbound.config import load
-from linbound.runtime.daemon import Daemon
+from linbound.daemon import Daemon
 
 TWISTD = [sys.executable, "-c", "from twisted.scripts.twistd import run; run()", "-n", "--pidfile="]
 EXTRA_SERVICES = ("netgame", "winter", "web")

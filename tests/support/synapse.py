@@ -24,6 +24,7 @@ from twisted.internet.defer import Deferred
 from twisted.internet.task import deferLater
 
 from linbound.matrix.homeserver import Homeserver
+from tests.support.asyncio_thread import from_asyncio
 from tests.support.daemons import free_tcp_port, require_tool
 
 PASSWORD = "correct horse ünïcode"
@@ -117,20 +118,6 @@ def synapse():
     return Synapse()
 
 
-@cache
-def _asyncio_loop():
-    loop = asyncio.new_event_loop()
-    Thread(target=loop.run_forever, daemon=True).start()
-    return loop
-
-
-def _from_asyncio(coroutine):
-    done = Deferred()
-    future = asyncio.run_coroutine_threadsafe(coroutine, _asyncio_loop())
-    future.add_done_callback(lambda _: reactor.callFromThread(done.callback, future))
-    return done.addCallback(lambda future: future.result())
-
-
 async def eventually(ask, seconds=40):
     """Await `ask()` again and again until its answer is true."""
     deadline = reactor.seconds() + seconds
@@ -148,11 +135,11 @@ class Person:
         self.id, self.token = account["user_id"], account["access_token"]
         self.nio = nio.AsyncClient(synapse().url)
         self.nio.restore_login(self.id, account["device_id"], self.token)
-        test.addCleanup(lambda: _from_asyncio(self.nio.close()))
+        test.addCleanup(lambda: from_asyncio(self.nio.close()))
 
     async def attempt(self, method, *arguments, **options):
         """Call a method of nio's client, and return its response."""
-        return await _from_asyncio(getattr(self.nio, method)(*arguments, **options))
+        return await from_asyncio(getattr(self.nio, method)(*arguments, **options))
 
     async def do(self, method, *arguments, **options):
         response = await self.attempt(method, *arguments, **options)

@@ -16,7 +16,7 @@ from linbound.cli.running import INTERRUPTED, run
 from linbound.client import Client, Disconnected, Refusal, Trust, connect, play_match
 from linbound.config import Configuration, load
 from linbound.config.settings import optional_parts_off
-from linbound.runtime.daemon import Daemon
+from linbound.daemon import Daemon
 from linbound.wire.event import Event
 
 _LOOPBACK = "127.0.0.1"

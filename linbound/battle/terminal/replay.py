@@ -20,7 +20,8 @@ from linbound.cli.config import current_configuration
 from linbound.cli.connecting import Connecting, connection_options
 from linbound.cli.passwords import read_password
 from linbound.cli.running import INTERRUPTED, run
-from linbound.client import Disconnected, Refusal, Replay, connect
+from linbound.client import Disconnected, Refusal, Replay
+from linbound.client.client import connect_by
 from linbound.config import Settings
 from linbound.config.errors import printable
 from linbound.net.route import Route
@@ -122,15 +123,7 @@ def _fetch(route: Route, login: str | None, match_id: str) -> tuple[Replay, Mask
     password = read_password() if login else ""
 
     async def fetch(reactor: Any) -> tuple[Replay, Mask | None]:
-        async with await connect(
-            reactor,
-            route.host,
-            route.port,
-            carrier=route.carrier,
-            trust=route.trust,
-            tls_port=route.tls_port,
-            wait_for_restart=False,
-        ) as client:
+        async with await connect_by(reactor, route, wait_for_restart=False) as client:
             if login:
                 await client.log_in(login, password)
             else:

@@ -21,7 +21,7 @@ from linbound.config import load
 from linbound.config.errors import printable
 from linbound.game import Game
 from linbound.game.installed import MAX_SEATS, InvalidGame, load_game, page_of
-from linbound.runtime.daemon import Daemon
+from linbound.daemon import Daemon
 from linbound.runtime.services import installed_services
 from linbound.server.matches.matches import Matches
 from linbound.server.rooms.room import Room

@@ -18,7 +18,8 @@ from linbound.cli.play.visit import GamePages, Visit
 from linbound.cli.play.window import BlankPage, Window
 from linbound.cli.running import run
 from linbound.cli.terminal import play_in_terminal, require_terminal
-from linbound.client import Client, Disconnected, Refusal, connect
+from linbound.client import Client, Disconnected, Refusal
+from linbound.client.client import connect_by
 from linbound.config.errors import printable
 from linbound.net.addresses import format_endpoint
 from linbound.net.route import Route
@@ -52,15 +53,7 @@ def play(server: str, login: str | None, connecting: Connecting) -> None:
 class _Program:
     def __init__(self, reactor: Any, route: Route) -> None:
         self._reactor = reactor
-        self._connect: Callable[[], Awaitable[Client]] = partial(
-            connect,
-            reactor,
-            route.host,
-            route.port,
-            carrier=route.carrier,
-            trust=route.trust,
-            tls_port=route.tls_port,
-        )
+        self._connect = partial(connect_by, reactor, route)
         self._window = Window(self._submit)
         tickets = TicketFolder.for_server(format_endpoint(route.host, route.port))
         self._entrance = Entrance(self._window, self._connect, tickets)

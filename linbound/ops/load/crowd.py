@@ -10,7 +10,8 @@ from twisted.internet.defer import CancelledError, Deferred, DeferredList, Defer
 from twisted.internet.task import deferLater
 from twisted.python.failure import Failure
 
-from linbound.client import Client, Disconnected, Refusal, Status, Unreachable, connect
+from linbound.client import Client, Disconnected, Refusal, Status, Unreachable
+from linbound.client.client import connect_by
 from linbound.net.route import Route
 from linbound.ops.load.guests import Guest, GuestBook, new_name
 from linbound.ops.load.player import DuelRoom, SimulatedPlayer
@@ -88,16 +89,7 @@ class Crowd:
         task.addErrback(failed).addCallback(lambda _: self._tasks.discard(task))
 
     async def _connect(self) -> Client:
-        route = self._route
-        client = await connect(
-            self._reactor,
-            route.host,
-            route.port,
-            carrier=route.carrier,
-            trust=route.trust,
-            tls_port=route.tls_port,
-            wait_for_restart=False,
-        )
+        client = await connect_by(self._reactor, self._route, wait_for_restart=False)
         self._clients.append(client)
         return client
 

@@ -9,7 +9,7 @@ from linbound.runtime.workers import Overloaded
 from linbound.server.backend import Backend
 from linbound.server.sessions.logins import Login, Player
 from linbound.store import addresses
-from linbound.store.addresses import AddressUse
+from linbound.store.addresses import Sighting
 from linbound.store.errors import StoreError
 
 WRITE_SECONDS = 10
@@ -17,7 +17,7 @@ _VISITS_AT_ONCE = 1000
 
 
 class LastSeen:
-    """The times that the store does not have yet, by account and origin."""
+    """Holds the times that the store does not have yet, by account and origin."""
 
     _log = Logger()
 
@@ -32,13 +32,13 @@ class LastSeen:
         """Record when and where a player was last heard from."""
         heard = login.connection if isinstance(login, Player) else login
         silence = self._clock.seconds() - heard.heard_at
-        self._keep(AddressUse(login.account.id, login.origin, self._backend.wall_time() - silence))
+        self._keep(Sighting(login.account.id, login.origin, self._backend.wall_time() - silence))
 
     def flush(self) -> None:
         """Queue the times for the store, so that any transaction queued later sees them."""
         self._timer.cancel()
         unwritten, self._unwritten = self._unwritten, {}
-        visits = sorted(AddressUse(*place, time) for place, time in unwritten.items())
+        visits = sorted(Sighting(*place, time) for place, time in unwritten.items())
         for start in range(0, len(visits), _VISITS_AT_ONCE):
             batch = visits[start : start + _VISITS_AT_ONCE]
             self._backend.transact(addresses.advance, batch).addErrback(self._retry, batch)
@@ -48,7 +48,7 @@ class LastSeen:
         self._stopped = True
         self.flush()
 
-    def _keep(self, visit: AddressUse) -> None:
+    def _keep(self, visit: Sighting) -> None:
         if self._stopped:
             return
         place = visit.account_id, visit.origin
@@ -56,7 +56,7 @@ class LastSeen:
         if not self._timer.active():
             self._timer.start(WRITE_SECONDS, self.flush)
 
-    def _retry(self, failure: Failure, visits: list[AddressUse]) -> None:
+    def _retry(self, failure: Failure, visits: list[Sighting]) -> None:
         if not failure.check(StoreError, Overloaded):
             self._log.failure("Could not record when players were last seen", failure)
             return

@@ -32,7 +32,7 @@ from linbound.server.matches.monitor import GameMonitor
 from linbound.server.rooms.room import Member, Room
 from linbound.server.sessions.connection import Connection
 from linbound.server.sessions.logins import Player
-from linbound.store.results import Rated
+from linbound.store.results import RatedAccount
 from linbound.wire.codes import Refusal, Status
 from linbound.wire.community_events import Notice
 from linbound.wire.lobby_events import Left
@@ -46,7 +46,7 @@ _FAULT = "The game has failed, so the match is called off at no cost to anyone."
 
 
 @dataclass(frozen=True)
-class Host:
+class MatchContext:
     """What all matches run on.
 
     `on_end` is called once for each: with the result, or with None if it was called off.
@@ -66,23 +66,23 @@ class HostedMatch:
     """
 
     def __init__(
-        self, host: Host, room: Room, match_id: str, match: Match, paused_at: float | None = None
+        self, context: MatchContext, room: Room, match_id: str, match: Match, paused_at: float | None = None
     ) -> None:
         self.id = match_id
         self.room = room
         self.entrants = {member.login: member for member in room.members}
-        self.accounts: dict[str, Rated] = {
+        self.accounts: dict[str, RatedAccount] = {
             each.login: each.player.account for each in room.members if each.player
         }
         self.log = MatchLog()
         """What spectators are sent."""
-        self._host = host
-        self._clock = host.clock
+        self._context = context
+        self._clock = context.clock
         self.match = match
         self.result: Result | None = None
         self._paused_at = paused_at
         self._save_by = 0.0
-        self._began = host.clock.seconds()
+        self._began = context.clock.seconds()
         self._deadline: float | None = None
         self._timer: IDelayedCall | None = None
         self._computer: ComputerTurn | None = None
@@ -182,18 +182,18 @@ class HostedMatch:
         """End the match at no cost to anyone, and say why."""
         self.halt()
         self.room.audience.send(Notice("match", sentence[:250], 0).encode())
-        self._host.on_end(self, None)
+        self._context.on_end(self, None)
 
     def fail(self, error: Exception) -> None:
         """Call the match off because its game has raised."""
         on_purpose = isinstance(error, CalledOff) and error.__cause__ is None
         if not on_purpose:
-            self._host.monitor.failed(self.room.game, self.id, error)
+            self._context.monitor.failed(self.room.game, self.id, error)
         self.call_off((on_purpose and str(error)) or _FAULT)
 
     def _apply(self, input: Input, cause: Connection | None = None) -> None:
         """Announce what the rules do, and go on from there."""
-        monitor, now = self._host.monitor, self.elapsed
+        monitor, now = self._context.monitor, self.elapsed
         began = monitor.now()
         try:
             outputs = self.match.apply(input, now)
@@ -210,7 +210,7 @@ class HostedMatch:
         if result := self.match.result():
             self.result = result
             self.halt()
-            self._host.on_end(self, result)
+            self._context.on_end(self, result)
         elif self._paused_at is None:
             self._set_deadline(self.match.deadline())
             self._set_plan(self.match.plan())
@@ -234,7 +234,7 @@ class HostedMatch:
             if isinstance(error, CalledOff):
                 self.fail(error)
             else:
-                self._host.monitor.failed(self.room.game, self.id, error)
+                self._context.monitor.failed(self.room.game, self.id, error)
             raise Refusal(Status.SERVER_FAULT, "The game failed on that move.") from None
 
     def _apply_unasked(self, input: Input, cause: Connection | None = None) -> None:
@@ -272,14 +272,14 @@ class HostedMatch:
             self._computer.stop()
             self._computer = None
         if plan is not None and self._computer is None:
-            host = self._host
+            context = self._context
             self._computer = ComputerTurn(
-                host.clock, host.scheduler, plan, self._apply_unasked, self._timed
+                context.clock, context.scheduler, plan, self._apply_unasked, self._timed
             )
 
     def _timed(self, plan: Plan) -> Plan:
         """A computer that fails has run out of time, unless its game's rules are at fault."""
-        monitor = self._host.monitor
+        monitor = self._context.monitor
         try:
             began = monitor.now()
             for decision in plan:

@@ -9,7 +9,7 @@ from twisted.internet.interfaces import IReactorTime
 from linbound.game import Entrant, Result
 from linbound.server.backend import Backend
 from linbound.server.matches.computers import computer_scheduler
-from linbound.server.matches.hosting import Host, HostedMatch
+from linbound.server.matches.hosting import MatchContext, HostedMatch
 from linbound.server.matches.monitor import GameMonitor
 from linbound.server.matches.recorder import Recorder
 from linbound.server.quota import Quota
@@ -53,7 +53,7 @@ class Matches:
         self._recorder = recorder
         self._effects_of = effects_of
         self._random = random
-        self.host = Host(clock, computer_scheduler(clock), self.monitor, self._ended)
+        self.context = MatchContext(clock, computer_scheduler(clock), self.monitor, self._ended)
         self._by_room: dict[Room, HostedMatch] = {}
 
     def __len__(self) -> int:
@@ -73,7 +73,7 @@ class Matches:
         room.refresh()
         match_id = self._random.randbytes(12).hex()
         match = room.setup.start(match_id, list(map(self._entrant, room.members)), self._random)
-        hosted = HostedMatch(self.host, room, match_id, match)
+        hosted = HostedMatch(self.context, room, match_id, match)
         self._by_room[room] = hosted
         room.set_match(hosted)
         hosted.start(cause)

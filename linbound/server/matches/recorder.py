@@ -9,8 +9,9 @@ from twisted.internet.interfaces import IDelayedCall, IReactorTime
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
-from linbound.config.battle import BattleSettings
+from linbound.config.matches import MatchSettings
 from linbound.game import Result
+from linbound.net.timers import PendingCall
 from linbound.server.backend import Backend
 from linbound.server.signal import Signal
 from linbound.store import replays, results
@@ -41,17 +42,16 @@ class Recorder:
         self,
         clock: IReactorTime,
         backend: Backend,
-        settings: BattleSettings,
+        settings: MatchSettings,
         keep_current: Callable[[Account], None],
     ) -> None:
         self.on_recorded = Signal[[FinishedMatch, bool]]()
         """A result is on disk. The flag says whether its replay is too."""
-        self._clock = clock
         self._backend = backend
         self._settings = settings
         self._keep_current = keep_current
         self._failed: list[_Unrecorded] = []
-        self._retry: IDelayedCall | None = None
+        self._retry = PendingCall(clock)
         self._complained = False
 
     def record(
@@ -67,7 +67,7 @@ class Recorder:
 
     def last_call(self) -> None:
         """The server is stopping: try once more now."""
-        if self._retry is not None:
+        if self._retry.active():
             self._retry.cancel()
             self._try_again()
 
@@ -111,11 +111,10 @@ class Recorder:
             self._complained = True
             self._log.error("Cannot record results, and will keep trying: {cause}", cause=cause)
         self._failed.append(job)
-        if self._retry is None:
-            self._retry = self._clock.callLater(RETRY_SECONDS, self._try_again)
+        if not self._retry.active():
+            self._retry.start(RETRY_SECONDS, self._try_again)
 
     def _try_again(self) -> None:
-        self._retry = None
         failed, self._failed = self._failed, []
         for job in failed:
             self._write(job)

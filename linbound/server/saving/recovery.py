@@ -245,7 +245,7 @@ class Recovery:
     def _restore_match(self, room: Room, saved: SavedMatch, log: bytearray) -> HostedMatch:
         entrants = [*room.members, *(self._member(each, room) for each in saved.departed)]
         match = room.setup.restore_match(saved.state, entrants, saved.elapsed, self._random)
-        hosted = HostedMatch(self._matches.host, room, saved.id, match, paused_at=saved.elapsed)
+        hosted = HostedMatch(self._matches.context, room, saved.id, match, paused_at=saved.elapsed)
         hosted.entrants = {member.login: member for member in entrants}
         hosted.accounts = {**saved.accounts}
         hosted.log = MatchLog.restore(log, saved.log_sizes)

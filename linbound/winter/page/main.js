@@ -1,6 +1,7 @@
 // The winter page.
 
 import { Memory } from "/app/state/storage.js";
+import { h } from "/app/ui/dom.js";
 import { ARROWS, animate, connect, element, isForGame, show, showStatus } from "/arcade/page.js";
 import { decodeNews, encodeShot, Op, SUBSCRIBE_TO_ALL } from "./codec.js";
 import { Field } from "./field.js";
@@ -87,7 +88,7 @@ function count(figure) {
 function endZombie(sentence, stopped) {
   field.zombie = null;
   showStatus(stopped ? "All is quiet" : "The Wall is breached", stopped);
-  newsList.prepend(Object.assign(document.createElement("li"), { textContent: sentence }));
+  newsList.prepend(h("li", {}, sentence));
   newsList.children[NEWS_LINES]?.remove();
 }
 

@@ -37,7 +37,7 @@ def server(game_name: str | None, broadcast: str | None) -> None:
 
     Ports, pace and certificate come from the settings, as for the daemon.
     """
-    from linbound.runtime.daemon import CannotStart, Daemon  # Slow, and no other command needs it.
+    from linbound.daemon import CannotStart, Daemon  # Slow, and no other command needs it.
 
     if game_name is not None and ("," in game_name or game_name.isspace()):
         raise click.BadParameter("must hold no comma, and not be blank.", param_hint="GAME_NAME")

@@ -5,7 +5,7 @@ import time
 
 import psycopg
 
-from linbound.runtime.daemon import CannotStart
+from linbound.daemon import CannotStart
 from linbound.store import deletion, locations, tombstones
 from linbound.store.authority import HOST
 from linbound.store.database import FILE_NAME

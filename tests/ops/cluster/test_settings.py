@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from linbound.cli.main import main
 from linbound.config import ConfigError, load
-from linbound.runtime.daemon import CannotStart, Daemon
+from linbound.daemon import CannotStart, Daemon
 from tests.ops.cluster.support import ClusterTestCase
 from tests.support.daemons import Process, connect_client, scratch_folder, start_daemon
 from tests.support.valkey import valkey
@@ -81,7 +81,7 @@ class SettingsTests(ClusterTestCase):
         client = await connect_client(self, start_daemon(self).linbound.listeners.port)
         self.assertEqual([world.name for world in await client.list_worlds()], ["LinBound"])
         script = (
-            "import sys, linbound.runtime.daemon;"
+            "import sys, linbound.daemon;"
             "sys.exit(not {'redis', 'psycopg', 'linbound.ops.cluster'}.isdisjoint(sys.modules))"
         )
         self.assertEqual(await Process(self, [sys.executable, "-c", script]).wait(), 0)

@@ -130,8 +130,9 @@ class RateTests(ServerTestCase):
 
 class FieldTests(ServerTestCase):
     def test_unknown_code(self):
-        """An unknown code gets 7."""
-        self.assert_refused(self.world.guest("ann").request(77), Status.INVALID)
+        """An unknown code is refused as invalid."""
+        unknown = 77
+        self.assert_refused(self.world.guest("ann").request(unknown), Status.INVALID)
 
     def test_extra_fields(self):
         """Fields past the known ones are ignored."""

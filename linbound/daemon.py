@@ -65,9 +65,8 @@ class Daemon(MultiService):
         self.state = StateFolder(reactor, configuration)
         self._files = Worker(reactor, "files", 1, _MAX_WAITING_READS)
         self.certificate_store = CertificateStore(reactor, configuration, self._files)
-        self.limiter = ConnectionLimiter(
-            reactor, self.drops, most=0, per_address=0
-        )  # Until `_fit`.
+        # It admits nobody until the start, when `_fit` sets its limits.
+        self.limiter = ConnectionLimiter(reactor, self.drops, most=0, per_address=0)
         carriers = Carriers(
             reactor, configuration, self.drops, self.limiter, self.certificate_store, bind_all
         )

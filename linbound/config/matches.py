@@ -1,4 +1,4 @@
-"""The settings of matches."""
+"""The settings of every game's matches. Hosts know their section as `[battle]`."""
 
 from pydantic import Field
 
@@ -6,7 +6,7 @@ from linbound.config import values
 from linbound.config.section import Section
 
 
-class BattleSettings(Section):
+class MatchSettings(Section):
     """Matches."""
 
     pace: values.Factor = Field(
