@@ -12,7 +12,7 @@ _PREAMBLE = """\
 # Arsenal
 
 These are the built-in mobiles, weapons and items of [the artillery game](game.md). Distances are in
-pixels. `python -m tools.write_events` writes this page from
+pixels. `python -m tools.generate` writes this page from
 [`balance.ini`](../linbound/battle/balance.ini), which also explains each trick.
 """
 

@@ -17,7 +17,7 @@ _PREAMBLE = """\
 # Client reference
 
 This is all that [`linbound.client`](client.md) offers. The classes that are returned are in
-[the message reference](message-reference.md). `python -m tools.write_events` writes this page.
+[the message reference](message-reference.md). `python -m tools.generate` writes this page.
 """
 _FUNCTIONS: list[Callable[..., object]] = [client.connect, client.discover, client.play_match]
 _VIEWS = [client.RoomView, client.MatchView, GameView, client.RoomListView, client.Replay]

@@ -1,4 +1,4 @@
-"""Rewrites the browser's events.js, and the message reference, from the declarations."""
+"""Writes the browser's events.js from the declarations of requests and events."""
 
 import json
 import re
@@ -8,7 +8,6 @@ from typing import Any, get_args, get_origin
 
 from linbound.wire.codes import PROTOCOL_VERSION, CloseReason, Code, Scope, Status
 from linbound.wire.event import Event
-from tools import write_arsenal, write_client_reference, write_reference
 from tools.declarations import declared_events, declared_requests
 
 TARGET = Path(__file__).parent.parent / "linbound" / "web" / "static" / "wire" / "events.js"
@@ -16,7 +15,7 @@ TARGET = Path(__file__).parent.parent / "linbound" / "web" / "static" / "wire" /
 _ENUMS: list[type[Enum]] = [Status, Scope, CloseReason]
 _SCALARS = {str: "string", int: "number", float: "number", bool: "boolean"}
 _PREAMBLE = """\
-// Written by `python -m tools.write_events` from the server's declarations. Do not edit.
+// Written by `python -m tools.generate` from the server's declarations. Do not edit.
 
 /**
  * How a field is read: as a scalar, as a list that takes up the rest, or as a group.
@@ -131,9 +130,3 @@ def _layout(event: type[Event]) -> str:
     key = f"{event.code:d}" if event.tag is None else f"{event.code:d} {event.tag}"
     layout = [event.__name__, event.header_fields, _group(event.content_fields)]
     return f"  {json.dumps(key)}: {json.dumps(layout)},\n"
-
-
-if __name__ == "__main__":
-    TARGET.write_text(source(), encoding="utf-8")
-    for page in write_reference, write_client_reference, write_arsenal:
-        page.TARGET.write_text(page.source(), encoding="utf-8")

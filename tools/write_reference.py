@@ -23,7 +23,7 @@ _PREAMBLE = """\
 
 Every request that a client can make, and every event that the server sends.
 [The protocol](protocol.md) explains how they travel, and in which order.
-`python -m tools.write_events` writes this page from the declarations in `linbound/wire/`.
+`python -m tools.generate` writes this page from the declarations in `linbound/wire/`.
 
 Fields are listed in the order of the content. An optional field may be empty, or left out at the
 end. Pages count from 0, and truth values are 0 and 1. A quoted field is that fixed word; ignore an

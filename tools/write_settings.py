@@ -1,4 +1,4 @@
-"""Rewrites etc/*.ini and the table in docs/configuration.md from the declared settings."""
+"""Writes etc/*.ini and the table in docs/configuration.md from the declared settings."""
 
 import re
 from pathlib import Path
@@ -9,9 +9,8 @@ from linbound.config.template import default_texts, starter_files
 ROOT = Path(__file__).parent.parent
 
 
-def main() -> None:
-    for name, text in starter_files().items():
-        (ROOT / "etc" / name).write_text(text)
+def sources() -> dict[Path, str]:
+    """The text of each file."""
     table = "".join(
         f"| `{name}.{key}` | {f'`{default}`' if default else 'empty'} "
         f"| {section.model_fields[key].description} |\n"
@@ -19,8 +18,5 @@ def main() -> None:
         for key, default in default_texts(section).items()
     )
     page = ROOT / "docs" / "configuration.md"
-    page.write_text(re.sub(r"(?m)(^\| `\w+\.\w+` \|.*\n)+", lambda _: table, page.read_text()))
-
-
-if __name__ == "__main__":
-    main()
+    manual = re.sub(r"(?m)(^\| `\w+\.\w+` \|.*\n)+", lambda _: table, page.read_text("utf-8"))
+    return {page: manual} | {ROOT / "etc" / name: text for name, text in starter_files().items()}

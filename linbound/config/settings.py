@@ -1,7 +1,7 @@
 """Every setting, with its default and its description.
 
 To add a section to the daemon itself, subclass `Section` and give it a field in `Settings`.
-`python -m tools.write_settings` then rewrites etc/ and the table in docs/configuration.md.
+`python -m tools.generate` then rewrites etc/ and the table in docs/configuration.md.
 """
 
 from contextlib import suppress

@@ -7,7 +7,10 @@ from linbound.wire.event import Event
 
 
 class Career(Event, code=Code.STATISTICS, tag="career"):
-    """An account's totals. `points to next` is 0 at the top level, `rated` until a rated match."""
+    """An account's totals.
+
+    `points to next` is 0 at the top level, and `rated` is 0 until its first rated match.
+    """
 
     login: str
     level: int

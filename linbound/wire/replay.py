@@ -51,7 +51,7 @@ class MatchLog:
         return at, bytes(self._packed[at:] + self._batch[max(at - packed, 0) :])
 
     def untake_changes(self) -> None:
-        """The saved copy cannot be trusted."""
+        """Have the next `take_changes` give the whole log, because a write has failed."""
         self._stored = 0
 
     def append(self, time_ms: int, payload: bytes) -> None:
@@ -60,7 +60,7 @@ class MatchLog:
         self._batch += _entry(time_ms, payload)
         if len(self._batch) >= _BATCH_BYTES:
             self._stored = min(self._stored, len(self._packed))
-            # A compressor weighs more than a match may, so each batch has its own.
+            # A compressor takes too much memory to keep, so each batch gets a new one.
             compressor = zlib.compressobj(wbits=_RAW)
             self._packed += compressor.compress(self._batch) + compressor.flush(zlib.Z_SYNC_FLUSH)
             self._batch = bytearray()

@@ -7,7 +7,8 @@ from twisted.trial.unittest import SynchronousTestCase
 from linbound.net.drops import DropReason
 from linbound.wire.codes import CloseReason, Status
 from tests.docs.pages import rows_with
-from tools import write_arsenal, write_client_reference, write_reference
+from tools import write_reference
+from tools.generate import generated_files
 
 
 class MessageReferenceTests(SynchronousTestCase):
@@ -15,10 +16,10 @@ class MessageReferenceTests(SynchronousTestCase):
         return write_reference.source().partition(f"### {name}\n")[2].partition("\n#")[0]
 
     def test_current(self):
-        """The references are what `python -m tools.write_events` would write now."""
-        for page in write_reference, write_client_reference, write_arsenal:
-            written = page.TARGET.read_text(encoding="utf-8")
-            self.assertTrue(written == page.source(), f"{page.TARGET}: {self.test_current.__doc__}")
+        """Every generated file is what `python -m tools.generate` would write now."""
+        for path, text in generated_files().items():
+            written = path.read_text(encoding="utf-8")
+            self.assertTrue(written == text, f"{path}: {self.test_current.__doc__}")
 
     def test_version(self):
         """A login without a version is refused, so the field is not shown as optional."""

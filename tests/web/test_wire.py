@@ -54,7 +54,7 @@ def _example(annotation, length):
 
 class GeneratorTests(TestCase):
     def test_current(self):
-        """events.js is what `python -m tools.write_events` would write now."""
+        """events.js is what `python -m tools.generate` would write now."""
         self.assertTrue(
             write_events.TARGET.read_text() == write_events.source(), self.test_current.__doc__
         )

@@ -46,7 +46,7 @@ class GetRank(Request[events.Rank], code=Code.RANK):
 
 
 class ListCatalogue(Request[list[events.Offer]], code=Code.CATALOGUE):
-    """List every item, 200 at most. The list changes only when the server restarts."""
+    """List every item, 200 at most. It can change at a restart, or with a `reloaded` notice."""
 
 
 class ListInventory(Request[list[events.Owned]], code=Code.INVENTORY):

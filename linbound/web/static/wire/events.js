@@ -1,4 +1,4 @@
-// Written by `python -m tools.write_events` from the server's declarations. Do not edit.
+// Written by `python -m tools.generate` from the server's declarations. Do not edit.
 
 /**
  * How a field is read: as a scalar, as a list that takes up the rest, or as a group.
