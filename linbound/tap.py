@@ -35,9 +35,9 @@ def makeService(options: Options) -> "Daemon":
     from twisted.internet.defer import Deferred
 
     from linbound.config import ConfigError, load
+    from linbound.daemon import Daemon
     from linbound.logs import as_text
     from linbound.net.reactor_patches import leave_out_stalls
-    from linbound.daemon import Daemon
     from linbound.runtime.gc_tuning import pace_collections
     from linbound.runtime.supervision import reload_on_hangup, tell_systemd_ready
 

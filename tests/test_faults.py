@@ -23,7 +23,6 @@ from linbound.winter.codec import ShootMessage, SubscribeMessage, encode
 from linbound.wire.envelope import MAX_DATAGRAM
 from linbound.wire.lobby_events import Chat, Presence
 from linbound.wire.match_events import Shot
-from tests.test_daemon import JUMPING_TWISTD
 from tests.support.daemons import (
     TWISTD,
     connect_client,
@@ -37,6 +36,7 @@ from tests.support.proxy import Proxy
 from tests.support.sockets import Socket
 from tests.support.waiting import until
 from tests.support.world import logged_in
+from tests.test_daemon import JUMPING_TWISTD
 
 HOST = "127.0.0.1"
 GREETINGS = {

@@ -10,7 +10,7 @@ _NO_TARGETS = Targets(())
 
 
 class Bulletin:
-    """Comparing with what was told means that no rule can forget to announce a change."""
+    """Finds news by comparing with what it last told, so no rule has to announce its changes."""
 
     def __init__(self, field: Battlefield, standings: Standings) -> None:
         self._field = field

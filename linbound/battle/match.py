@@ -24,8 +24,8 @@ from linbound.game.match import Outcome, Result
 from linbound.wire.codes import Refusal, Status
 from linbound.wire.event import Event
 from linbound.wire.match_events import Shot, Skipped, SuddenDeath, Switched, Turn
+from linbound.wire.progress_events import CAREER_FIGURES
 
-_FIGURES = "damage", "kills", "deaths", "shots", "hits"
 _SKIP_PAUSE_SECONDS = 0.5
 _AFTERMATH_SECONDS = 1.2
 
@@ -231,7 +231,7 @@ class Battle:
             beaten=self.standings.is_beaten(player),
             defeated=player.kills,
             role=player.first_mobile,
-            figures={name: getattr(player, name) for name in _FIGURES},
+            figures={name: getattr(player, name) for name in CAREER_FIGURES},
         )
 
     @property

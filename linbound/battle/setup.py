@@ -212,9 +212,8 @@ class ArtillerySetup(Setup):
         mobiles, items = entrant.kit
         if entrant.strength:
             items = choose_loadout(entrant.strength, self._assets.balance, self.allowed, random)
-        known = (
-            self._assets.balance.bonus_caps.model_dump()
-        )  # Other games' items have other effects.
+        # Other games' items have other effects.
+        known = self._assets.balance.bonus_caps.model_dump()
         bonuses = Bonuses(**{name: entrant.effects.get(name, 0) for name in known})
         return Combatant(entrant.login, entrant.team, mobiles, items, bonuses)
 

@@ -4,8 +4,6 @@ import json
 from itertools import count
 from typing import Any
 
-from twisted.internet.interfaces import IDelayedCall
-
 from linbound.client.session import ClientSession, sends
 from linbound.net.dialing import Dial
 from linbound.net.timers import PendingCall

@@ -11,9 +11,9 @@ from typing import Any, Self, TypeVar, cast
 from pydantic import ConfigDict, Field, model_validator
 
 from linbound.config import values
-from linbound.config.matches import MatchSettings
 from linbound.config.cluster import ClusterSettings
 from linbound.config.community import CommunitySettings
+from linbound.config.matches import MatchSettings
 from linbound.config.matrix import MatrixSettings
 from linbound.config.metrics import MetricsSettings
 from linbound.config.section import Conflict, Frozen, Section

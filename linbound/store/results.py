@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from sqlalchemy import Connection, bindparam, select
 
@@ -13,7 +13,14 @@ from linbound.store.errors import StoreError
 from linbound.store.identity.rating import UNKNOWN_SKILL, Skill, rate
 from linbound.store.schema.core import match_players, matches
 from linbound.store.schema.progress import statistics
-from linbound.store.tournaments.pairings import PairingKey
+
+
+class PairingKey(NamedTuple):
+    """One call of a tournament's pairing. A report on an earlier attempt is ignored."""
+
+    tournament: int
+    number: int
+    attempt: int
 
 
 class RatedAccount(Protocol):

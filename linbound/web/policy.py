@@ -111,7 +111,7 @@ class Policy:
         raise HTTPError(HTTPStatus.FORBIDDEN, sentence, DropReason.FOREIGN_ORIGIN)
 
     def _admits(self, peers: PlaintextPeers, visitor: Visitor) -> bool:
-        """Whether a visitor may use plaintext. A tunnel hides the source, so the host counts too."""
+        """Whether a visitor may use plaintext. Tunnels hide the source, so the host counts too."""
         address, site = visitor.address, visitor.site
         if address not in peers:
             return False

@@ -128,10 +128,14 @@ class World(Event, code=Code.WORLDS):
 class Notice(Event, code=Code.NOTICE):
     """A sentence to show. `seconds` is what is left of a ban or mute that ends, or else 0.
 
-    The kind is `announcement`, `waiting` (a whisper of yours is), `refused` (a line of yours was,
-    after its echo), `muted`, `unmuted`, `banned`, `kicked`, `report`, `tournament`, `turn`, `match`
-    (why one has ended early), `paused` and `resumed` (its clock, after a restart), or `reloaded`
-    (ask again for any list of maps, arsenal or catalogue). Nothing is sent when a mute runs out.
+    The kind is `announcement`, `muted`, `unmuted`, `banned`, `kicked`, `report`, `tournament`,
+    `turn` or one of those below. Nothing is sent when a mute runs out.
+
+    - `waiting`: your whisper is kept for a friend who is offline.
+    - `refused`: a line of yours was not delivered, although it was echoed.
+    - `match`: it says why a match has ended early.
+    - `paused` and `resumed`: a match's clock stops after a restart, and runs again.
+    - `reloaded`: ask again for any list of maps, arsenal or catalogue.
     """
 
     kind: str

@@ -5,6 +5,9 @@ from typing import NamedTuple
 from linbound.wire.codes import Code
 from linbound.wire.event import Event
 
+CAREER_FIGURES = "damage", "kills", "deaths", "shots", "hits"
+"""The figures of a game's outcomes that `Career` has fields for."""
+
 
 class Career(Event, code=Code.STATISTICS, tag="career"):
     """An account's totals.

@@ -9,19 +9,15 @@ awaits them as Playwright's async API describes while the reactor serves the dae
     self.assertEqual(page.errors, [])
 """
 
-import asyncio
 import atexit
 import inspect
 import shlex
 from functools import cache
-from threading import Thread
 
 from playwright import async_api
 from twisted.internet import reactor
-from twisted.internet.defer import Deferred
 from twisted.internet.task import deferLater
 from twisted.logger import Logger
-from twisted.python.failure import Failure
 
 from tests.support.asyncio_thread import block_on, from_asyncio
 from tests.support.daemons import require_tool, scratch_folder

@@ -3,7 +3,6 @@
 It keeps its default limit on messages. An account is exempt unless it is made `limited`.
 """
 
-import asyncio
 import atexit
 import hmac
 import json
@@ -15,12 +14,10 @@ from functools import cache
 from itertools import count
 from pathlib import Path
 from tempfile import mkdtemp
-from threading import Thread
 from urllib.request import ProxyHandler, Request, build_opener
 
 import nio
 from twisted.internet import reactor
-from twisted.internet.defer import Deferred
 from twisted.internet.task import deferLater
 
 from linbound.matrix.homeserver import Homeserver

@@ -45,7 +45,7 @@ def plan_turn(
     Perform each action before asking for more. If the turn ends some other way, so does the plan.
     """
     turn, work = match.turn_number, 0
-    thoughts = _Mind(match, login, ABILITIES[strength], random).play()
+    thoughts = _Planner(match, login, ABILITIES[strength], random).play()
     while match.current == login and match.turn_number == turn:
         thought = next(thoughts)
         if not isinstance(thought, int):
@@ -66,7 +66,7 @@ class _Choice(NamedTuple):
         return self.aim.worth / max(self.weapon.full_damage, 1)
 
 
-class _Mind:
+class _Planner:
     """One turn's thinking. Each step yields the work that it has done, or an action."""
 
     def __init__(self, match: Battle, login: str, ability: Ability, random: Random) -> None:

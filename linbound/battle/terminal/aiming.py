@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple, Self
 
+from linbound.battle.balance import SUPER_SHOT
 from linbound.battle.ballistics import MAX_ANGLE
 from linbound.wire.match_events import MobileState, WeaponInfo
-
-_SUPER_SHOT = 55
 
 
 class GunSetting(NamedTuple):
@@ -37,7 +36,7 @@ def deeds_of(state: MobileState, weapons: Iterable[WeaponInfo]) -> list[Deed]:
     deeds = [
         Deed("fire", f"fire {weapon.name} ({weapon.damage} damage)", str(weapon.weapon))
         for weapon in weapons
-        if weapon.mobile == state.mobile and not (weapon.weapon == _SUPER_SHOT and state.super_wait)
+        if weapon.mobile == state.mobile and not (weapon.weapon == SUPER_SHOT and state.super_wait)
     ]
     deeds.append(Deed("walk", f"stop walking ({state.walk_left} left)"))
     if not state.item_in_use:

@@ -1,6 +1,5 @@
 """Paints a scene's battlefield as a small picture. It does no I/O."""
 
-import zlib
 from functools import lru_cache
 from math import cos, radians, sin
 
@@ -105,7 +104,7 @@ def _landscape(
     mask: Mask, craters: tuple[tuple[int, int, int], ...], size: Size, shaded: bool
 ) -> Image.Image:
     canvas = size[0] * _DETAIL, size[1] * _DETAIL
-    ground = Image.frombytes("1", (mask.width, mask.height), zlib.decompress(mask.packed))
+    ground = Image.frombytes("1", (mask.width, mask.height), mask.bits)
 
     def without_craters(spread: float) -> Image.Image:
         left = ground.convert("L")

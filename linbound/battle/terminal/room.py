@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from linbound.battle.spawns import MAX_PLAYERS
 from linbound.battle.terminal.painting import TEAM_NAMES
 from linbound.battle.terminal.playing import ArtilleryPage
 from linbound.cli.play.page import Choice
@@ -18,7 +19,6 @@ _MODES = {
     "multi": "The dead come back, while their team has lives.",
     "points": "Shoot at targets for points.",
 }
-_MOST_PLAYERS = 8
 
 
 class ArtilleryRoomPage(RoomPage):
@@ -105,9 +105,9 @@ class ArtilleryRoomPage(RoomPage):
         shapes = [
             (f"{teams} teams of up to {size}", "", (teams, size))
             for teams in range(2, 5)
-            for size in range(1, _MOST_PLAYERS // teams + 1)
+            for size in range(1, MAX_PLAYERS // teams + 1)
         ]
-        shapes.append(("Everyone for themselves", "", (_MOST_PLAYERS, 1)))
+        shapes.append(("Everyone for themselves", "", (MAX_PLAYERS, 1)))
         teams, size = await self.window.choose("Teams", shapes)
         await self.client.configure_room(teams=teams, team_size=size)
 

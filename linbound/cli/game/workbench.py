@@ -19,9 +19,9 @@ from linbound.cli.game.project import Project, ProjectError, in_full
 from linbound.cli.game.reloader import POLL_SECONDS, file_stamps
 from linbound.config import load
 from linbound.config.errors import printable
+from linbound.daemon import Daemon
 from linbound.game import Game
 from linbound.game.installed import MAX_SEATS, InvalidGame, load_game, page_of
-from linbound.daemon import Daemon
 from linbound.runtime.services import installed_services
 from linbound.server.matches.matches import Matches
 from linbound.server.rooms.room import Room

@@ -1,7 +1,6 @@
 """The command, from the first question to the last line."""
 
 import sys
-from collections.abc import Awaitable, Callable
 from functools import partial
 from io import TextIOWrapper
 from pkgutil import resolve_name

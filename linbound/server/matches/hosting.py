@@ -66,7 +66,12 @@ class HostedMatch:
     """
 
     def __init__(
-        self, context: MatchContext, room: Room, match_id: str, match: Match, paused_at: float | None = None
+        self,
+        context: MatchContext,
+        room: Room,
+        match_id: str,
+        match: Match,
+        paused_at: float | None = None,
     ) -> None:
         self.id = match_id
         self.room = room

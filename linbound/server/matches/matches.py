@@ -9,7 +9,7 @@ from twisted.internet.interfaces import IReactorTime
 from linbound.game import Entrant, Result
 from linbound.server.backend import Backend
 from linbound.server.matches.computers import computer_scheduler
-from linbound.server.matches.hosting import MatchContext, HostedMatch
+from linbound.server.matches.hosting import HostedMatch, MatchContext
 from linbound.server.matches.monitor import GameMonitor
 from linbound.server.matches.recorder import Recorder
 from linbound.server.quota import Quota

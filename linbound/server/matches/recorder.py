@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from sqlalchemy import Connection as Transaction
-from twisted.internet.interfaces import IDelayedCall, IReactorTime
+from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 

@@ -17,12 +17,19 @@ from linbound.store.identity.names import name_key
 from linbound.store.ranks import Board
 from linbound.wire.community_events import Role
 from linbound.wire.event import Event
-from linbound.wire.progress_events import Career, Leader, MobileRecord, PastMatch, PastPlayer, Rank
+from linbound.wire.progress_events import (
+    CAREER_FIGURES,
+    Career,
+    Leader,
+    MobileRecord,
+    PastMatch,
+    PastPlayer,
+    Rank,
+)
 from linbound.wire.requests.progress import GetCareer, GetRank, ListHistory, ListLeaders
 
 PAGE_SIZE = 20
 ROLES_LISTED = 20
-_FIGURES = "damage", "kills", "deaths", "shots", "hits"
 
 T = TypeVar("T")
 
@@ -108,7 +115,7 @@ def _add_up(roles: list[careers.Totals]) -> dict[str, int]:
         "games": sum(each.games for each in roles),
         "wins": sum(each.wins for each in roles),
         "desertions": sum(each.desertions for each in roles),
-        **{name: sum(each.figures.get(name, 0) for each in roles) for name in _FIGURES},
+        **{name: sum(each.figures.get(name, 0) for each in roles) for name in CAREER_FIGURES},
     }
 
 

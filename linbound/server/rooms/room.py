@@ -11,7 +11,7 @@ from linbound.server.sessions.connection import Connection
 from linbound.server.sessions.logins import Player
 from linbound.server.sessions.outgoing import Outgoing
 from linbound.store.identity.names import fold, name_key
-from linbound.store.tournaments.pairings import PairingKey
+from linbound.store.results import PairingKey
 from linbound.wire.codes import DEFAULT_GAME, TEAMS, Refusal, Status
 from linbound.wire.community_events import RoomInvitation
 from linbound.wire.game_events import GameInvitation

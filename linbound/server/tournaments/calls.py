@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from math import ceil
 
 from linbound.server.rooms.room import NO_OWNER
-from linbound.store.tournaments.pairings import Pairing, PairingKey
+from linbound.store.results import PairingKey
+from linbound.store.tournaments.pairings import Pairing
 from linbound.store.tournaments.records import Tournament
 from linbound.wire.codes import DEFAULT_GAME
 from linbound.wire.community_events import Notice, RoomInvitation

@@ -18,7 +18,7 @@ from linbound.server.sessions.logins import Player
 from linbound.server.tournaments.calls import Call, notice
 from linbound.server.tournaments.seating import Seating
 from linbound.server.tournaments.tournaments import Tournaments
-from linbound.store.tournaments.pairings import PairingKey
+from linbound.store.results import PairingKey
 from linbound.store.tournaments.progress import Held, NoShow, Report, Unfinished
 from linbound.store.tournaments.records import Tournament
 from linbound.wire.codes import Refusal, Status

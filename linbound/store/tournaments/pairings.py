@@ -9,14 +9,6 @@ MOST_DRAWS = 10
 """Then the better seed goes through, since some games are always drawn by good players."""
 
 
-class PairingKey(NamedTuple):
-    """One call of a pairing. What is said of an earlier attempt comes too late to count."""
-
-    tournament: int
-    number: int
-    attempt: int
-
-
 class Pairing(NamedTuple):
     """`world` has taken on the call, and `room` is its room there."""
 

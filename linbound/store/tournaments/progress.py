@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, select, update
 
-from linbound.store.results import FinishedMatch
+from linbound.store.results import FinishedMatch, PairingKey
 from linbound.store.schema.tournaments import entrants, tournaments
 from linbound.store.tournaments import news, records
 from linbound.store.tournaments.news import TournamentNews
-from linbound.store.tournaments.pairings import Pairing, PairingKey, advance
+from linbound.store.tournaments.pairings import Pairing, advance
 from linbound.store.tournaments.records import Header, Tournament
 from linbound.wire.codes import Refusal
 from linbound.wire.tournament_events import NOBODY, DecidedBy, PairingState, Stage

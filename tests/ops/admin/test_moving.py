@@ -7,8 +7,8 @@ from zipfile import ZipFile
 from twisted.internet import reactor
 
 from linbound.config import load
-from linbound.ops.admin import host_files
 from linbound.daemon import Daemon
+from linbound.ops.admin import host_files
 from tests.ops.admin.support import HostTestCase
 from tests.server.test_reloading import draw_map
 from tests.support.daemons import connect_client, isolated_settings, scratch_folder

@@ -296,7 +296,7 @@ export const LISTS = new Set([
  */
 
 /**
- * An account's totals. `points to next` is 0 at the top level, `rated` until a rated match.
+ * An account's totals.
  * @typedef {object} Career
  * @property {"Career"} event
  * @property {string} login
