@@ -34,7 +34,7 @@ def check() -> None:
         click.echo(f"Warning: {printable(warning)}", err=True)
     values = [value for _, section in configuration.settings for _, value in section]
     named = [value for value in values if isinstance(value, Path) and value.is_file()]
-    files = ", ".join(map(printable, [*configuration.files, *named]))
+    files = ", ".join(map(printable, dict.fromkeys([*configuration.files, *named])))
     click.echo(f"The settings are valid. Files read: {files or 'none'}")
 
 
