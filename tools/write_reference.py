@@ -40,8 +40,8 @@ Hello comes before there is a connection, and is described under
 _DROPS = """\
 ## Reasons for a drop
 
-A [trace](protocol.md#debugging) names one of these for whatever the server discards. The web server
-and the other services list their own on their pages.
+A [trace](protocol.md#debugging) names one of these for whatever the server discards. The
+[web server](carriers.md#limits) and the other services list their own on their pages.
 """
 
 
