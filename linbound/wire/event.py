@@ -25,13 +25,13 @@ class Event:
 
     Fields named `sender` and `recipient` travel in the message's header. A last field that is a
     tuple takes up the rest of the content, in groups if its items are named tuples. Events that
-    share a code are told apart by `tag`, a fixed first field. With `optional`, the last field is
-    left out while it has its default.
+    share a code are told apart by `tag`, a fixed first field. With `optional`, the fields that
+    have defaults are left off the end while they hold them.
     """
 
     code: ClassVar[int]
     tag: ClassVar[str | None]
-    optional: ClassVar[str | None]
+    defaults: ClassVar[list[object]]
     content_fields: ClassVar[dict[str, Any]]
     header_fields: ClassVar[tuple[str, ...]]
 
@@ -43,7 +43,7 @@ class Event:
         cls.tag = tag
         cls.header_fields = tuple(name for name in _HEADER_FIELDS if kinds.pop(name, None))
         cls.content_fields = kinds
-        cls.optional = list(kinds)[-1] if optional else None
+        cls.defaults = [getattr(cls, name) for name in kinds if optional and hasattr(cls, name)]
         EVENT_TYPES[code, tag] = cls
 
     def values(self) -> list[object]:
@@ -57,7 +57,9 @@ class Event:
                 values += [part for group in value for part in group]
             else:
                 values += value
-        if self.optional and values[-1] == getattr(type(self), self.optional):
+        for default in reversed(self.defaults):
+            if values[-1] != default:
+                break
             values.pop()
         return values
 
@@ -87,8 +89,8 @@ def decode_event(message: Message) -> Event | None:
             return None
         texts = texts if kind.tag is None else texts[1:]
         given = list(kind.content_fields.items())
-        if kind.optional and len(texts) < len(given):
-            given.pop()
+        if kind.defaults:
+            del given[max(len(texts), len(given) - len(kind.defaults)) :]
         remaining = iter(texts)
         return kind(
             **{name: getattr(message, name).decode() for name in kind.header_fields},

@@ -84,6 +84,7 @@ class RoomInfo(Event, code=Code.ROOMS, optional=True):
     seats: int
     spectators: int
     game: str = DEFAULT_GAME
+    unrated: bool = False
 
 
 class RoomListed(RoomInfo, code=Code.ROOM_UPDATE, tag="room", optional=True):

@@ -149,6 +149,7 @@ class MemberTests(Playing, TestCase):
         await ann.sees("1/8")
         await ann.press("Unrated")
         await expect(ann.find("button", "Unrated")).to_have_attribute("aria-pressed", "true")
+        await (await self.visit(guest="dan")).sees("Unrated", ".room-card")
         for client in bot, cat:
             await client.join_room(1)
             await client.take_seat()

@@ -170,6 +170,6 @@ def _summary(game: GameInfo) -> str:
 
 
 def _state(room: RoomInfo) -> str:
-    parts = [room.status, f"{room.players} of {room.seats} seats"]
+    parts = [room.status, f"{room.players} of {room.seats} seats", "unrated" * room.unrated]
     parts += ["locked" * room.has_password, f"{room.spectators} watching" * bool(room.spectators)]
     return ", ".join(filter(None, parts))

@@ -195,6 +195,7 @@ class Room:
             self.seats,
             len(self.spectators),
             self.game,
+            unrated=not self.rated,
         )
 
     def invitation(self, inviter: str) -> RoomInvitation | GameInvitation:

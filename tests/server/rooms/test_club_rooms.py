@@ -1,5 +1,8 @@
 from linbound.wire.codes import Code, Status
+from linbound.wire.event import decode_event
 from tests.server.support import ServerTestCase, trade_shots
+from tests.server.tournaments.support import ClubTestCase
+from tests.support.games import act, seat
 
 
 class UnratedTests(ServerTestCase):
@@ -17,6 +20,14 @@ class UnratedTests(ServerTestCase):
         joined = self.world.guest("cat").do(Code.SPECTATE, self.number)
         self.assertEqual(joined.only(Code.RATED)[0].fields, ["0"])
 
+    def test_the_list_shows_it_and_other_rows_keep_their_length(self):
+        cat = self.world.guest("cat")
+        [before] = cat.do(Code.ROOMS, 0).only(Code.ROOMS)
+        self.ann.do(Code.RATED, 0)
+        [after] = cat.do(Code.ROOMS, 0).only(Code.ROOMS)
+        self.assertEqual((len(before.fields), after.fields[9:]), (9, ["linbound", "1"]))
+        self.assertEqual([decode_event(each).unrated for each in (before, after)], [False, True])
+
     def test_no_rating_changes_even_after_a_restart(self):
         self.ann.do(Code.RATED, 0)
         self.bob.do(Code.SEAT, "B", 1)
@@ -30,6 +41,20 @@ class UnratedTests(ServerTestCase):
         self.world.advance(10)
         accounts = map(self.world.account, ("ann", "bob"))
         self.assertEqual([(each.games, each.skill) for each in accounts], [(1, None)] * 2)
+
+
+class OtherGameTests(ClubTestCase):
+    def test_only_the_rated_match_changes_ratings(self):
+        ann, bob = self.world.guests("ann", "bob")
+        seat(ann, bob)
+        for rated in 0, 1:
+            ann.do(Code.RATED, rated)
+            bob.do(Code.SEAT, "B", 1)
+            ann.do(Code.MATCH, "start")
+            act(ann, "win")
+            self.world.advance(10)
+            for record in (self.world.account(name).record_in("game") for name in ("ann", "bob")):
+                self.assertEqual((record.games, record.skill is not None), (1 + rated, bool(rated)))
 
 
 class FreeForAllTests(ServerTestCase):

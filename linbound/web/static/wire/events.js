@@ -1001,6 +1001,7 @@ export const LISTS = new Set([
  * @property {number} seats
  * @property {number} spectators
  * @property {string} game
+ * @property {boolean} unrated
  */
 
 /**
@@ -1027,6 +1028,7 @@ export const LISTS = new Set([
  * @property {number} seats
  * @property {number} spectators
  * @property {string} game
+ * @property {boolean} unrated
  */
 
 /**
@@ -1613,9 +1615,9 @@ export const LAYOUTS = {
   "116": ["Reward", [], {"login": "string", "name": "string", "gold": "number", "points": "number"}],
   "102": ["RoomChat", ["sender"], {"text": "string"}],
   "52 gone": ["RoomGone", [], {"number": "number"}],
-  "210": ["RoomInfo", [], {"number": "number", "name": "string", "hasPassword": "boolean", "status": "string", "type": "string", "map": "string", "players": "number", "seats": "number", "spectators": "number", "game": "string"}],
+  "210": ["RoomInfo", [], {"number": "number", "name": "string", "hasPassword": "boolean", "status": "string", "type": "string", "map": "string", "players": "number", "seats": "number", "spectators": "number", "game": "string", "unrated": "boolean"}],
   "56": ["RoomInvitation", [], {"inviter": "string", "room": "number", "roomName": "string", "world": "string"}],
-  "52 room": ["RoomListed", [], {"number": "number", "name": "string", "hasPassword": "boolean", "status": "string", "type": "string", "map": "string", "players": "number", "seats": "number", "spectators": "number", "game": "string"}],
+  "52 room": ["RoomListed", [], {"number": "number", "name": "string", "hasPassword": "boolean", "status": "string", "type": "string", "map": "string", "players": "number", "seats": "number", "spectators": "number", "game": "string", "unrated": "boolean"}],
   "215": ["RoomSettings", [], {"type": "string", "map": "string", "side": "string", "teams": "number", "teamSize": "number", "suddenDeathTurn": "number", "suddenDeath": "string"}],
   "162": ["SanctionInfo", [], {"measure": "string", "kind": "string", "target": "string", "since": "number", "until": "number", "reason": "string"}],
   "131": ["Score", [], {"unit": "string", "goal": "number", "teams": [{"team": "string", "amount": "number"}]}],

@@ -131,11 +131,12 @@ function roomCard(room) {
   /** @param {string} verb @param {boolean} watching @param {string} className */
   const enter = (verb, watching, className) =>
     button(verb, () => goToRoom(number, watching), { className, ariaLabel: `${verb} ${name}` });
+  const setup = [...(room.unrated ? ["Unrated"] : []), ...describeSetup(game, type, map)];
   const about = h(
     "div",
     "about",
     h("h3", { title: name }, hasPassword && icon("lock", "Needs a password"), h("bdi", {}, name)),
-    h("small", {}, describeSetup(game, type, map).join(" · ")),
+    h("small", {}, setup.join(" · ")),
     h(
       "small",
       "crowd",
