@@ -15,11 +15,20 @@ _VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "tun"
 
 
 class Links:
-    """Makes links for the log, for invitations and for redirects."""
+    """Makes links for the log, for invitations and for redirects.
+
+    Without guests, others are always sent to HTTPS: a browser keeps a login for one origin only.
+    """
 
     def __init__(
-        self, public_url: Origin | None, policy: Policy, http: Binding, https: Binding
+        self,
+        public_url: Origin | None,
+        policy: Policy,
+        http: Binding,
+        https: Binding,
+        admits_guests: bool,
     ) -> None:
+        self._admits_guests = admits_guests
         self._public_url = public_url
         self._policy = policy
         self._http = http
@@ -47,6 +56,8 @@ class Links:
         """What a visitor should give a friend. Only this machine is told of other addresses."""
         if self._public_url is not None:
             return self._public_url
+        if not self._admits_guests:
+            return self.secure_to_share(visitor)
         if visitor.is_on_this_machine:
             return self.for_others() or visitor.site
         if self._came_straight_to_https(visitor) and self._policy.may_go_plain(visitor):
@@ -84,7 +95,8 @@ class Links:
     def _at(self, address: IPAddress | None) -> Origin | None:
         if address is None:
             return None
-        if self._http.port and address in self._policy.plaintext_from:
+        plain_will_do = self._admits_guests or address.is_loopback or not self._https.port
+        if self._http.port and plain_will_do and address in self._policy.plaintext_from:
             return Origin("http", str(address), self._http.port)
         return Origin("https", str(address), self._https.port) if self._https.port else None
 

@@ -44,7 +44,8 @@ class WebService(Service):
             for key in ("port", "tls_port")
         )
         self._policy = Policy(settings.web, settings.daemon.plaintext_from, carriers.gateways)
-        self._links = Links(settings.web.public_url, self._policy, self._http, self._https)
+        guests = settings.community.admits_new_guests
+        self._links = Links(settings.web.public_url, self._policy, self._http, self._https, guests)
         self._sockets = WebSocketServer(carriers)
         self._worker = Worker(carriers.reactor, "web", 1, _MAX_WAITING_READS)
         self.pages = Pages(

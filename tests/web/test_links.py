@@ -80,6 +80,20 @@ class LanLinkTests(TestCase):
         other = await fetch(self, self.daemon, "/qr.svg", {"Link-Fragment": "elsewhere"})
         self.assertEqual(other.status, HTTPStatus.BAD_REQUEST)
 
+    async def test_members_only(self):
+        """Members have logged in over HTTPS, so every link leads there, whoever shows it."""
+        self.serve(LAPTOP, "community.registration=invitation")
+        url = f"https://192.168.1.20:{self.web.tls_port}"
+        self.assertEqual(self.web.url, url)
+        self.assertIn(f"To play, open http://127.0.0.1:{self.web.port}/", self.log)
+        for headers, tls in (
+            (None, False),
+            ({"Host": f"192.168.1.20:{self.web.port}"}, False),
+            ({"Host": f"192.168.1.20:{self.web.tls_port}"}, True),
+        ):
+            code = await fetch(self, self.daemon, "/qr.svg?tournaments=1", headers, tls=tls)
+            self.assertEqual(code.body, links.qr_code(f"{url}/#tournaments=1"))
+
     async def test_must_encrypt(self):
         """Where the LAN may not use plain HTTP, its link is to HTTPS."""
         self.serve(LAPTOP, "daemon.plaintext_from=loopback")
