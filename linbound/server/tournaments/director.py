@@ -127,12 +127,16 @@ class Director:
 
     def _end(self, call: Call, tournament: Tournament) -> None:
         pairing = tournament.pairings[call.key.number - 1]
-        is_unplayed = pairing.is_decided and pairing.decided_by != DecidedBy.PLAY
+        sentence = ""
+        if pairing.seeds != call.pairing.seeds:
+            sentence = f"{call.title}: your match is off, because an earlier result has changed."
+        elif pairing.is_decided and pairing.decided_by != DecidedBy.PLAY:
+            sentence = tournament.news_of(pairing).sentence
         for account_id in call.seeds:
             if self._call_of.get(account_id) is call:
                 del self._call_of[account_id]
-            if is_unplayed and (player := self._seating.player(account_id)):
-                player.connection.send(notice(tournament.news_of(pairing).sentence).encode())
+            if sentence and (player := self._seating.player(account_id)):
+                player.connection.send(notice(sentence).encode())
         self._review_soon(call.key)
 
     def _review_soon(self, key: PairingKey) -> None:

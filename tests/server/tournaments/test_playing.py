@@ -156,6 +156,16 @@ class CallTests(ClubTestCase):
         self.world.advance(RECALL_SECONDS)
         self.assertIs(self.room_of("bob"), self.room_of("ann"))
 
+    def test_players_are_told_why_a_correction_ends_their_call(self):
+        self.begin("ann bob cat")
+        self.play("bob", "cat")
+        self.rule("bob cat", "win", "cat")
+        self.world.advance(1)
+        off = "Cup, final: your match is off, because an earlier result has changed."
+        self.assertEqual((notices(self.players["bob"])[-1], self.room_of("bob")), (off, None))
+        self.assertEqual(notices(self.players["ann"])[-2], off)
+        self.assertIn("you play cat", notices(self.players["ann"])[-1])
+
     def test_room_can_be_watched_but_not_changed(self):
         self.begin("ann bob")
         ann, number = self.players["ann"], self.pairing("ann").room
