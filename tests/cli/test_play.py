@@ -1,5 +1,6 @@
 """`linbound play` in a pseudo-terminal, against a real daemon."""
 
+import json
 import re
 import signal
 import stat
@@ -11,6 +12,7 @@ from linbound.client import Scope
 from linbound.game import Action, Refused
 from linbound.server import service
 from linbound.store.authority import HOST
+from linbound.wire.community_events import Role
 from linbound.wire.lobby_events import Chat
 from linbound.wire.match_events import ItemUsed, Shot
 from linbound.wire.requests.tournaments import CreateTournament
@@ -95,7 +97,7 @@ class PlayTestCase(TestCase):
 
 class PlayTests(PlayTestCase):
     async def test_tournament(self):
-        """A player checks in, is seated unasked, and gets ready."""
+        """A player checks in, is seated unasked, gets ready, and sees the table."""
         self.serve()
         number = await self.server.referee.create(HOST, CreateTournament("Cup", "nim"))
         ann, bob = await self.guest("Ann"), await connect_client(self, self.port, "bob")
@@ -110,6 +112,11 @@ class PlayTests(PlayTestCase):
         await bob.take_seat()
         await ann.choose("I am ready")
         await ann.see("Your turn")
+        await bob.leave_room()
+        await ann.answer("Ann has won the tournament", "/tournaments")
+        await ann.choose("Cup")
+        await ann.choose("Players")
+        await ann.see(r"1  Ann: won 1, drew 0, lost 0\s+2  bob: won 0, drew 0, lost 1")
 
     async def test_room(self):
         """A guest makes a room, chats, plays by menu and by typing, steps out, and wins."""
@@ -148,6 +155,9 @@ class PlayTests(PlayTestCase):
         await ann.see(r"You win!(?s:.*)1\. Ann \(you\)(?s:.*)2\. bob")
         await ann.choose("Back to the room")
         await ann.see("Start the match")
+        await ann.choose("Make it unrated")
+        await ann.see("Unrated: no rating will change")
+        await bob.until(lambda: not bob.room.rated)
         await ann.choose("Leave the room")
         await ann.answer("Quick match", "/leaders")
         await ann.see(r"You have won \d of 1")
@@ -160,10 +170,12 @@ class PlayTests(PlayTestCase):
         self.serve()
         bob, cat = [await connect_client(self, self.port, name) for name in ("bob", "cat")]
         await bob.create_room("den", "sesame", game="nim")
+        await bob.set_rated(False)
         await bob.add_computer("easy")
         await bob.start_match()
         ann = await self.guest("Ann")
         await ann.choose("Nim")
+        await ann.see("den.*unrated, locked")
         await ann.choose("Room 1: den")
         await ann.choose("Watch")
         await ann.answer("is locked", "sesame")
@@ -280,6 +292,24 @@ class PlayTests(PlayTestCase):
         await ann.answer("just press Enter", "")
         await self.assert_ends(ann, 1, "Your account has been deleted")
         self.assertEqual(list(ann.home.rglob("*.ticket")), [])
+
+    async def test_password_link_and_export(self):
+        """One who has lost a password sets another by the host's link, and saves their data."""
+        self.serve()
+        await self.server.moderation.add_user(HOST, "Ann", "forgotten words", Role.PLAYER)
+        link = await self.server.registry.make_password_link(HOST, "Ann", 60)
+        ann = self.launch()
+        for secret in "mistyped", link.secret:
+            await ann.choose("Use a password link")
+            await ann.answer("Paste the link", secret)
+            await ann.answer("Choose a password", PASSWORD)
+            await ann.answer("once more", PASSWORD)
+        await ann.answer("Choose a game.*Ann on", "/account")
+        await ann.choose("Save my data")
+        await ann.answer("Type your password", PASSWORD)
+        saved = ann.home / (await ann.see(r"Your data is in (\S+json)"))[1]
+        self.assertEqual(json.loads(saved.read_text())["account"]["login"], "Ann")
+        self.assertEqual(stat.S_IMODE(saved.stat().st_mode), 0o600)
 
     async def test_accounts(self):
         """A guest signs up, is forgotten on request, logs in by password, and is replaced."""

@@ -22,7 +22,7 @@ class Terminal(Process):
         env |= {"COLUMNS": str(size[0]), "LINES": str(size[1])}
         self.home = home or scratch_folder(test)
         env |= dict.fromkeys(["HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"], str(self.home))
-        super().__init__(test, command, env=env, pty=True)
+        super().__init__(test, command, cwd=self.home, env=env, pty=True)
 
     def childDataReceived(self, descriptor, data):
         self._stream.feed(data)

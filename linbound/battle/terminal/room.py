@@ -28,7 +28,9 @@ class ArtilleryRoomPage(RoomPage):
             choices.append(Choice("Mobile", partial(self._choose_mobile, reserve=False)))
             if self._settings.type == "duo":
                 choices.append(Choice("Reserve", partial(self._choose_mobile, reserve=True)))
-            choices += [Choice("Items", self._choose_items), Choice("Team", self._choose_team)]
+            choices.append(Choice("Items", self._choose_items))
+            if not self.room.tournament:
+                choices.append(Choice("Team", self._choose_team))
         if self.is_owner:
             choices += [Choice("Map", self._choose_map), Choice("Mode", self._choose_mode)]
             choices.append(Choice("Teams", self._choose_teams))

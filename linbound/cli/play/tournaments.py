@@ -9,7 +9,12 @@ from linbound.cli.play.text import line
 from linbound.cli.play.window import Window
 from linbound.client import Client
 from linbound.client.tournaments import Tournament
-from linbound.wire.tournament_events import PairingState, Stage, TournamentPairing
+from linbound.wire.tournament_events import (
+    PairingState,
+    Stage,
+    TournamentEntrant,
+    TournamentPairing,
+)
 
 
 async def open_tournaments(window: Window, client: Client, _: str) -> None:
@@ -26,11 +31,27 @@ async def open_tournaments(window: Window, client: Client, _: str) -> None:
     if own and info.stage in (Stage.OPEN, Stage.RUNNING):
         ways.append(("Withdraw", "and lose any matches that are left", client.withdraw))
     options = [(label, note, partial(send, number)) for label, note, send in ways]
-    back = [("Back", "", None)]
-    in_order = [*back, *options] if own else [*options, *back]
+    table = partial(window.show, info.name, _standings(tournament))
+    others = [("Back", "", None), ("Players", "and how they stand", table)]
+    in_order = [*others, *options] if own else [*options, *others]
     if chosen := await window.choose(info.name, in_order, *_describe(tournament)):
         await chosen()
-        window.tell("Done.")
+        if chosen is not table:
+            window.tell("Done.")
+
+
+def _standings(tournament: Tournament) -> list[Text]:
+    """In a knockout, those who are still in have no place yet, and come first."""
+
+    def row(each: TournamentEntrant) -> Text:
+        state = f"won {each.wins}, drew {each.draws}, lost {each.losses}"
+        if not tournament.pairings:
+            state = "checked in" if each.checked_in else "entered"
+        name = each.login or "(deleted)"
+        return line(f"{each.place or '':>3}  {name}: {state}" + ", withdrawn" * each.removed)
+
+    in_order = sorted(tournament.entrants.values(), key=lambda each: each.place)
+    return [*map(row, in_order)] or [line("Nobody has entered.")]
 
 
 def _describe(tournament: Tournament) -> list[Text]:

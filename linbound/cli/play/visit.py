@@ -141,7 +141,7 @@ class Visit:
             "signup": Command(self._sign_up, "", "give a guest's account a password"),
             "account": Command(account.open, "", "change your name, save your data or delete it"),
             "tournaments": Command(
-                partial(open_tournaments, self._window, self._client), "", "check in to one"
+                partial(open_tournaments, self._window, self._client), "", "enter or follow one"
             ),
             "logout": Command(partial(self._end, True), "", "play as someone else"),
             "quit": Command(partial(self._end, False), "", "or Ctrl-C; your seat is kept a while"),
