@@ -50,7 +50,11 @@ def text(most_bytes: int) -> Callable[[str], str]:
     def parse(field: str) -> str:
         if not field or field.isspace():
             raise ValueError("is empty")
-        if len(field.encode()) > most_bytes:
+        try:
+            size = len(field.encode())
+        except UnicodeEncodeError:  # Only a command line can hold such text.
+            raise ValueError("is not UTF-8") from None
+        if size > most_bytes:
             raise ValueError(f"is longer than {most_bytes} bytes")
         # The first test is quicker but too strict: it refuses the joiners that emoji need.
         if not field.isprintable() and _NOT_TEXT.search(field):

@@ -56,6 +56,7 @@ class MemberTests(HostTestCase):
         self.assertEqual(flags, {"guest", "program", "muted"})
         self.assertIn("--after=a-z", (await self.shell("admin", "accounts", "--limit=2")).stderr)
         self.assertIn("control", await self.refusal("admin", "accounts", "a\0"))
+        self.assertIn("is not UTF-8.", await self.refusal("admin", "accounts", "\udcff"))
 
     async def test_password_link_rename_export_and_delete(self):
         self.start(*WEB)
