@@ -10,6 +10,7 @@ from twisted.trial.unittest import TestCase
 from linbound.store.authority import HOST
 from linbound.wire.codes import Code
 from linbound.wire.community_events import Measure, Role
+from linbound.wire.requests.tournaments import CreateTournament, SetResult
 from tests.support.browser import PHONE, expect, web_url
 from tests.support.examples import install_examples
 from tests.web.games import install_awkward_games
@@ -18,6 +19,7 @@ from tests.web.players import PASSWORD, Playing
 
 NAMES = [f"{letter}WillowMeadowman" for letter in "MABCDEFG"]
 ROOM = "The room with a very long name"
+PROJECTORS = [(1024, 768), (1920, 1080)]
 ITEMS = ["bunge", "health"] * 3
 _SEND = """async ([code, ...fields]) => {
   const { send } = await import("/app/state/server.js");
@@ -164,6 +166,44 @@ class LayoutTests(Playing, TestCase):
         await ann.press("Read 1")
         await ann.sees("Whisper", "dialog")
         await self.check("report")
+        self.assert_faultless()
+
+    async def test_tournaments(self):
+        """Both formats as a referee who plays sees them, and on a projector."""
+        self.serve()
+        server = self.daemon.linbound.server
+        await server.moderation.add_user(HOST, NAMES[0], PASSWORD, Role.MODERATOR)
+        for name in NAMES[1:]:
+            await (await self.on_udp(name)).log_out()
+        ann = await self.visit("/#tournaments", **PHONE, device_scale_factor=1)
+        self.page = ann.page
+        await ann.press("Log in")
+        await ann.submit({"Name": NAMES[0], "Password": PASSWORD})
+        await ann.press("New")
+        await self.check_dialog("new tournament")
+        for format in "knockout", "round-robin":
+            number = await server.referee.create(HOST, CreateTournament(ROOM, format=format))
+            await server.referee.enter(HOST, number, NAMES)
+            page = web_url(self.daemon, f"/#tournaments={number}")
+            await self.page.goto(page)
+            await ann.sees("You are checked in.")
+            await self.check(f"{format} open", TIGHTEST)
+            await server.referee.start(HOST, number, everyone=False)
+            await ann.sees("It starts when both are ready.")
+            await self.check(f"{format} room", TIGHTEST)
+            await server.referee.set_result(HOST, SetResult(number, 1, "win", NAMES[0], 0))
+            await ann.sees("Referee", "[aria-label='Pairing 1']")
+            await self.check(format)
+            await ann.press("Result", "[aria-label='Pairing 1']")
+            await self.check_dialog(f"{format} result")
+            key = await server.tournaments.key_of(number)
+            projector = await self.visit(f"/#projector={number}-{key}")
+            await projector.sees(NAMES[1])
+            self.faults += await layout_faults(projector.page, f"{format} projector", PROJECTORS)
+            await server.referee.cancel(HOST, number)
+        await ann.follow("Cups")
+        await ann.sees("Cancelled", "li.callout")
+        await self.check("tournaments", TIGHTEST)
         self.assert_faultless()
 
     async def test_matches(self):

@@ -92,6 +92,7 @@ function stage(tournament, way) {
     .map((pairing) => pairingCard(tournament, pairing));
   const element = sized("league", rows, tables, cards.length > 0 && h("div", "pairings", cards));
   element.style.setProperty("--columns", String(count + 1));
+  element.style.setProperty("--cards", String(cards.length));
   return element;
 }
 
