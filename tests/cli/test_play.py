@@ -118,6 +118,14 @@ class PlayTests(PlayTestCase):
         await ann.choose("Players")
         await ann.see(r"1  Ann: won 1, drew 0, lost 0\s+2  bob: won 0, drew 0, lost 1")
 
+    async def test_tournament_chooses_the_teams(self):
+        self.serve()
+        number = await self.server.referee.create(HOST, CreateTournament("Cup"))
+        ann, _ = await self.guest("Ann"), await connect_client(self, self.port, "bob")
+        await self.server.referee.enter(HOST, number, ["Ann", "bob"])
+        await self.server.referee.start(HOST, number, everyone=False)
+        await ann.see(r"Items.*\n +Leave the room")
+
     async def test_room(self):
         """A guest makes a room, chats, plays by menu and by typing, steps out, and wins."""
         self.serve()
