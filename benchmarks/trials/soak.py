@@ -20,7 +20,6 @@ from benchmarks.trials.matrix_rooms import MatrixPlayers, StandInHomeserver
 from benchmarks.trials.routes import routes_to
 from benchmarks.trials.troubles import Troubles
 from linbound.client import Trust
-from linbound.game.hosted import HOLD_UP_SECONDS
 
 TABLES = 7
 MATRIX_ROOMS = 3
@@ -28,7 +27,7 @@ MOST_GROWTH = 0.03
 _HASTE = 3
 # Crashed clients, and SQLite's cache of replays, must level off early for a leak to show.
 _LOW_BOUNDS = ("linbound.idle_timeout=30", "battle.max_replays=100")
-_EMPTYING_SECONDS = HOLD_UP_SECONDS + 60  # A game with no clock waits so long for a move.
+_EMPTYING_SECONDS = 8 * 60  # Sealed Bids plays seven rounds out by itself, a minute each.
 _LINES, _SAMPLES_PER_LINE = 20, 10
 _HELD = (
     "players_online",

@@ -32,6 +32,7 @@ class AdoptionTests(ClusterTestCase):
         for client in ann, bob, ann:
             await client.wait_for_turn()
             await client.act("drop", column="4")
+        await bob.wait_for_turn()
         self.match_id, self.board = ann.match.id, ann.match.visible
         return ann, bob
 
