@@ -229,6 +229,6 @@ def _membership(reactor: Any, configuration: Configuration) -> "Membership | Non
     try:
         from linbound.ops.cluster.membership import Membership
     except ModuleNotFoundError as error:
-        cause = f"{error.name} is missing; in linbound's source folder: pip install '.[cluster]'"
+        cause = f"{error.name} is missing; install linbound again with its extra [cluster]"
         raise configuration.error("cluster", "url", cause) from None
     return Membership(reactor, configuration)

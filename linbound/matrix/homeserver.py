@@ -130,7 +130,9 @@ class Homeserver:
 
     async def close(self) -> None:
         """Close the idle connections."""
-        await self._pool.closeCachedConnections()
+        closed: Deferred[None] = Deferred()  # Cancelling the pool's own would log an error.
+        self._pool.closeCachedConnections().chainDeferred(closed)
+        await closed
 
     async def log_in(self, user: str, password: str, device: str) -> LoginResponse:
         """Get a token, and use it from now on."""

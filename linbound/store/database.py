@@ -37,7 +37,7 @@ _CREATE_REVISION = text(
     "CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL, "
     "CONSTRAINT alembic_version_pkc PRIMARY KEY (version_num))"
 )
-_NO_DRIVER = "For PostgreSQL, run in linbound's source folder: pip install '.[cluster]'"
+_NO_DRIVER = "For PostgreSQL, install linbound again with its extra [cluster]"
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")

@@ -1,8 +1,10 @@
 """The bot's settings, and a homeserver that is not well."""
 
+import gc
 import re
 
 from twisted.internet import reactor
+from twisted.internet.defer import CancelledError, Deferred
 from twisted.trial.unittest import TestCase
 from twisted.web.resource import Resource
 from twisted.web.server import NOT_DONE_YET, Site
@@ -72,6 +74,20 @@ class ServiceTests(TestCase):
         hung_up = (await until(lambda: server.requests))[0].notifyFinish()
         await daemon.stopService()
         await self.assertFailure(hung_up, Exception)
+
+    async def test_stop_while_closing(self):
+        """A stop that comes while idle connections are being closed logs no error."""
+        server = Canned(self, 200, b'{"user_id": "@games:home.org"}')
+        homeserver = Homeserver(reactor, server.url)
+        await homeserver.whoami()
+        channel = server.requests[0].transport
+        closing = Deferred.fromCoroutine(homeserver.close())
+        closing.cancel()
+        await self.assertFailure(closing, CancelledError)
+        await until(lambda: not channel.connected)
+        del closing
+        gc.collect()
+        self.assertEqual(self.flushLoggedErrors(), [])
 
     def test_mistakes(self):
         """A missing or unfit homeserver or token stops the start, and says which."""

@@ -134,7 +134,7 @@ except StoreError as error:
         self.assertEqual(
             process.stdout,
             "Cannot open the database db: "
-            "For PostgreSQL, run in linbound's source folder: pip install '.[cluster]'\n",
+            "For PostgreSQL, install linbound again with its extra [cluster]\n",
         )
 
     def test_bad_url(self):
