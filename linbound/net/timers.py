@@ -3,12 +3,15 @@
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from heapq import heappop, heappush
+from itertools import islice
 from typing import Any, Generic, TypeVar
 
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 from twisted.internet.task import LoopingCall
 
 T = TypeVar("T", bound=Hashable)
+
+MOST_DUE_AT_ONCE = 64
 
 
 class PendingCall:
@@ -46,7 +49,11 @@ def repeating(
 
 
 class Deadlines(Generic[T]):
-    """Calls `on_due(items, now)` with the items whose time has come, up to `resolution` late."""
+    """Calls `on_due(items, now)` with the items whose time has come, up to `resolution` late.
+
+    A crowd is handed over a few at a time, and the reactor reads in between. Otherwise a server
+    that has fallen behind repeats messages whose acks it has no time to read, and never catches up.
+    """
 
     def __init__(
         self, clock: IReactorTime, resolution: float, on_due: Callable[[list[T], float], None]
@@ -102,9 +109,12 @@ class Deadlines(Generic[T]):
         now = max(self._clock.seconds(), slot * self._resolution)
         last = max(slot, int(now / self._resolution))
         due: list[T] = []
-        while self._order and self._order[0] <= last:
-            due += self._slots.pop(heappop(self._order))
-        for item in due:
-            del self._slot_of[item]
+        while self._order and self._order[0] <= last and len(due) < MOST_DUE_AT_ONCE:
+            items = self._slots[self._order[0]]
+            for item in list(islice(items, MOST_DUE_AT_ONCE - len(due))):
+                del items[item], self._slot_of[item]
+                due.append(item)
+            if not items:
+                del self._slots[heappop(self._order)]
         self._arm()
         self._on_due(due, now)

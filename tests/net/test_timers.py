@@ -1,9 +1,9 @@
-"""Deadlines on one timer, and the delay between batches."""
+"""Deadlines on one timer."""
 
 from twisted.internet.task import Clock
 from twisted.trial.unittest import SynchronousTestCase
 
-from linbound.net.timers import Deadlines
+from linbound.net.timers import MOST_DUE_AT_ONCE, Deadlines
 
 
 class DeadlineTests(SynchronousTestCase):
@@ -34,4 +34,20 @@ class DeadlineTests(SynchronousTestCase):
         """Cancelling the last deadline leaves no timer."""
         self.deadlines.wake_by("a", 1)
         self.deadlines.cancel("a")
+        self.assertEqual(self.clock.getDelayedCalls(), [])
+
+    def test_crowd(self):
+        """A crowd comes in order, a few at a time, and the rest can still be cancelled."""
+        crowd, batches = list(range(3 * MOST_DUE_AT_ONCE)), []
+
+        def take(items, now):
+            batches.append(items)
+            deadlines.cancel(crowd[-1])
+
+        deadlines = Deadlines(self.clock, 0.01, take)
+        for item in crowd:
+            deadlines.wake_by(item, 1 + item // 100)
+        self.clock.advance(5)
+        self.assertEqual(max(map(len, batches)), MOST_DUE_AT_ONCE)
+        self.assertEqual([item for batch in batches for item in batch], crowd[:-1])
         self.assertEqual(self.clock.getDelayedCalls(), [])
