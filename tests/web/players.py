@@ -32,10 +32,15 @@ class Person:
     def follow(self, name):
         return self.find("link", name).click()
 
+    async def fill(self, label, value):
+        field = self.page.get_by_label(label, exact=True)
+        await field.click(trial=True)  # Behind a dialog that has yet to close, typing is lost.
+        await field.fill(value)
+
     async def submit(self, values):
         """Fill in fields by their labels, and press Enter."""
         for label, value in values.items():
-            await self.page.get_by_label(label, exact=True).fill(value)
+            await self.fill(label, value)
         await self.page.keyboard.press("Enter")
 
     def sees(self, text, within="body"):

@@ -131,6 +131,8 @@ class BattleTests(TestCase):
         """On a phone the dial aims, and FIRE must be held."""
         page = await self.start(PHONE)
         dial = page.locator("[data-angle]")
+        await page.keyboard.press("ArrowRight")  # Or Zoe might begin by facing left.
+        await expect(dial).to_have_attribute("data-angle", "45")
         await dial.tap(position={"x": 35, "y": 45})
         await until(page, "() => document.querySelector('[data-angle]').dataset.angle > 120")
         angle = int(await dial.get_attribute("data-angle"))
