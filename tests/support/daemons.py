@@ -7,6 +7,7 @@ import signal
 import socket
 import sys
 from pathlib import Path
+from random import Random
 
 from twisted.internet import reactor
 from twisted.internet.defer import Deferred
@@ -16,6 +17,7 @@ from twisted.trial.unittest import SkipTest
 from linbound.client import Trust, connect
 from linbound.config import load
 from linbound.daemon import Daemon
+from linbound.server import service
 
 TWISTD = [sys.executable, "-c", "from twisted.scripts.twistd import run; run()", "-n", "--pidfile="]
 EXTRA_SERVICES = ("netgame", "winter", "web")
@@ -67,7 +69,12 @@ def _empty_ini(test):
 
 
 def start_daemon(test, *overrides):
-    """Run a daemon in this process until the test ends. Its port is `linbound.listeners.port`."""
+    """Run a daemon in this process until the test ends. Its port is `linbound.listeners.port`.
+
+    Its games are seeded. A test's daemons share the dice, so that no match id comes up twice.
+    """
+    dice = vars(test).setdefault("_daemons_dice", Random(test.id()))
+    test.patch(service, "SystemRandom", lambda: dice)
     settings = isolated_settings(scratch_folder(test), *overrides)
     daemon = Daemon(reactor, load(_empty_ini(test), settings))
     daemon.startService()

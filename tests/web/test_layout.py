@@ -21,6 +21,9 @@ NAMES = [f"{letter}WillowMeadowman" for letter in "MABCDEFG"]
 ROOM = "The room with a very long name"
 PROJECTORS = [(1024, 768), (1920, 1080)]
 ITEMS = ["bunge", "health"] * 3
+# It would open by itself if the first turn fell to the page.
+_SKIP_LESSON = """async () =>
+  (await import("/games/linbound/storage.js")).remember("taught", true)"""
 _SEND = """async ([code, ...fields]) => {
   const { send } = await import("/app/state/server.js");
   await send(code, ...fields);
@@ -211,6 +214,7 @@ class LayoutTests(Playing, TestCase):
         self.serve()
         ann = await self.visit(guest=NAMES[0], **PHONE, device_scale_factor=1)
         self.page = ann.page
+        await self.page.evaluate(_SKIP_LESSON)
         owner, *others = rivals = [await self.on_udp(name) for name in NAMES[1:]]
         for mode, teams in ("duo", 2), ("multi", 4), ("points", 8):
             room = await owner.create_room(ROOM)
