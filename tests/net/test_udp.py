@@ -20,6 +20,11 @@ from tests.support.waiting import until
 STOCK_RMEM_MAX = 212_992
 
 
+def send_from_new_port(datagram, server):
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as client:
+        client.sendto(datagram, server)
+
+
 class Echo(Receiver):
     def __init__(self):
         self.peers, self.batches = [], 0
@@ -47,6 +52,10 @@ class UDPTests(TestCase):
             self.addCleanup(udp.close)
             self.addCleanup(self.port.stop)
         return self.sockets[0].getsockname()[1]
+
+    def shrink_buffers(self):
+        for udp in self.sockets[0], *self.sockets[0].siblings:
+            udp.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, STOCK_RMEM_MAX)
 
     async def test_answers_from_the_address_asked(self):
         """A client of 127.0.0.2 is answered from 127.0.0.2, and of 127.0.0.3 from there."""
@@ -85,17 +94,15 @@ class UDPTests(TestCase):
         self.assertEqual((self.echo.batches, len(set(self.echo.peers))), (1, 1))
 
     async def test_burst(self):
-        """A burst far larger than a stock buffer, that comes while the port is busy, is whole."""
+        """A crowd's burst, far larger than a stock buffer, is whole though the port is busy."""
         server, heard = ("127.0.0.1", self.listen()), []
-        self.sockets[0].setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, STOCK_RMEM_MAX)
-        crowd = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
-        self.addCleanup(crowd.close)
+        self.shrink_buffers()
         burst = [b"%100d" % number for number in range(3000)]
         unsent = iter(burst)
 
         def more_arrive():
             for datagram in islice(unsent, 4):
-                crowd.sendto(datagram, server)
+                send_from_new_port(datagram, server)
 
         def handle(peer, datagram, now):
             self.echo.peers.append(peer)
@@ -109,8 +116,8 @@ class UDPTests(TestCase):
 
         self.echo.datagram_received, self.echo.flush = handle, answer
         more_arrive()
-        await until(lambda: heard[-1:] == burst[-1:])
-        self.assertEqual(heard, burst)
+        await until(lambda: len(heard) == len(burst))
+        self.assertEqual(sorted(heard), burst)
 
     async def test_policy(self):
         """Plaintext from outside the policy is counted, and never reaches the service."""
@@ -180,11 +187,9 @@ class CappedBufferTests(UDPTests):
     async def test_crowd(self):
         """A crowd's burst waits whole, however long the daemon takes to look."""
         server = ("127.0.0.1", self.listen())
-        for udp in self.sockets[0], *self.sockets[0].siblings:
-            udp.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, STOCK_RMEM_MAX)
+        self.shrink_buffers()
         for _ in range(1200):
-            with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as client:
-                client.sendto(bytes(100), server)
+            send_from_new_port(bytes(100), server)
         await until(lambda: len(self.echo.peers) == 1200)
 
     async def test_one_answer_to_a_broadcast(self):
