@@ -27,6 +27,11 @@ class Peer(ABC):
         """Whether what is sent now would have to wait for what was sent before."""
         return False
 
+    @property
+    def is_read_late(self) -> bool:
+        """Whether what comes by this path now waits in a long queue before it is handled."""
+        return False
+
     @abstractmethod
     def send(self, datagram: bytes) -> None:
         """Send one datagram, which may be lost. Never raises or blocks."""

@@ -11,8 +11,6 @@ from twisted.internet.task import LoopingCall
 
 T = TypeVar("T", bound=Hashable)
 
-MOST_DUE_AT_ONCE = 64
-
 
 class PendingCall:
     """At most one delayed call, which may be cancelled whether or not it has happened."""
@@ -51,16 +49,20 @@ def repeating(
 class Deadlines(Generic[T]):
     """Calls `on_due(items, now)` with the items whose time has come, up to `resolution` late.
 
-    A crowd is handed over a few at a time, and the reactor reads in between. Otherwise a server
-    that has fallen behind repeats messages whose acks it has no time to read, and never catches up.
+    A crowd is handed over `at_once` at a time, and the reactor reads in between.
     """
 
     def __init__(
-        self, clock: IReactorTime, resolution: float, on_due: Callable[[list[T], float], None]
+        self,
+        clock: IReactorTime,
+        resolution: float,
+        on_due: Callable[[list[T], float], None],
+        at_once: int = 64,
     ) -> None:
         self._clock = clock
         self._resolution = resolution
         self._on_due = on_due
+        self._at_once = at_once
         self._slot_of: dict[T, int] = {}
         self._slots: dict[int, dict[T, None]] = {}
         self._order: list[int] = []
@@ -109,9 +111,9 @@ class Deadlines(Generic[T]):
         now = max(self._clock.seconds(), slot * self._resolution)
         last = max(slot, int(now / self._resolution))
         due: list[T] = []
-        while self._order and self._order[0] <= last and len(due) < MOST_DUE_AT_ONCE:
+        while self._order and self._order[0] <= last and len(due) < self._at_once:
             items = self._slots[self._order[0]]
-            for item in list(islice(items, MOST_DUE_AT_ONCE - len(due))):
+            for item in list(islice(items, self._at_once - len(due))):
                 del items[item], self._slot_of[item]
                 due.append(item)
             if not items:

@@ -68,6 +68,10 @@ class UDPPeer(Peer):
         self._port = port
         self.admitted = False
 
+    @property
+    def is_read_late(self) -> bool:
+        return self._port.is_crowded
+
     def send(self, datagram: bytes) -> None:
         port = self._port
         try:
@@ -165,6 +169,11 @@ class UDPPort:
         self._queue: deque[_Arrival] = deque()
         self._next_batch: IDelayedCall | None = None
         self._started = False
+
+    @property
+    def is_crowded(self) -> bool:
+        """Whether more is waiting than a few batches hold."""
+        return len(self._queue) > 4 * _BATCH
 
     def start(self) -> None:
         """Begin reading."""

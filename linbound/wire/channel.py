@@ -214,6 +214,10 @@ class Channel:
             return CloseReason.IDLE  # The reason after which a client simply logs in again.
         return None
 
+    def is_answering(self, message_id: int) -> bool:
+        """Whether we have acked this message, and will do so again unless the peer acks us."""
+        return message_id <= self._told and self._repeat_at < inf
+
     def accept(self, message: RawMessage, now: float) -> Rejection | None:
         """Take a message that has an ID. It reaches the inbox once all before it have."""
         message_id = message[0]

@@ -3,7 +3,7 @@
 from twisted.internet.task import Clock
 from twisted.trial.unittest import SynchronousTestCase
 
-from linbound.net.timers import MOST_DUE_AT_ONCE, Deadlines
+from linbound.net.timers import Deadlines
 
 
 class DeadlineTests(SynchronousTestCase):
@@ -38,16 +38,16 @@ class DeadlineTests(SynchronousTestCase):
 
     def test_crowd(self):
         """A crowd comes in order, a few at a time, and the rest can still be cancelled."""
-        crowd, batches = list(range(3 * MOST_DUE_AT_ONCE)), []
+        crowd, batches = list(range(200)), []
 
         def take(items, now):
             batches.append(items)
             deadlines.cancel(crowd[-1])
 
-        deadlines = Deadlines(self.clock, 0.01, take)
+        deadlines = Deadlines(self.clock, 0.01, take, at_once=8)
         for item in crowd:
             deadlines.wake_by(item, 1 + item // 100)
         self.clock.advance(5)
-        self.assertEqual(max(map(len, batches)), MOST_DUE_AT_ONCE)
+        self.assertEqual(max(map(len, batches)), 8)
         self.assertEqual([item for batch in batches for item in batch], crowd[:-1])
         self.assertEqual(self.clock.getDelayedCalls(), [])

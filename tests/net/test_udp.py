@@ -95,7 +95,7 @@ class UDPTests(TestCase):
 
     async def test_burst(self):
         """A crowd's burst, far larger than a stock buffer, is whole though the port is busy."""
-        server, heard = ("127.0.0.1", self.listen()), []
+        server, heard, late = ("127.0.0.1", self.listen()), [], []
         self.shrink_buffers()
         burst = [b"%100d" % number for number in range(3000)]
         unsent = iter(burst)
@@ -107,6 +107,7 @@ class UDPTests(TestCase):
         def handle(peer, datagram, now):
             self.echo.peers.append(peer)
             heard.append(datagram)
+            late.append(peer.is_read_late)
             more_arrive()
 
         def answer():
@@ -118,6 +119,7 @@ class UDPTests(TestCase):
         more_arrive()
         await until(lambda: len(heard) == len(burst))
         self.assertEqual(sorted(heard), burst)
+        self.assertEqual((late[0], any(late), late[-1]), (False, True, False))
 
     async def test_policy(self):
         """Plaintext from outside the policy is counted, and never reaches the service."""

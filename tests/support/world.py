@@ -167,6 +167,8 @@ class InlineWorker:
 class MemoryPeer(Peer):
     """A path to the server. `received` holds every datagram that the server sent along it."""
 
+    is_read_late = False
+
     def __init__(self, world, address, port, encrypted):
         super().__init__(address, port)
         self.carrier = "dtls" if encrypted else "udp"

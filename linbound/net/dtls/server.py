@@ -42,6 +42,10 @@ class DTLSPeer(LimitedPeer):
         self.records = 0  # Taken during the handshake.
         self.association: Association | None = Association(connection, path.send)
 
+    @property
+    def is_read_late(self) -> bool:
+        return self.path.is_read_late
+
     def send(self, datagram: bytes) -> None:
         self.send_all([datagram])
 

@@ -247,9 +247,13 @@ class ConnectionManager(Receiver):
             if connection.closed:
                 return
             if message[0]:
-                self.outgoing.add(connection)
                 if connection.was_plain and connection.peer.encrypted and _is_private(message[2]):
                     connection.pinned = True
+                if channel.is_answering(message[0]) and connection.peer.is_read_late:
+                    # It has crossed our answer. Acking all such repeats would keep us behind.
+                    self._drops.count(DropReason.DUPLICATE, connection.peer)
+                    continue
+                self.outgoing.add(connection)
                 if rejection := channel.accept(message, now):
                     self._drops.count(_REJECTIONS[rejection], connection.peer)
                 else:

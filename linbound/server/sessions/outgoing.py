@@ -11,6 +11,9 @@ from linbound.wire.codes import CloseReason
 from linbound.wire.vitals import Vitals
 
 _TIMER_RESOLUTION = 0.01
+# Few beside a batch of reads, or a server that is behind would spend its time on repeating
+# messages whose acks it has yet to read, and never catch up.
+_DUE_AT_ONCE = 8
 
 
 class Outgoing:
@@ -30,7 +33,7 @@ class Outgoing:
         self._close = close
         self._on_unacked = on_unacked
         self.vitals = vitals
-        self._deadlines = Deadlines(clock, _TIMER_RESOLUTION, self._deadlines_passed)
+        self._deadlines = Deadlines(clock, _TIMER_RESOLUTION, self._deadlines_passed, _DUE_AT_ONCE)
         self._call: IDelayedCall | None = None
         self._waiting: dict[Connection, None] = {}
         self.held: dict[Connection, None] = {}

@@ -59,6 +59,19 @@ class OrderTests(ServerTestCase):
             copies.append(len(messages_in(*client.peer.received).only(Code.PONG)))
         self.assertEqual(copies, [1, 2, 2, 3])
 
+    def test_repeats_while_behind(self):
+        """A server that is behind acks a repeated request only if no answer will do so."""
+        client = self.world.connect()
+        client.acking, client.peer.is_read_late = False, True
+        client.do(Code.PING)
+        self.assertEqual(client.post(message(1, Code.PING)), [])
+        self.world.advance(0.3)
+        self.assertEqual(len(messages_in(*client.peer.received).only(Code.PONG)), 2)
+        client.acking = True
+        [answer] = client.post(message(1, Code.PING))
+        self.assertEqual(decode_datagram(answer)[1:], (1, 0, []))
+        self.assert_drops(duplicate=2)
+
     def test_behind_a_slow_login(self):
         """Requests behind a slow login are acked and wait for it, but an 8 of ID 0 does not."""
         self.world.register("ann")
