@@ -98,11 +98,12 @@ class UDPTests(TestCase):
         server, heard, late = ("127.0.0.1", self.listen()), [], []
         self.shrink_buffers()
         burst = [b"%100d" % number for number in range(3000)]
-        unsent = iter(burst)
+        unsent, regular, from_regular = iter(burst), Socket(self), burst[::10]
 
         def more_arrive():
             for datagram in islice(unsent, 4):
-                send_from_new_port(datagram, server)
+                send = regular.send if datagram in from_regular else send_from_new_port
+                send(datagram, server)
 
         def handle(peer, datagram, now):
             self.echo.peers.append(peer)
@@ -119,6 +120,8 @@ class UDPTests(TestCase):
         more_arrive()
         await until(lambda: len(heard) == len(burst))
         self.assertEqual(sorted(heard), burst)
+        # Senders may land on different sockets, so only each one's own order is kept.
+        self.assertEqual([each for each in heard if each in from_regular], from_regular)
         self.assertEqual((late[0], any(late), late[-1]), (False, True, False))
 
     async def test_policy(self):
