@@ -116,7 +116,7 @@ class PlayTests(Playing, TestCase):
         """On a phone, the third press after typing a name fires the first shot."""
         self.serve()
         ann = await self.visit(**PHONE)
-        await ann.page.get_by_label("Your name").fill("ann")
+        await ann.fill("Your name", "ann")
         await ann.find("button", "Play").tap()
         await ann.find("button", "Play the computer").tap()
         await ann.battle(my_turn="true")
@@ -187,7 +187,7 @@ class PlayTests(Playing, TestCase):
         ann = await self.visit()
         await ann.page.add_init_script(SPY_ON_SOCKETS)
         await ann.page.reload()
-        await ann.page.get_by_label("Your name").fill("ann")
+        await ann.fill("Your name", "ann")
         await ann.press("Battle a computer right now")
         await ann.battle(my_turn="true")
         banner = await ann.page.evaluate(
